@@ -1,0 +1,66 @@
+"""What is predicted, from what, and which rows depend on each other."""
+
+import hashlib
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from cvcore.tables.table import Table
+
+Task = Literal["classification", "regression"]
+Structure = Literal["independent", "groups", "time"]
+
+
+@dataclass(frozen=True)
+class Role:
+    kind: Literal["feature", "target", "group", "time", "left out"]
+    reason: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    table: Table
+    target: str
+    task: Task
+    X: pd.DataFrame
+    """Columns are numeric (finite or NaN) or text (dtype `str`); dates are already expanded into numbers."""
+    y: pd.Series
+    positive: Hashable | None
+    """The class of interest when there are exactly two."""
+    roles: Mapping[str, Role]
+    groups: pd.Series | None
+    """Per row, never missing: what grouped techniques keep together. Its name is shown to users."""
+    time: pd.Series | None
+    """Per row, numbers or dates, possibly missing: what time-ordered techniques sort by."""
+    structure: Structure
+    """What a technique must respect to give an honest score."""
+    notes: tuple[str, ...]
+    key: str
+    """Differs whenever the rows, features, target, positive class, groups, time or structure do."""
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """The labels in scikit-learn's order; empty for regression."""
+        return np.sort(np.asarray(self.y.unique())) if self.task == "classification" else np.array([])
+
+    @cached_property
+    def outcomes(self) -> np.ndarray:
+        """The target as numbers: positions in `classes`, or the values themselves."""
+        if self.task == "regression":
+            return self.y.to_numpy(dtype=float)
+        return pd.factorize(self.y, sort=True)[0].astype(np.int32)
+
+    def take(self, positions: np.ndarray) -> "Problem":
+        """The same problem on some of its rows."""
+        return replace(
+            self,
+            X=self.X.iloc[positions],
+            y=self.y.iloc[positions],
+            groups=None if self.groups is None else self.groups.iloc[positions],
+            time=None if self.time is None else self.time.iloc[positions],
+            key=hashlib.sha256(self.key.encode() + positions.tobytes()).hexdigest(),
+        )
