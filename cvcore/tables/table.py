@@ -15,3 +15,9 @@ class Table:
     key: str
     """Differs whenever `frame` does: the digest together with the reading options."""
     notes: tuple[str, ...] = ()
+    has_header: bool = True
+    """False when the file names no columns, and they are called "Column 1", "Column 2" and so on."""
+
+    def pandas_recipe(self) -> tuple[str, dict[str, object]] | None:
+        """The name of a pandas reader and the keywords that make it give exactly `frame`, if there are any."""
+        return None
