@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,14 @@ Structure = Literal["independent", "groups", "time"]
 class Role:
     kind: Literal["feature", "target", "group", "time", "left out"]
     reason: str = ""
+
+
+@dataclass(frozen=True)
+class DatePart:
+    """A feature made from a date: `getattr(frame[source].dt, attribute).astype(float)`."""
+
+    source: str
+    attribute: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +49,12 @@ class Problem:
     notes: tuple[str, ...]
     key: str
     """Differs whenever the rows, features, target, positive class, groups, time or structure do."""
+    features: tuple[str, ...] = ()
+    """The table's columns that `X` is made from."""
+    date_parts: Mapping[str, DatePart] = field(default_factory=dict)
+    """The columns of `X` that were made from dates. They come last."""
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    """What the user chose: `define_problem(table, **overrides)` gives this problem again."""
 
     @cached_property
     def classes(self) -> np.ndarray:

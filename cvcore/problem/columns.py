@@ -1,0 +1,124 @@
+"""One column as arrays, worked out on first use, and whether it could be a feature at all."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+IDENTIFIER = "identifier"
+FREE_TEXT = "free text"
+_ID_WORDS = {"id", "uuid", "guid", "identifier"}
+_WEAK_ID_WORDS = {"key", "index", "idx", "no", "nr", "number", "code", "ref", "serial", "row", "name"}
+_GLANCE = 1000
+
+
+def words_of(name: object) -> list[str]:
+    """'customerID' and 'Customer_id' both give ['customer', 'id']."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", str(name))
+    return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    series: pd.Series
+
+    @cached_property
+    def kind(self) -> Literal["number", "date", "text"]:
+        code = self.series.dtype.kind
+        return "number" if code in "biuf" else "date" if code == "M" else "text"
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words_of(self.name)
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """Floats, with NaN for missing; dates count seconds. Not for text."""
+        if self.kind == "date":
+            return (self.series - self.series.min()).dt.total_seconds().to_numpy()
+        return self.series.to_numpy(dtype=float)
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """One whole number for each distinct value, and -1 for missing."""
+        return pd.factorize(self.series)[0]
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """How many rows hold each distinct value."""
+        return np.bincount(self.codes + 1)[1:]
+
+    @property
+    def distinct(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def present(self) -> int:
+        return int(self.sizes.sum())
+
+    @cached_property
+    def continuous(self) -> bool:
+        """Holds fractions, and more than two values. Most columns show it at a glance, which saves a pass."""
+        if self.kind != "number" or self.series.dtype.kind != "f":
+            return False
+        if len(set(_fractions(self.numbers[:20]))) > 2:
+            return True
+        return len(_fractions(self.numbers)) > 0 and self.distinct > 2
+
+    @property
+    def named_as_id(self) -> bool:
+        return bool(self.words) and not _ID_WORDS.isdisjoint((self.words[0], self.words[-1]))
+
+    @cached_property
+    def flaw(self) -> str | None:
+        """Why a model can learn nothing general from this column, if so."""
+        if self.continuous:
+            return None
+        if self.distinct == 0:
+            return "empty"
+        # One value and blanks is a tick box, unless there are next to no blanks.
+        if self.distinct == 1 and (self.kind != "text" or self.present > 0.99 * len(self.series)):
+            return "constant"
+        if self.kind == "date" or self.distinct <= max(2, self.present / 2):
+            return None
+        return self._text_flaw() if self.kind == "text" else self._number_flaw()
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whole numbers that never repeat, although they lie so close together that measurements would."""
+        if self.kind != "number" or self.continuous or not 5 < self.distinct == self.present:
+            return False
+        span = np.nanmax(self.numbers) - np.nanmin(self.numbers) + 1
+        return span == self.present or self.present**2 / (2 * span) > 15
+
+    @property
+    def _weakly_named_as_id(self) -> bool:
+        return not _WEAK_ID_WORDS.isdisjoint(self.words[-1:])
+
+    def _text_flaw(self) -> str | None:
+        glance = self.series.dropna().iloc[:: max(1, self.present // _GLANCE)]
+        wordy = np.mean([len(text.split()) for text in glance])
+        if self.named_as_id or self._weakly_named_as_id:
+            return IDENTIFIER
+        if wordy >= 3:
+            return FREE_TEXT
+        return IDENTIFIER if self.distinct >= 0.9 * self.present else None
+
+    def _number_flaw(self) -> str | None:
+        never_repeats = self.distinct == self.present > 20
+        is_year = np.nanmin(self.numbers) >= 1800 and np.nanmax(self.numbers) <= 2100
+        if self.named_as_id or (self._weakly_named_as_id and never_repeats):
+            return IDENTIFIER
+        return IDENTIFIER if self.counts_rows and not is_year else None
+
+
+def _fractions(numbers: np.ndarray) -> np.ndarray:
+    return numbers[numbers > np.floor(numbers)]
+
+
+def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
+    return {name: Column(name, series) for name, series in frame.items()}

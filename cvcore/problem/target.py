@@ -1,0 +1,150 @@
+"""Which column is predicted, whether it holds classes or amounts, and which class matters."""
+
+from collections.abc import Hashable, Sequence
+from pathlib import PurePath
+
+import pandas as pd
+
+from cvcore.errors import InputError
+from cvcore.problem.columns import FREE_TEXT, IDENTIFIER, Column, words_of
+from cvcore.problem.problem import Task
+from cvcore.words import counted, listed, quoted
+
+FEWEST_ROWS = 4
+MOST_CLASSES = 200
+
+
+def _vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_TARGETS = _vocabulary(
+    "target label class y outcome response diagnosis survived churn churned exited attrition species fraud"
+)
+_OUTCOMES = _vocabulary(
+    "status result default defaulted approved converted purchased clicked spam died death disease readmitted "
+    "admit admitted passed success failure stroke cancelled canceled price sales revenue profit charges "
+    "salary rate quality rating score grade yield strength demand mpg"
+)
+_CLASS_WORDS = _vocabulary("class label type category species digit letter cluster segment group code")
+_AMOUNT_WORDS = _vocabulary("quality rating score count cnt number num amount quantity age days years price")
+_YES = _vocabulary(
+    "1 yes y true t positive pos malignant fraud fraudulent spam churn churned default defaulted sick "
+    "disease diseased abnormal anomaly present bad dead died survived success up win won approved ja oui si"
+)
+_NO = _vocabulary("0 no n false negative neg not non none benign normal healthy absent ham nein")
+
+
+def guess_target(columns: Sequence[Column], table_name: str) -> str:
+    """The column that its name, its place and the table's name most point to."""
+    usable = [column for column in columns if not column.flaw and column.kind != "date"]
+    usable = [column for column in usable if column.kind == "number" or not _too_many_classes(column)]
+    if not usable:
+        raise InputError(
+            "No column can be predicted: each is empty, constant, a date, an identifier or free text. "
+            "Add a column with the outcome of each row."
+        )
+    title = "".join(words_of(PurePath(table_name).stem))
+    scores = {column: _name_score(column, title) for column in usable}
+    first, last = usable[0], usable[-1]
+    scores[last] += 2 if last.series.notna().all() else 1
+    few_valued = (column for column in usable if not column.continuous and column.distinct <= 30)
+    if next(few_valued, None) is first and next(few_valued, None) is None:
+        scores[first] += 2.2  # A label, and after it nothing but measurements.
+    return max(reversed(usable), key=scores.__getitem__).name
+
+
+def _name_score(column: Column, title: str) -> float:
+    words = [word for word in column.words if word not in ("is", "has")]
+    name = "".join(words)
+    in_title = 2.1 if len(name) >= 5 and name in title else 0
+    if name == "y" and column.continuous:
+        return 1.9  # As likely a coordinate.
+    if name in _TARGETS:
+        return 4.5 + in_title
+    if name in _OUTCOMES:
+        return 2.5 + in_title
+    if not (_TARGETS - {"y"}).isdisjoint(words):
+        return (3 if {"target", "label", "outcome"} & set(words) else 1.8) + in_title
+    return (0 if _OUTCOMES.isdisjoint(words[-1:]) else 1.5) + in_title
+
+
+def guess_task(target: Column) -> Task:
+    if target.continuous:
+        return "regression"
+    if target.kind == "text" or target.distinct <= 2:
+        return "classification"
+    if target.distinct > target.present / 2 or (target.distinct > 4 and _AMOUNT_WORDS & set(target.words)):
+        return "regression"
+    most = MOST_CLASSES if _CLASS_WORDS & set(target.words) else 10
+    return "classification" if target.distinct <= most else "regression"
+
+
+def _too_many_classes(target: Column) -> bool:
+    return target.distinct > min(MOST_CLASSES, max(3, target.present / 2))
+
+
+def outcome_values(target: Column, task: Task) -> pd.Series:
+    """The target as scikit-learn wants it, or an InputError if it cannot be predicted."""
+    _refuse_unpredictable(target, task)
+    if task == "regression":
+        return target.series.astype(float) if target.series.dtype.kind == "b" else target.series
+    if target.series.dtype.kind != "f":
+        return target.series
+    return target.series.astype("str" if (target.numbers % 1).any() else "int64")
+
+
+def _refuse_unpredictable(target: Column, task: Task) -> None:
+    name, rows = quoted(target.name), len(target.series)
+    if rows < FEWEST_ROWS:
+        raise InputError(
+            f"{name} has a value in {counted(rows, 'row')}, and testing on unseen rows takes at least "
+            f"{FEWEST_ROWS}. Add rows, or choose another target."
+        )
+    if target.kind == "date":
+        raise InputError(f"{name} holds dates. Choose a target that holds classes or numbers.")
+    if not target.continuous and target.distinct == 1:
+        raise InputError(
+            f"{name} is {quoted(target.series.iloc[0])} in every row that has a value, so there is only one "
+            "class and nothing to predict. Choose another target, or add rows with other outcomes."
+        )
+    if target.flaw in (IDENTIFIER, FREE_TEXT) and (target.kind == "text" or target.named_as_id):
+        raise InputError(
+            f"{name} looks like {'an identifier' if target.flaw == IDENTIFIER else FREE_TEXT}: it has "
+            f"{target.distinct:,} different values in {rows:,} rows. Choose another target."
+        )
+    if task == "regression" and target.kind == "text":
+        raise InputError(
+            f"{name} holds text, such as {quoted(target.series.iloc[0])}, and regression needs numbers. "
+            "Predict it as classes, or choose another target."
+        )
+    if task == "classification" and _too_many_classes(target):
+        remedy = "Merge its rare values" if target.kind == "text" else "Predict it as a number (regression)"
+        raise InputError(
+            f"{name} has {target.distinct:,} different values in {rows:,} rows, too many to be classes. "
+            f"{remedy}, or choose another target."
+        )
+
+
+def positive_class(y: pd.Series, chosen: Hashable | None) -> Hashable | None:
+    """Of exactly two classes: the chosen one, else the one that means "yes", else the rarer."""
+    counts = y.value_counts().sort_index(ascending=False)
+    labels = counts.index.tolist()
+    if len(labels) != 2:
+        return None
+    if chosen is None:
+        return max(labels, key=lambda label: (_affirms(label), -counts[label]))
+    for label in labels:
+        if label == chosen or str(label) == str(chosen):
+            return label
+    raise InputError(
+        f"{quoted(chosen)} is not a class of {quoted(y.name)}. "
+        f"Choose {listed(map(quoted, labels[::-1]), joiner='or')} as the positive class."
+    )
+
+
+def _affirms(label: Hashable) -> int:
+    if isinstance(label, int | float):
+        return -1 if label <= 0 else 0
+    words = words_of(label)
+    return -1 if _NO.intersection(words[:1]) else int(bool(_YES.intersection(words[-1:])))
