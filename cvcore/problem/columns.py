@@ -1,5 +1,6 @@
 """One column as arrays, worked out on first use, and whether it could be a feature at all."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +9,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from cvcore.problem import vocabulary
+
 IDENTIFIER = "identifier"
 FREE_TEXT = "free text"
-_ID_WORDS = {"id", "uuid", "guid", "identifier"}
-_WEAK_ID_WORDS = {"key", "index", "idx", "no", "nr", "number", "code", "ref", "serial", "row", "name"}
 _GLANCE = 1000
 
 
@@ -43,9 +44,22 @@ class Column:
         return self.series.to_numpy(dtype=float)
 
     @cached_property
+    def _factorised(self) -> tuple[np.ndarray, pd.Index]:
+        return pd.factorize(self.series)
+
+    @property
     def codes(self) -> np.ndarray:
-        """One whole number for each distinct value, and -1 for missing."""
-        return pd.factorize(self.series)[0]
+        """Each row's position in `levels`, and -1 for missing."""
+        return self._factorised[0]
+
+    @property
+    def levels(self) -> pd.Index:
+        return self._factorised[1]
+
+    @property
+    def salt(self) -> int:
+        """An odd number that stands for the name."""
+        return int.from_bytes(hashlib.sha256(self.name.encode(errors="replace")).digest()[:8]) | 1
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -56,9 +70,13 @@ class Column:
     def distinct(self) -> int:
         return len(self.sizes)
 
-    @property
+    @cached_property
     def present(self) -> int:
         return int(self.sizes.sum())
+
+    @property
+    def missing(self) -> int:
+        return len(self.series) - self.present
 
     @cached_property
     def continuous(self) -> bool:
@@ -71,7 +89,7 @@ class Column:
 
     @property
     def named_as_id(self) -> bool:
-        return bool(self.words) and not _ID_WORDS.isdisjoint((self.words[0], self.words[-1]))
+        return bool(self.words) and not vocabulary.IDS.isdisjoint((self.words[0], self.words[-1]))
 
     @cached_property
     def flaw(self) -> str | None:
@@ -83,6 +101,8 @@ class Column:
         # One value and blanks is a tick box, unless there are next to no blanks.
         if self.distinct == 1 and (self.kind != "text" or self.present > 0.99 * len(self.series)):
             return "constant"
+        if self.kind == "text" and 1 < self.distinct <= 3 and self._marks_a_split:
+            return "marks an earlier split"
         if self.kind == "date" or self.distinct <= max(2, self.present / 2):
             return None
         return self._text_flaw() if self.kind == "text" else self._number_flaw()
@@ -96,13 +116,17 @@ class Column:
         return span == self.present or self.present**2 / (2 * span) > 15
 
     @property
-    def _weakly_named_as_id(self) -> bool:
-        return not _WEAK_ID_WORDS.isdisjoint(self.words[-1:])
+    def named_as_number(self) -> bool:
+        return not vocabulary.NUMBERING.isdisjoint(self.words[-1:])
+
+    @property
+    def _marks_a_split(self) -> bool:
+        return vocabulary.SPLIT_MARKS.issuperset(self.levels.str.lower())
 
     def _text_flaw(self) -> str | None:
         glance = self.series.dropna().iloc[:: max(1, self.present // _GLANCE)]
         wordy = np.mean([len(text.split()) for text in glance])
-        if self.named_as_id or self._weakly_named_as_id:
+        if self.named_as_id or self.named_as_number:
             return IDENTIFIER
         if wordy >= 3:
             return FREE_TEXT
@@ -111,7 +135,7 @@ class Column:
     def _number_flaw(self) -> str | None:
         never_repeats = self.distinct == self.present > 20
         is_year = np.nanmin(self.numbers) >= 1800 and np.nanmax(self.numbers) <= 2100
-        if self.named_as_id or (self._weakly_named_as_id and never_repeats):
+        if self.named_as_id or (self.named_as_number and never_repeats):
             return IDENTIFIER
         return IDENTIFIER if self.counts_rows and not is_year else None
 

@@ -14,14 +14,15 @@ def feature_frame(frame: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFra
     kinds = {name: dtype.kind for name, dtype in X.dtypes.items()}
     if flags := [name for name in names if kinds[name] == "b"]:
         X = X.astype(dict.fromkeys(flags, float))
+    dates = [name for name in names if kinds[name] == "M"]
     made: dict[str, DatePart] = {}
-    for source in (name for name in names if kinds[name] == "M"):
+    derived = {}
+    for source in dates:
         parts = {part: getattr(frame[source].dt, part).astype(float) for part in _PARTS}
         varying = [part for part, values in parts.items() if values.min() < values.max()]
-        X = X.drop(columns=source)
         for part in varying or ["year"]:
             name = f"{source} ({_PARTS[part]})"
             while name in frame:
                 name += "'"
-            X[name], made[name] = parts[part], DatePart(source, part)
-    return X, made
+            derived[name], made[name] = parts[part], DatePart(source, part)
+    return (pd.concat([X.drop(columns=dates), pd.DataFrame(derived)], axis=1) if dates else X), made

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from cvcore.problem.evidence import Evidence
 from cvcore.tables.table import Table
 
 Task = Literal["classification", "regression"]
@@ -55,6 +56,7 @@ class Problem:
     """The columns of `X` that were made from dates. They come last."""
     overrides: Mapping[str, Any] = field(default_factory=dict)
     """What the user chose: `define_problem(table, **overrides)` gives this problem again."""
+    evidence: Evidence = field(default_factory=Evidence)
 
     @cached_property
     def classes(self) -> np.ndarray:

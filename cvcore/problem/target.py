@@ -6,33 +6,13 @@ from pathlib import PurePath
 import pandas as pd
 
 from cvcore.errors import InputError
+from cvcore.problem import vocabulary
 from cvcore.problem.columns import FREE_TEXT, IDENTIFIER, Column, words_of
 from cvcore.problem.problem import Task
 from cvcore.words import counted, listed, quoted
 
 FEWEST_ROWS = 4
 MOST_CLASSES = 200
-
-
-def _vocabulary(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_TARGETS = _vocabulary(
-    "target label class y outcome response diagnosis survived churn churned exited attrition species fraud"
-)
-_OUTCOMES = _vocabulary(
-    "status result default defaulted approved converted purchased clicked spam died death disease readmitted "
-    "admit admitted passed success failure stroke cancelled canceled price sales revenue profit charges "
-    "salary rate quality rating score grade yield strength demand mpg"
-)
-_CLASS_WORDS = _vocabulary("class label type category species digit letter cluster segment group code")
-_AMOUNT_WORDS = _vocabulary("quality rating score count cnt number num amount quantity age days years price")
-_YES = _vocabulary(
-    "1 yes y true t positive pos malignant fraud fraudulent spam churn churned default defaulted sick "
-    "disease diseased abnormal anomaly present bad dead died survived success up win won approved ja oui si"
-)
-_NO = _vocabulary("0 no n false negative neg not non none benign normal healthy absent ham nein")
 
 
 def guess_target(columns: Sequence[Column], table_name: str) -> str:
@@ -60,13 +40,13 @@ def _name_score(column: Column, title: str) -> float:
     in_title = 2.1 if len(name) >= 5 and name in title else 0
     if name == "y" and column.continuous:
         return 1.9  # As likely a coordinate.
-    if name in _TARGETS:
+    if name in vocabulary.TARGETS:
         return 4.5 + in_title
-    if name in _OUTCOMES:
+    if name in vocabulary.OUTCOMES:
         return 2.5 + in_title
-    if not (_TARGETS - {"y"}).isdisjoint(words):
+    if not (vocabulary.TARGETS - {"y"}).isdisjoint(words):
         return (3 if {"target", "label", "outcome"} & set(words) else 1.8) + in_title
-    return (0 if _OUTCOMES.isdisjoint(words[-1:]) else 1.5) + in_title
+    return (0 if vocabulary.OUTCOMES.isdisjoint(words[-1:]) else 1.5) + in_title
 
 
 def guess_task(target: Column) -> Task:
@@ -74,9 +54,11 @@ def guess_task(target: Column) -> Task:
         return "regression"
     if target.kind == "text" or target.distinct <= 2:
         return "classification"
-    if target.distinct > target.present / 2 or (target.distinct > 4 and _AMOUNT_WORDS & set(target.words)):
+    if target.distinct > target.present / 2 or (
+        target.distinct > 4 and vocabulary.AMOUNTS & set(target.words)
+    ):
         return "regression"
-    most = MOST_CLASSES if _CLASS_WORDS & set(target.words) else 10
+    most = MOST_CLASSES if vocabulary.CLASSES & set(target.words) else 10
     return "classification" if target.distinct <= most else "regression"
 
 
@@ -147,4 +129,4 @@ def _affirms(label: Hashable) -> int:
     if isinstance(label, int | float):
         return -1 if label <= 0 else 0
     words = words_of(label)
-    return -1 if _NO.intersection(words[:1]) else int(bool(_YES.intersection(words[-1:])))
+    return -1 if vocabulary.NO.intersection(words[:1]) else int(bool(vocabulary.YES.intersection(words[-1:])))

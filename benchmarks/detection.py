@@ -1,0 +1,253 @@
+"""How often planted faults are found, and how often clean tables raise an alarm.
+
+Every column has a neutral name, so only the values can tell. Each table draws its own size, width, task and
+strength of effect.
+
+    python -m benchmarks.detection [--tables 200] [--seed 1000]
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from cvcore.problem import Problem, define_problem
+from cvcore.tables import table_from_frame
+
+
+@dataclass
+class Draft:
+    """A clean table that a scenario alters before it is finished."""
+
+    random: np.random.Generator
+    rows: int
+    inputs: np.ndarray
+    weights: np.ndarray
+    classes: bool
+    shift: np.ndarray | float = 0.0
+    extra: list[np.ndarray] = field(default_factory=list)
+
+    def score(self) -> np.ndarray:
+        return self.inputs @ self.weights + self.shift + self.random.normal(0, 0.7, self.rows)
+
+    def target(self, score: np.ndarray) -> np.ndarray:
+        cut = np.quantile(score, self.random.uniform(0.5, 0.75))
+        return np.where(score > cut, "b", "a") if self.classes else score.round(3)
+
+    def finish(self, y: np.ndarray | None = None) -> pd.DataFrame:
+        columns = [*self.inputs.round(3).T, *self.extra]
+        frame = pd.DataFrame({f"c{place}": values for place, values in enumerate(columns)})
+        frame["out"] = self.target(self.score()) if y is None else y
+        return frame.sample(frac=1, random_state=self.random) if self.random.random() < 0.5 else frame
+
+    def words(self, count: int) -> np.ndarray:
+        return np.array(["".join(word) for word in self.random.choice(list("abcdefghijklmnop"), (count, 6))])
+
+    def members(self, fewest: int, most: int) -> np.ndarray:
+        """Each row's entity. An entity has its own offset in every feature and in the target."""
+        count = self.random.integers(fewest, min(most, self.rows // 3) + 1)
+        even = count < 15 or self.random.random() < 0.5
+        member = np.sort(np.arange(self.rows) % count if even else self.random.integers(0, count, self.rows))
+        offsets = self.random.normal(0, self.random.uniform(0.7, 2), (count, self.inputs.shape[1]))
+        self.inputs += offsets[member]
+        self.shift = self.random.normal(0, 1.5, count)[member]
+        return member
+
+    def dates(self) -> np.ndarray:
+        days = np.arange(self.rows) // self.random.choice([1, 1, 3])
+        return np.datetime64("2020-01-01") + days.astype("timedelta64[D]")
+
+
+def draft(seed: int) -> Draft:
+    random = np.random.default_rng(seed)
+    rows, width = int(np.exp(random.uniform(np.log(150), np.log(3000)))), random.integers(4, 16)
+    weights = random.normal(size=width)
+    return Draft(
+        random, rows, random.normal(size=(rows, width)), weights / np.linalg.norm(weights), seed % 2 == 0
+    )
+
+
+def coded_entity(d: Draft) -> pd.DataFrame:
+    d.extra.append(np.char.mod("k%03d", d.members(5, 100)))
+    return d.finish()
+
+
+def numbered_entity(d: Draft) -> pd.DataFrame:
+    numbers = d.random.choice(90_000, 100, replace=False) if d.random.random() < 0.5 else np.arange(100)
+    d.extra.append(numbers[d.members(5, 100)])
+    return d.finish()
+
+
+def worded_entity(d: Draft) -> pd.DataFrame:
+    d.extra.append(d.words(100)[d.members(5, 100)])
+    return d.finish()
+
+
+def stem_entity(d: Draft) -> pd.DataFrame:
+    member = pd.Series(d.members(5, 100))
+    d.extra.append(
+        np.array([f"x_{a:02}_{b}" for a, b in zip(member, member.groupby(member).cumcount(), strict=True)])
+    )
+    return d.finish()
+
+
+def copies(d: Draft) -> pd.DataFrame:
+    frame = d.finish()
+    again = frame.sample(frac=d.random.choice([0.05, 0.2, 0.5, 2]), replace=True, random_state=d.random)
+    return pd.concat([frame, again], ignore_index=True)
+
+
+def trend(d: Draft) -> pd.DataFrame:
+    d.extra.append(d.dates())
+    d.shift = np.linspace(0, d.random.uniform(2, 5), d.rows)
+    return d.finish()
+
+
+def wandering_level(d: Draft) -> pd.DataFrame:
+    d.extra.append(d.dates())
+    walk = d.random.normal(size=d.rows).cumsum()
+    d.shift = walk / walk.std() * d.random.uniform(0.7, 2)
+    return d.finish()
+
+
+def changing_effect(d: Draft) -> pd.DataFrame:
+    d.extra.append(d.dates())
+    d.shift = d.inputs[:, 0] * np.linspace(-1, 1, d.rows) * d.random.uniform(1.5, 3)
+    return d.finish()
+
+
+def recoded_target(d: Draft) -> pd.DataFrame:
+    y = d.target(d.score())
+    if d.classes:
+        d.extra.append(
+            np.where((y == "b") ^ (d.random.random(d.rows) < d.random.uniform(0, 0.015)), "p", "q")
+        )
+    else:
+        d.extra.append(np.exp((y + d.random.normal(0, d.random.uniform(0, 0.08), d.rows) * y.std()) / 2))
+    return d.finish(y)
+
+
+def source_of_target(d: Draft) -> pd.DataFrame:
+    score = d.score()
+    d.extra.append(score * 12 + 40)
+    return d.finish(d.target(score))
+
+
+def parts_of_target(d: Draft) -> pd.DataFrame:
+    score = d.score()
+    parts = d.random.normal(size=(d.random.integers(1, 3), d.rows))
+    d.extra += [*parts, score - parts.sum(axis=0)]
+    return d.finish(d.target(score))
+
+
+def category(d: Draft) -> pd.DataFrame:
+    """It moves the target, and one or two of the features."""
+    count = d.random.integers(3, 51)
+    level = d.random.choice(count, d.rows, p=d.random.dirichlet(np.full(count, d.random.choice([1, 50]))))
+    d.extra.append(d.random.choice([d.words(count), np.char.mod("k%d", np.arange(count))])[level])
+    moved = d.random.integers(0, 3)
+    d.inputs[:, :moved] += d.random.normal(0, 0.6, (count, moved))[level]
+    d.shift = d.random.normal(size=count)[level]
+    return d.finish()
+
+
+def whole_measurement(d: Draft) -> pd.DataFrame:
+    """Like age: it repeats, and every feature follows it."""
+    age = d.random.integers(20, d.random.integers(26, 90), d.rows)
+    d.inputs += np.outer((age - age.mean()) / age.std(), d.random.normal(size=d.inputs.shape[1]))
+    d.extra.append(age)
+    return d.finish()
+
+
+def chance_repeats(d: Draft) -> pd.DataFrame:
+    common = d.random.normal(size=(d.rows, 1)) * d.random.uniform(0, 1)
+    d.inputs = (d.inputs + common > d.random.uniform(0, 1, d.inputs.shape[1])) * 1.0
+    return d.finish()
+
+
+def idle_date(d: Draft) -> pd.DataFrame:
+    d.extra.append(d.dates())
+    return d.finish()
+
+
+def sorted_with_counter(d: Draft) -> pd.DataFrame:
+    frame = d.finish().sort_values(d.random.choice(["out", "c0"]), kind="stable")
+    return frame.assign(c99=np.arange(d.rows), c98=[f"{word}-{n}" for n, word in enumerate(d.words(d.rows))])
+
+
+def strong_predictor(d: Draft) -> pd.DataFrame:
+    """Correlated 0.90 to 0.98 with what decides the target."""
+    score = d.score()
+    d.extra.append(score + d.random.normal(0, d.random.uniform(0.2, 0.5) * score.std(), d.rows))
+    return d.finish(d.target(score))
+
+
+Scenario = Callable[[Draft], pd.DataFrame]
+SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
+    "Entity with a code": (coded_entity, "entity"),
+    "Entity with a number": (numbered_entity, "entity"),
+    "Entity with a name": (worded_entity, "entity"),
+    "Entity inside a row identifier": (stem_entity, "entity"),
+    "Copied rows": (copies, "copies"),
+    "Trend": (trend, "timing"),
+    "Wandering level": (wandering_level, "timing"),
+    "Effect that changes with time": (changing_effect, "timing"),
+    "Target recoded, with a few errors": (recoded_target, "leaks"),
+    "Number that the target is made from": (source_of_target, "leaks"),
+    "Parts that add up to the target": (parts_of_target, "leaks"),
+    "Independent rows": (Draft.finish, None),
+    "Category with an effect": (category, None),
+    "Whole-number measurement": (whole_measurement, None),
+    "Yes/no columns that repeat by chance": (chance_repeats, None),
+    "Date with no effect": (idle_date, None),
+    "Sorted rows with identifiers": (sorted_with_counter, None),
+    "Strong predictor": (strong_predictor, None),
+}
+
+
+def alarms(problem: Problem) -> set[str]:
+    return {kind for kind, found in vars(problem.evidence).items() if found}
+
+
+def run_scenario(name: str, seeds: range) -> tuple[int, int]:
+    """The number of tables whose fault was found, and the number with an alarm for a fault they lack."""
+    build, fault = SCENARIOS[name]
+    raised = [alarms(define_problem(build(draft(seed)), "out")) for seed in seeds]
+    return sum(fault in kinds for kinds in raised), sum(bool(kinds - {fault}) for kinds in raised)
+
+
+def print_rates(seeds: range) -> None:
+    print("| Table | Fault found | False alarm |\n|---|---|---|")
+    counts = {name: run_scenario(name, seeds) for name in SCENARIOS}
+    for name, (found, false) in counts.items():
+        rate = f"{found / len(seeds):.1%}" if SCENARIOS[name][1] else "none planted"
+        print(f"| {name} | {rate} | {false / len(seeds):.1%} |")
+    found, false = np.sum(list(counts.values()), axis=0) / len(seeds)
+    planted = sum(fault is not None for _, fault in SCENARIOS.values())
+    print(f"| **All** | **{found / planted:.1%}** | **{false / len(SCENARIOS):.1%}** |")
+
+
+def print_times() -> None:
+    print("| Rows | Columns | `define_problem` (s) |\n|---|---|---|")
+    random = np.random.default_rng(0)
+    for rows, width in [(1000, 16), (100_000, 16), (1_000_000, 16), (200, 20_000)]:
+        frame = pd.DataFrame(random.normal(size=(rows, width - 4))).add_prefix("c")
+        frame["when"] = np.datetime64("2020-01-01") + random.integers(0, 1000, rows).astype("timedelta64[D]")
+        frame["kind"], frame["count"] = random.choice(list("abcdefgh"), rows), random.poisson(20, rows)
+        table = table_from_frame(frame.assign(out=frame["c0"] + random.normal(size=rows) > 0))
+        start = time.perf_counter()
+        define_problem(table, "out")
+        print(f"| {rows:,} | {width:,} | {time.perf_counter() - start:.2f} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=200, help="tables for each scenario")
+    parser.add_argument("--seed", type=int, default=1000)
+    options = parser.parse_args()
+    print_rates(range(options.seed, options.seed + options.tables))
+    print()
+    print_times()

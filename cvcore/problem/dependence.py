@@ -1,0 +1,90 @@
+"""Gather the evidence, and settle with the user's choices what a technique must respect."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from cvcore.problem.columns import Column
+from cvcore.problem.copies import find_copies, row_hashes
+from cvcore.problem.entities import chosen_entity, find_entity
+from cvcore.problem.evidence import Copies, Entity, Evidence, Timing
+from cvcore.problem.leaks import find_leaks
+from cvcore.problem.problem import Structure, Task
+from cvcore.problem.survey import Survey
+from cvcore.problem.timing import find_time, time_dependence
+
+Choice = str | Literal[False] | None
+"""A column; False for "there is none"; None for "guess"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    evidence: Evidence
+    structure: Structure
+    groups: pd.Series | None
+    entity: Entity | None
+    """The one that `groups` comes from."""
+    clock: Column | None
+
+
+def settle_dependence(
+    columns: Mapping[str, Column],
+    usable: Sequence[Column],
+    target: str,
+    task: Task,
+    groups: Choice,
+    time: Choice,
+) -> Dependence:
+    others = [column for name, column in columns.items() if name != target]
+    hashes = row_hashes(usable)
+    copies = find_copies(usable, hashes)
+    survey = Survey(usable, columns[target], task, _shuffled(hashes + row_hashes([columns[target]]), copies))
+
+    found = find_entity([column for column in others if column.name != time], survey)
+    entity = None if groups is False else found
+    if groups and not (found and found.column == groups):
+        entity = chosen_entity(columns[groups], survey)
+
+    clock, found_timing = find_time([column for column in others if column.name != groups], survey)
+    timing = None if time is False else found_timing
+    if time and not (timing and timing.column == time):
+        timing = time_dependence(columns[time], survey) or Timing(time, "chosen", 0)
+    clock = None if time is False else columns[time] if time else clock
+
+    leaks = find_leaks(survey, found, found_timing)
+    evidence = Evidence(found or entity, copies, found_timing or timing, leaks)
+    together = _together(entity, copies if groups is None else None)
+    structure: Structure = "independent" if together is None else "groups"
+    if timing and _time_comes_first(timing, entity, groups, time):
+        structure = "time"
+    return Dependence(evidence, structure, together, entity, clock)
+
+
+def _shuffled(hashes: np.ndarray, copies: Copies | None) -> np.ndarray:
+    rows = np.unique(hashes, return_index=True)[1] if copies else np.argsort(hashes)
+    return np.random.default_rng(0).permutation(rows)
+
+
+def _time_comes_first(timing: Timing, entity: Entity | None, groups: Choice, time: Choice) -> bool:
+    """What the user named wins. Otherwise, whichever has more to do with the target."""
+    if bool(time) != bool(groups):
+        return bool(time)
+    return entity is None or timing.strength > entity.target_share
+
+
+def _together(entity: Entity | None, copies: Copies | None) -> pd.Series | None:
+    """Entities, joined where a row was copied from one to another, unless that would join most of them."""
+    if not entity or not copies:
+        return entity.labels if entity else copies.labels if copies else None
+    (own, names), copy = pd.factorize(entity.labels), copies.labels.to_numpy()
+    size = len(names) + copy.max()
+    links = sparse.coo_array((np.ones(len(own)), (own, len(names) + copy - 1)), shape=(size, size))
+    count, joined = connected_components(links, directed=False)
+    if not len(names) / 2 < count < len(names):
+        return entity.labels
+    return entity.labels.groupby(joined[own]).transform("first")

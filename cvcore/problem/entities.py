@@ -1,0 +1,212 @@
+"""The column, or stem of an identifier, that says which rows describe one person, device or site.
+
+A category such as a job or a neighbourhood also repeats, and its rows are also somewhat alike. So the less a
+column's name and form say "entity", the more alike its rows must be.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from cvcore.problem import vocabulary
+from cvcore.problem.columns import IDENTIFIER, Column, words_of
+from cvcore.problem.evidence import Entity
+from cvcore.problem.survey import Survey, level_means, standardised
+
+UNKNOWN = "(missing)"
+_FEWEST, _MANY = 5, 15
+_MOST_CANDIDATES = 100
+_SEPARATORS = "-_./:# "
+_SUFFIX = r"(\d)[A-Za-z]+\d*$"
+
+
+@dataclass(frozen=True)
+class _Likeness:
+    features: float = 0
+    """Mean, over the features, of the share of variation between groups; 0 unless it is beyond chance."""
+    typical: float = 0
+    """The median of the same."""
+    target: float = 0
+
+
+@dataclass(frozen=True, eq=False)
+class _Comparer:
+    survey: Survey
+
+    @cached_property
+    def _values(self) -> tuple[np.ndarray, np.ndarray]:
+        rows = self.survey.sample
+        inputs, owners = self.survey.inputs(rows)
+        if self.survey.task == "classification":
+            # Rows of one class are alike anyway, and that is what the model is meant to learn.
+            classes = self.survey.target.codes[rows]
+            inputs = standardised((inputs - level_means(classes, inputs)[1][classes]).round(9))
+        return np.ascontiguousarray(np.hstack([inputs, self.survey.outcomes(rows)])), owners
+
+    def likeness(self, name: str, sampled: pd.Series) -> _Likeness:
+        values, owners = self._values
+        codes = pd.factorize(sampled, sort=True)[0] + 1
+        shared = (codes > 0) & (np.bincount(codes)[codes] > 1)
+        levels, codes = np.unique(codes[shared], return_inverse=True)
+        if len(levels) < 3:
+            return _Likeness()
+        shares, beyond_chance = _between_shares(codes, values if shared.all() else values[shared])
+        others = np.flatnonzero(owners != name)
+        target = shares[len(owners) :].mean() if beyond_chance[len(owners) :].mean() > 4 else 0
+        if not len(others) or beyond_chance[others].mean() < 3:
+            return _Likeness(target=target)
+        source = pd.factorize(owners[others])[0]
+        per_column = np.bincount(source, shares[others]) / np.bincount(source)
+        return _Likeness(per_column.mean(), float(np.median(per_column)), target)
+
+
+def _between_shares(codes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Per column: the intraclass correlation, and how many standard errors it lies above chance.
+
+    Groups are compared with their neighbours in sorted order. Entities differ from their neighbours as from
+    anyone, whereas the values of a measurement, such as ages 41 and 42, hardly differ at all.
+    """
+    sizes, means = level_means(codes, values)
+    steps, spare = len(sizes) - 1, len(codes) - len(sizes)
+    within = np.maximum(np.einsum("ij,ij->j", values, values) - sizes @ means**2, 0) / spare
+    weights = 1 / (1 / sizes[1:] + 1 / sizes[:-1])
+    excess = weights @ np.diff(means, axis=0) ** 2 / steps - within
+    between = np.maximum(excess, 0) / (2 * weights.mean())
+    total = np.maximum(np.maximum(values.var(axis=0), between + within), 1e-9)
+    return between / total, np.minimum(excess / (within + 1e-9) / np.sqrt(3 / steps + 2 / spare), 50)
+
+
+def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
+    comparer = _Comparer(survey)
+    candidates = [column for column in columns if _could_be_entity(column)]
+    candidates.sort(
+        key=lambda column: (not (_noun(column.words) or column.named_as_id), column.kind != "text")
+    )
+    found = [_entity(column, comparer) for column in candidates[:_MOST_CANDIDATES]]
+    identifiers = [column for column in columns if column.kind == "text" and column.flaw == IDENTIFIER]
+    found += [_stem_entity(column, comparer) for column in identifiers[:3]]
+    return max(filter(None, found), key=_preference, default=None)
+
+
+def chosen_entity(column: Column, survey: Survey) -> Entity:
+    return _described(column, _Comparer(survey).likeness(column.name, column.series.iloc[survey.sample]))
+
+
+def _preference(entity: Entity) -> tuple[bool, bool, float]:
+    return entity.noun in vocabulary.PEOPLE, entity.noun is not None, entity.likeness
+
+
+def _could_be_entity(column: Column) -> bool:
+    if column.kind == "date" or column.continuous or not 3 <= column.distinct < column.present:
+        return False
+    telling = [word for word in column.words if word not in vocabulary.NUMBERING]
+    if not vocabulary.NOT_ENTITIES.isdisjoint(telling[-1:]):
+        return False
+    shared = column.sizes[column.sizes > 1].sum() / len(column.series)
+    if column.named_as_id or _noun(column.words):
+        return shared >= 0.05
+    return column.distinct >= _FEWEST and shared >= 0.6 and column.sizes.max() < 0.4 * column.present
+
+
+def _noun(words: list[str]) -> str | None:
+    """'Speaker Number' and 'patientid' name a speaker and a patient; 'customer age' names neither."""
+    telling = [word for word in words if word not in vocabulary.NUMBERING]
+    if not telling or not {"of", "per", "in"}.isdisjoint(words):
+        return None
+    return next(
+        (word for word in (telling[-1], telling[-1].removesuffix("id")) if word in vocabulary.ENTITIES), None
+    )
+
+
+def _entity(column: Column, comparer: _Comparer) -> Entity | None:
+    likeness = comparer.likeness(column.name, column.series.iloc[comparer.survey.sample])
+    return _described(column, likeness) if _is_entity(column, likeness) else None
+
+
+def _is_entity(column: Column, likeness: _Likeness) -> bool:
+    coded, many = _coded(column), column.distinct >= _MANY
+    noun = _noun(column.words)
+    if noun and (noun != column.words[-1] or column.named_as_id or (many and coded)):
+        return True
+    # A bare "device" may be phone or tablet, and a bare "family" its size.
+    if (noun or _value_noun(column)) and (coded or column.distinct >= _FEWEST):
+        if max(likeness.features, likeness.target if coded else 0) >= 0.1:
+            return True
+    if column.named_as_id and (many or likeness.features >= 0.1):
+        return True
+    if column.distinct < _FEWEST:
+        return False
+    # Equal numbers of rows, more equal than a random draw leaves them, are the mark of a study's design.
+    designed = column.sizes.var() < 0.1 * column.sizes.mean()
+    if many and (coded or designed):
+        return likeness.features >= 0.12 or likeness.target >= (
+            0.9 if column.kind == "text" or designed else 2
+        )
+    if many:
+        return likeness.typical >= 0.4
+    return likeness.typical >= (0.15 if designed else 0.35 if coded else 0.6)
+
+
+def _coded(column: Column) -> bool:
+    """Text such as P017 or 9f3c, or whole numbers that are handed out in turn and used about equally."""
+    if column.kind == "text":
+        return all(re.fullmatch(r"[^\d<>]*\d[\w-]*", level) for level in column.levels[:200])
+    in_turn = column.distinct >= 0.8 * (np.ptp(column.levels.to_numpy(float)) + 1)
+    return bool(in_turn and column.sizes.std() < 0.7 * column.sizes.mean())
+
+
+def _value_noun(column: Column) -> str | None:
+    """The noun in values such as 'patient_12'."""
+    if column.kind != "text":
+        return None
+    first_words = {"".join(words_of(level)[:1]) for level in column.levels[:20]}
+    return _noun(list(first_words)) if len(first_words) == 1 else None
+
+
+def _described(column: Column, likeness: _Likeness) -> Entity:
+    labels, unknown = column.series, column.missing
+    if unknown:
+        names = [
+            str(level).removesuffix(".0") if column.kind == "number" else str(level)
+            for level in column.levels
+        ]
+        labels = pd.Series(np.array([*names, UNKNOWN])[column.codes], labels.index, "str", column.name)
+    noun = _noun(column.words) or _value_noun(column)
+    return Entity(
+        column.name, labels, column.distinct, noun, float(likeness.features), float(likeness.target)
+    )
+
+
+def _stem_entity(column: Column, comparer: _Comparer) -> Entity | None:
+    """The shortest stem whose rows are about as alike as a longer one's: the person, not the visit."""
+    sampled = column.series.iloc[comparer.survey.sample]
+    best = None
+    for pattern in _stem_patterns(sampled):
+        likeness = comparer.likeness(column.name, sampled.str.replace(*pattern, regex=True))
+        if max(likeness.features, likeness.target) < (best.likeness * 0.7 if best else 0.1):
+            continue
+        stems = Column("", column.series.str.replace(*pattern, regex=True).rename(f"start of {column.name}"))
+        if _could_be_entity(stems) and _is_entity(stems, likeness):
+            row = column.series.first_valid_index()
+            example = (column.series[row], stems.series[row])
+            entity = _described(replace(stems, name=stems.series.name), likeness)
+            best = replace(
+                entity, column=column.name, example=example, noun=entity.noun or _noun(column.words)
+            )
+    return best
+
+
+def _stem_patterns(sampled: pd.Series) -> Iterator[tuple[str, str]]:
+    """Replacements that cut ever more off the end of an identifier."""
+    glance = sampled.dropna().iloc[:50]
+    if glance.empty or glance.str.fullmatch(r"\D* \D*").mean() > 0.5:
+        return  # Words, not codes.
+    if glance.str.count(_SUFFIX).mean() > 0.9:
+        yield _SUFFIX, r"\1"
+    parts = int(glance.str.count(f"[{_SEPARATORS}]+").median())
+    for cut in range(1, min(parts, 4) + 1):
+        yield f"(?:[{_SEPARATORS}]+[^{_SEPARATORS}]*){{{cut}}}$", ""

@@ -1,0 +1,60 @@
+"""What the table itself shows about dependence and leaks, whatever the user then chooses to do about it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Entity:
+    """A person, device or site that several rows describe."""
+
+    column: str
+    labels: pd.Series = field(repr=False)
+    """Per row, never missing."""
+    count: int
+    noun: str | None
+    """What the column's name says they are, such as "speaker"."""
+    likeness: float
+    """The share of the features' variation that lies between entities."""
+    target_share: float
+    """The same, for the target."""
+    example: tuple[str, str] | None = None
+    """An identifier and its stem, when the entity is only part of the column."""
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    labels: pd.Series = field(repr=False)
+    """Per row: one number for a row and all its copies."""
+    distinct: int
+    surplus: int
+
+
+@dataclass(frozen=True)
+class Timing:
+    column: str
+    sign: Literal["drift", "neighbours", "relation", "lag", "chosen"]
+    """The target's level moves; close rows are alike; a feature's effect moves; a feature holds the previous
+    row's target; or the user named the column and none of those shows."""
+    strength: float
+    """The share of variation that this accounts for."""
+    persistence: float = 0
+    """The share of the target's variation that the previous row accounts for."""
+
+
+@dataclass(frozen=True)
+class Leak:
+    columns: tuple[str, ...]
+    agreement: float
+    """How much of the target they give away: 0 is chance and 1 is all of it."""
+    how: Literal["value", "blank", "sum", "product"] = "value"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    entity: Entity | None = None
+    copies: Copies | None = None
+    timing: Timing | None = None
+    leaks: tuple[Leak, ...] = ()

@@ -1,0 +1,47 @@
+"""What the words in a column's name or a label suggest."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+IDS = _words("id uuid guid identifier")
+NUMBERING = IDS | _words("key index idx no nr number code ref serial row name")
+SPLIT_MARKS = _words("train training test testing valid validation val dev holdout")
+
+TARGETS = _words(
+    "target label class y outcome response diagnosis survived churn churned exited attrition species fraud"
+)
+OUTCOMES = _words(
+    "status result default defaulted approved converted purchased clicked spam died death disease readmitted "
+    "admit admitted passed success failure stroke cancelled canceled price sales revenue profit charges "
+    "salary rate quality rating score grade yield strength demand mpg"
+)
+CLASSES = _words("class label type category species digit letter cluster segment group code")
+AMOUNTS = _words("quality rating score count cnt number num amount quantity age days years price")
+YES = _words(
+    "1 yes y true t positive pos malignant fraud fraudulent spam churn churned default defaulted sick "
+    "disease diseased abnormal anomaly present bad dead died survived success up win won approved ja oui si"
+)
+NO = _words("0 no n false negative neg not non none benign normal healthy absent ham nein")
+
+PEOPLE = _words(
+    "person patient subject participant speaker user customer client student pupil employee player athlete "
+    "respondent volunteer donor driver author writer member individual animal"
+)
+ENTITIES = PEOPLE | _words(
+    "device sensor machine engine unit vehicle site hospital clinic centre center school store shop station "
+    "farm plot lab household family company firm account session batch"
+)
+
+CLOCKS = _words("year yr date datetime time timestamp period step t instant epoch")
+CYCLES = _words("quarter month mnth week day weekday hour hr minute season")
+NOT_WHEN_OBSERVED = _words("birth birthdate birthday born dob built founded expiry expiration")
+NOT_ENTITIES = (
+    CLOCKS
+    | CYCLES
+    | _words(
+        "age type category class status level grade state country region city neighbourhood neighborhood "
+        "district zip postal job occupation education colour color brand species gender range band count"
+    )
+)
