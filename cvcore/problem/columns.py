@@ -44,8 +44,8 @@ class Column:
         return self.series.to_numpy(dtype=float)
 
     @cached_property
-    def _factorised(self) -> tuple[np.ndarray, pd.Index]:
-        return pd.factorize(self.series)
+    def _factorised(self) -> tuple[np.ndarray, pd.Index | np.ndarray]:
+        return pd.factorize(self.series.to_numpy() if self.kind == "number" else self.series)
 
     @property
     def codes(self) -> np.ndarray:
@@ -53,7 +53,7 @@ class Column:
         return self._factorised[0]
 
     @property
-    def levels(self) -> pd.Index:
+    def levels(self) -> pd.Index | np.ndarray:
         return self._factorised[1]
 
     @property
@@ -121,7 +121,7 @@ class Column:
 
     @property
     def _marks_a_split(self) -> bool:
-        return vocabulary.SPLIT_MARKS.issuperset(self.levels.str.lower())
+        return vocabulary.SPLIT_MARKS.issuperset(level.lower() for level in self.levels)
 
     def _text_flaw(self) -> str | None:
         glance = self.series.dropna().iloc[:: max(1, self.present // _GLANCE)]

@@ -8,7 +8,7 @@ import pandas as pd
 from cvcore.problem.columns import Column
 from cvcore.problem.evidence import Copies
 
-_LEAST_SHARE = 0.005
+_LEAST_SHARE = 0.01
 _MOST_ROWS_EACH = 12
 _TIMES_CHANCE = 3
 _COLUMNS_TRIED = 30
@@ -17,7 +17,9 @@ _COLUMNS_TRIED = 30
 def _cell_hashes(column: Column) -> np.ndarray:
     """Salted by the column's name, so that a row's hash can be the plain sum of its cells'."""
     if column.kind == "text":
-        hashes = np.append(pd.util.hash_array(column.levels.to_numpy(object), categorize=False), np.uint64(1))
+        hashes = np.append(
+            pd.util.hash_array(np.asarray(column.levels, object), categorize=False), np.uint64(1)
+        )
         return hashes[column.codes] * np.uint64(column.salt)
     return pd.util.hash_array((column.numbers + 0.0).view(np.uint64) ^ np.uint64(column.salt))
 

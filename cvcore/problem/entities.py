@@ -77,7 +77,11 @@ def _between_shares(codes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, 
     excess = weights @ np.diff(means, axis=0) ** 2 / steps - within
     between = np.maximum(excess, 0) / (2 * weights.mean())
     total = np.maximum(np.maximum(values.var(axis=0), between + within), 1e-9)
-    return between / total, np.minimum(excess / (within + 1e-9) / np.sqrt(3 / steps + 2 / spare), 50)
+    # Neighbours understate a value that is fixed for each entity, if the entities are sorted by it.
+    fixed = (within < 0.01 * total) & (between > 0.2 * total)
+    return np.where(fixed, 1, between / total), np.minimum(
+        excess / (within + 1e-9) / np.sqrt(3 / steps + 2 / spare), 50
+    )
 
 
 def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
@@ -103,59 +107,67 @@ def _preference(entity: Entity) -> tuple[bool, bool, float]:
 def _could_be_entity(column: Column) -> bool:
     if column.kind == "date" or column.continuous or not 3 <= column.distinct < column.present:
         return False
-    telling = [word for word in column.words if word not in vocabulary.NUMBERING]
-    if not vocabulary.NOT_ENTITIES.isdisjoint(telling[-1:]):
+    subject = _subject(column.words)
+    if subject in vocabulary.NEVER_ENTITIES:
         return False
-    shared = column.sizes[column.sizes > 1].sum() / len(column.series)
+    if subject in vocabulary.CATEGORIES and not (column.distinct >= _MANY and _designed(column)):
+        return False  # Except in a panel, such as every country in every year.
+    shared, largest = column.sizes[column.sizes > 1].sum(), column.sizes.max() / column.present
     if column.named_as_id or _noun(column.words):
-        return shared >= 0.05
-    return column.distinct >= _FEWEST and shared >= 0.6 and column.sizes.max() < 0.4 * column.present
+        return shared >= 0.05 * len(column.series) and largest < 0.6
+    return column.distinct >= _FEWEST and shared >= 0.6 * len(column.series) and largest < 0.4
+
+
+def _subject(words: list[str]) -> str:
+    """What a name is about: 'speaker' for 'Speaker Number', but 'age' for 'customer age'."""
+    return next((word for word in reversed(words) if word not in vocabulary.NUMBERING), "")
 
 
 def _noun(words: list[str]) -> str | None:
-    """'Speaker Number' and 'patientid' name a speaker and a patient; 'customer age' names neither."""
-    telling = [word for word in words if word not in vocabulary.NUMBERING]
-    if not telling or not {"of", "per", "in"}.isdisjoint(words):
-        return None
-    return next(
-        (word for word in (telling[-1], telling[-1].removesuffix("id")) if word in vocabulary.ENTITIES), None
-    )
+    subject = _subject(words).removesuffix("id")
+    return subject if subject in vocabulary.ENTITIES and vocabulary.COUNTING.isdisjoint(words) else None
 
 
 def _entity(column: Column, comparer: _Comparer) -> Entity | None:
     likeness = comparer.likeness(column.name, column.series.iloc[comparer.survey.sample])
-    return _described(column, likeness) if _is_entity(column, likeness) else None
+    return _described(column, likeness) if _by_name(column, likeness) or _by_form(column, likeness) else None
 
 
-def _is_entity(column: Column, likeness: _Likeness) -> bool:
-    coded, many = _coded(column), column.distinct >= _MANY
-    noun = _noun(column.words)
-    if noun and (noun != column.words[-1] or column.named_as_id or (many and coded)):
+def _by_name(column: Column, likeness: _Likeness) -> bool:
+    noun, many = _noun(column.words), column.distinct >= _MANY
+    if noun and (noun != column.words[-1] or column.named_as_id):
         return True
+    if column.named_as_id:
+        return many or likeness.features >= 0.1
+    if not (noun or _value_noun(column)):
+        return False
     # A bare "device" may be phone or tablet, and a bare "family" its size.
-    if (noun or _value_noun(column)) and (coded or column.distinct >= _FEWEST):
-        if max(likeness.features, likeness.target if coded else 0) >= 0.1:
-            return True
-    if column.named_as_id and (many or likeness.features >= 0.1):
-        return True
+    if _coded(column) or _designed(column):
+        return many or max(likeness.features, likeness.target) >= 0.1
+    return column.distinct >= _FEWEST and likeness.features >= 0.1
+
+
+def _by_form(column: Column, likeness: _Likeness) -> bool:
     if column.distinct < _FEWEST:
         return False
-    # Equal numbers of rows, more equal than a random draw leaves them, are the mark of a study's design.
-    designed = column.sizes.var() < 0.1 * column.sizes.mean()
-    if many and (coded or designed):
-        return likeness.features >= 0.12 or likeness.target >= (
-            0.9 if column.kind == "text" or designed else 2
-        )
-    if many:
-        return likeness.typical >= 0.4
-    return likeness.typical >= (0.15 if designed else 0.35 if coded else 0.6)
+    coded, designed = _coded(column), _designed(column)
+    if column.distinct < _MANY:
+        return likeness.typical >= (0.15 if designed else 0.35 if coded else 0.6)
+    if coded or designed:
+        return likeness.features >= 0.12 or likeness.target >= (0.5 if designed else 0.9)
+    return likeness.typical >= 0.35
+
+
+def _designed(column: Column) -> bool:
+    """Numbers of rows more equal than a random draw leaves them are the mark of a study's design."""
+    return bool(column.sizes.var() < 0.1 * column.sizes.mean())
 
 
 def _coded(column: Column) -> bool:
     """Text such as P017 or 9f3c, or whole numbers that are handed out in turn and used about equally."""
     if column.kind == "text":
         return all(re.fullmatch(r"[^\d<>]*\d[\w-]*", level) for level in column.levels[:200])
-    in_turn = column.distinct >= 0.8 * (np.ptp(column.levels.to_numpy(float)) + 1)
+    in_turn = column.distinct >= 0.8 * (np.ptp(column.levels) + 1)
     return bool(in_turn and column.sizes.std() < 0.7 * column.sizes.mean())
 
 
@@ -190,7 +202,7 @@ def _stem_entity(column: Column, comparer: _Comparer) -> Entity | None:
         if max(likeness.features, likeness.target) < (best.likeness * 0.7 if best else 0.1):
             continue
         stems = Column("", column.series.str.replace(*pattern, regex=True).rename(f"start of {column.name}"))
-        if _could_be_entity(stems) and _is_entity(stems, likeness):
+        if _could_be_entity(stems) and (_by_name(stems, likeness) or _by_form(stems, likeness)):
             row = column.series.first_valid_index()
             example = (column.series[row], stems.series[row])
             entity = _described(replace(stems, name=stems.series.name), likeness)

@@ -120,11 +120,11 @@ def _amount_agreement(
     agreement = 0.0
     if column.kind == "number":
         known = ~np.isnan(column.numbers[rows])
-        if known.sum() >= max(15, len(rows) / 2):
+        if known.sum() >= max(20, len(rows) / 2):
             own, target = _ranks(column.numbers[rows][known]), ranks[known]
             own, target = own - own.mean(), target - target.mean()
             agreement = (own @ target) ** 2 / max((own @ own) * (target @ target), 1e-9)
-    elif column.kind == "text" and column.distinct <= most_levels and len(rows) >= 15 and ranks.var():
+    elif column.kind == "text" and column.distinct <= most_levels and len(rows) >= 20 and ranks.var():
         codes = column.codes[rows] + 1
         errors = ranks - level_means(codes, ranks[:, None])[1][codes, 0]
         agreement = 1 - errors @ errors / (len(rows) - column.distinct - 1) / ranks.var()

@@ -50,7 +50,7 @@ def _is_clock(column: Column) -> bool:
     # Out of order, "year" may be a car's model year and "time" a duration. Periods hold about equal numbers
     # of rows, and go on past the end of a calendar's cycle.
     even = not column.continuous and column.sizes.std() < 0.25 * column.sizes.mean()
-    in_turn = column.distinct > 0.5 * np.ptp(column.levels.to_numpy(float)) or column.sizes.min() > 1
+    in_turn = column.distinct > 0.5 * np.ptp(column.levels) or column.sizes.min() > 1
     return even and in_turn and (words.isdisjoint(vocabulary.CYCLES) or column.distinct > 60)
 
 
@@ -90,7 +90,7 @@ def time_dependence(clock: Column, survey: Survey, doubtful: bool = False) -> Ti
 
 
 def _stretches(rows: np.ndarray) -> np.ndarray:
-    """Runs of consecutive rows from start to end, because a random sample would lose each row's neighbours."""
+    """Runs of consecutive rows from start to end: a random sample would lose each row's neighbours."""
     if len(rows) <= SAMPLE_ROWS:
         return rows
     return np.concatenate([part[: SAMPLE_ROWS // _STRETCHES] for part in np.array_split(rows, _STRETCHES)])

@@ -37,11 +37,9 @@ ENTITIES = PEOPLE | _words(
 CLOCKS = _words("year yr date datetime time timestamp period step t instant epoch")
 CYCLES = _words("quarter month mnth week day weekday hour hr minute season")
 NOT_WHEN_OBSERVED = _words("birth birthdate birthday born dob built founded expiry expiration")
-NOT_ENTITIES = (
-    CLOCKS
-    | CYCLES
-    | _words(
-        "age type category class status level grade state country region city neighbourhood neighborhood "
-        "district zip postal job occupation education colour color brand species gender range band count"
-    )
+NEVER_ENTITIES = CLOCKS | CYCLES | _words("age count level range band")
+CATEGORIES = _words(
+    "type category class status grade state country region city neighbourhood neighborhood district zip "
+    "postal job occupation education colour color brand species gender"
 )
+COUNTING = _words("of per in n num total")
