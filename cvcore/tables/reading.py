@@ -1,36 +1,112 @@
-"""The two ways in: a file, or a DataFrame."""
+"""File -> Table: format, then layout, then column types."""
 
-import csv
 import hashlib
-import io
-from pathlib import Path
-from typing import Any, BinaryIO
+import json
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from cvcore.errors import InputError
+from cvcore.tables import formats
+from cvcore.tables.arff import is_arff, read_arff
+from cvcore.tables.columns import type_columns
+from cvcore.tables.conventions import Conventions
+from cvcore.tables.delimited import read_delimited
+from cvcore.tables.grid import Grid
+from cvcore.tables.layout import EMPTY, lay_out
+from cvcore.tables.options import Options, check_column_names, checked_options
+from cvcore.tables.parquet import read_parquet
+from cvcore.tables.recipe import find_recipe
+from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
+from cvcore.tables.totals import find_totals
+from cvcore.tables.workbook import read_workbook
+
+_MOST_LOOSE_COLUMNS = 100
+"""Past this, pandas works faster on columns that have been copied into one block."""
 
 
-def read_table(source: str | Path | BinaryIO, *, name: str | None = None, **overrides: Any) -> Table:
-    content = Path(source).read_bytes() if isinstance(source, str | Path) else source.read()
-    name = name or Path(getattr(source, "name", None) or str(source)).name
-    if content.startswith(b"PAR1"):
-        frame = pd.read_parquet(io.BytesIO(content))
-    elif content.startswith((b"PK", b"\xd0\xcf")):
-        frame = max(pd.read_excel(io.BytesIO(content), None, engine="calamine").values(), key=len)
-    else:
-        separator = csv.Sniffer().sniff(content.decode().splitlines()[0], ",;\t| ").delimiter
-        frame = pd.read_csv(io.BytesIO(content), sep=separator, na_values=["?", " "], skipinitialspace=True)
-    frame = table_from_frame(frame.dropna(how="all").dropna(how="all", axis=1)).frame
-    digest = hashlib.sha256(content).hexdigest()
-    return Table(frame, name, digest, digest + repr(overrides))
+def read_table(source: formats.Source, *, name: str | None = None, **overrides: Any) -> Table:
+    """Reads delimited text, a workbook, Parquet or ARFF from a path or a binary file object.
 
+    Whatever is not overridden is guessed, and what matters is reported in the table's `notes`.
 
-def table_from_frame(frame: pd.DataFrame, name: str = "table") -> Table:
-    frame = frame.rename(columns=str).replace([np.inf, -np.inf], np.nan)
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes(["object", "category", "string"]), "str"))
-    digest = hashlib.sha256(
-        pd.util.hash_pandas_object(frame).to_numpy().tobytes() + repr(list(frame)).encode()
+    - `sheet`, `separator`, `encoding`
+    - `header_row`: counted from 1, or 0 for none
+    - `totals_row`: 'drop' or 'keep'
+
+    The rest take one value for all columns, or a dict from column names to values.
+
+    - `decimal`: '.' or ','
+    - `date_order`: 'day', 'month' or 'year', whichever comes first
+    - `missing`: a list of further numbers or words that mean missing
+    - `na_is_label`, `merge_labels`: True or False
+    - `types`: 'number', 'category' or 'date'
+    """
+    options = checked_options(overrides)
+    overrides = {option: value for option, value in overrides.items() if value is not None}
+    content = formats.fetch(source)
+    with ThreadPoolExecutor(1) as pool:
+        hashing = pool.submit(hashlib.sha256, content)
+        grid = _read_grid(formats.unpack(content), options)
+    digest = hashing.result().hexdigest()
+
+    body = lay_out(grid, options.header_row)
+    check_column_names(options, list(body.columns))
+    conventions = Conventions.of(body.columns.values(), grid.reading.separator)
+    categories = frozenset(
+        n for n, place in zip(body.columns, body.places, strict=True) if place in grid.categories
     )
-    return Table(frame, name, digest.hexdigest(), digest.hexdigest())
+    values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
+    totals, about_totals = find_totals(body.columns, values, body.rows, options.totals_row)
+    if totals:
+        body = body.without_last(totals)
+        values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
+
+    remarks = gathered([*body.remarks, *about_totals, *about_columns])
+    reading = replace(
+        grid.reading,
+        header_row=body.header_row,
+        top_rows=body.top_rows,
+        decimal=options.decimal if isinstance(options.decimal, str) else conventions.decimal or ".",
+        date_order=next((str(remark.chosen) for remark in remarks if remark.option == "date_order"), None),
+    )
+    return Table(
+        frame=pd.DataFrame(values, copy=len(values) > _MOST_LOOSE_COLUMNS),
+        name=name or _name_of(source),
+        digest=digest,
+        key=hashlib.sha256((digest + json.dumps(overrides, sort_keys=True)).encode()).hexdigest(),
+        notes=tuple(remark.message for remark in remarks),
+        questions=tuple(remark for remark in remarks if remark.choices),
+        reading=reading,
+        overrides=overrides,
+        find_recipe=partial(find_recipe, content, int(body.rows[0]), body.places),
+    )
+
+
+def _read_grid(content: bytes, options: Options) -> Grid:
+    kind = formats.identify(content)
+    if kind == "workbook":
+        return read_workbook(content, options.sheet)
+    if kind == "parquet":
+        return read_parquet(content)
+    text, encoding = formats.as_utf8(content, options.encoding)
+    if not re.search(rb"\S", text):
+        raise InputError(EMPTY)
+    grid = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, options.separator)
+    if options.encoding is None and not encoding.startswith("utf"):
+        guess = Remark(
+            "Read as Western European Windows text. If letters look wrong, choose another encoding."
+        )
+        return replace(grid, remarks=(guess, *grid.remarks))
+    return grid
+
+
+def _name_of(source: formats.Source) -> str:
+    path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return os.path.basename(path) if isinstance(path, str | os.PathLike) else "table"

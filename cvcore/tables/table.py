@@ -1,8 +1,30 @@
 """A typed table, with a record of how it was read."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
+
+from cvcore.tables.remarks import Remark
+
+Recipe = tuple[str, dict[str, object]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was read, guessed or as told. What does not apply to its format is None."""
+
+    format: str
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    header_row: int | None = None
+    """Counted from 1, as in a spreadsheet; 0 when there is no header."""
+    separator: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    date_order: str | None = None
+    top_rows: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
+    """The top left corner of the file, as it was written."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,9 +37,23 @@ class Table:
     key: str
     """Differs whenever `frame` does: the digest together with the reading options."""
     notes: tuple[str, ...] = ()
-    has_header: bool = True
-    """False when the file names no columns, and they are called "Column 1", "Column 2" and so on."""
+    """All that was assumed or changed, the messages of `questions` included."""
+    questions: tuple[Remark, ...] = ()
+    """Where the file can be read in more than one way: the choices, and the one in force."""
+    reading: Reading | None = None
+    """None for a DataFrame."""
+    overrides: Mapping[str, object] = field(default_factory=dict)
+    """The keywords that `read_table` was given."""
+    find_recipe: Callable[["Table"], Recipe | None] | None = field(default=None, repr=False)
 
-    def pandas_recipe(self) -> tuple[str, dict[str, object]] | None:
-        """The name of a pandas reader and the keywords that make it give exactly `frame`, if there are any."""
-        return None
+    @property
+    def has_header(self) -> bool:
+        """False when the file names no columns, and they are called "Column 1", "Column 2" and so on."""
+        return self.reading is None or self.reading.header_row != 0
+
+    def pandas_recipe(self) -> Recipe | None:
+        """The name of a pandas reader and the keywords that make it give exactly `frame`, if there are any.
+
+        It is checked by reading the file again.
+        """
+        return self.find_recipe(self) if self.find_recipe else None

@@ -1,0 +1,204 @@
+"""The one typing step: a column of cells from any format becomes numbers, dates, booleans or text."""
+
+import re
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from cvcore.errors import InputError
+from cvcore.tables import dates
+from cvcore.tables.cells import MISSING_VALUE, Distinct, among, looks_like_value, matching
+from cvcore.tables.conventions import Conventions, choose_mark, choose_order
+from cvcore.tables.labels import read_labels
+from cvcore.tables.numbers import Numerals, narrowed
+from cvcore.tables.options import Options
+from cvcore.tables.plain import plain_dates, plain_numbers
+from cvcore.tables.remarks import Remark
+from cvcore.tables.stand_ins import without_stand_ins
+from cvcore.words import counted, listed, quoted
+
+_THREADS_FROM_ROWS = 50_000
+_DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha|dt)(?![a-z])|(?<=[a-z])(?-i:Date)", re.IGNORECASE)
+
+
+def type_columns(
+    columns: Mapping[str, pa.ChunkedArray],
+    rows: np.ndarray,
+    options: Options,
+    conventions: Conventions,
+    categories: frozenset[str] = frozenset(),
+) -> tuple[dict[str, Any], list[Remark]]:
+    """Each column's values, and what there is to say about them. `rows` places the cells in the file."""
+
+    def run(name: str) -> tuple[Any, list[Remark]]:
+        typing = _Typing(name, rows, options.for_column(name), conventions, name in categories, [])
+        return typing.values(columns[name]), [replace(remark, columns=(name,)) for remark in typing.remarks]
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        results = list((pool.map if len(rows) >= _THREADS_FROM_ROWS else map)(run, columns))
+    values = {name: result[0] for name, result in zip(columns, results, strict=True)}
+    return values, [remark for _, remarks in results for remark in remarks]
+
+
+def finite(values: np.ndarray, remarks: list[Remark]) -> np.ndarray:
+    infinite = np.isinf(values)
+    if not infinite.any():
+        return values
+    remarks.append(Remark(f"read {counted(int(infinite.sum()), 'infinite value')} as missing."))
+    return np.where(infinite, np.nan, values)
+
+
+ZONE_NOTE = Remark("converted times with a time zone to UTC.")
+
+
+@dataclass(frozen=True)
+class _Typing:
+    name: str
+    rows: np.ndarray
+    options: Options
+    conventions: Conventions
+    declared_category: bool
+    remarks: list[Remark]
+
+    def values(self, column: pa.ChunkedArray) -> Any:
+        wanted = self.options.types
+        if pa.types.is_timestamp(column.type) and wanted in (None, "date"):
+            self.remarks.extend([ZONE_NOTE] if column.type.tz else [])
+            return column.to_numpy().astype("datetime64[us]")
+        if column.type == pa.string() or pa.types.is_timestamp(column.type) or wanted == "category":
+            values = self._from_text(column.cast(pa.string()))
+        else:
+            values = column.to_numpy().astype(np.int64 if pa.types.is_integer(column.type) else float)
+        if not isinstance(values, np.ndarray) or values.dtype.kind not in "if":
+            return values
+        values = without_stand_ins(finite(values, self.remarks), self.options.missing, self.remarks)
+        if wanted == "date" or (wanted is None and _DATE_NAME.search(self.name)):
+            values = self._dates_from_numbers(values)
+        return narrowed(values) if values.dtype.kind == "f" else values
+
+    def _from_text(self, column: pa.ChunkedArray) -> Any:
+        wanted = self.options.types
+        as_labels = wanted == "category" or (self.declared_category and wanted is None)
+        if not as_labels:
+            plain = plain_numbers(column, self.options.decimal or self.conventions.plain_mark)
+            if plain is None and wanted != "number":
+                plain = plain_dates(column)
+            if plain is not None:
+                return plain
+        distinct = Distinct.of(column)
+        missing = among(distinct.cells, MISSING_VALUE | {str(cell) for cell in self.options.missing or ()})
+        if not as_labels and missing.all() and among(distinct.cells, MISSING_VALUE).all():
+            return np.full(len(column), np.nan)
+        values = None if as_labels else self._interpret(distinct, missing)
+        if values is not None:
+            return values[distinct.positions()]
+        if wanted in ("number", "date"):
+            raise self._cannot_be(wanted, distinct.cells.filter(~missing)[:3].to_pylist())
+        return read_labels(distinct, self.options, self.conventions.na_means_missing, self.remarks)
+
+    def _interpret(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
+        """A number or a date for each distinct cell, or None if the column is text."""
+        wanted = self.options.types
+        present = np.flatnonzero(~missing)
+        sample = distinct.cells.take(present[:: max(1, len(present) // 100)]).to_pylist()
+        if wanted == "number" and sample and all(cell.lower() in ("true", "false") for cell in sample):
+            return np.where(missing, np.nan, matching(distinct.cells, "(?i)true"))
+        if (
+            wanted
+            or sum(bool(re.search(r"\d", cell)) and len(cell) < 60 for cell in sample) >= len(sample) / 3
+        ):
+            numeric = wanted or any(looks_like_value(cell) or not cell.isascii() for cell in sample)
+            values = self._numbers(distinct, missing) if numeric and wanted != "date" else None
+            if values is None and wanted != "number" and any(map(dates.might_be_date, sample)):
+                values = self._dates(distinct, missing)
+            return values
+        return None
+
+    def _numbers(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
+        numerals = Numerals.of(distinct.cells)
+        if not numerals.valid.any():
+            return None
+        if self.options.types is None and numerals.are_codes():
+            if (numerals.valid | missing).all():
+                self.remarks.append(
+                    Remark("kept as text, since these numbers have leading zeros or too many digits.")
+                )
+            return None
+        said: list[Remark] = []
+        mark = choose_mark(numerals, self.options.decimal, self.conventions, said)
+        values = np.where(missing, np.nan, numerals.values(mark, strict=self.options.decimal is not None))
+        if numerals.symbols:
+            mixed = " They are mixed, and were not converted." if len(numerals.symbols) > 1 else ""
+            said.append(Remark(f"read as numbers, without the {listed(numerals.symbols)} signs.{mixed}"))
+        return self._accepted("number", values, distinct, missing, said)
+
+    def _dates(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
+        parts = dates.DateParts.of(distinct.cells)
+        said = [ZONE_NOTE] if parts.zoned else []
+        values = parts.values(choose_order(parts, self.options.date_order, self.conventions, said))
+        if parts.has_short_years:
+            first = 1900 + dates.CENTURY_PIVOT
+            said.append(Remark(f"read two-digit years as {first} to {first + 99}."))
+        return self._accepted("date", np.where(missing, dates.NO_DATE, values), distinct, missing, said)
+
+    def _accepted(
+        self, kind: str, values: np.ndarray, distinct: Distinct, missing: np.ndarray, said: list[Remark]
+    ) -> np.ndarray | None:
+        """`values`, if the cells that could not be read are few enough to be slips and not categories."""
+        read = ~pd.isna(values)
+        stray = ~read & ~missing
+        good, bad = int(distinct.counts[read].sum()), int(distinct.counts[stray].sum())
+        if not good:
+            return None
+        if read.sum() > 10:
+            slips = bad <= good / 9 or (stray.sum() <= 3 and bad <= 3 * good) or (bad <= 3 and good > 3 * bad)
+        else:  # 0, 1, 2 and "3+" are categories
+            slips = bad <= good / 3 and (bad == stray.sum() or bad <= good / 100)
+        accepted = slips or self.options.types is not None
+        if accepted:
+            self.remarks.extend(said)
+        if bad and (accepted or bad <= good / 4):
+            self.remarks.append(self._stray_question(kind, distinct, stray, accepted))
+        return values if accepted else None
+
+    def _stray_question(self, kind: str, distinct: Distinct, stray: np.ndarray, accepted: bool) -> Remark:
+        positions = distinct.positions()
+        where = np.flatnonzero(stray[positions])
+        cells = [
+            f"{quoted(distinct.cells[positions[row]].as_py())} in row {self.rows[row] + 1}"
+            for row in where[:4]
+        ]
+        named = listed(cells + [f"{len(where) - 4:,} more"] * (len(where) > 4))
+        outcome = "read as missing" if accepted else "so the column was read as categories"
+        return Remark(
+            f"{counted(len(where), f'cell is not a {kind}', f'cells are not {kind}s')} ({named}), {outcome}.",
+            option="types",
+            choices=((f"{kind.capitalize()}s, with those missing", kind), ("Categories", "category")),
+            chosen=kind if accepted else "category",
+        )
+
+    def _dates_from_numbers(self, numbers: np.ndarray) -> np.ndarray:
+        present = ~np.isnan(numbers)
+        readers = {
+            "year, month and day run together": dates.from_compact,
+            "a spreadsheet's days": dates.from_serial,
+        }
+        for spelling, read in readers.items():
+            values = read(numbers.astype(float))
+            if present.any() and not np.isnat(values[present]).any():
+                self.remarks.append(Remark(f"read as dates, taking the numbers for {spelling}."))
+                return values
+        if self.options.types == "date":
+            raise self._cannot_be("date", [f"{number:g}" for number in numbers[present][:3]])
+        return numbers
+
+    def _cannot_be(self, kind: str, examples: list[str]) -> InputError:
+        return InputError(
+            f"{quoted(self.name)} cannot be read as {kind}s: it holds values such as "
+            f"{listed(map(quoted, examples))}. Choose another type for it."
+        )

@@ -1,0 +1,135 @@
+"""Dates in their usual spellings, with or without a time and a time zone."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cvcore.tables.cells import as_mask, matching
+
+CENTURY_PIVOT = 40
+"""Two-digit years below this are after 2000."""
+NO_DATE = np.datetime64("NaT", "us")
+
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {
+    spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3])
+}
+_MONTHS["sept"] = 9
+_NAME = "|".join(sorted(_MONTHS, key=len, reverse=True))
+_TIME = (
+    r"(?:(?:t|,? +(?:at )?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
+    r"[ \x{202f}]?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt)?(?:(?P<shift>[-+]\d\d):?(?P<shift_minutes>\d\d)?)?)?"
+)
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_OPEN_ORDER = rf"(?P<day>\d\d?)(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?){_YEAR}"
+_SPELLINGS = (
+    rf"(?P<year>\d{{4}})[-/.年](?P<month>\d\d?|{_NAME})[-/.月](?P<day>\d\d?)日?",
+    _OPEN_ORDER,
+    rf"{_DAY}[-/. ]*(?P<month>{_NAME})[-/., ]*{_YEAR}",
+    rf"(?P<month>{_NAME})[-/. ]+{_DAY}[-/, ]+{_YEAR}",
+    rf"(?P<month>{_NAME})[-/., ]+(?P<year>\d{{4}})",
+    r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
+    r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
+_PARTS = ("year", "month", "day", "hour", "minute", "second", "shift", "shift_minutes")
+_ANY_DATE = re.compile(rf"\d[-/.年] ?\d|(?:{_NAME})[-/., ]*\d", re.IGNORECASE)
+
+
+def might_be_date(cell: str) -> bool:
+    return len(cell) < 60 and _ANY_DATE.search(cell) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class DateParts:
+    """The numbers in each cell, or NaN. Where the order is open they are stored as if day first."""
+
+    parts: dict[str, np.ndarray]
+    open_order: np.ndarray
+    zoned: bool
+
+    @classmethod
+    def of(cls, cells: pa.Array) -> "DateParts":
+        parts = {name: np.full(len(cells), np.nan) for name in _PARTS}
+        open_order, zoned = np.zeros(len(cells), bool), False
+        unread, lowered = np.arange(len(cells)), pc.utf8_lower(cells)
+        for spelling in _SPELLINGS:
+            found = pc.extract_regex(lowered.take(unread), f"^{_WEEKDAY}{spelling}{_TIME}$")
+            matched = as_mask(found.is_valid())
+            where, found, unread = unread[matched], found.filter(matched), unread[~matched]
+            if len(where):
+                for name in _PARTS:
+                    absent = name == "day" and "<day>" not in spelling
+                    parts[name][where] = 1 if absent else _numbers(found.field(name))
+                half = found.field("half")
+                twelve_hour = parts["hour"][where] % 12 + 12 * matching(half, "pm")
+                parts["hour"][where] = np.where(matching(half, ""), parts["hour"][where], twelve_hour)
+                open_order[where] = spelling == _OPEN_ORDER
+                zoned |= not matching(found.field("shift"), "").all()
+            if not len(unread):
+                break
+        return cls(parts, open_order, zoned)
+
+    @property
+    def has_short_years(self) -> bool:
+        return bool((self.parts["year"] < 100).any())
+
+    def values(self, order: str) -> np.ndarray:
+        """In UTC where a zone is given; NaT where a cell is no date in this order."""
+        year, month, day, hour, minute, second, shift, shift_minutes = (self.parts[name] for name in _PARTS)
+        if order == "month":
+            day, month = np.where(self.open_order, [month, day], [day, month])
+        elif order == "year":
+            day, year = np.where(self.open_order, [year, day], [day, year])
+        year = np.where(year < 100, year + np.where(year < CENTURY_PIVOT, 2000, 1900), year)
+        seconds = (hour - shift) * 3600 + (minute - np.copysign(shift_minutes, shift)) * 60 + second
+        return _assemble(
+            year, month, day, np.where((hour <= 24) & (minute < 60) & (second < 61), seconds, np.nan)
+        )
+
+    def possible_orders(self) -> list[str]:
+        """The orders that make dates of the most cells. Year first is the last resort."""
+        if not self.open_order.any():
+            return ["day"]
+        valid = {order: int((~np.isnat(self.values(order))).sum()) for order in ("day", "month", "year")}
+        best = [order for order, count in valid.items() if count == max(valid.values())]
+        return [order for order in best if order != "year"] or best
+
+
+def steadiest_order(readings: dict[str, np.ndarray]) -> str | None:
+    """The order in which the dates, as they first appear, run one way in the most even steps."""
+    unevenness = {}
+    for order, dates in readings.items():
+        steps = np.diff(dates[~np.isnat(dates)]).astype(float)
+        if len(steps) > 2 and ((steps > 0).all() or (steps < 0).all()):
+            unevenness[order] = round(np.abs(steps).max() / np.abs(steps).min(), 3)
+    return min(unevenness, key=unevenness.__getitem__, default=None)
+
+
+def from_compact(numbers: np.ndarray) -> np.ndarray:
+    """Dates from numbers such as 20240131."""
+    numbers = np.where((numbers > 1800e4) & (numbers < 2200e4) & (numbers % 1 == 0), numbers, np.nan)
+    return _assemble(numbers // 10_000, numbers // 100 % 100, numbers % 100, np.zeros(len(numbers)))
+
+
+def from_serial(numbers: np.ndarray) -> np.ndarray:
+    """Dates from a spreadsheet's count of days, between 1927 and 2119."""
+    seconds = np.where((numbers > 10_000) & (numbers < 80_000), np.rint(numbers * 86_400), np.nan)
+    return np.datetime64("1899-12-30", "us") + seconds.astype("timedelta64[s]")
+
+
+def _numbers(part: pa.Array) -> np.ndarray:
+    encoded = part.dictionary_encode()
+    numbers = [_MONTHS.get(cell) or float(cell or 0) for cell in encoded.dictionary.to_pylist()]
+    return np.array(numbers, float)[encoded.indices.to_numpy()]
+
+
+def _assemble(year: np.ndarray, month: np.ndarray, day: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    days = months + (day - 1).astype("timedelta64[D]")
+    valid = (year >= 1000) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
+    return np.where(valid, days + np.rint(seconds * 1e6).astype("timedelta64[us]"), NO_DATE)

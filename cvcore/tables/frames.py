@@ -1,0 +1,120 @@
+"""DataFrame -> Table. Columns that a program has already typed keep their types."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api import types
+
+from cvcore.errors import InputError
+from cvcore.tables.columns import ZONE_NOTE, finite, type_columns
+from cvcore.tables.conventions import Conventions
+from cvcore.tables.header import unique_names
+from cvcore.tables.layout import renaming_remarks
+from cvcore.tables.numbers import EXACT_LIMIT
+from cvcore.tables.options import Options, check_column_names, checked_options
+from cvcore.tables.remarks import Remark, gathered
+from cvcore.tables.table import Table
+
+
+def table_from_frame(
+    frame: pd.DataFrame, name: str = "table", *, types: dict[str, str] | None = None
+) -> Table:
+    """`types` makes columns 'number', 'category' or 'date', as in `read_table`. `frame` is not changed."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"A pandas DataFrame is needed here, not {type(frame).__name__}.")
+    if frame.empty:
+        raise InputError("The table is empty. Give one with at least one row and one column.")
+    written = [
+        " ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns
+    ]
+    names = written if len(set(written)) == len(written) and all(written) else unique_names(written)
+    options = checked_options({"types": types})
+    check_column_names(options, names)
+    remarks = renaming_remarks(written, names)
+    frame = frame.set_axis(names, axis="columns")
+    if not frame.index.is_unique or isinstance(frame.index, pd.MultiIndex):
+        frame = frame.reset_index(drop=True)
+        remarks.append(
+            Remark("The index did not give each row one label of its own, so rows are numbered from 0.")
+        )
+    changed = _changed_columns(frame, options, remarks)
+    if changed:
+        columns = {name: changed.get(name, column.array) for name, column in frame.items()}
+        frame = pd.DataFrame(columns, index=frame.index)
+    digest = _digest(frame)
+    return Table(frame, name, digest, digest, tuple(remark.message for remark in gathered(remarks)))
+
+
+def _changed_columns(frame: pd.DataFrame, options: Options, remarks: list[Remark]) -> dict[str, Any]:
+    """New values for the columns that do not yet fit a Table."""
+    floats = frame.select_dtypes("float64")
+    infinite = set(floats.columns[np.isinf(floats.to_numpy(float)).any(axis=0)])
+    changed, cells, categories = {}, {}, set()
+    for name, kind in frame.dtypes.items():
+        fits = isinstance(kind, np.dtype) and (kind in (np.int64, np.float64, bool) or kind.kind == "M")
+        wanted = options.for_column(name).types
+        if fits and name not in infinite and not wanted:
+            continue
+        said: list[Remark] = []
+        column = frame[name].infer_objects()
+        values = None if wanted else _typed_values(column, said)
+        remarks.extend(replace(remark, columns=(name,)) for remark in said)
+        if values is not None:
+            changed[name] = values
+            continue
+        cells[name] = pa.chunked_array(pa.array(column.astype("str"), pa.large_string())).cast(pa.string())
+        # pandas reads digits as numbers, so a column of them that is text was made text on purpose.
+        if column.dtype == "str" and column.head(100).str.isdigit().all() and column.str.isdigit().all():
+            categories.add(name)
+    typed, said = type_columns(cells, np.arange(len(frame)), options, Conventions(), frozenset(categories))
+    remarks.extend(said)
+    return changed | typed
+
+
+def _typed_values(column: pd.Series, remarks: list[Remark]) -> Any:
+    """None for text and mixtures, which go through the same typing as a file's cells."""
+    kind = column.dtype
+    if isinstance(kind, pd.CategoricalDtype):
+        labels = [str(label).removesuffix(".0" * isinstance(label, float)) for label in kind.categories]
+        return pd.array(labels, dtype="str").take(column.cat.codes.to_numpy(), allow_fill=True)
+    if isinstance(kind, pd.PeriodDtype):
+        return column.dt.to_timestamp().to_numpy()
+    if kind.kind == "M":
+        dates = pd.DatetimeIndex(column)
+        remarks.extend([ZONE_NOTE] if dates.tz else [])
+        return (dates.tz_convert(None) if dates.tz else dates).to_numpy()
+    if kind.kind == "m":
+        remarks.append(Remark("read lengths of time as seconds."))
+        return column.dt.total_seconds().to_numpy(float, na_value=np.nan)
+    if types.is_bool_dtype(kind):
+        return None if column.hasnans else column.to_numpy(bool)
+    if types.is_integer_dtype(kind):
+        if column.hasnans or kind.kind == "u":
+            present = column.dropna()
+            if len(present) and max(int(present.max()), -int(present.min())) >= EXACT_LIMIT:
+                return column.astype("str").array
+        return column.to_numpy(float, na_value=np.nan) if column.hasnans else column.to_numpy(np.int64)
+    return finite(column.to_numpy(float, na_value=np.nan), remarks) if types.is_float_dtype(kind) else None
+
+
+def _digest(frame: pd.DataFrame) -> str:
+    digest = hashlib.sha256(repr((list(frame.columns), len(frame))).encode())
+    index = frame.index
+    digest.update(
+        repr(index).encode()
+        if isinstance(index, pd.RangeIndex)
+        else pd.util.hash_array(index.to_numpy()).data
+    )
+    for _, column in frame.items():
+        if isinstance(column.dtype, np.dtype):
+            digest.update(column.dtype.str.encode())
+            digest.update(np.ascontiguousarray(column.to_numpy()).view(np.uint8).data)
+        else:
+            codes, labels = column.factorize()
+            digest.update(codes.data)
+            digest.update(repr(labels.tolist()).encode())
+    return digest.hexdigest()

@@ -1,0 +1,244 @@
+"""Grid -> Body: the named columns, cut down to the rows that are data. Every row left out is counted."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cvcore.errors import InputError
+from cvcore.tables import limits
+from cvcore.tables.cells import MISSING, MISSING_VALUE, PADDING, as_mask, looks_like_value
+from cvcore.tables.grid import Grid
+from cvcore.tables.header import Top, find_top, unique_names
+from cvcore.tables.remarks import Remark, row_list
+from cvcore.tables.totals import TOTAL
+from cvcore.words import counted, listed, quoted
+
+EMPTY = "The file is empty. Choose one with a row for each case and a column for each measurement."
+_NO_ROWS = "The file has column names but no rows of data. Export it again with its rows."
+_FOOTNOTE = re.compile(
+    r"[#*©]|```|-{3}|\(?\d+ (rows?|records?)\b"
+    r"|(sources?|notes?|generated|exported|printed|copyright|end of)\b",
+    re.I,
+)
+_SHOWN_ROWS, _SHOWN_COLUMNS = 12, 30
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    columns: dict[str, pa.ChunkedArray]
+    rows: np.ndarray
+    """Where each row is in the file, counted from 0."""
+    places: list[int]
+    """Where each column is in the file."""
+    header_row: int | None
+    top_rows: tuple[tuple[str, ...], ...]
+    remarks: tuple[Remark, ...]
+
+    def without_last(self, count: int) -> "Body":
+        columns = {name: column[: len(column) - count] for name, column in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[:-count])
+
+
+class _Rows:
+    """Which rows of a grid are still taken for data, and why the others are not."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.kept = np.ones(grid.height, bool)
+        self.remarks = list(grid.remarks)
+
+    def leave_out(self, positions: np.ndarray, noun: str, why: str = "") -> None:
+        positions = positions[self.kept[positions]]
+        if len(positions):
+            self.kept[positions] = False
+            self.remarks.append(
+                Remark(f"Left out {counted(len(positions), noun)}{why} ({row_list(positions)}).")
+            )
+
+
+def lay_out(grid: Grid, header_row: int | None) -> Body:
+    rows = _Rows(grid)
+    blank = _blank_rows(grid.columns, np.arange(grid.height))
+    if len(blank) == grid.height:
+        raise InputError(_NO_ROWS if grid.names else EMPTY)
+    if grid.names is not None:
+        rows.leave_out(blank, "empty row")
+        return _body(grid, rows, grid.names, None, [])
+
+    if (header_row or 0) > grid.height:
+        raise InputError(
+            f"The header cannot be row {header_row:,}: the file has {counted(grid.height, 'row')}."
+        )
+    leading = int(np.count_nonzero(blank == np.arange(len(blank))))
+    depth = max(30, min(300, 200_000 // len(grid.columns)))
+    head = grid.rows(0, max(leading, header_row or 0) + depth)
+    top = find_top(head, header_row)
+    names = _header_cells(head, top)
+    _leave_out_top(rows, head, top)
+    rows.leave_out(blank, "empty row")
+    if top.header is not None:
+        rows.leave_out(_copies_of(head[top.header], grid, rows.kept), "row", " repeating the header")
+    rows.leave_out(_comments(grid, rows.kept), "comment line")
+    rows.leave_out(_footer(grid, rows.kept, head), "row", " of notes below the table")
+    if grid.widths is not None and rows.kept.any():
+        names = _settle_widths(grid, grid.widths, rows, names, top)
+    return _body(grid, rows, names, 0 if top.header is None else top.header + 1, head)
+
+
+def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, head: list[list[str]]) -> Body:
+    kept = np.flatnonzero(rows.kept)
+    if not len(kept):
+        raise InputError(_NO_ROWS)
+    limits.check_shape(len(kept), 1, spare_rows=0)
+    if kept[-1] - kept[0] + 1 == len(kept):
+        columns = [column.slice(kept[0], len(kept)) for column in grid.columns]
+    else:
+        columns = pa.table(grid.columns, [""] * len(grid.columns)).filter(rows.kept).columns
+    places = [place for place, column in enumerate(columns) if not _is_empty(column)]
+    if not places:
+        raise InputError(_NO_ROWS)
+    if empty := tuple(names[place] for place in sorted(set(range(len(names))) - set(places)) if names[place]):
+        rows.remarks.append(Remark("left out, having no values.", empty))
+    written = [names[place] for place in places]
+    unique = unique_names(written, has_header=header_row != 0)
+    rows.remarks += renaming_remarks(written, unique)
+    corner = tuple(tuple(row[:_SHOWN_COLUMNS]) for row in head[: kept[0] + _SHOWN_ROWS][:100])
+    named = dict(zip(unique, (columns[place] for place in places), strict=True))
+    return Body(named, kept, places, header_row, corner, tuple(rows.remarks))
+
+
+def renaming_remarks(written: list[str], unique: list[str]) -> list[Remark]:
+    repeats = [
+        new for old, new in zip(written, unique, strict=True) if old != new and old and new[-1] != old[-1]
+    ]
+    return [Remark(f"Numbered the repeated column names: {listed(map(quoted, repeats))}.")] if repeats else []
+
+
+def _header_cells(head: list[list[str]], top: Top) -> list[str]:
+    if top.header is None:
+        return [""] * len(head[0])
+    names = [head[top.header][0].removeprefix("# "), *head[top.header][1:]]
+    above = head[top.header - 1] if top.header else []
+    if len(set(above) - {""}) > 1 and above[0] and not above[0].endswith(":") and any(above[2:]):
+        # In a two-row header, a name that belongs to no group often stands in the upper row alone.
+        return [name or upper for name, upper in zip(names, above, strict=True)]
+    return names
+
+
+def _leave_out_top(rows: _Rows, head: list[list[str]], top: Top) -> None:
+    start = top.first_data if top.header is None else top.header
+    above = [
+        number for number in range(start) if any(head[number]) and not head[number][0].startswith("sep=")
+    ]
+    rows.leave_out(np.array(above, int), "row", " above the table")
+    rows.kept[: top.first_data] = False
+    rows.leave_out(np.array(top.units, int), "row", " of units or descriptions below the header")
+    if top.header is None:
+        rows.remarks.append(Remark("The file has no header, so the columns are numbered."))
+
+
+def _is_blank(column: pa.ChunkedArray) -> np.ndarray:
+    if column.type != pa.string():
+        return as_mask(column.is_null(nan_is_null=True))
+    return ~as_mask(pc.not_equal(pc.utf8_trim(column, PADDING), ""))
+
+
+def _is_empty(column: pa.ChunkedArray) -> bool:
+    first = column[0].as_py() if column.type == pa.string() else None
+    return not (first and first.strip(PADDING)) and bool(_is_blank(column).all())
+
+
+def _blank_rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> np.ndarray:
+    """Those of `positions` that are blank in every column. The first column or two rule out nearly all."""
+    for column in columns:
+        if not len(positions):
+            break
+        positions = positions[_is_blank(column if len(positions) == len(column) else column.take(positions))]
+    return positions
+
+
+def _copies_of(header: list[str], grid: Grid, kept: np.ndarray) -> np.ndarray:
+    named = [(name, column) for name, column in zip(header, grid.columns, strict=True) if name]
+    if len(named) < 2 or all(looks_like_value(name) for name, _ in named):
+        return np.array([], int)
+    name, column = named[0]
+    positions = np.flatnonzero(as_mask(pc.equal(pc.utf8_trim(column, PADDING), name)) & kept)
+    for name, column in named[1:]:
+        if len(positions):
+            positions = positions[as_mask(pc.equal(pc.utf8_trim(column.take(positions), PADDING), name))]
+    return positions
+
+
+def _comments(grid: Grid, kept: np.ndarray) -> np.ndarray:
+    """Rows that start with # and stop short. Colours start with # too, but fill their rows."""
+    marked = np.flatnonzero(as_mask(pc.starts_with(grid.columns[0], "#")) & kept)
+    if len(grid.columns) < 2 or not 0 < len(marked) < kept.sum() / 2:
+        return marked[:0]
+    marked = marked[[cell.strip() not in MISSING for cell in grid.columns[0].take(marked).to_pylist()]]
+    return _blank_rows(grid.columns[max(1, len(grid.columns) // 2) :], marked)
+
+
+def _footer(grid: Grid, kept: np.ndarray, head: list[list[str]]) -> np.ndarray:
+    """The last rows, if they are notes: a few cells of words, set apart or unsuited to the column."""
+    last = np.flatnonzero(kept)[1:][-20:]
+    used = [cells for cells in zip(*head[len(head) // 2 :], strict=True) if any(cells)]
+    if len(used) < 2:
+        return last[:0]
+    first_holds_values = sum(map(looks_like_value, used[0])) > sum(map(bool, used[0])) / 2
+    start = grid.height
+    for number in last[::-1]:
+        cells = [cell for cell in grid.rows(number, number + 1)[0] if cell]
+        if (
+            len(cells) > max(1, min(3, len(used) // 2))
+            or cells[0] in MISSING_VALUE
+            or looks_like_value(cells[0])
+        ):
+            break
+        if TOTAL.fullmatch(cells[0]) and len(cells) > 1:
+            break
+        after_gap = not kept[number - 1] and number > 1 and kept[number - 3 : number - 1].all()
+        in_first_column = bool(grid.columns[0][int(number)].as_py())
+        if (
+            after_gap
+            or _FOOTNOTE.match(cells[0])
+            or (first_holds_values and in_first_column and len(cells) == 1)
+        ):
+            start = number
+    return last[last >= start]
+
+
+def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str], top: Top) -> list[str]:
+    """Deals with rows that have more or fewer fields than the header, and gives the names in their places."""
+    usual = int(np.bincount(widths[rows.kept]).argmax())
+    named = max((place + 1 for place, name in enumerate(names) if name), default=usual)
+    allowed = usual if top.header is None else max(named, min(usual, widths[top.header]))
+    wider = np.flatnonzero(rows.kept & (widths > allowed))
+    overfull = np.setdiff1d(wider, _blank_rows(grid.columns[named:], wider), assume_unique=True)
+    if (
+        len(overfull) == rows.kept.sum()
+        and usual == named + 1
+        and _are_row_names(grid.columns[0].filter(rows.kept))
+    ):
+        rows.remarks.append(
+            Remark("The header is one name short, so the first column was read as row names.")
+        )
+        return ["", *names[:-1]]
+    if len(overfull) > max(2, 0.1 * rows.kept.sum()) or len(overfull) == rows.kept.sum():
+        raise InputError(
+            f"The table has {counted(named, 'column')}, but there are more values than that in "
+            f"{row_list(overfull)}. Put quotes around values that contain the separator, or name every column."
+        )
+    rows.leave_out(overfull, "row", " with more values than there are columns")
+    if len(short := np.flatnonzero(rows.kept & (widths < (named if usual >= named else usual)))):
+        which = f"{counted(len(short), 'row')} ({row_list(short)})"
+        rows.remarks.append(Remark(f"Too few values in {which}: the last columns are missing there."))
+    return names
+
+
+def _are_row_names(column: pa.ChunkedArray) -> bool:
+    return (
+        len(column.unique()) == len(column)
+        and not pc.any(pc.match_substring_regex(column, r"^-?\d*\.\d+$")).as_py()
+    )

@@ -1,0 +1,99 @@
+"""An override for every guess. None leaves the guess to the reader."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from cvcore.errors import InputError
+from cvcore.words import listed, quoted
+
+SEPARATORS = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    "|": "pipe",
+    " ": "spaces",
+    "  ": "two or more spaces",
+}
+DECIMAL_MARKS = {".": "point", ",": "comma"}
+DATE_ORDERS = {"day": "day first", "month": "month first", "year": "year first"}
+TYPES = ("number", "category", "date")
+
+
+@dataclass(frozen=True)
+class Options:
+    sheet: str | None = None
+    header_row: int | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    totals_row: str | None = None
+    # Each of the rest takes one value for all columns, or a mapping from column names to values.
+    decimal: Any = None
+    date_order: Any = None
+    missing: Any = None
+    na_is_label: Any = None
+    merge_labels: Any = None
+    types: Any = None
+
+    def for_column(self, name: str) -> "Options":
+        """The same options, with each mapping replaced by its entry for this column."""
+        entries = {key: value.get(name) for key, value in vars(self).items() if isinstance(value, dict)}
+        return replace(self, **entries) if entries else self
+
+
+Rule = tuple[Callable[[Any], bool], str]
+
+
+def _one_of(values: Sequence[object]) -> Rule:
+    return lambda value: value in values, listed(map(repr, values), joiner="or")
+
+
+def _is_separator(value: object) -> bool:
+    return isinstance(value, str) and (
+        value in SEPARATORS or (len(value) == 1 and value.isascii() and value not in '"\r\n\0')
+    )
+
+
+def _is_cell_list(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(cell, str | int | float) for cell in value)
+
+
+_FILE_RULES: dict[str, Rule] = {
+    "sheet": (lambda value: isinstance(value, str), "the name of a sheet"),
+    "header_row": (
+        lambda value: type(value) is int and value >= 0,
+        "a row number from 1, or 0 for no header",
+    ),
+    "separator": (_is_separator, "one character, such as ';'"),
+    "encoding": (lambda value: isinstance(value, str), "a name such as 'cp1252'"),
+    "totals_row": _one_of(("drop", "keep")),
+}
+_COLUMN_RULES: dict[str, Rule] = {
+    "decimal": _one_of(tuple(DECIMAL_MARKS)),
+    "date_order": _one_of(tuple(DATE_ORDERS)),
+    "missing": (_is_cell_list, "a list of numbers or words"),
+    "na_is_label": _one_of((True, False)),
+    "merge_labels": _one_of((True, False)),
+    "types": _one_of(TYPES),
+}
+
+
+def checked_options(overrides: Mapping[str, Any]) -> Options:
+    for option, given in overrides.items():
+        if option not in _FILE_RULES | _COLUMN_RULES:
+            known = listed((field.name for field in fields(Options)), most=20)
+            raise InputError(f"There is no reading option {quoted(option)}. The options are {known}.")
+        allows, expected = (_FILE_RULES | _COLUMN_RULES)[option]
+        for value in given.values() if option in _COLUMN_RULES and isinstance(given, dict) else [given]:
+            if value is not None and not allows(value):
+                raise InputError(f"The option {option} cannot be {quoted(repr(value))}. Use {expected}.")
+    return Options(**overrides)
+
+
+def check_column_names(options: Options, names: Sequence[str]) -> None:
+    for option, given in vars(options).items():
+        if isinstance(given, dict) and (unknown := sorted(set(given) - set(names), key=str)):
+            raise InputError(
+                f"The option {option} names {listed(map(quoted, unknown))}, which the table does not have. "
+                f"Its columns are {listed(map(quoted, names))}."
+            )

@@ -1,0 +1,65 @@
+"""The quick way through columns that are written plainly. None means that a column needs a closer look."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cvcore.tables.cells import MISSING_VALUE, PADDING
+from cvcore.tables.numbers import EXACT_LIMIT
+
+_MISSING = pa.array(MISSING_VALUE)
+_NULL = pa.scalar(None, pa.string())
+_ONE = pa.scalar(1, pa.int32())
+_WHOLE = re.compile(r"-?\d+")
+_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?", re.IGNORECASE)
+_ISO_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d([T ][\d:.]+)?")
+
+
+def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | None:
+    """`mark` is the decimal mark in force, or None if 1.234 could be a thousand and more."""
+    sample, untidy = _sample(column)
+    whole = all(map(_WHOLE.fullmatch, sample))
+    if not (whole or all(map(_NUMBER.fullmatch, sample))):
+        return None
+    integers = _cast(column, pa.int64(), untidy) if whole else None
+    if integers is not None:
+        values = integers.to_numpy()
+        inexact = integers.null_count and (np.abs(values) >= EXACT_LIMIT).any()
+        return None if inexact or _has_leading_zeros(column) else values
+    floats = _cast(column, pa.float64(), untidy) if mark == "." else None
+    if floats is None:
+        return None
+    values = floats.to_numpy()
+    return None if whole and (np.abs(values) >= EXACT_LIMIT).any() else values
+
+
+def plain_dates(column: pa.ChunkedArray) -> np.ndarray | None:
+    sample, untidy = _sample(column)
+    dates = _cast(column, pa.timestamp("us"), untidy) if all(map(_ISO_DATE.fullmatch, sample)) else None
+    return None if dates is None else dates.to_numpy()
+
+
+def _sample(column: pa.ChunkedArray) -> tuple[list[str], bool]:
+    """The first few values, and whether there is padding or a word for missing among them."""
+    written = [cell for cell in column[:20].to_pylist() if cell is not None]
+    values = [cell for padded in written if (cell := padded.strip(PADDING)) not in MISSING_VALUE]
+    return values, values != written
+
+
+def _cast(column: pa.ChunkedArray, kind: pa.DataType, untidy: bool) -> pa.ChunkedArray | None:
+    if not untidy:
+        with suppress(pa.ArrowInvalid):
+            return column.cast(kind)
+    trimmed = pc.utf8_trim(column, PADDING)
+    with suppress(pa.ArrowInvalid):
+        return pc.if_else(pc.is_in(trimmed, _MISSING), _NULL, trimmed).cast(kind)
+    return None
+
+
+def _has_leading_zeros(column: pa.ChunkedArray) -> bool:
+    trimmed = pc.ascii_trim_whitespace(column)
+    padded = pc.and_(pc.starts_with(trimmed, "0"), pc.greater(pc.binary_length(trimmed), _ONE))
+    return bool(pc.any(padded).as_py())

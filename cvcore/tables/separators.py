@@ -1,0 +1,76 @@
+"""Splits lines of text into fields, and finds the separator that does it best."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+
+from cvcore.tables import limits
+from cvcore.tables.cells import looks_like_value
+
+csv.field_size_limit(limits.MAX_BYTES)
+
+# Ties go to the separator that is least likely inside a value.
+_PREFERENCE = {"\t": 1.0, ";": 0.99, ",": 0.98, "|": 0.97, " ": 0.8, "  ": 0.79}
+_UNSPLIT = re.compile(r'[\t;|"]|,(?! \D)|\d\s+[-\d]')
+
+
+def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """The fields of each row. A quote that is never closed is text, and does not swallow the rows below."""
+    if separator == " ":
+        lines = (
+            line.replace("\t", " ").strip().replace("# ", "#", line.startswith("# ")) + "\n" for line in lines
+        )
+    elif separator == "  ":
+        lines, separator = (re.sub(r"\s{2,}", "\t", line.strip()) + "\n" for line in lines), "\t"
+    unread = iter(lines)
+    returned: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := returned.popleft() if returned else next(unread, ""):
+            taken.append(line)
+            yield line
+
+    while True:
+        try:
+            for row in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                taken.clear()
+                yield row
+            return
+        except csv.Error:
+            line, *below = taken
+            returned.extendleft(reversed(below))
+            taken.clear()
+            quoting = csv.QUOTE_NONE if line.count('"') % 2 else csv.QUOTE_MINIMAL
+            yield next(csv.reader([line], delimiter=separator, skipinitialspace=True, quoting=quoting))
+
+
+def guess_separator(lines: list[str]) -> str:
+    lines = [line for line in lines if line.strip()]
+    uncommented = [line for line in lines if not line.startswith("#")]
+    lines = uncommented if len(uncommented) > 1 else lines
+    scores = {separator: weight * _fit(lines, separator) for separator, weight in _PREFERENCE.items()}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else "\t"  # a single column, whose commas belong to its values
+
+
+def _fit(lines: list[str], separator: str) -> float:
+    """From 0 to 1: how evenly the separator splits the lines, and into what look like single cells."""
+    rows = list(split_rows(lines, separator))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths or (len(rows[-1]) < 2 and widths.total() < len(rows) / 2):
+        return 0
+    width, even = widths.most_common(1)[0]
+    if even == 1 and len(rows) > 3:
+        return 0
+    if width == 2 and len(rows[0]) == 1 and all(looks_like_value(line.strip()) for line in lines[1:]):
+        return 0
+    cells = [cell.strip() for row in [row for row in rows if len(row) == width][-20:] for cell in row[:50]]
+    values = [
+        looks_like_value(cell) and not re.search(r"[.,].*,\d\d?\b|\s{2}|\t|,\d+\s", cell) for cell in cells
+    ]
+    if separator == " " and (even < 0.6 * len(rows) or (width == 2 and not any(values) and even < len(rows))):
+        return 0
+    whole = sum(value or not _UNSPLIT.search(cell) for cell, value in zip(cells, values, strict=True))
+    return even / len(rows) * (0.4 + 0.6 * whole / len(cells))
