@@ -69,7 +69,7 @@ def define_problem(
         "positive": None if positive is None else used_positive,
     }
     time_values = dependence.clock.series if dependence.clock else None
-    grouped_by = None if dependence.groups is None else (dependence.groups.name, group_choice is None)
+    grouped_by = None if dependence.groups is None else dependence.groups.name
     identity = (table.key, target, used_task, names, used_positive, grouped_by, dependence.structure)
     return Problem(
         table=table,
@@ -176,8 +176,8 @@ def _roles(
     if dependence.clock and dependence.structure == "time":
         roles[dependence.clock.name] = Role("time", "puts the rows in order")
     if entity := dependence.entity:
-        shared = "start" if entity.example else "value"
-        roles[entity.column] = Role("group", f"rows with the same {shared} belong together")
+        shared = f"a part such as {quoted(entity.example)}" if entity.example else "a value"
+        roles[entity.column] = Role("group", f"rows that share {shared} belong together")
     return roles | {target: Role("target")}
 
 

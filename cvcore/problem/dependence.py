@@ -50,7 +50,7 @@ def settle_dependence(
     if groups and not (found and found.column == groups):
         entity = chosen_entity(columns[groups], survey)
 
-    clock, found_timing = find_time([column for column in others if column.name != groups], survey)
+    clock, found_timing = find_time([column for column in others if column.name != groups], survey, found)
     timing = None if time is False else found_timing
     if time and not (timing and timing.column == time):
         timing = time_dependence(columns[time], survey) or Timing(time, "chosen", 0)
@@ -58,7 +58,7 @@ def settle_dependence(
 
     leaks = find_leaks(survey, found, found_timing)
     evidence = Evidence(found or entity, copies, found_timing or timing, leaks)
-    together = _together(entity, copies if groups is None else None)
+    together = _together(entity, copies if entity is found and groups is not False else None)
     structure: Structure = "independent" if together is None else "groups"
     if timing and _time_comes_first(timing, entity, groups, time):
         structure = "time"

@@ -31,6 +31,8 @@ class _Likeness:
     typical: float = 0
     """The median of the same."""
     target: float = 0
+    one_outcome: bool = False
+    """Whether the rows of each group all have the same target."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +59,13 @@ class _Comparer:
         shares, beyond_chance = _between_shares(codes, values if shared.all() else values[shared])
         others = np.flatnonzero(owners != name)
         target = shares[len(owners) :].mean() if beyond_chance[len(owners) :].mean() > 4 else 0
+        outcomes = self.survey.target.codes[self.survey.sample[shared]]
+        one_outcome = len(np.unique(codes + len(levels) * outcomes)) == len(levels)
         if not len(others) or beyond_chance[others].mean() < 3:
-            return _Likeness(target=target)
+            return _Likeness(target=target, one_outcome=one_outcome)
         source = pd.factorize(owners[others])[0]
         per_column = np.bincount(source, shares[others]) / np.bincount(source)
-        return _Likeness(per_column.mean(), float(np.median(per_column)), target)
+        return _Likeness(per_column.mean(), float(np.median(per_column)), target, one_outcome)
 
 
 def _between_shares(codes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -93,7 +97,10 @@ def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
     found = [_entity(column, comparer) for column in candidates[:_MOST_CANDIDATES]]
     identifiers = [column for column in columns if column.kind == "text" and column.flaw == IDENTIFIER]
     found += [_stem_entity(column, comparer) for column in identifiers[:3]]
-    return max(filter(None, found), key=_preference, default=None)
+    # Holding out a group that stands for a class would hold out the class.
+    classes = survey.target.distinct if survey.task == "classification" else 0
+    entities = [each for each in found if each and (each.target_share < 0.9 or each.count >= 2 * classes)]
+    return max(entities, key=_preference, default=None)
 
 
 def chosen_entity(column: Column, survey: Survey) -> Entity:
@@ -188,9 +195,8 @@ def _described(column: Column, likeness: _Likeness) -> Entity:
         ]
         labels = pd.Series(np.array([*names, UNKNOWN])[column.codes], labels.index, "str", column.name)
     noun = _noun(column.words) or _value_noun(column)
-    return Entity(
-        column.name, labels, column.distinct, noun, float(likeness.features), float(likeness.target)
-    )
+    target_share = 1 if likeness.one_outcome else float(likeness.target)
+    return Entity(column.name, labels, column.distinct, noun, float(likeness.features), target_share)
 
 
 def _stem_entity(column: Column, comparer: _Comparer) -> Entity | None:
@@ -201,10 +207,9 @@ def _stem_entity(column: Column, comparer: _Comparer) -> Entity | None:
         likeness = comparer.likeness(column.name, sampled.str.replace(*pattern, regex=True))
         if max(likeness.features, likeness.target) < (best.likeness * 0.7 if best else 0.1):
             continue
-        stems = Column("", column.series.str.replace(*pattern, regex=True).rename(f"start of {column.name}"))
+        stems = Column("", column.series.str.replace(*pattern, regex=True).rename(f"part of {column.name}"))
         if _could_be_entity(stems) and (_by_name(stems, likeness) or _by_form(stems, likeness)):
-            row = column.series.first_valid_index()
-            example = (column.series[row], stems.series[row])
+            example = stems.series.min()
             entity = _described(replace(stems, name=stems.series.name), likeness)
             best = replace(
                 entity, column=column.name, example=example, noun=entity.noun or _noun(column.words)
@@ -213,7 +218,7 @@ def _stem_entity(column: Column, comparer: _Comparer) -> Entity | None:
 
 
 def _stem_patterns(sampled: pd.Series) -> Iterator[tuple[str, str]]:
-    """Replacements that cut ever more off the end of an identifier."""
+    """Replacements that cut ever more off the end of an identifier, and last its first part."""
     glance = sampled.dropna().iloc[:50]
     if glance.empty or glance.str.fullmatch(r"\D* \D*").mean() > 0.5:
         return  # Words, not codes.
@@ -222,3 +227,5 @@ def _stem_patterns(sampled: pd.Series) -> Iterator[tuple[str, str]]:
     parts = int(glance.str.count(f"[{_SEPARATORS}]+").median())
     for cut in range(1, min(parts, 4) + 1):
         yield f"(?:[{_SEPARATORS}]+[^{_SEPARATORS}]*){{{cut}}}$", ""
+    if parts:
+        yield f"^[^{_SEPARATORS}]*[{_SEPARATORS}]+", ""

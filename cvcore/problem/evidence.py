@@ -20,8 +20,8 @@ class Entity:
     """The share of the features' variation that lies between entities."""
     target_share: float
     """The same, for the target."""
-    example: tuple[str, str] | None = None
-    """An identifier and its stem, when the entity is only part of the column."""
+    example: str | None = None
+    """One of the stems, when the entity is only part of the column."""
 
 
 @dataclass(frozen=True, eq=False)

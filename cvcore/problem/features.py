@@ -6,7 +6,7 @@ import pandas as pd
 
 from cvcore.problem.problem import DatePart
 
-_PARTS = {"year": "year", "month": "month", "day": "day", "dayofweek": "weekday", "hour": "hour"}
+_PARTS = {"year": "year", "month": "month", "day": "day", "day_of_week": "weekday", "hour": "hour"}
 
 
 def feature_frame(frame: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFrame, dict[str, DatePart]]:

@@ -105,7 +105,7 @@ def _by_threshold(values: np.ndarray, y: np.ndarray) -> float:
     """Agreement when the sorted values are cut into one stretch for each class."""
     lined_up, sizes = y[np.argsort(values)], np.bincount(y)
     classes = np.argsort(np.bincount(lined_up, np.arange(len(y))) / np.maximum(sizes, 1))
-    return _kappa(np.count_nonzero(lined_up == np.repeat(classes, sizes[classes])), y)
+    return _kappa((lined_up == np.repeat(classes, sizes[classes])).sum(), y)
 
 
 def _ranks(values: np.ndarray) -> np.ndarray:

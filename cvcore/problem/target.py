@@ -24,6 +24,10 @@ def guess_target(columns: Sequence[Column], table_name: str) -> str:
             "No column can be predicted: each is empty, constant, a date, an identifier or free text. "
             "Add a column with the outcome of each row."
         )
+    who_or_when = vocabulary.CLOCKS | vocabulary.ENTITIES | vocabulary.IDS
+    usable = [
+        column for column in usable if not (column.words and who_or_when.issuperset(column.words))
+    ] or usable
     title = "".join(words_of(PurePath(table_name).stem))
     scores = {column: _name_score(column, title) for column in usable}
     first, last = usable[0], usable[-1]

@@ -7,7 +7,7 @@ from scipy.special import chdtri, ndtri
 
 from cvcore.problem import vocabulary
 from cvcore.problem.columns import Column
-from cvcore.problem.evidence import Timing
+from cvcore.problem.evidence import Entity, Timing
 from cvcore.problem.survey import SAMPLE_ROWS, Survey, level_means, standardised
 
 _FALSE_ALARMS = 0.001
@@ -18,7 +18,9 @@ _PERIODS = 8
 _STRETCHES = 40
 
 
-def find_time(columns: Sequence[Column], survey: Survey) -> tuple[Column | None, Timing | None]:
+def find_time(
+    columns: Sequence[Column], survey: Survey, entity: Entity | None
+) -> tuple[Column | None, Timing | None]:
     """The best time column, and the evidence that rows depend on it."""
     clocks = sorted(filter(_is_clock, columns), key=lambda clock: (clock.kind != "date", -clock.distinct))[:4]
     for clock in clocks:
@@ -26,7 +28,9 @@ def find_time(columns: Sequence[Column], survey: Survey) -> tuple[Column | None,
             return clock, timing
     if clocks:
         return clocks[0], None
-    for counter in [column for column in columns if _is_unnamed_counter(column)][:1]:
+    # An entity's rows tend to be numbered together, which would look like dependence on the counter.
+    counters = [] if entity else [column for column in columns if _is_unnamed_clock(column)]
+    for counter in counters[:2]:
         if timing := time_dependence(counter, survey, doubtful=True):
             return counter, timing
     return None, None
@@ -54,8 +58,13 @@ def _is_clock(column: Column) -> bool:
     return even and in_turn and (words.isdisjoint(vocabulary.CYCLES) or column.distinct > 60)
 
 
-def _is_unnamed_counter(column: Column) -> bool:
-    return column.counts_rows and vocabulary.NUMBERING.isdisjoint(column.words)
+def _is_unnamed_clock(column: Column) -> bool:
+    """A step counter, or Unix time in seconds or milliseconds."""
+    if column.kind != "number" or not vocabulary.NUMBERING.isdisjoint(column.words):
+        return False
+    first = column.numbers[0]
+    unit = 1e12 if first > 1e11 else 1e9
+    return column.counts_rows or (first >= unit and bool((np.abs(column.numbers / unit - 1.6) < 0.6).all()))
 
 
 def _is_sorted(column: Column) -> bool:
@@ -135,6 +144,6 @@ def _lag(clock: Column, survey: Survey) -> float:
 def _sorted_by_target(survey: Survey, rows: np.ndarray) -> bool:
     target = survey.target
     if survey.task == "classification":
-        return np.count_nonzero(np.diff(target.codes[rows])) < max(3 * target.distinct, len(rows) / 50)
+        return int(np.count_nonzero(np.diff(target.codes[rows]))) < max(3 * target.distinct, len(rows) / 50)
     steps = np.diff(target.numbers[rows])
     return min((steps > 0).mean(), (steps < 0).mean()) < 0.05

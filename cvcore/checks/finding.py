@@ -1,0 +1,49 @@
+"""A finding, and the answers to it, as data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from cvcore.techniques import Technique
+
+Severity = Literal["flatters", "distorts", "handled", "caution"]
+"""In rank order: the score may be too good; it may be off either way; it already allows for this; read it
+with this in mind."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A reply to a finding's question, or a remedy. Whatever it does not mention stays as it is."""
+
+    label: str
+    setting: str = ""
+    """Ends a sentence that starts with its score: "on speakers it has not heard"."""
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    """For `define_problem`, on top of the problem's own. None goes back to guessing."""
+    technique: Technique | Literal["recommended"] | None = None
+    metric: str | None = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+    """For the model, on top of its own."""
+    current: bool = False
+    """Whether the audited result already follows it."""
+    score: float | None = None
+    """On the finding's metric, once measured."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    title: str
+    severity: Severity
+    evidence: str
+    columns: tuple[str, ...] = ()
+    question: str = ""
+    answers: tuple[Answer, ...] = ()
+    """To a question, the cautious answer comes first."""
+    metric: str | None = None
+    """What the answers are scored on."""
+    effect: str = ""
+    code: str = ""
+
+    @property
+    def message(self) -> str:
+        return f"{self.evidence} {self.effect}".strip()

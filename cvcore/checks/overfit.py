@@ -1,0 +1,61 @@
+"""The model does far better on rows that it has seen."""
+
+import numpy as np
+
+from cvcore.checks.case import Case
+from cvcore.checks.finding import Answer, Finding
+from cvcore.errors import InputError
+from cvcore.evaluation import evaluate
+from cvcore.models import Model
+from cvcore.scoring import BASELINE
+from cvcore.techniques import Splits
+
+_GAP = {"classification": 0.1, "regression": 0.2}
+"""In accuracy or R²."""
+_FOREST_ALLOWANCE = 0.2
+"""A forest fits its training rows by design, and is none the worse for it."""
+_ROWS_SCORED = 2000
+_SIMPLER: dict[str, dict[str, object]] = {
+    "tree": {"min_samples_leaf": 10},
+    "forest": {"min_samples_leaf": 5},
+    "boosting": {"max_depth": 2},
+    "knn": {"n_neighbors": 15, "weights": "uniform"},
+    "logistic": {"C": 0.03},
+    "svm": {"C": 0.3},
+    "ridge": {"alpha": 100.0},
+}
+
+
+def check(case: Case) -> Finding | None:
+    unseen, learner = case.result.score(case.model), case.learner
+    gap = _GAP[case.problem.task] + _FOREST_ALLOWANCE * ("forest" in learner.key.lower())
+    if not case.may_fit or case.model == BASELINE or not unseen.estimate <= 1 - gap:
+        return None
+    seen = _training_score(case)
+    if not seen - unseen.estimate >= gap or seen < unseen.interval[1]:
+        return None
+    if case.problem.structure != "independent" and seen < 0.99:
+        return None  # The gap may be the change of group or period, which has its own finding.
+    metric = unseen.metric
+    evidence = (
+        f"{metric.title} is {metric.format(seen)} on rows it has trained on, and "
+        f"{metric.format(unseen.estimate)} on the others. Only the second figure counts."
+    )
+    simpler = _SIMPLER.get(learner.key, {}) if isinstance(learner, Model) else {}
+    answers = (
+        Answer("Try a simpler model", "with a simpler model", params=simpler),
+        Answer("Keep it", "as it is", current=True),
+    )
+    offered = not simpler.items() <= getattr(learner, "params", {}).items()
+    return Finding("The model memorises", "caution", evidence, answers=answers if offered else ())
+
+
+def _training_score(case: Case) -> float:
+    """From one refit of the last fold, whose training set is the largest."""
+    train = case.result.splits.train(len(case.result.splits) - 1)
+    scored = train[:: 1 + len(train) // _ROWS_SCORED]
+    splits = Splits(len(case.problem.y), scored, np.array([0, len(scored)]), [train])
+    try:
+        return evaluate(case.problem, case.learner, splits, case.result.seed).score().estimate
+    except InputError:
+        return np.nan

@@ -1,0 +1,66 @@
+"""Several rows describe one person, device or site."""
+
+from cvcore.checks.case import Case
+from cvcore.checks.finding import Answer, Finding
+from cvcore.problem.evidence import Entity
+from cvcore.words import quoted
+
+
+def check(case: Case) -> Finding | None:
+    problem, entity = case.problem, case.problem.evidence.entity
+    if not entity:
+        return None
+    plural, kept = plural_of(entity), case.keeps_together(entity.labels)
+    timing = problem.evidence.timing
+    forward = timing is not None and not kept and case.tests_later(timing.column)
+    if forward or (kept and timing and problem.overrides.get("time") is not False):
+        familiar = f"on later rows of the same {plural}"
+    else:
+        familiar = "with random folds" if kept else case.these_folds
+    # A time column that the user named would otherwise outrank the groups.
+    untimed = {"time": None} if problem.overrides.get("time") else {}
+    new = Answer(
+        f"New {plural}",
+        f"on {plural} it has not {'heard' if entity.noun == 'speaker' else 'seen'}",
+        {"groups": entity.column, **untimed},
+        "recommended",
+        current=kept,
+    )
+    same = Answer(f"These {entity.count:,}", familiar, {"groups": False}, "recommended", current=not kept)
+    return Finding(
+        f"Rows come from {entity.count:,} {plural}",
+        "handled" if kept else "caution" if forward else "flatters",
+        f"{_evidence(entity, len(problem.y))} {_consequence(plural, kept, forward)}",
+        (entity.column,),
+        f"Will you predict for new {plural}, or for these {entity.count:,}?",
+        (new, same),
+    )
+
+
+def plural_of(entity: Entity) -> str:
+    noun = entity.noun or "group"
+    if noun == "person":
+        return "people"
+    return noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun.endswith("ch") else "s")
+
+
+def _evidence(entity: Entity, rows: int) -> str:
+    each = (
+        f"with about {rows / entity.count:,.0f} rows each"
+        if rows >= 2 * entity.count
+        else "some on several rows"
+    )
+    if entity.example:
+        source = f"Part of {quoted(entity.column)}, such as {quoted(entity.example)},"
+    else:
+        source = quoted(entity.column)
+    alike = ", and rows that share one are alike" if entity.likeness >= 0.1 else ""
+    return f"{source} has {entity.count:,} values, {each}{alike}."
+
+
+def _consequence(plural: str, kept: bool, forward: bool) -> str:
+    if kept:
+        return f"They are kept together, so the score is for new {plural}."
+    if forward:
+        return f"The folds follow time, so the score is for the future of the same {plural}."
+    return f"The model is tested on {plural} that it has trained on, so expect less on new ones."

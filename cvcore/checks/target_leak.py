@@ -1,0 +1,57 @@
+"""A column, or a simple formula of columns, gives the target away."""
+
+from cvcore.checks.case import Case
+from cvcore.checks.finding import Answer, Finding
+from cvcore.problem.evidence import Leak
+from cvcore.words import listed, quoted
+
+_MOST_DESCRIBED = 2
+
+
+def check(case: Case) -> Finding | None:
+    problem, leaks = case.problem, case.problem.evidence.leaks
+    if not leaks:
+        return None
+    columns = tuple(name for leak in leaks for name in leak.columns)
+    names, several = listed(map(quoted, columns), 3), len(columns) > 1
+    them = "them" if several else "it"
+    title = f"{names} {'give' if several else 'gives'} the target away"
+    evidence = " ".join(_describe(leak, problem.target) for leak in leaks[:_MOST_DESCRIBED])
+    in_use = [set(leak.columns) <= set(problem.features) for leak in leaks]
+    others = [name for name in problem.features if name not in columns]
+    if not others:
+        return Finding(
+            title, "flatters", f"{evidence} No other feature is in use, so the model keeps {them}.", columns
+        )
+    if any(in_use):
+        evidence += " If that is only known afterwards, the score will not hold."
+    elif len(others) == len(problem.features):
+        evidence += f" The model does without {them}."
+    without = Answer(
+        f"No, leave {them} out",
+        f"without {them}" if len(others) == len(problem.features) or any(in_use) else "as chosen",
+        {"features": others},
+        current=not any(in_use),
+    )
+    wanted = {*others, *columns}
+    known = Answer(
+        f"Yes, use {them}",
+        f"with {names}" if all(in_use) or not any(in_use) else "as chosen",
+        {"features": [name for name in problem.roles if name in wanted]},
+        current=any(in_use),
+    )
+    question = f"{'Are' if several else 'Is'} {names} known when you predict?"
+    return Finding(
+        title, "flatters" if any(in_use) else "handled", evidence, columns, question, (without, known)
+    )
+
+
+def _describe(leak: Leak, target: str) -> str:
+    names = listed(map(quoted, leak.columns), 8)
+    source = {
+        "value": f"{names} alone",
+        "blank": f"Whether {names} is blank",
+        "sum": f"A sum of {names}",
+        "product": f"A product or ratio of {names}",
+    }[leak.how]
+    return f"{source} tells {quoted(target)} {'exactly' if leak.agreement > 0.9999 else 'almost exactly'}."

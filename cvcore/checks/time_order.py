@@ -1,0 +1,48 @@
+"""The target depends on when a row happened."""
+
+from cvcore.checks.case import Case
+from cvcore.checks.finding import Answer, Finding
+from cvcore.checks.related_rows import plural_of
+from cvcore.words import quoted
+
+_SIGNS = {
+    "drift": "The level of {target} moves with {time}.",
+    "neighbours": "Rows that are close in {time} have much the same {target}.",
+    "relation": "What predicts {target} changes with {time}.",
+    "lag": "In order of {time}, a row's features hold the previous row's {target}.",
+    "chosen": "You chose {time} as the order in time.",
+}
+
+
+def check(case: Case) -> Finding | None:
+    problem, timing = case.problem, case.problem.evidence.timing
+    if not timing:
+        return None
+    forward, entity = case.tests_later(timing.column), problem.evidence.entity
+    if forward:
+        consequence = "Each fold is tested only on rows later than those it trains on."
+        grouped = entity is not None and problem.overrides.get("groups") is not False
+    else:
+        consequence = (
+            "The model has trained on rows from after those it is tested on, so expect less in future."
+        )
+        grouped = entity is not None and case.keeps_together(entity.labels)
+    if entity and grouped:
+        mixed = f"on new {plural_of(entity)} in the same period"
+    else:
+        mixed = "with random folds" if forward else case.these_folds
+    # A group column that the user named would otherwise outrank time.
+    ungrouped = {"groups": None} if problem.overrides.get("groups") else {}
+    later = Answer(
+        "Later rows", "on later rows", {"time": timing.column, **ungrouped}, "recommended", current=forward
+    )
+    within = Answer("The same period", mixed, {"time": False}, "recommended", current=not forward)
+    sign = _SIGNS[timing.sign].format(target=quoted(problem.target), time=quoted(timing.column))
+    return Finding(
+        "Rows depend on time",
+        "handled" if forward else "caution" if grouped else "flatters",
+        f"{sign} {consequence}",
+        (timing.column,),
+        "Will you predict later rows, or fill in the same period?",
+        (later, within),
+    )

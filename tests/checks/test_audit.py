@@ -1,0 +1,129 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import model_selection
+
+from cvcore import techniques
+from cvcore.checks import all_clear, audit, case
+from cvcore.evaluation import evaluate
+from cvcore.problem import define_problem
+from cvcore.samples import SAMPLES
+from tests.problem.tables import panel, plain
+
+
+def sample(key, **overrides):
+    return define_problem(SAMPLES[key].load(), **overrides)
+
+
+def by_code(problem, model=None, technique=None, **options):
+    return {finding.code: finding for finding in audit(evaluate(problem, model, technique), **options)}
+
+
+def follow(result, answer):
+    """What the page does on a click."""
+    problem = define_problem(result.problem.table, **{**result.problem.overrides, **answer.overrides})
+    return evaluate(problem, None, None if answer.technique == "recommended" else result.technique)
+
+
+FAULTY = {
+    "speakers": ("related-rows", lambda: sample("speakers")),
+    "drift": ("time-order", lambda: sample("drift")),
+    "copies": ("duplicate-rows", lambda: define_problem(pd.concat([plain()] * 2, ignore_index=True))),
+    "leak": ("target-leak", lambda: define_problem(plain().assign(echo=lambda f: f["target"] + "!"))),
+    "shops over time": ("related-rows", lambda: define_problem(panel(3, 4))),
+    "time over shops": ("time-order", lambda: define_problem(panel(0.2, 8))),
+}
+
+
+@pytest.mark.parametrize("key", FAULTY)
+def test_an_answer_gives_the_score_it_promised_and_can_be_taken_back(key):
+    code, build = FAULTY[key]
+    first = evaluate(build())
+    finding = audit(first)[0]
+    cautious, other = finding.answers
+    assert (finding.code, finding.severity, cautious.current, other.current) == (code, "handled", True, False)
+    assert finding.effect in finding.message and finding.effect and not all_clear([finding])
+
+    second = follow(first, other)
+    assert second.score().estimate == other.score
+    cautious, other = next(each for each in audit(second) if each.code == code).answers
+    assert other.current and not cautious.current
+    assert follow(second, cautious).score().estimate == cautious.score == first.score().estimate
+
+
+@pytest.mark.parametrize(("key", "code"), [("speakers", "related-rows"), ("drift", "time-order")])
+@pytest.mark.parametrize("technique", [techniques.KFold(5), model_selection.ShuffleSplit(3, random_state=0)])
+def test_a_technique_that_ignores_the_problem_is_run_and_flagged(key, code, technique):
+    result = evaluate(sample(key), None, technique)
+    finding = audit(result)[0]
+    honest, flattering = finding.answers
+    assert (finding.code, finding.severity) == (code, "flatters")
+    assert flattering.score == result.score().estimate > honest.score + 0.1
+
+
+def test_the_question_is_in_the_users_words():
+    finding = by_code(sample("speakers"))["related-rows"]
+    assert finding.question == "Will you predict for new speakers, or for these 5?"
+    assert finding.effect.endswith("on speakers it has not heard.") and finding.columns == ("speaker",)
+
+
+def test_without_measuring_nothing_is_fitted(monkeypatch):
+    result = evaluate(sample("speakers"), "tree")
+    monkeypatch.delattr("cvcore.evaluation.predict")
+    finding = audit(result, measure=False)[0]
+    assert [answer.score for answer in finding.answers] == [result.score().estimate, None]
+
+
+def test_large_tables_are_measured_on_a_sample_that_keeps_copies_together(monkeypatch):
+    monkeypatch.setattr(case, "MOST_ROWS", 400)
+    problem = define_problem(pd.concat([plain(1500)] * 3, ignore_index=True))
+    finding = by_code(problem, "tree")["duplicate-rows"]
+    assert "measured on 400 of the rows" in finding.effect
+    assert finding.answers[0].score < 0.8 and finding.answers[1].score > 0.97
+
+
+@pytest.mark.parametrize("key", ["breast_cancer", "iris", "wine", "diabetes"])
+def test_clean_samples_have_no_findings(key):
+    assert by_code(sample(key)) == {}
+
+
+def test_sorted_rows_matter_only_when_folds_follow_the_file():
+    finding = by_code(sample("iris"), None, techniques.KFold(3, shuffle=False))["sorted-rows"]
+    assert "100% “setosa”" in finding.evidence
+    assert [answer.score for answer in finding.answers] == [pytest.approx(0.95, abs=0.03), 0]
+    assert "sorted-rows" not in by_code(sample("iris"), None, techniques.StratifiedKFold(3, shuffle=False))
+    assert by_code(define_problem(plain()), None, techniques.KFold(5, shuffle=False)) == {}
+
+
+def test_rare_class():
+    frame = plain()
+    frame.loc[:2, "target"] = "odd"
+    finding = by_code(define_problem(frame))["rare-class"]
+    assert "“odd” (3 rows)" in finding.evidence
+    assert finding.answers[-1].technique == techniques.StratifiedKFold(3)
+
+
+def test_imbalance_offers_weights_that_help():
+    finding = by_code(sample("imbalanced"))["imbalance"]
+    _, weighted, unweighted = finding.answers
+    assert "95.0%" in finding.evidence and weighted.score > unweighted.score + 0.1
+    assert "no-skill" not in by_code(sample("imbalanced"))
+
+
+def test_overfit():
+    finding = by_code(sample("diabetes"), "tree")["overfit"]
+    assert "1.00" in finding.evidence and finding.answers[0].score > finding.answers[1].score + 0.2
+
+
+@pytest.mark.parametrize("task", ["classification", "regression"])
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_has_no_skill(task, seed):
+    noise = np.random.default_rng(seed + 100).normal(size=200)
+    frame = plain(seed=seed).assign(target=noise > 0 if task == "classification" else noise)
+    assert "no-skill" in by_code(define_problem(frame), measure=False)
+
+
+def test_too_few_rows():
+    assert not by_code(define_problem(plain(30)))["too-few-rows"].answers
+    finding = by_code(sample("iris"), None, techniques.HoldOut(0.2))["too-few-rows"]
+    assert "30 test rows" in finding.evidence and finding.answers[0].technique == "recommended"

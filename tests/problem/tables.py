@@ -1,0 +1,21 @@
+import numpy as np
+import pandas as pd
+
+
+def plain(rows=200, seed=0, **columns):
+    """Independent rows, with a yes/no target that depends on `a` and `b`."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(rows, 4)), columns=list("abcd"))
+    score = frame["a"] + frame["b"] + random.normal(size=rows)
+    return frame.assign(**columns, target=np.where(score > 0, "yes", "no"))
+
+
+def panel(entity_effect, trend, shops=20, days=40):
+    random = np.random.default_rng(0)
+    shop, day = np.divmod(np.arange(shops * days), days)
+    x = random.normal(size=len(shop))
+    sales = (
+        x + entity_effect * random.normal(size=shops)[shop] + trend * day / days + random.normal(size=len(x))
+    )
+    date = pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")
+    return pd.DataFrame({"shop_id": shop, "date": date, "x": x, "sales": sales})

@@ -1,0 +1,164 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cvcore.errors import InputError
+from cvcore.problem import define_problem
+from tests.problem.tables import plain
+
+
+def test_useless_columns_are_left_out_with_a_reason():
+    rows = np.arange(200)
+    frame = plain(
+        counter=rows + 7,
+        customerID=rows * 7919 % 100_003,
+        code=[f"X{row * 31}" for row in rows],
+        remark=[f"called on day {row} about it" for row in rows],
+        same=1,
+        blank=np.nan,
+        part=np.where(rows < 150, "train", "test"),
+        income=np.random.default_rng(0).choice(10**7, 200, replace=False),
+        ticked=np.where(rows % 7 == 0, "x", None),
+    )
+    problem = define_problem(frame)
+    assert {name: role.reason for name, role in problem.roles.items() if role.kind == "left out"} == {
+        "counter": "identifier",
+        "customerID": "identifier",
+        "code": "identifier",
+        "remark": "free text",
+        "same": "constant",
+        "blank": "empty",
+        "part": "marks an earlier split",
+    }
+    assert list(problem.X) == ["a", "b", "c", "d", "income", "ticked"]
+    assert "Left out “counter”, “customerID” and “code”: identifier." in problem.notes
+
+
+def test_a_counter_stays_when_it_is_the_only_feature():
+    frame = pd.DataFrame({"x": np.arange(30), "height": np.sin(np.arange(30))})
+    assert list(define_problem(frame).X) == ["x"]
+
+
+def test_rows_without_a_target_are_dropped_and_counted():
+    frame = plain().assign(target=lambda f: (f["target"] == "yes").where(f.index % 10 > 0).astype(float))
+    problem = define_problem(frame)
+    assert problem.X.index.equals(frame.index[frame["target"].notna()])
+    assert problem.classes.tolist() == [0, 1] and problem.y.dtype.kind == "i"
+    assert "Left out 20 rows with no “target”." in problem.notes
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "task"),
+    [
+        ("out", [1, 2, 3, 5, 6, 7], "classification"),
+        ("out", [0.5, 1.5], "classification"),
+        ("out", [0.5, 1.5, 2.5], "regression"),
+        ("out", range(40), "regression"),
+        ("class", range(26), "classification"),
+        ("quality", range(3, 9), "regression"),
+    ],
+)
+def test_task_guess(name, values, task):
+    frame = plain().drop(columns="target").assign(**{name: np.resize(list(values), 200)})
+    assert define_problem(frame, name).task == task
+
+
+@pytest.mark.parametrize(
+    ("common", "rare", "positive"),
+    [
+        ("yes", "no", "yes"),
+        (1, 0, 1),
+        (1, -1, 1),
+        (True, False, True),
+        ("Malignant", "Benign", "Malignant"),
+        ("spam", "not spam", "spam"),
+        ("cat", "dog", "dog"),
+        (2, 4, 4),
+    ],
+)
+def test_positive_class_goes_by_meaning_then_rarity(common, rare, positive):
+    frame = plain().assign(target=[common] * 150 + [rare] * 50)
+    assert define_problem(frame).positive == positive
+    assert define_problem(frame, positive=str(rare)).positive == rare
+
+
+def test_dates_become_features_that_can_be_derived_again():
+    when = pd.Timestamp("2023-11-01") + pd.to_timedelta(np.arange(200) * 2, "D")
+    problem = define_problem(plain(when=when.where(np.arange(200) != 3), flag=np.arange(200) % 3 == 0))
+    assert list(problem.date_parts) == ["when (year)", "when (month)", "when (day)", "when (weekday)"]
+    assert all(dtype.kind == "f" for dtype in problem.X.dtypes)
+    for name, part in problem.date_parts.items():
+        again = getattr(problem.table.frame[part.source].dt, part.attribute)
+        np.testing.assert_array_equal(problem.X[name], again)
+    assert (problem.time.name, problem.structure) == ("when", "independent")
+
+
+def test_overrides_survive_json_and_give_the_same_problem():
+    frame = plain(site=np.arange(200) % 9).assign(target=np.arange(200) % 2)
+    problem = define_problem(frame, -1, features=[1, "a"], groups="site", time=False, positive=np.int64(0))
+    assert list(problem.X) == ["b", "a"] and problem.roles["c"].reason == "not chosen"
+    again = define_problem(frame, **json.loads(json.dumps(problem.overrides)))
+    assert again.key == problem.key
+    changes = [{"positive": 1}, {"groups": False}, {"time": "c"}, {"features": ["a"]}, {"task": "regression"}]
+    keys = {define_problem(frame, **problem.overrides | change).key for change in changes}
+    assert len(keys | {problem.key}) == len(changes) + 1
+
+
+@pytest.mark.parametrize(
+    ("frame", "options", "message"),
+    [
+        (plain(), {"target": "Targte"}, "Did you mean “target”"),
+        (plain(), {"target": 9}, "from 0 to 4"),
+        (plain(), {"features": ["zzz"]}, "Choose from “a”"),
+        (plain(), {"features": []}, "No feature is chosen"),
+        (plain(), {"features": ["a", "target"]}, "cannot be a feature too"),
+        (plain(), {"groups": "target"}, "cannot also split"),
+        (plain(k=1), {"groups": "k"}, "has 1 value"),
+        (plain(k=["p", "q"] * 100), {"time": "k"}, "Mark it as a date"),
+        (plain(), {"task": "regression"}, "regression needs numbers"),
+        (plain(), {"task": "ranking"}, "no task"),
+        (plain(), {"target": "a", "task": "classification"}, "too many to be classes"),
+        (plain(), {"positive": "maybe"}, "“no” or “yes”"),
+        (plain(k="same"), {"target": "k"}, "only one class"),
+        (plain(k=np.nan), {"target": "k"}, "a value in 0 rows"),
+        (plain(id=np.arange(200)), {"target": "id"}, "looks like an identifier"),
+        (plain(k=pd.date_range("2020", periods=200)), {"target": "k"}, "holds dates"),
+        (plain(id=np.arange(200))[["id", "target"]], {}, "no usable feature.*“id” .identifier"),
+        (plain(3), {"target": "a"}, "at least 4"),
+        (pd.DataFrame({"p": [1] * 9, "q": "x"}), {}, "No column can be predicted"),
+    ],
+)
+def test_refusals_name_the_cause(frame, options, message):
+    with pytest.raises(InputError, match=message):
+        define_problem(frame, **options)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(150))
+def test_any_odd_table_gives_a_problem_or_an_input_error(seed):
+    random = np.random.default_rng(seed)
+    rows = random.choice([4, 7, 30, 120])
+    makers = [
+        lambda: random.normal(size=rows) * random.choice([1e-200, 1, 1e200]),
+        lambda: random.integers(0, random.choice([1, 2, 6, 40]), rows),
+        lambda: np.arange(rows),
+        lambda: random.random(rows) < 0.3,
+        lambda: np.char.mod("p_%d_1", random.integers(0, random.choice([2, 6, 1000]), rows)),
+        lambda: np.datetime64("2020-01-01") + random.integers(0, random.choice([1, 9, 900]), rows),
+    ]
+    names = random.permutation(["patient_id", "year", "site", "x", "y", "label", "_"])[
+        : random.integers(2, 8)
+    ]
+    frame = pd.DataFrame({str(name): random.choice(makers)() for name in names})
+    frame = frame.mask(random.random(frame.shape) < random.choice([0, 0, 0.2, 0.9], len(names)))
+    options = {
+        key: str(random.choice(names)) for key in ("target", "groups", "time") if random.random() < 0.25
+    }
+    try:
+        problem = define_problem(frame, **options)
+    except InputError:
+        return
+    assert len(problem.X) == len(problem.y) and problem.X.shape[1] and not problem.y.hasnans
+    assert problem.groups is None or not problem.groups.hasnans

@@ -1,0 +1,139 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.detection import SCENARIOS, draft, run_scenario
+from cvcore.problem import define_problem
+from tests.problem.tables import panel, plain
+
+
+def test_planted_faults_are_found_and_clean_tables_pass():
+    seeds = range(500, 512)
+    found, false = np.sum([run_scenario(name, seeds) for name in SCENARIOS], axis=0) / len(seeds)
+    assert found / sum(fault is not None for _, fault in SCENARIOS.values()) >= 0.95
+    assert false / len(SCENARIOS) <= 0.02
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_row_order_changes_nothing(name):
+    frame = SCENARIOS[name][0](draft(3))
+    assert repr(define_problem(frame, "out").evidence) == repr(
+        define_problem(frame.sample(frac=1, random_state=0), "out").evidence
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "grouped"),
+    [
+        ("patient_id", np.arange(200) // 2, True),
+        ("SubjectNumber", np.arange(200) % 4, True),
+        ("userid", np.arange(200) % 7, True),
+        ("device", np.resize(["phone", "tablet", "laptop"], 200), False),
+        ("family", np.arange(200) % 4, False),
+        ("customer_age", np.arange(200) % 50, False),
+        ("category_id", np.random.default_rng(0).integers(0, 30, 200), False),
+    ],
+)
+def test_names_tell_entities_from_categories(name, values, grouped):
+    problem = define_problem(plain(**{name: values}))
+    assert (problem.structure == "groups") == grouped == (name not in problem.X)
+
+
+def test_declining_groups_keeps_the_evidence():
+    problem = define_problem(plain(patient_id=np.arange(200) // 4), groups=False)
+    assert problem.groups is None and problem.structure == "independent"
+    assert problem.evidence.entity.count == 50
+
+
+def test_rows_with_no_group_form_one_more():
+    patient = pd.Series(np.arange(200) // 4).mask(np.arange(200) % 20 == 0)
+    problem = define_problem(plain(patient_id=patient))
+    assert problem.groups.value_counts()[["(missing)", "1"]].tolist() == [10, 4]
+    assert "No “patient_id” in 10 rows: kept together as one more group." in problem.notes
+
+
+def test_entities_that_share_copies_are_joined():
+    frame = plain(file=[f"user_{row // 5}_{row % 5}" for row in range(200)])
+    frame.loc[5:9, [*"abcd", "target"]] = frame.loc[0:4, [*"abcd", "target"]].to_numpy()
+    frame[["a", "b", "c"]] += np.random.default_rng(0).normal(0, 3, (40, 3))[np.maximum(frame.index // 5, 1)]
+    groups = define_problem(frame).groups
+    assert groups.nunique() == 39 and groups[0] == groups[5]
+
+
+def test_copies_count_even_under_new_identifiers():
+    frame = pd.concat([plain()] * 2, ignore_index=True).assign(id=np.arange(400))
+    assert define_problem(frame).groups.value_counts().eq(2).all()
+    assert define_problem(frame, groups=False).structure == "independent"
+
+
+def test_three_switches_repeat_by_chance():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.choice(["yes", "no"], (2000, 4)), columns=[*"abc", "target"])
+    assert define_problem(frame).evidence.copies is None
+
+
+@pytest.mark.parametrize(
+    ("entity_effect", "trend", "options", "structure"),
+    [
+        (3, 4, {}, "groups"),
+        (0.2, 8, {}, "time"),
+        (3, 4, {"time": "date"}, "time"),
+        (3, 4, {"groups": False}, "time"),
+        (0.2, 8, {"groups": "shop_id"}, "groups"),
+        (0.2, 8, {"time": False}, "groups"),
+        (3, 4, {"time": False, "groups": False}, "independent"),
+    ],
+)
+def test_entities_against_time(entity_effect, trend, options, structure):
+    problem = define_problem(panel(entity_effect, trend), **options)
+    assert problem.structure == structure
+    assert problem.evidence.entity and problem.evidence.timing
+
+
+def test_missing_times_are_counted():
+    frame = panel(0, 8).drop(columns="shop_id")
+    problem = define_problem(frame.assign(date=frame["date"].mask(frame.index % 100 == 0)))
+    assert problem.structure == "time"
+    assert "No “date” in 8 rows: not used by time-ordered folds." in problem.notes
+
+
+def test_a_model_year_or_a_birth_date_is_not_when_a_row_happened():
+    random = np.random.default_rng(0)
+    year = 2020 - random.poisson(5, 500)
+    born = pd.Timestamp("1990") + pd.to_timedelta(year * 300 - 600_000, "D")
+    frame = pd.DataFrame({"year": year, "birth_date": born, "price": year + random.normal(0, 2, 500)})
+    assert define_problem(frame).structure == "independent"
+
+
+def test_large_tables_are_sampled_without_losing_small_groups_or_neighbours():
+    random, rows = np.random.default_rng(0), 120_000
+    member = random.permutation(rows) // 3
+    frame = plain(rows, k=member, when=pd.date_range("2020", periods=rows, freq="min"))
+    frame[["c", "d"]] += random.normal(0, 2, (rows, 2))[member]
+    frame["target"] = np.convolve(random.normal(size=rows), np.ones(3), "same")
+    evidence = define_problem(frame).evidence
+    assert (evidence.entity.count, evidence.timing.sign) == (40_000, "neighbours")
+
+
+@pytest.mark.parametrize(
+    "pattern", ["s{who}_{row}", "s{who}t{row}", "take{row}-s{who}", "a/s{who}/v{visit}/{row}"]
+)
+def test_the_entity_is_found_inside_an_identifier(pattern):
+    frame = plain(k=[pattern.format(who=row // 8, visit=row // 4 % 2, row=row) for row in range(200)])
+    frame[["c", "d"]] += np.random.default_rng(0).normal(0, 2, (25, 2))[frame.index // 8]
+    assert define_problem(frame).groups.value_counts().tolist() == [8] * 25
+
+
+def test_a_stem_that_is_the_class_is_not_an_entity():
+    kind = np.random.default_rng(0).permutation(20)[np.arange(400) // 20]
+    frame = plain(400, file=[f"k{row // 20}_{row}" for row in range(400)]).assign(target=kind)
+    assert define_problem(frame).structure == "independent"
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "step", "timed"), [("k", 0, 1, True), ("k", 1.7e9, 3600, True), ("id", 0, 1, False)]
+)
+def test_a_number_is_time_when_neighbours_are_alike(name, start, step, timed):
+    walk = np.random.default_rng(0).normal(size=200).cumsum()
+    frame = plain(**{name: start + step * np.arange(200)}).assign(target=walk)
+    assert (define_problem(frame).structure == "time") == timed
