@@ -11,6 +11,7 @@ from cvcore.problem.evidence import Copies
 _LEAST_SHARE = 0.01
 _MOST_ROWS_EACH = 12
 _TIMES_CHANCE = 3
+_HEAPED = 4
 _COLUMNS_TRIED = 30
 
 
@@ -36,7 +37,10 @@ def find_copies(features: Sequence[Column], hashes: np.ndarray) -> Copies | None
     distinct, pairs = _repeats(hashes)
     if rows - distinct < max(3, _LEAST_SHARE * rows) or rows > _MOST_ROWS_EACH * distinct:
         return None
-    chance = _chance_pairs(features, hashes, pairs)
+    estimates = _chance_pairs(features, hashes, pairs)
+    # Repeats heaped on a few rows are the corner where correlated columns agree, which each estimate misses.
+    heaped = pairs > _HEAPED * (rows - distinct)
+    chance = max(*estimates, heaped * sum(estimates) / _TIMES_CHANCE)
     if pairs < _TIMES_CHANCE * (chance + np.sqrt(chance)):
         return None
     labels = pd.Series(pd.factorize(hashes)[0] + 1, features[0].series.index, name="copies of a row")
@@ -49,11 +53,11 @@ def _repeats(hashes: np.ndarray) -> tuple[int, float]:
     return len(sizes), float(sizes @ (sizes - 1.0)) / 2
 
 
-def _chance_pairs(features: Sequence[Column], hashes: np.ndarray, pairs: float) -> float:
-    """How many identical pairs coincidence explains.
+def _chance_pairs(features: Sequence[Column], hashes: np.ndarray, pairs: float) -> list[float]:
+    """Estimates of how many identical pairs coincidence explains.
 
     Taking columns as independent gives too few where they are correlated. But coincidence also leaves near
-    misses, pairs that differ in one column only, and copying leaves none: so those give a second estimate.
+    misses, pairs that differ in one column only, and copying leaves none: so each column gives another.
     """
     rows = len(hashes)
     agree = np.array([_agreement(column) for column in features])
@@ -62,7 +66,7 @@ def _chance_pairs(features: Sequence[Column], hashes: np.ndarray, pairs: float) 
     for place in telling[:_COLUMNS_TRIED]:
         near_misses = _repeats(hashes - _cell_hashes(features[place]))[1] - pairs
         estimates.append(near_misses * agree[place] / (1 - agree[place]))
-    return max(estimates)
+    return estimates
 
 
 def _agreement(column: Column) -> float:

@@ -161,7 +161,7 @@ def _by_form(column: Column, likeness: _Likeness) -> bool:
     if column.distinct < _MANY:
         return likeness.typical >= (0.15 if designed else 0.35 if coded else 0.6)
     if coded or designed:
-        return likeness.features >= 0.12 or likeness.target >= (0.5 if designed else 0.9)
+        return likeness.features >= 0.12 or likeness.target >= (0.3 if designed else 0.9)
     return likeness.typical >= 0.35
 
 

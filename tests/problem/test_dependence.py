@@ -126,7 +126,9 @@ def test_the_entity_is_found_inside_an_identifier(pattern):
 
 def test_a_stem_that_is_the_class_is_not_an_entity():
     kind = np.random.default_rng(0).permutation(20)[np.arange(400) // 20]
-    frame = plain(400, file=[f"k{row // 20}_{row}" for row in range(400)]).assign(target=kind)
+    frame = plain(400, file=[f"k{row // 20}_{row}" for row in range(400)]).assign(
+        target=np.char.mod("c%d", kind)
+    )
     assert define_problem(frame).structure == "independent"
 
 
