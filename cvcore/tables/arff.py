@@ -34,7 +34,8 @@ def read_arff(text: bytes, encoding: str) -> Grid:
 
 
 def _attributes(lines: Iterator[str]) -> tuple[list[str], list[str]]:
-    names, kinds = [], []
+    names: list[str] = []
+    kinds: list[str] = []
     for line in lines:
         if line.lower().startswith("@data") and names:
             return names, kinds

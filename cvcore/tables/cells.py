@@ -80,14 +80,22 @@ def matching(cells: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
 
 
 def among(cells: pa.Array, words: frozenset[str]) -> np.ndarray:
+    if len(cells) < 200:  # quicker than handing the words to Arrow
+        return np.array([cell in words for cell in cells.to_pylist()], bool)
     return as_mask(pc.is_in(cells, pa.array(words, pa.string())))
 
 
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|kr\.?|zł|Kč|Rs\.?)"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_NUMBER = r"(?:\d+|\d{1,3}(?:[.,'’ \u00a0\u202f]\d\d\d?)*[.,'’ \u00a0\u202f]\d{3})(?:[.,]\d*)?|[.,]\d+"
+_CLOCK = r"\d\d?[:.]\d\d[\d:.]*\s?(?:[ap]m|z|utc|gmt)?(?:[-+][\d:]+)?"
+_DAY = (
+    rf"\d+[-/.]\d+[-/.]\d+|\d{{4}}[-/]\d\d"
+    rf"|(?:\w+,\s)?(?:\d+\w?\w?[-/\s.]*)?{_MONTH}[-/\s.,]*\d+(?:\w?\w?[-/,\s]+\d+)?"
+)
 _VALUE = re.compile(
-    rf"[-+−(]?(?:[A-Z]{{0,2}}[$€£¥₹]|USD|EUR|GBP|CHF)?\s?[-+−]?[.,]?\d[-\d.,:/'’\s+TZ]*(?:e[-+]?\d+)?"
-    rf"(?:[%$€£)]|USD|EUR|GBP|CHF|kr|zł|[ap]m|UTC)*|[-+]?inf(?:inity)?|true|false"
-    rf"|(?:\w+,\s)?(?:\d\d?\w?\w?[-\s.]+)?{_MONTH}[-\s.]+\d[\d,:\sapmsthnrd]*",
+    rf"[-+−–(]?(?:{CURRENCY}\s?)?[-−(]?(?:{_NUMBER})(?:e[-+]?\d+)?-?\s?(?:%|{CURRENCY})?\)?"
+    rf"|(?:{_DAY})(?:[T,\s]+{_CLOCK})?|{_CLOCK}|[-+]?inf(?:inity)?|true|false",
     re.IGNORECASE,
 )
 

@@ -23,6 +23,7 @@ from cvcore.tables.stand_ins import without_stand_ins
 from cvcore.words import counted, listed, quoted
 
 _THREADS_FROM_ROWS = 50_000
+_CODE = r"[A-Z]+-?\d+|\d+-?[A-Z]+"
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha|dt)(?![a-z])|(?<=[a-z])(?-i:Date)", re.IGNORECASE)
 
 
@@ -85,7 +86,7 @@ class _Typing:
         wanted = self.options.types
         as_labels = wanted == "category" or (self.declared_category and wanted is None)
         if not as_labels:
-            plain = plain_numbers(column, self.options.decimal or self.conventions.plain_mark)
+            plain = plain_numbers(column, None if self.options.decimal else self.conventions.plain_mark)
             if plain is None and wanted != "number":
                 plain = plain_dates(column)
             if plain is not None:
@@ -112,7 +113,7 @@ class _Typing:
             wanted
             or sum(bool(re.search(r"\d", cell)) and len(cell) < 60 for cell in sample) >= len(sample) / 3
         ):
-            numeric = wanted or any(looks_like_value(cell) or not cell.isascii() for cell in sample)
+            numeric = wanted or any(looks_like_value(cell) or cell[:1].isdigit() for cell in sample)
             values = self._numbers(distinct, missing) if numeric and wanted != "date" else None
             if values is None and wanted != "number" and any(map(dates.might_be_date, sample)):
                 values = self._dates(distinct, missing)
@@ -134,7 +135,9 @@ class _Typing:
         values = np.where(missing, np.nan, numerals.values(mark, strict=self.options.decimal is not None))
         if numerals.symbols:
             mixed = " They are mixed, and were not converted." if len(numerals.symbols) > 1 else ""
-            said.append(Remark(f"read as numbers, without the {listed(numerals.symbols)} signs.{mixed}"))
+            said.append(
+                Remark(f"read as numbers, without the {listed(map(quoted, numerals.symbols))}.{mixed}")
+            )
         return self._accepted("number", values, distinct, missing, said)
 
     def _dates(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
@@ -155,7 +158,9 @@ class _Typing:
         good, bad = int(distinct.counts[read].sum()), int(distinct.counts[stray].sum())
         if not good:
             return None
-        if read.sum() > 10:
+        if stray.sum() > 3 and matching(distinct.cells.filter(stray), _CODE).mean() > 0.5:
+            slips = False
+        elif read.sum() > 10:
             slips = bad <= good / 9 or (stray.sum() <= 3 and bad <= 3 * good) or (bad <= 3 and good > 3 * bad)
         else:  # 0, 1, 2 and "3+" are categories
             slips = bad <= good / 3 and (bad == stray.sum() or bad <= good / 100)

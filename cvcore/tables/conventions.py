@@ -47,8 +47,7 @@ class Conventions:
             if sum(map(bool, map(_NUMERIC_DATE.match, islice(sample, 10)))) > min(10, len(sample)) / 2
         } - {("day", "month")}
         return cls(
-            # In other formats numbers are stored as numbers, and say nothing about how text is written.
-            Numerals.of(pa.array(cells, pa.string())).evident_mark() if separator else None,
+            Numerals.of(pa.array(cells, pa.string())).evident_mark(),
             orders.pop()[0] if len(orders) == 1 else None,
             separator == ";",
             any("NA" in sample and len(sample) > 1 for sample in valued),
@@ -64,18 +63,14 @@ def choose_mark(numerals: Numerals, told: str | None, file: Conventions, remarks
     evident = numerals.evident_mark()
     doubtful = numerals.two_readings()
     if evident or not doubtful.any():
-        mark = told or evident or "."
-        if mark == "," == evident:
-            remarks.append(Remark("read with a decimal comma."))
-        return mark
+        return told or evident or "."
     written = "," if pc.any(pc.match_substring(numerals.digits.filter(doubtful), ",")).as_py() else "."
-    unmarked = np.abs(numerals.values(".")[numerals.valid & ~doubtful])
-    if told or file.decimal:
-        mark = told or file.decimal or "."
-    elif file.semicolons:  # beside 654 and 985, 1.234 is more likely a thousand and more
-        mark = other_mark(written) if len(unmarked) and np.median(unmarked) >= 100 else written
-    else:
-        mark = "."
+    numbers = np.abs(numerals.values(written))
+    unmarked = numbers[numerals.valid & ~doubtful]
+    # Beside 654 and 985, 1.234 is more likely a thousand and more.
+    follows_on = len(unmarked) and np.median(unmarked) >= max(100, 10 * np.median(numbers[doubtful]))
+    likely = other_mark(written) if follows_on else written if file.semicolons else "."
+    mark = told or file.decimal or likely
     if told or not (mark == written == file.plain_mark):
         meanings = {written: "a little over one", other_mark(written): "over a thousand"}
         remarks.append(

@@ -20,7 +20,17 @@ Source = str | os.PathLike[str] | BinaryIO
 
 ADVICE = "Save the table as CSV, Excel, Parquet or ARFF."
 # With more code pages on offer, short Western files are mistaken for them.
-_DETECTED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_DETECTED_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "latin-1",
+)
 _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
     rb"BM....\0\0\0\0|....ftyp(heic|avif)": "a picture",
@@ -90,8 +100,10 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     ).get("encoding")
     if encoding is None:
         raise InputError(f"This file holds neither text nor a table in a known format. {ADVICE}")
+    if encoding == "ascii" and content.isascii():
+        return content, "utf-8"
     try:
-        return content.decode(encoding).removeprefix("\ufeff").encode(), encoding.replace("ascii", "utf-8")
+        return content.decode(encoding).removeprefix("\ufeff").encode(), encoding
     except (LookupError, ValueError) as error:
         raise InputError(
             f"The file is not {quoted(encoding)} text. Choose another encoding, or save it as UTF-8."

@@ -12,8 +12,7 @@ from pandas.api import types
 from cvcore.errors import InputError
 from cvcore.tables.columns import ZONE_NOTE, finite, type_columns
 from cvcore.tables.conventions import Conventions
-from cvcore.tables.header import unique_names
-from cvcore.tables.layout import renaming_remarks
+from cvcore.tables.names import unique_names
 from cvcore.tables.numbers import EXACT_LIMIT
 from cvcore.tables.options import Options, check_column_names, checked_options
 from cvcore.tables.remarks import Remark, gathered
@@ -31,10 +30,10 @@ def table_from_frame(
     written = [
         " ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns
     ]
-    names = written if len(set(written)) == len(written) and all(written) else unique_names(written)
+    remarks: list[Remark] = []
+    names = written if len(set(written)) == len(written) and all(written) else unique_names(written, remarks)
     options = checked_options({"types": types})
     check_column_names(options, names)
-    remarks = renaming_remarks(written, names)
     frame = frame.set_axis(names, axis="columns")
     if not frame.index.is_unique or isinstance(frame.index, pd.MultiIndex):
         frame = frame.reset_index(drop=True)
@@ -66,7 +65,8 @@ def _changed_columns(frame: pd.DataFrame, options: Options, remarks: list[Remark
         if values is not None:
             changed[name] = values
             continue
-        cells[name] = pa.chunked_array(pa.array(column.astype("str"), pa.large_string())).cast(pa.string())
+        text = column.astype("str").str.removesuffix(".0") if kind.kind == "f" else column.astype("str")
+        cells[name] = pa.chunked_array(pa.array(text, pa.large_string())).cast(pa.string())
         # pandas reads digits as numbers, so a column of them that is text was made text on purpose.
         if column.dtype == "str" and column.head(100).str.isdigit().all() and column.str.isdigit().all():
             categories.add(name)

@@ -1,19 +1,18 @@
 """Finds the header among the first rows: below titles and group names, above units."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
 from cvcore.tables.cells import MISSING_VALUE, looks_like_value
 
 _MOST_COLUMNS = 120
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[%°€$£].?|[kcmµμn]?[gmlLsVAWJ]([²³23]|/\w+)?|years?|days?|min|units?|[kh]?Pa|USD|EUR"
+    r"[(\[].*[)\]]|[%°€$£].?|[-=:+–]+|[kcmµμn]?[gmlLsVAWJ]([²³23]|/\w+)?|years?|days?|min|units?|[kh]?Pa|USD|EUR"
 )
+_PLACEHOLDER = re.compile(r"unknown|none|missing|[<>].*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,75 +35,92 @@ class _Sample:
         self.width = len(used)
         self.usual_fill = median(self.fill(number) for number in lower)
         self.counts = [Counter(cells) for cells in zip(*self.rows, strict=True)]
+        self.copies = Counter(map(tuple, self.rows))
         self.value_columns = [place for place in range(self.width) if self._holds_values(place, lower)]
+        self.first_wide = next((n for n in self.filled_rows if self.fill(n) > self.width / 2), None)
 
     def _holds_values(self, place: int, lower: list[int]) -> bool:
-        cells = [cell for number in lower if (cell := self.rows[number][place]) not in MISSING_VALUE][:40]
-        return bool(cells) and sum(map(looks_like_value, cells)) >= 0.5 * len(cells)
+        cells = [cell for number in lower if (cell := self.rows[number][place]) not in MISSING_VALUE][:20]
+        return bool(cells) and sum(map(looks_like_value, cells)) >= len(cells) / 2
 
     def fill(self, number: int) -> int:
         return self.width - self.rows[number].count("")
 
-    def is_wide(self, number: int) -> bool:
-        row = self.rows[number]
-        return self.fill(number) > self.width / 2 or (self.fill(number) == 1 == self.width - 1 and not row[0])
-
     def recurs(self, number: int, place: int) -> bool:
-        """Whether the cell occurs again in its column, other than in copies of its whole row."""
-        count = self.counts[place][self.rows[number][place]]
-        return count > 1 and (self.width == 1 or count > self.rows.count(self.rows[number]))
-
-    def words_and_values(self, number: int) -> tuple[list[str], list[str]]:
-        """What a row has in the columns of numbers and dates."""
+        """Whether the cell occurs again in its column, other than in a repeated header."""
         row = self.rows[number]
-        cells = [(place, row[place]) for place in self.value_columns if row[place] not in MISSING_VALUE]
-        words = [
-            cell for place, cell in cells if not looks_like_value(cell) and not self.recurs(number, place)
+        return self.counts[place][row[place]] > (1 if self.width == 1 else self.copies[tuple(row)])
+
+    def words(self, number: int) -> list[str]:
+        """The words that a row has where numbers or dates belong."""
+        row = self.rows[number]
+        return [
+            row[place]
+            for place in self.value_columns
+            if row[place] not in MISSING_VALUE
+            and not (looks_like_value(row[place]) or self.recurs(number, place))
+            and not (number != self.first_wide and _PLACEHOLDER.fullmatch(row[place]))
         ]
-        return words, [cell for _, cell in cells if looks_like_value(cell)]
+
+    def values(self, number: int) -> list[str]:
+        return [cell for place in self.value_columns if looks_like_value(cell := self.rows[number][place])]
+
+    def familiar_labels(self, number: int) -> list[bool]:
+        """For each of a row's cells in the columns of text, whether it occurs again there."""
+        row = self.rows[number]
+        return [
+            self.recurs(number, place)
+            for place in range(self.width)
+            if row[place] and place not in self.value_columns
+        ]
 
     def could_be_header(self, number: int) -> bool:
-        if not self.is_wide(number):
+        words, values, familiar = self.words(number), self.values(number), self.familiar_labels(number)
+        unnamed_first = not self.rows[number][0]
+        if self.fill(number) + unnamed_first <= self.width / 2 or not self.fill(number):
+            return len(words) == len(self.value_columns) > 1
+        if not self.value_columns:
+            return sum(familiar) < len(familiar) / 2
+        if words and number == self.first_wide:
+            return len(words) > len(values) or not any(familiar)
+        if any(familiar) and len(words) < 2:
             return False
-        words, values = self.words_and_values(number)
         if len(words) > len(values):
             return True
-        row = self.rows[number]
-        recurring = [
-            self.recurs(number, p) for p, cell in enumerate(row) if cell and p not in self.value_columns
-        ]
-        if not self.value_columns:
-            return sum(recurring) < len(recurring) / 2
         # Names can be numbers or dates: years, wavelengths, or 0, 1, 2.
-        if any(recurring) or not values or len(set(values)) < len(values):
-            return False
         below = [n for n in self.filled_rows if n > number][:3]
-        if _is_series(values) and not any(_is_series(self.words_and_values(n)[1]) for n in below):
+        series = _is_series(values) or (unnamed_first and values in (["0"], ["0", "1"]) and number == 0)
+        return series and not any(_is_series(self.values(n)) for n in below)
+
+    def is_caption(self, number: int) -> bool:
+        """A title, a comment or a detail of the export."""
+        first = self.rows[number][0]
+        if first.startswith(("# ", "sep=", "```")) or first.endswith(":"):
             return True
-        return len(words) == len(values) > 1 or (bool(words) and _rises(values) and len(values) > 1)
+        return self.fill(number) <= self.width / 2 and not self.values(number)
 
     def is_data(self, number: int) -> bool:
         complete = self.fill(number) >= self.usual_fill
         return complete and not self.could_be_header(number) and not self.is_caption(number)
 
-    def is_caption(self, number: int) -> bool:
-        """A title, a comment or a detail of the export."""
-        first = self.rows[number][0]
-        if self.fill(number) == 0 or first.startswith(("# ", "sep=", "```")) or first.endswith(":"):
-            return True
-        return self.fill(number) <= self.width / 2 and not self.words_and_values(number)[1]
-
-    def name_count(self, number: int) -> int:
+    def name_count(self, number: int, above: int | None = None) -> int:
         """Group names are blank or repeated across their group, so they count for less than column names."""
-        return sum(bool(cell) and cell != left for left, cell in pairwise(["", *self.rows[number]]))
+        row = self.rows[number]
+        if above == number - 1:
+            row = [cell or upper for cell, upper in zip(row, self.rows[number - 1], strict=True)]
+        return sum(bool(cell) and cell != left for left, cell in pairwise(["", *row]))
 
     def holds_units(self, number: int) -> bool:
-        words, values = self.words_and_values(number)
-        if values or not words:
+        """Units, descriptions, or a rule drawn under the header."""
+        if self.values(number) or any(self.familiar_labels(number)) or not self.value_columns:
             return False
-        return all(map(_UNIT.fullmatch, words)) or (
-            len(set(words)) > 1 and len(words) > len(self.value_columns) / 2
-        )
+        words = self.words(number)
+        described = len(set(words)) > 1 and len(words) > len(self.value_columns) / 2
+        return described or self.has_only_units(number)
+
+    def has_only_units(self, number: int) -> bool:
+        cells = self.words(number) or [cell for cell in self.rows[number] if cell]
+        return bool(cells) and all(map(_UNIT.fullmatch, cells))
 
 
 def find_top(rows: list[list[str]], header_row: int | None) -> Top:
@@ -115,95 +131,65 @@ def find_top(rows: list[list[str]], header_row: int | None) -> Top:
         return Top(
             None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0])
         )
-    units: list[int] = []
-    for number in [n for n in sample.filled_rows[:-1] if n > header][:2]:
-        if not sample.holds_units(number) or rows[number] == rows[header]:
-            break
-        units.append(number)
-    return Top(header, header + 1, tuple(units))
+    below = [n for n in sample.filled_rows[:-1] if n > header and rows[n] != rows[header]][:2]
+    return Top(header, header + 1, tuple(takewhile(sample.holds_units, below)))
 
 
 def _guess_header(sample: _Sample) -> int | None:
-    numbers = sample.filled_rows[_skip_preamble(sample) :]
-    candidates: list[int] = []
-    for number in numbers:
-        if sample.is_data(number) or len(candidates) == 30:
+    """Of the rows above the data that could be the header, the one with the most names."""
+    best, most = None, (0, False)
+    for number in sample.filled_rows[_preamble_length(sample) :][:100]:
+        if sample.is_data(number) or (best is not None and len(sample.values(number)) == sample.fill(number)):
             break
-        if sample.could_be_header(number):
-            candidates.append(number)
-            if not sample.value_columns and sample.name_count(number) >= sample.width - (
-                not sample.rows[number][0]
-            ):
-                break
-    if not sample.value_columns:
-        candidates = [n for n in candidates if sample.fill(n) >= sample.width - 1 or n == candidates[0]][:2]
-    named = [n for n in candidates if n == candidates[0] or not _only_units(sample.rows[n])]
-    return max(named, key=lambda n: (sample.name_count(n), not sample.is_caption(n)), default=None)
-
-
-def _only_units(row: list[str]) -> bool:
-    return sum(bool(_UNIT.fullmatch(cell)) and len(cell) > 1 for cell in row) > len(row) / 2
-
-
-def _skip_preamble(sample: _Sample) -> int:
-    """How many filled rows lie above a gap that is followed by a header: they can be as wide as the table."""
-    numbers = sample.filled_rows
-    skipped = 0
-    for count, (above, number) in enumerate(pairwise(numbers[:30]), 1):
-        if number - above == 1 or not sample.could_be_header(number) or count == len(numbers) - 1:
+        if not sample.could_be_header(number):
             continue
-        earlier = numbers[:count]
-        if sample.rows[number] in (sample.rows[n] for n in earlier) or _only_units(sample.rows[number]):
+        merit = sample.name_count(number, above=best), not sample.is_caption(number)
+        if best is None or merit > most or (merit == most and _names_a_pair(sample, number)):
+            best, most = number, merit
+        # Where all is text, any row could be a header: take the first that names every column.
+        if not sample.value_columns and sample.fill(number) >= sample.width - (not sample.rows[number][0]):
+            break
+    return best
+
+
+def _names_a_pair(sample: _Sample, number: int) -> bool:
+    """Over two columns a detail of the export fills its row too, and the header is the row below it."""
+    if sample.width != 2 or sample.fill(number) != 2 or sample.has_only_units(number):
+        return False
+    labels = [sample.counts[place] for place in range(2) if place not in sample.value_columns]
+    return all(len(counts) < counts.total() / 2 for counts in labels)
+
+
+def _preamble_length(sample: _Sample) -> int:
+    """How many filled rows lie above a gap that is followed by a header: they can be as wide as the table."""
+    numbers, length = sample.filled_rows, 0
+    for count, (above, number) in enumerate(pairwise(numbers[:-1][:30]), 1):
+        if number - above == 1 or not sample.could_be_header(number) or sample.has_only_units(number):
+            continue
+        if sample.rows[number] in (sample.rows[n] for n in numbers[:count]) or any(
+            sample.familiar_labels(number)
+        ):
             continue
         if sample.value_columns:
-            is_table = sample.could_be_header(earlier[0]) and sample.width > 2 and sample.is_data(above)
-            if not is_table and not any(sample.recurs(number, place) for place in range(sample.width)):
-                skipped = count
-        elif any(sample.fill(n) < sample.fill(number) for n in earlier[:1]) and not skipped:
-            skipped = count if sample.fill(earlier[0]) == 1 and sample.fill(above) <= 2 else 0
-    return skipped
-
-
-def _as_numbers(cells: list[str]) -> list[float]:
-    try:
-        return [float(cell.replace("-", "") if re.match(r"\d{4}-\d\d", cell) else cell) for cell in cells]
-    except ValueError:
-        return []
-
-
-def _rises(cells: list[str]) -> bool:
-    numbers = _as_numbers(cells)
-    return bool(numbers) and all(left < right for left, right in pairwise(numbers))
+            inside_table = sample.could_be_header(numbers[0]) and sample.width > 2 and sample.is_data(above)
+            length = length if inside_table or not sample.words(number) else count
+        elif all(sample.fill(n) < sample.fill(number) for n in numbers[:count]):
+            length = count
+    return length
 
 
 def _is_series(cells: list[str]) -> bool:
-    numbers = _as_numbers(cells[:100])
+    try:
+        numbers = [
+            float(cell.replace("-", "") if re.match(r"\d{4}-\d\d", cell) else cell) for cell in cells[:100]
+        ]
+    except ValueError:
+        return False
     steps = {round(right - left, 6) for left, right in pairwise(numbers)}
     if not steps or min(steps) <= 0:
         return False
     if all(re.fullmatch(r"(19|20)\d\d(-\d\d){0,2}", cell) for cell in cells):
-        return len(steps) == 1 or len(cells) > 2
-    return len(numbers) >= 12 or (
-        len(steps) == 1 and (len(numbers) >= 5 or numbers == [0, 1, 2, 3][: len(numbers)] != [0, 1])
+        return True
+    return (
+        len(numbers) >= 12 or (len(steps) == 1 and len(numbers) >= 5) or numbers in ([0, 1, 2], [0, 1, 2, 3])
     )
-
-
-def unique_names(written: Sequence[str], has_header: bool = True) -> list[str]:
-    """Tidy names, with a number after each repeat and a name for each blank."""
-    names = [
-        re.sub(r"\s*[\r\n\t\u00a0]\s*", " ", unicodedata.normalize("NFC", name)).strip() for name in written
-    ]
-    taken = set(names)
-    seen: Counter[str] = Counter()
-    for place, name in enumerate(names):
-        stem = name or ("Row name" if place == 0 and has_header else f"Column {place + 1}")
-        if seen[stem] or (not name and stem in taken):
-            seen[stem] = max(seen[stem], 1)
-            while (renamed := f"{stem} ({seen[stem] + 1})") in taken:
-                seen[stem] += 1
-            names[place] = renamed
-        else:
-            names[place] = stem
-        seen[stem] += 1
-        taken.add(names[place])
-    return names

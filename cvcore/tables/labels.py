@@ -28,7 +28,7 @@ def read_labels(
     if _keeps_na(cells, missing, options.na_is_label, na_means_missing, remarks):
         missing &= ~matching(cells, "NA")
     labels = pc.if_else(missing, None, cells)
-    if len(labels) < 20 and (missing | matching(cells, "(?i)true|false")).all():
+    if len(labels) < 20 and {(label or "true").lower() for label in labels.to_pylist()} <= {"true", "false"}:
         if not missing.any() and options.types is None:
             return matching(cells, "(?i)true")[distinct.positions()]
         labels = pc.utf8_capitalize(labels)
@@ -42,7 +42,7 @@ def _keeps_na(
     cells: pa.Array, missing: np.ndarray, told: bool | None, na_means_missing: bool, remarks: list[Remark]
 ) -> bool:
     """NA is also Namibia and North America."""
-    if pc.index(cells, "NA").as_py() < 0:
+    if not missing.any() or pc.index(cells, "NA").as_py() < 0:
         return False
     others = cells.filter(~missing)
     is_code = (len(others) > 1 and matching(others, "[A-Z]{2}").all()) or among(others, _REGIONS).any()

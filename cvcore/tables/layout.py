@@ -11,10 +11,11 @@ from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.cells import MISSING, MISSING_VALUE, PADDING, as_mask, looks_like_value
 from cvcore.tables.grid import Grid
-from cvcore.tables.header import Top, find_top, unique_names
+from cvcore.tables.header import Top, find_top
+from cvcore.tables.names import unique_names
 from cvcore.tables.remarks import Remark, row_list
 from cvcore.tables.totals import TOTAL
-from cvcore.words import counted, listed, quoted
+from cvcore.words import counted
 
 EMPTY = "The file is empty. Choose one with a row for each case and a column for each measurement."
 _NO_ROWS = "The file has column names but no rows of data. Export it again with its rows."
@@ -101,25 +102,16 @@ def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, hea
         raise InputError(_NO_ROWS)
     if empty := tuple(names[place] for place in sorted(set(range(len(names))) - set(places)) if names[place]):
         rows.remarks.append(Remark("left out, having no values.", empty))
-    written = [names[place] for place in places]
-    unique = unique_names(written, has_header=header_row != 0)
-    rows.remarks += renaming_remarks(written, unique)
+    unique = unique_names([names[place] for place in places], rows.remarks, has_header=header_row != 0)
     corner = tuple(tuple(row[:_SHOWN_COLUMNS]) for row in head[: kept[0] + _SHOWN_ROWS][:100])
     named = dict(zip(unique, (columns[place] for place in places), strict=True))
     return Body(named, kept, places, header_row, corner, tuple(rows.remarks))
 
 
-def renaming_remarks(written: list[str], unique: list[str]) -> list[Remark]:
-    repeats = [
-        new for old, new in zip(written, unique, strict=True) if old != new and old and new[-1] != old[-1]
-    ]
-    return [Remark(f"Numbered the repeated column names: {listed(map(quoted, repeats))}.")] if repeats else []
-
-
 def _header_cells(head: list[list[str]], top: Top) -> list[str]:
     if top.header is None:
         return [""] * len(head[0])
-    names = [head[top.header][0].removeprefix("# "), *head[top.header][1:]]
+    names = [re.sub(r"^#\s", "", head[top.header][0]), *head[top.header][1:]]
     above = head[top.header - 1] if top.header else []
     if len(set(above) - {""}) > 1 and above[0] and not above[0].endswith(":") and any(above[2:]):
         # In a two-row header, a name that belongs to no group often stands in the upper row alone.
@@ -216,11 +208,7 @@ def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str]
     allowed = usual if top.header is None else max(named, min(usual, widths[top.header]))
     wider = np.flatnonzero(rows.kept & (widths > allowed))
     overfull = np.setdiff1d(wider, _blank_rows(grid.columns[named:], wider), assume_unique=True)
-    if (
-        len(overfull) == rows.kept.sum()
-        and usual == named + 1
-        and _are_row_names(grid.columns[0].filter(rows.kept))
-    ):
+    if len(overfull) == rows.kept.sum() and usual == named + 1 and _has_row_names(grid, rows.kept):
         rows.remarks.append(
             Remark("The header is one name short, so the first column was read as row names.")
         )
@@ -228,7 +216,7 @@ def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str]
     if len(overfull) > max(2, 0.1 * rows.kept.sum()) or len(overfull) == rows.kept.sum():
         raise InputError(
             f"The table has {counted(named, 'column')}, but there are more values than that in "
-            f"{row_list(overfull)}. Put quotes around values that contain the separator, or name every column."
+            f"{row_list(overfull)}. Put quotes around values that hold the separator, or name every column."
         )
     rows.leave_out(overfull, "row", " with more values than there are columns")
     if len(short := np.flatnonzero(rows.kept & (widths < (named if usual >= named else usual)))):
@@ -237,8 +225,12 @@ def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str]
     return names
 
 
-def _are_row_names(column: pa.ChunkedArray) -> bool:
-    return (
-        len(column.unique()) == len(column)
-        and not pc.any(pc.match_substring_regex(column, r"^-?\d*\.\d+$")).as_py()
-    )
+def _has_row_names(grid: Grid, kept: np.ndarray) -> bool:
+    """R leaves the row names out of the header. A decimal comma without quotes also adds a field."""
+    start = int(kept.argmax())
+    pointed = [
+        [bool(re.fullmatch(r"-?\d*\.\d+", cell)) for cell in row] for row in grid.rows(start, start + 20)
+    ]
+    if any(row[0] for row in pointed) or (grid.reading.separator == "," and not any(map(any, pointed))):
+        return False
+    return len(grid.columns[0].filter(kept).unique()) == kept.sum()

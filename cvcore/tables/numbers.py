@@ -7,19 +7,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cvcore.tables.cells import as_mask, matching, rewritten
+from cvcore.tables.cells import CURRENCY, as_mask, matching, rewritten
 
 EXACT_LIMIT = 2**53
 """Floating point holds every whole number below this."""
 
 _GAP = "[ \u00a0\u2009\u202f]"
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|kr\.?|zł|Kč|Rs\.?)"
 _DRESSED = (
-    rf"^(?P<open>\(?)(?P<sign>[-+−–]?)(?P<before>{_CURRENCY}?){_GAP}*(?P<inner>[-−(]?)"
+    rf"^(?P<open>\(?)(?P<sign>[-+−–]?)(?P<before>{CURRENCY}?){_GAP}*(?P<inner>[-−(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,'’ \x{{a0}}\x{{2009}}\x{{202f}}]*[\d.])?(?:[eE][-+]?\d+)?"
     r"|(?i:inf(?:inity)?)|∞)"
-    rf"(?P<minus>-?){_GAP}*(?P<after>(?:%|{_CURRENCY})?)(?P<close>\)?)$"
+    rf"(?P<minus>-?){_GAP}*(?P<after>(?:%|{CURRENCY})?)(?P<close>\)?)$"
 )
+_UNIT = r"\d(?P<unit>(?: [\pL°][\pL/²³]{0,7})|[kcm]m|[km]g|ml|°[CF]?)$"
 _TWO_READINGS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 
 
@@ -48,6 +48,7 @@ class Numerals:
         if not matching(cells, r"[-+]?[\d.,]*").all():
             full_width = pc.match_substring_regex(cells, "[！-～]")
             cells = rewritten(cells, full_width, lambda cell: unicodedata.normalize("NFKC", cell))
+            cells, unit = _without_unit(cells)
             opening, sign, before, inner, digits, minus, after, closing = pc.extract_regex(
                 cells, _DRESSED
             ).flatten()
@@ -56,7 +57,9 @@ class Numerals:
             digits = pc.if_else(
                 negative | matching(signs, r"\+?"), pc.replace_substring(digits, "∞", "inf"), None
             )
-            symbols = {symbol for part in (before, after) for symbol in part.unique().to_pylist() if symbol}
+            symbols = {
+                symbol for part in (before, after) for symbol in part.unique().to_pylist() if symbol
+            } | unit
         return cls(
             digits, negative, tuple(sorted(symbols)), {m: matching(digits, _spelling(m)) for m in ".,"}
         )
@@ -90,6 +93,17 @@ class Numerals:
                 plain = pc.replace_substring_regex(plain, rf"[^-+\da-zA-Z{used}]", "")
             values[where] = pc.replace_substring(plain, ",", ".").cast(pa.float64())
         return np.where(self.negative, -values, values)
+
+
+def _without_unit(cells: pa.Array) -> tuple[pa.Array, set[str]]:
+    """Many amounts of one unit (12.5 kg) are measurements. A few (36 or 60 months) are categories."""
+    units = pc.extract_regex(cells, _UNIT).flatten()[0].drop_null()
+    if len(units) <= 10 or len(units.unique()) > 1:
+        return cells, set()
+    unit = units[0].as_py()
+    return pc.if_else(pc.ends_with(cells, unit), pc.utf8_slice_codeunits(cells, 0, -len(unit)), cells), {
+        unit.strip()
+    }
 
 
 def narrowed(values: np.ndarray) -> np.ndarray:

@@ -14,12 +14,13 @@ _MISSING = pa.array(MISSING_VALUE)
 _NULL = pa.scalar(None, pa.string())
 _ONE = pa.scalar(1, pa.int32())
 _WHOLE = re.compile(r"-?\d+")
-_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"-?\d{1,3}(\.\d{3})?")
 _ISO_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d([T ][\d:.]+)?")
 
 
 def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | None:
-    """`mark` is the decimal mark in force, or None if 1.234 could be a thousand and more."""
+    """`mark` is the decimal mark in force, or None if in doubt. Beside 724, 1.234 is always in doubt."""
     sample, untidy = _sample(column)
     whole = all(map(_WHOLE.fullmatch, sample))
     if not (whole or all(map(_NUMBER.fullmatch, sample))):
@@ -29,7 +30,13 @@ def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | Non
         values = integers.to_numpy()
         inexact = integers.null_count and (np.abs(values) >= EXACT_LIMIT).any()
         return None if inexact or _has_leading_zeros(column) else values
-    floats = _cast(column, pa.float64(), untidy) if mark == "." else None
+    if mark is None or (mark == "." and all(map(_THOUSANDS.fullmatch, sample)) and 3 in map(len, sample)):
+        return None
+    if mark == ",":
+        if pc.any(pc.match_substring(column, ".")).as_py():
+            return None
+        column = pc.replace_substring(column, ",", ".")
+    floats = _cast(column, pa.float64(), untidy)
     if floats is None:
         return None
     values = floats.to_numpy()

@@ -68,7 +68,10 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
         body = body.without_last(totals)
         values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
 
-    remarks = gathered([*body.remarks, *about_totals, *about_columns])
+    comma = [Remark("Read numbers with a decimal comma.")] * (
+        conventions.decimal == "," and not options.decimal
+    )
+    remarks = gathered([*body.remarks, *comma, *about_totals, *about_columns])
     reading = replace(
         grid.reading,
         header_row=body.header_row,

@@ -63,7 +63,6 @@ def _basics(content: bytes, reading: Reading) -> tuple[str, dict[str, Any]]:
         "decimal": reading.decimal,
         "encoding": reading.encoding,
         "compression": {b"\x1f\x8b": "gzip", b"PK": "zip"}.get(content[:2]),
-        "float_precision": "round_trip",
     }
     defaults = {"sep": ",", "decimal": ".", "encoding": "utf-8"}
     return "read_csv", {

@@ -12,14 +12,15 @@ csv.field_size_limit(limits.MAX_BYTES)
 
 # Ties go to the separator that is least likely inside a value.
 _PREFERENCE = {"\t": 1.0, ";": 0.99, ",": 0.98, "|": 0.97, " ": 0.8, "  ": 0.79}
-_UNSPLIT = re.compile(r'[\t;|"]|,(?! \D)|\d\s+[-\d]')
+_UNSPLIT = re.compile(r'[\t;|"]|,(?! \D)|[\d%?]\s+[-$\d?]|\s\s|^\d+ .* -?[\d.]+$')
 
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """The fields of each row. A quote that is never closed is text, and does not swallow the rows below."""
     if separator == " ":
         lines = (
-            line.replace("\t", " ").strip().replace("# ", "#", line.startswith("# ")) + "\n" for line in lines
+            line.replace("\t", " ").strip().replace("# ", "#\u00a0", line.startswith("# ")) + "\n"
+            for line in lines
         )
     elif separator == "  ":
         lines, separator = (re.sub(r"\s{2,}", "\t", line.strip()) + "\n" for line in lines), "\t"
@@ -42,8 +43,8 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             line, *below = taken
             returned.extendleft(reversed(below))
             taken.clear()
-            quoting = csv.QUOTE_NONE if line.count('"') % 2 else csv.QUOTE_MINIMAL
-            yield next(csv.reader([line], delimiter=separator, skipinitialspace=True, quoting=quoting))
+            quote = None if line.count('"') % 2 else '"'
+            yield next(csv.reader([line], delimiter=separator, skipinitialspace=True, quotechar=quote))
 
 
 def guess_separator(lines: list[str]) -> str:
@@ -67,9 +68,7 @@ def _fit(lines: list[str], separator: str) -> float:
     if width == 2 and len(rows[0]) == 1 and all(looks_like_value(line.strip()) for line in lines[1:]):
         return 0
     cells = [cell.strip() for row in [row for row in rows if len(row) == width][-20:] for cell in row[:50]]
-    values = [
-        looks_like_value(cell) and not re.search(r"[.,].*,\d\d?\b|\s{2}|\t|,\d+\s", cell) for cell in cells
-    ]
+    values = list(map(looks_like_value, cells))
     if separator == " " and (even < 0.6 * len(rows) or (width == 2 and not any(values) and even < len(rows))):
         return 0
     whole = sum(value or not _UNSPLIT.search(cell) for cell, value in zip(cells, values, strict=True))

@@ -36,13 +36,11 @@ def _suspects(values: np.ndarray) -> tuple[float, ...]:
 
 
 def _stands_apart(end: float, values: np.ndarray) -> bool:
-    count = np.count_nonzero(values == end)
+    count = int(np.count_nonzero(values == end))
     rest = values[(values != end) & ~np.isnan(values)]
     if len(rest) < 3 or (count < 2 and abs(end) < 200):
         return False
     low, high = float(rest.min()), float(rest.max())
     if end == -1:  # only as a common value in what are otherwise counts or amounts
-        return (
-            low >= 0 and count > 0.05 * len(values) and count > 3 * np.count_nonzero(rest < 1) and high > 10
-        )
+        return low >= 0 and count > 0.05 * len(values) and count > 3 * int((rest < 1).sum()) and high > 10
     return (end < 0 <= low) or min(abs(end - low), abs(end - high)) > high - low > 0

@@ -29,7 +29,9 @@ def find_totals(
     labelled = _labelled_rows(list(cells.values()), len(rows))
     count = labelled or 1
     if labelled:
-        sums_up = any(_summarises(column[:-count], column[-count:], loosely=True) for column in numeric)
+        filled = [column for column in numeric if not np.isnan(column[-count:]).all()]
+        matches = sum(_summarises(column[:-count], column[-count:], loosely=True) for column in filled)
+        sums_up = matches >= max(1, len(filled) / 3)
         likely = sums_up or any(
             column[-1].as_py() is None and column.null_count <= count for column in cells.values()
         )

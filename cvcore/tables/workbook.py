@@ -2,30 +2,39 @@
 
 import datetime
 import io
-import re
+import subprocess
+import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO
 
 import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from cvcore.errors import InputError
 from cvcore.tables import limits
-from cvcore.tables.formats import archive_errors
 from cvcore.tables.grid import Grid, columns_from_rows
 from cvcore.tables.remarks import Remark
+from cvcore.tables.sheet_sizes import check_sheet_sizes, check_span
 from cvcore.tables.table import Reading
 from cvcore.words import counted, listed, quoted
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
+_TRIAL = """
+import contextlib, io, sys, python_calamine
+with contextlib.suppress(ImportError, ValueError):
+    import resource
+    resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+with contextlib.suppress(Exception):  # an ordinary error is met again, and explained, by the caller
+    python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+"""
 
 
 def read_workbook(content: bytes, wanted: str | None) -> Grid:
     if content.startswith(b"PK"):
-        _check_size(content)
+        check_sheet_sizes(content)
     with _calamine_errors(content):
+        if not content.startswith(b"PK"):
+            _open_in_another_process(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         states = {
             sheet.name: sheet.visible
@@ -43,7 +52,7 @@ def read_workbook(content: bytes, wanted: str | None) -> Grid:
             for name in ([wanted] if wanted else visible)
         ]
         sheet = _main_sheet(sheets)
-        _check_span(sheet.total_height + 1, sheet.total_width + 1)
+        check_span(sheet.total_height + 1, sheet.total_width + 1)
         rows = sheet.to_python(skip_empty_area=False)
         filled = _fill_merged(rows, sheet.merged_cell_ranges if merges else [])
     remarks = []
@@ -53,6 +62,14 @@ def read_workbook(content: bytes, wanted: str | None) -> Grid:
         remarks.append(Remark(f"Filled {counted(filled, 'cell')} with the value of the merged cell above."))
     columns, _ = columns_from_rows([_text(cell) for cell in row] for row in rows)
     return Grid(columns, Reading("workbook", tuple(states), sheet.name), remarks=tuple(remarks))
+
+
+def _open_in_another_process(content: bytes) -> None:
+    """A damaged .xls file can make calamine loop or end its process, so a spare process goes first."""
+    seconds = 8 + len(content) / limits.MEGABYTE
+    subprocess.run(
+        [sys.executable, "-P", "-c", _TRIAL], input=content, capture_output=True, timeout=seconds, check=True
+    )
 
 
 def _is_open_document(content: bytes) -> bool:
@@ -71,39 +88,6 @@ def _calamine_errors(content: bytes) -> Iterator[None]:
         raise InputError(
             "The workbook is cut short or damaged, or is not a spreadsheet. Download it or save it again."
         ) from error
-
-
-def _check_size(content: bytes) -> None:
-    """Calamine sets aside memory for the whole rectangle around a sheet's cells, so measure that first."""
-    with archive_errors(), zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-        limits.check_bytes(
-            sum(m.file_size for m in members), limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook"
-        )
-        for member in members:
-            if member.filename.endswith(".xml"):
-                with archive.open(member) as file:
-                    _check_cells(file)
-
-
-def _check_cells(file: IO[bytes]) -> None:
-    height, width, overlap = 0, 0, b""
-    while block := file.read(4 * limits.MEGABYTE):
-        if references := _FILLED_CELL.findall(overlap + block):
-            letters, numbers = map(set, zip(*references, strict=True))
-            last = max(letters, key=lambda name: (len(name), name))
-            width = max(width, sum((code - 64) * 26**place for place, code in enumerate(last[::-1][:9])))
-            height = max(height, *(int(number[:12]) for number in numbers))
-            _check_span(height, width)
-        overlap = block[-200:]
-
-
-def _check_span(height: int, width: int) -> None:
-    if height * width > limits.MAX_SHEET_CELLS:
-        raise InputError(
-            f"A sheet spans at least {height:,} rows and {width:,} columns, past the limit of "
-            f"{limits.MAX_SHEET_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
-        )
 
 
 def _main_sheet(sheets: list[CalamineSheet]) -> CalamineSheet:
@@ -128,7 +112,8 @@ def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
+        text = repr(cell).removesuffix(".0")
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.2340 is never a thousand
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ")
     return str(cell)

@@ -1,0 +1,155 @@
+import io
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from cvcore.errors import InputError
+from tests.tables.saving import read, workbook
+
+HEADER = "name,height,weight,team\n"
+ROWS = "Ann,1.62,55,red\nBob,1.8,81,blue\nCy,1.75,70,red\nDee,1.58,49,blue\nEd,1.91,95,red\n"
+CLEAN = pd.read_csv(io.StringIO(HEADER + ROWS))
+
+
+def said(table):
+    return " ".join(table.notes)
+
+
+def test_a_clean_file_needs_no_notes():
+    table = read(HEADER + ROWS + "\n\n")
+    pd.testing.assert_frame_equal(table.frame, CLEAN)
+    assert table.notes == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Players\n\n" + HEADER + ROWS, "1 row above the table (row 1)"),
+        ("Players,,,\nExported:,2024-03-01,,\n,,,\n" + HEADER + ROWS, "2 rows above"),
+        ("Exported by,Kim,on,2024-03-01\n\n" + HEADER + ROWS, "1 row above"),
+        ("# made by a scale, in Leeds\n# version 2\n" + HEADER + ROWS, "2 rows above"),
+        ("Who,Body,,Club\n" + HEADER + ROWS, "1 row above"),
+        ("Who,Body,Body,Club\n" + HEADER + ROWS, "1 row above"),
+        ("name,Body,,team\n,height,weight,\n" + ROWS, "1 row above"),
+        (HEADER + ",m,kg,\n" + ROWS, "1 row of units"),
+        (HEADER + "(text),(m),(kg),(colour)\n" + ROWS, "1 row of units"),
+        (HEADER + ",-,-,\n" + ROWS, "1 row of units"),
+        (HEADER + "Your name,How tall are you?,What do you weigh?,Your side\n" + ROWS, "1 row of units"),
+        (HEADER + ROWS.replace("Cy", HEADER + "Cy"), "1 row repeating the header (row 4)"),
+        (HEADER + ROWS.replace("Cy", "# second day\nCy"), "1 comment line (row 4)"),
+        (HEADER + ROWS.replace("Cy", "\n,,,\n  \nCy"), "3 empty rows (rows 4, 5 and 6)"),
+        (HEADER + ROWS + "\nFigures are provisional\nAsk Kim\n", "2 rows of notes below"),
+        (HEADER + ROWS + "Source: club records,,,\n", "1 row of notes below"),
+        (HEADER + ROWS + "(5 rows affected)\n", "1 row of notes below"),
+        ("```csv\n" + HEADER + ROWS + "```\n", "1 row of notes below"),
+        (HEADER + ROWS + "Total,8.66,350,\n", "1 row at the bottom (row 7) as totals"),
+        (HEADER + ROWS + ",8.66,350,\n", "as totals"),
+        (HEADER + ROWS + "\nTotal,,350,\nAverage,1.73,70,\n", "2 rows at the bottom"),
+        (HEADER + ROWS.replace("Cy", "Smith, Flo,1.7,60,red\nCy"), "1 row with more values"),
+        (HEADER.replace("\n", ",remarks\n") + ROWS, "“remarks”: left out, having no values"),
+        ("# " + (HEADER + ROWS).replace(",", " "), ""),
+        ("".join(f"|{line.replace(',', ' | ')}|\n" for line in (HEADER + "-,-,-,-\n" + ROWS).split()), ""),
+    ],
+)
+def test_what_surrounds_the_data_is_left_out_and_counted(text, note):
+    table = read(text)
+    pd.testing.assert_frame_equal(table.frame, CLEAN)
+    assert note in said(table)
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "height"),
+    [
+        ("country,2019,2020\nPeru,5,3\nChad,7,1\nFiji,2,9\n", ["country", "2019", "2020"], 3),
+        ("0,1,2\n5.1,3.5,0\n4.9,3.0,1\n4.7,3.2,0\n", ["0", "1", "2"], 3),
+        (",0,1\n0,5.1,3.5\n1,4.9,3.0\n2,4.7,3.2\n", ["Row name", "0", "1"], 3),
+        ("400,410,420,label\n.5,.3,.9,1\n.2,.1,.8,0\n.6,.4,.3,1\n", ["400", "410", "420", "label"], 3),
+        ("x,1\n5,3\n7,1\n2,9\n", ["x", "1"], 3),
+        ("x,x, x,x (2),,y\n1,2,3,4,5,6\n6,4,5,3,2,1\n", ["x", "x (3)", "x (4)", "x (2)", "Column 5", "y"], 2),
+        ('"x" "y"\n"a" 1.5 2\n"b" 2.5 7\n"c" 0.5 3\n', ["Row name", "x", "y"], 3),
+        ("colour,size\nred,big\nblue,small\nred,small\n", ["colour", "size"], 3),
+        ("Survey\n\ncolour,size\nred,big\nblue,small\nred,small\n", ["colour", "size"], 3),
+        ("Survey\ncolour,size\n\nred,big\nblue,small\ngreen,tiny\n", ["colour", "size"], 3),
+        ("red,big\nblue,small\nred,small\nblue,big\n", ["Column 1", "Column 2"], 4),
+        ("1,2,3\n4,5,6\n7,8,9\n", ["Column 1", "Column 2", "Column 3"], 3),
+        ("?,a,2\n4,b,6\n7,a,9\n", ["Column 1", "Column 2", "Column 3"], 3),
+        ("a,b\nx,unknown\ny,3\nz,4\nw,5\nv,8\n", ["a", "b"], 5),
+        ("a,b,c\nunknown,unknown,x\n1,2,y\n3,4,x\n5,6,y\n", ["a", "b", "c"], 4),
+        ("Made by,Kim\nkind,n\n" + "a,1\nb,2\na,4\n" * 4, ["kind", "n"], 12),
+        ("length,spam\n5,spam\n7,ham\n9,spam\n", ["length", "spam"], 3),
+        ("a,b\n1,2\n", ["a", "b"], 1),
+        ("price\n1,5\n2,25\n3\n", ["price"], 3),
+        ("name\nAnn Lee\nBob Ray\nCy\n", ["name"], 3),
+        ("name,score\nAnn,1\nBob,2\nCy,4\nDee,\n", ["name", "score"], 4),
+        ("colour,n,m\n#f00,1,2\nred,2,3\nblue,4,1\nteal,5,5\n", ["colour", "n", "m"], 4),
+        ("#,n\n1,5\n2,3\n", ["#", "n"], 2),
+        ("home town  age\nNew York   31\nRome       45\nLa Paz     28\n", ["home town", "age"], 3),
+        ("tags,n\na;b,1\nc;d,2\ne;f,4\n", ["tags", "n"], 3),
+        ("text,label\nit was very good,1\nit was very bad,0\nnot good at all,0\n", ["text", "label"], 3),
+    ],
+)
+def test_names_and_rows(text, names, height):
+    frame = read(text).frame
+    assert (list(frame), len(frame)) == (names, height)
+
+
+@pytest.mark.parametrize("copies", [1, 100])
+def test_a_quote_that_is_never_closed_swallows_no_rows(copies):
+    frame = read(HEADER + ROWS * copies + 'Al,1.5,60,"big\n' + ROWS + 'Jo,1.5,60,"red"\n').frame
+    assert len(frame) == 5 * copies + 7
+    assert frame["team"][5 * copies] == '"big'
+
+
+def test_faults_far_down_a_file_are_found():
+    table = read(HEADER + ROWS * 100 + 'Al,1.5\n"Jo\nJo",1.5,60,red\n' + ROWS + "End of report\n")
+    assert len(table.frame) == 507
+    assert table.frame["name"][501] == "Jo\nJo"
+    assert "Too few values in 1 row (row 502)" in said(table)
+
+
+def test_unquoted_decimal_commas_between_commas_are_refused():
+    with pytest.raises(InputError, match="Put quotes around"):
+        read(HEADER + ROWS.replace(".", ","))
+
+
+def test_a_firm_called_total_is_data_and_the_choice_is_offered():
+    table = read(HEADER + ROWS + "Total,1.66,62,blue\n")
+    (question,) = table.questions
+    assert len(table.frame) == 6
+    assert (
+        len(read(HEADER + ROWS + "Total,1.66,62,blue\n", **question.answered({}, "Totals: leave out")).frame)
+        == 5
+    )
+
+
+def test_layout_overrides():
+    assert len(read(HEADER + ROWS, header_row=0).frame) == 6
+    assert list(read(HEADER + ROWS, header_row=2).frame) == ["Ann", "1.62", "55", "red"]
+    assert read((HEADER + ROWS).replace(",", ":"), separator=":").frame.equals(CLEAN)
+    assert len(read(HEADER + ROWS + "Total,8.66,350,\n", totals_row="keep").frame) == 6
+    assert read("город,n\nОмск,1\n".encode("cp1251"), encoding="cp1251").frame["город"][0] == "Омск"
+    assert read(HEADER + ROWS).key != read(HEADER + ROWS, header_row=0).key
+
+
+def test_text_in_another_code_page_still_opens_and_says_what_to_do():
+    table = read("city,n\n東京、,1\n大阪,2\n".encode("cp932"))
+    assert table.frame["n"].tolist() == [1, 2]
+    assert "choose another encoding" in said(table)
+
+
+def test_sheets():
+    content = workbook({"About": [["Hello"]], "Data": [["x", "y"], [1, 2], [3, 5]], "Old": [["z"], [1]]})
+    assert read(content).reading.sheet == "Data"
+    assert read(content).reading.sheets == ("About", "Data", "Old")
+    assert list(read(content, sheet="Old").frame) == ["z"]
+
+
+def test_a_merged_cell_holds_for_all_its_rows():
+    book = openpyxl.Workbook()
+    for row in [["Title"], ["site", "x"], ["a", 1], [None, 2], ["b", 4], [None, 9]]:
+        book.active.append(row)
+    for cells in ("A1:B1", "A3:A4", "A5:A6"):
+        book.active.merge_cells(cells)
+    book.save(buffer := io.BytesIO())
+    assert read(buffer.getvalue()).frame["site"].tolist() == ["a", "a", "b", "b"]
