@@ -1,5 +1,6 @@
 """Small pieces of plain English, so that every sentence is spelled the same way."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -25,3 +26,15 @@ def shortened(text: object, most: int = 40) -> str:
 def quoted(text: object) -> str:
     """A user's name or label inside a sentence."""
     return f"“{shortened(text, 60)}”"
+
+
+def number(value: float) -> str:
+    """A score or a measurement: '0.973', '54.8', '29,312'."""
+    size = abs(value)
+    if size >= 1e12 or 0 < size < 1e-6:
+        text = f"{value:.2e}"
+    elif 0 < size < 0.01:
+        text = f"{value:.{1 - math.floor(math.log10(size))}f}"
+    else:
+        text = f"{value + 0.0:,.{3 if size < 1 else 2 if size < 10 else 1 if size < 100 else 0}f}"
+    return text.replace("-", "−")

@@ -1,0 +1,37 @@
+"""An adjustable value of a technique or model. Pages draw their controls from these."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from cvcore.errors import InputError
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    default: Any
+    help: str = ""
+    choices: tuple[Any, ...] = ()
+    """The values on offer. Without them the setting is a switch, or a number from `low` to `high`."""
+    low: float = 0
+    high: float = 0
+
+    def allows(self, value: object) -> bool:
+        if self.choices:
+            return value in self.choices
+        if isinstance(self.default, bool):
+            return isinstance(value, bool | np.bool_)
+        wanted = Integral if isinstance(self.default, int) else Real
+        return isinstance(value, wanted) and self.low <= float(value) <= self.high
+
+    def check(self, name: str, value: object) -> None:
+        if self.allows(value):
+            return
+        if self.choices or isinstance(self.default, bool):
+            remedy = f"one of {', '.join(map(repr, self.choices or (True, False)))}"
+        else:
+            remedy = f"a {'whole ' * isinstance(self.default, int)}number from {self.low:,} to {self.high:,}"
+        raise InputError(f"{self.label} ({name}) cannot be {value!r}. Give {remedy}.")

@@ -1,0 +1,39 @@
+"""The technique that gives an honest score when none is chosen."""
+
+import math
+
+import numpy as np
+
+from cvcore.problem import Problem
+from cvcore.techniques.folds import KFold, StratifiedKFold
+from cvcore.techniques.grouped import GroupKFold, LeaveOneGroupOut, group_codes
+from cvcore.techniques.technique import Technique
+from cvcore.techniques.time_ordered import TimeOrdered, time_steps
+
+USUAL_FOLDS = 10
+FEWER_FOLDS = 5
+LARGE_TABLE = 50_000
+"""From here on, the extra training rows of ten folds change nothing but the wait."""
+STEADY_TESTS = 150
+"""Smaller tables are reshuffled until about this many predictions have been made."""
+MOST_REPEATS = 3
+MOST_GROUPS_TO_BALANCE = 400
+"""Past this, chance balances the folds, and balancing them on purpose is slow."""
+
+
+def recommend(problem: Problem) -> Technique:
+    n_rows = len(problem.y)
+    k = USUAL_FOLDS if n_rows < LARGE_TABLE else FEWER_FOLDS
+    if problem.structure == "time":
+        return TimeOrdered(max(1, min(FEWER_FOLDS, int(time_steps(problem).max()))))
+    counts = np.bincount(problem.outcomes) if problem.task == "classification" else np.array([n_rows])
+    if problem.structure == "groups":
+        n_groups = int(group_codes(problem).max()) + 1
+        if n_groups <= k:
+            return LeaveOneGroupOut()
+        few = n_groups <= MOST_GROUPS_TO_BALANCE
+        return GroupKFold(k, stratify=few and len(counts) > 1 and bool(counts.max() >= k), shuffle=not few)
+    if counts[counts > 0].min() < k or n_rows < 5 * k:
+        k = min(FEWER_FOLDS, max(2, int(counts.max())))
+    repeats = min(MOST_REPEATS, math.ceil(STEADY_TESTS / n_rows))
+    return (StratifiedKFold if counts.max() >= k else KFold)(k, repeats=repeats)

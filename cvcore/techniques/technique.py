@@ -1,0 +1,101 @@
+"""What every technique has: words, settings, a cost and a way to split."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from cvcore.errors import InputError
+from cvcore.problem import Problem
+from cvcore.settings import Setting
+from cvcore.techniques.splits import Splits
+from cvcore.words import counted
+
+MOST_STORED_ROWS = 100_000_000
+"""Row positions that one set of splits may hold; its predictions take several times as much memory."""
+
+MOST_QUANTILES = 10
+
+TECHNIQUES: dict[str, type["Technique"]] = {}
+
+FOLDS = Setting("Folds", 10, "How many parts the rows are cut into (k).", low=2, high=2_000_000)
+SHUFFLE = Setting("Shuffle first", True, "Without shuffling, rows are taken in file order.")
+REPEATS = Setting("Repeats", 1, "Run it again on a fresh shuffle, to even out luck.", low=1, high=1_000)
+STRATIFY = Setting("Keep the target's mix", False, "Give each part the mix of the whole table (stratify).")
+
+
+def adjustable(setting: Setting, **changes: Any) -> Any:
+    """A dataclass field that pages offer as a control."""
+    setting = replace(setting, **changes)
+    return field(default=setting.default, metadata={"setting": setting})
+
+
+@dataclass(frozen=True)
+class Technique(ABC):
+    key: ClassVar[str]
+    title: ClassVar[str]
+    use: ClassVar[str]
+    pros: ClassVar[str]
+    cons: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "key" in vars(cls):
+            TECHNIQUES[cls.key] = cls
+
+    def __post_init__(self) -> None:
+        for name, setting in self.settings().items():
+            setting.check(name, getattr(self, name))
+        if getattr(self, "repeats", 1) > 1 and not getattr(self, "shuffle", True):
+            raise InputError("Repeats without shuffling would all be the same. Shuffle, or set repeats to 1.")
+
+    @classmethod
+    def settings(cls) -> dict[str, Setting]:
+        return {each.name: each.metadata["setting"] for each in fields(cls) if each.metadata}
+
+    @property
+    def name(self) -> str:
+        """The technique with its settings, in words."""
+        return self.title.lower()
+
+    @abstractmethod
+    def fits(self, problem: Problem) -> int:
+        """How many times each model is fitted, known without splitting."""
+
+    @abstractmethod
+    def _split(self, problem: Problem, seed: int) -> Splits: ...
+
+    def split(self, problem: Problem, seed: int = 0) -> Splits:
+        splits = self._split(problem, seed)
+        return replace(splits, name=splits.name or self.name)
+
+
+def repeated(name: str, repeats: int) -> str:
+    return name if repeats == 1 else f"{name}, repeated {repeats:,} times"
+
+
+def check_size(stored_rows: int, setting: str) -> None:
+    if stored_rows > MOST_STORED_ROWS:
+        raise InputError(
+            f"These folds would hold {stored_rows:,} rows in all, and the limit is {MOST_STORED_ROWS:,}. "
+            f"Lower the number of {setting}."
+        )
+
+
+def check_enough(k: int, available: int, noun: str) -> None:
+    if k > available:
+        raise InputError(
+            f"{k:,} folds need at least {counted(k, noun)}, but there are only {available:,}. "
+            f"Use {available:,} folds or fewer."
+        )
+
+
+def strata(problem: Problem, least_rows: int) -> np.ndarray:
+    """What stratifying keeps in proportion: the classes, or quantile bands of at least `least_rows` rows."""
+    if problem.task == "classification":
+        return problem.outcomes
+    n_rows = len(problem.y)
+    bands = min(MOST_QUANTILES, max(n_rows // least_rows, 1))
+    ranks = pd.Series(problem.outcomes).rank(method="first").to_numpy(dtype=np.int64) - 1
+    return ranks * bands // n_rows
