@@ -1,0 +1,6 @@
+"""Fit and predict over Splits. Nothing here knows about metrics."""
+
+from cvcore.engine.predict import SelfRunning, predict
+from cvcore.engine.predictions import Predictions
+
+__all__ = ["Predictions", "SelfRunning", "predict"]

@@ -1,0 +1,178 @@
+"""The models on offer. A new one is one more entry."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    HistGradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.svm import SVC, SVR
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from cvcore.models.preprocessing import encoded_width
+from cvcore.problem import Problem, Task
+from cvcore.settings import Setting
+
+
+@dataclass(frozen=True)
+class Family:
+    title: str
+    about: str
+    classifier: type | None = None
+    regressor: type | None = None
+    scaled: bool = True
+    settings: Mapping[str, Setting] = field(default_factory=dict)
+    """By scikit-learn's parameter names, with its defaults."""
+    search: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    """Values worth trying, each from the simplest model to the most flexible."""
+    presets: Callable[[Problem], dict[str, Any]] = lambda problem: {}
+    """Where we depart from scikit-learn's defaults."""
+
+    def estimator_class(self, task: Task) -> type | None:
+        return self.classifier if task == "classification" else self.regressor
+
+
+MOST_NEWTON_WEIGHTS = 300
+"""Past this many coefficients, factoring the Hessian costs more than iterating."""
+
+POWERS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+FLEXIBILITY = Setting("Flexibility", 1.0, "Higher follows the training rows more closely (C).", POWERS)
+PENALTY = Setting("Penalty", 1.0, "Higher pulls the weights towards zero (alpha).", POWERS)
+DEPTH = Setting("Depth", None, "The most questions in a row (max_depth).", (*range(1, 11), 12, 15, 20, None))
+LEAF = Setting("Smallest leaf", 1, "The fewest rows behind one answer (min_samples_leaf).", (1, 2, 5, 10, 20, 50))
+TREES = Setting("Trees", 100, "More trees take longer.", (10, 25, 50, 100, 200, 500))
+
+
+def _converging(problem: Problem) -> dict[str, Any]:
+    # Converging tightly makes the answer independent of the solver's path, so shortcuts can match it.
+    n_classes = len(problem.classes)
+    weights = encoded_width(problem) * (1 if n_classes == 2 else n_classes)
+    solver = "newton-cholesky" if weights <= MOST_NEWTON_WEIGHTS else "newton-cg"
+    return {"solver": solver, "tol": 1e-10, "max_iter": 200}
+
+
+MODELS: dict[str, Family] = {
+    "baseline": Family(
+        "Baseline",
+        "Ignores the features and always gives the commonest class, or the average.",
+        DummyClassifier,
+        DummyRegressor,
+        scaled=False,
+    ),
+    "logistic": Family(
+        "Logistic regression",
+        "Weighs each feature and turns the sum into a probability.",
+        classifier=LogisticRegression,
+        settings={"C": FLEXIBILITY},
+        search={"C": POWERS[:-2:2]},
+        presets=_converging,
+    ),
+    "lda": Family(
+        "Linear discriminant",
+        "Draws straight borders between the classes' averages (LDA).",
+        classifier=LinearDiscriminantAnalysis,
+    ),
+    "naive_bayes": Family(
+        "Naive Bayes",
+        "Judges each feature on its own, as a bell curve per class.",
+        classifier=GaussianNB,
+        settings={
+            "var_smoothing": Setting(
+                "Smoothing",
+                1e-9,
+                "Higher widens every bell curve, which helps with categories (var_smoothing).",
+                (1e-9, 1e-6, 1e-3, 0.01, 0.1, 1.0),
+            )
+        },
+        search={"var_smoothing": (1.0, 0.1, 0.01, 1e-3, 1e-6, 1e-9)},
+    ),
+    "ridge": Family(
+        "Ridge regression",
+        "A weighted sum of the features, with the weights kept small.",
+        regressor=Ridge,
+        settings={"alpha": PENALTY},
+        search={"alpha": POWERS[:1:-2]},
+    ),
+    "linear": Family(
+        "Linear regression",
+        "The weighted sum of the features that fits best (least squares).",
+        regressor=LinearRegression,
+    ),
+    "lasso": Family(
+        "Lasso",
+        "A weighted sum that drops the features it can do without.",
+        regressor=Lasso,
+        settings={"alpha": PENALTY},
+        search={"alpha": POWERS[::-2]},
+        presets=lambda problem: {"max_iter": 10_000},
+    ),
+    "knn": Family(
+        "Nearest neighbours",
+        "Answers like the most similar training rows (kNN).",
+        KNeighborsClassifier,
+        KNeighborsRegressor,
+        settings={
+            "n_neighbors": Setting("Neighbours", 5, "How many similar rows have a say.", low=1, high=100),
+            "weights": Setting("Votes", "uniform", "Equal, or more for nearer rows.", ("uniform", "distance")),
+        },
+        search={"n_neighbors": (51, 25, 15, 9, 5, 3, 1)},
+    ),
+    "svm": Family(
+        "Support vector machine",
+        "Finds the widest margin, straight or curved (SVM). It gives no probabilities.",
+        SVC,
+        SVR,
+        settings={
+            "C": FLEXIBILITY,
+            "kernel": Setting("Shape", "rbf", "Curved (rbf, poly) or straight (kernel).", ("rbf", "linear", "poly")),
+        },
+        search={"C": (0.1, 1.0, 10.0, 100.0), "gamma": (0.001, 0.01, 0.1, 1.0)},
+    ),
+    "tree": Family(
+        "Decision tree",
+        "Asks a series of yes-or-no questions about the features.",
+        DecisionTreeClassifier,
+        DecisionTreeRegressor,
+        scaled=False,
+        settings={"max_depth": DEPTH, "min_samples_leaf": LEAF},
+        search={"max_depth": (1, 2, 3, 4, 6, 8, 12, None)},
+    ),
+    "forest": Family(
+        "Random forest",
+        "Averages many trees, each grown on a random draw of the rows.",
+        RandomForestClassifier,
+        RandomForestRegressor,
+        scaled=False,
+        settings={"n_estimators": TREES, "max_depth": DEPTH, "min_samples_leaf": LEAF},
+        search={"max_depth": (3, 8, None), "n_estimators": (25, 50, 100)},
+    ),
+    "boosting": Family(
+        "Gradient boosting",
+        "Adds small trees one by one, each correcting those before it.",
+        HistGradientBoostingClassifier,
+        HistGradientBoostingRegressor,
+        scaled=False,
+        settings={
+            "max_iter": TREES,
+            "learning_rate": Setting("Step size", 0.1, "How much each tree corrects (learning_rate).", POWERS[2:7]),
+            "max_depth": DEPTH,
+        },
+        search={"learning_rate": (0.03, 0.1, 0.3), "max_iter": (25, 50, 100, 200)},
+        # Early stopping holds out random rows, blind to groups and time, and only on large tables.
+        presets=lambda problem: {"early_stopping": False},
+    ),
+}
+
+
+def models_for(task: Task) -> list[str]:
+    """The keys that suit a task, without the baseline. The first is the default."""
+    return [key for key, family in MODELS.items() if key != "baseline" and family.estimator_class(task)]

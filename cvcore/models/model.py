@@ -1,0 +1,116 @@
+"""A model with its parameters, as a value."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
+from sklearn.pipeline import Pipeline
+
+from cvcore.errors import InputError
+from cvcore.models.catalogue import MODELS, Family, models_for
+from cvcore.models.preprocessing import preprocessing
+from cvcore.problem import Problem
+from cvcore.words import listed, quoted
+
+
+class Learner(ABC):
+    """Anything that can be evaluated."""
+
+    key: str
+
+    @property
+    def title(self) -> str:
+        return self.key
+
+    @property
+    def details(self) -> str:
+        """What tells it from another learner with the same key."""
+        return ""
+
+    @abstractmethod
+    def pipeline(self, problem: Problem, seed: int) -> BaseEstimator:
+        """The unfitted scikit-learn equivalent, for `problem.X`."""
+
+
+@dataclass(frozen=True, init=False)
+class Model(Learner):
+    """A catalogue key, with any of scikit-learn's parameters for that estimator."""
+
+    key: str
+    params: dict[str, Any]
+
+    def __init__(self, key: str, **params: Any) -> None:
+        if key not in MODELS:
+            raise InputError(f"There is no model {quoted(key)}. Choose {listed(MODELS, len(MODELS), 'or')}.")
+        object.__setattr__(self, "key", key)
+        object.__setattr__(self, "params", dict(sorted(params.items())))
+
+    def __hash__(self) -> int:
+        return hash((self.key, *self.params))
+
+    @property
+    def family(self) -> Family:
+        return MODELS[self.key]
+
+    @property
+    def title(self) -> str:
+        return self.family.title
+
+    @property
+    def details(self) -> str:
+        return ", ".join(f"{name}={value}" for name, value in self.params.items())
+
+    def estimator(self, problem: Problem, seed: int) -> BaseEstimator:
+        """The last step of the pipeline."""
+        kind = self.family.estimator_class(problem.task)
+        if kind is None:
+            others = listed(models_for(problem.task), len(MODELS), "or")
+            raise InputError(f"{self.title} is not a model for {problem.task}. Choose {others}.")
+        estimator = kind()
+        known = estimator.get_params(deep=False)
+        if unknown := [name for name in self.params if name not in known]:
+            raise InputError(
+                f"{self.title} has no parameter {quoted(unknown[0])}. Use {listed(known, len(known), 'or')}."
+            )
+        seeded = {"random_state": seed} if "random_state" in known else {}
+        return kind(**seeded | self.family.presets(problem) | self.params)
+
+    def pipeline(self, problem: Problem, seed: int) -> Pipeline:
+        return Pipeline([*preprocessing(problem, self.family.scaled), ("model", self.estimator(problem, seed))])
+
+
+class Custom(Learner):
+    """A scikit-learn estimator. It gets imputed and encoded columns, unscaled; a Pipeline gets them raw."""
+
+    def __init__(self, source: BaseEstimator) -> None:
+        self.source = source
+        self.key = type(source).__name__
+
+    @property
+    def details(self) -> str:
+        return " ".join(repr(self.source).partition("(")[2].removesuffix(")").split())
+
+    def pipeline(self, problem: Problem, seed: int) -> Pipeline:
+        if not (is_classifier if problem.task == "classification" else is_regressor)(self.source):
+            raise InputError(f"{self.key} is not a model for {problem.task}. Give one that is, or change the task.")
+        estimator = clone(self.source)
+        unseeded = [
+            name for name, value in estimator.get_params().items() if name.endswith("random_state") and value is None
+        ]
+        estimator.set_params(**dict.fromkeys(unseeded, seed))
+        if isinstance(estimator, Pipeline):
+            return estimator
+        if isinstance(getattr(estimator, "estimator", None), Pipeline):  # a search over a pipeline
+            return Pipeline([("model", estimator)])
+        return Pipeline([*preprocessing(problem, scaled=False), ("model", estimator)])
+
+
+def as_learner(model: Any) -> Learner:
+    if isinstance(model, Learner):
+        return model
+    if isinstance(model, str):
+        return Model(model)
+    if isinstance(model, BaseEstimator):
+        return Custom(model)
+    raise InputError(f"{quoted(model)} is not a model. Give a key, a Model, a Tuned or a scikit-learn estimator.")
