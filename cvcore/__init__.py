@@ -1,0 +1,22 @@
+"""Cross-validation for tables: how well will a model do on data that it has not seen?"""
+
+from cvcore import techniques
+from cvcore.errors import InputError
+from cvcore.evaluation import evaluate, with_models
+from cvcore.models import Model
+from cvcore.problem import Problem, define_problem
+from cvcore.scoring import Result
+from cvcore.tables import Table, read_table
+
+__all__ = [
+    "InputError",
+    "Model",
+    "Problem",
+    "Result",
+    "Table",
+    "define_problem",
+    "evaluate",
+    "read_table",
+    "techniques",
+    "with_models",
+]

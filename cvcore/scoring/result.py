@@ -1,0 +1,154 @@
+"""The outcome of an evaluation. It stores predictions, and works out scores when they are asked for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from cvcore.engine import Predictions
+from cvcore.errors import InputError
+from cvcore.models import Learner
+from cvcore.problem import Problem
+from cvcore.scoring.answers import Answers
+from cvcore.scoring.metrics import find_metric, metrics_for
+from cvcore.scoring.score import Score
+from cvcore.techniques import Splits, Technique
+from cvcore.words import listed, quoted
+
+BASELINE = "baseline"
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One learner's predictions, and the scores worked out from them so far."""
+
+    learner: Learner
+    predictions: Predictions
+    answers: Answers
+    """What each fold's fit said."""
+    judged: Answers
+    """What the estimate rests on: `answers`, except for the baseline (see `fair_baseline`)."""
+    scores: dict[str, Score] = field(default_factory=dict)
+
+
+def fair_baseline(answers: Answers, splits: Splits) -> Answers:
+    """The bar to beat is one answer for every row.
+
+    Taking test rows away tips the training rows against their class, so a refitted baseline can do far worse than
+    guessing: it gets none of three equal classes right under leave-one-out. Forward in time there is no such effect.
+    """
+    if not answers.n_classes:
+        return answers
+    predicted = answers.predicted
+    if not splits.forward and predicted.min() != predicted.max():
+        predicted = np.full_like(predicted, np.bincount(answers.actual).argmax())
+    return replace(answers, predicted=predicted, ranking=np.broadcast_to(0.0, (len(predicted), answers.n_classes)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    problem: Problem
+    technique: Technique
+    splits: Splits
+    seed: int
+    runs: Mapping[str, Run]
+    """By the names in the `model` column, in the order given, with the baseline last unless it was given."""
+
+    def __repr__(self) -> str:
+        return f"<Result: {listed(self.runs)} for {self.problem.target}, by {self.splits.name}>"
+
+    @property
+    def models(self) -> list[str]:
+        return list(self.runs)
+
+    @property
+    def metrics(self) -> list[str]:
+        return metrics_for(self.problem.task)
+
+    def name(self, model: str | None = None) -> str:
+        """A checked model name; by default the first that is not the baseline."""
+        if model is None:
+            return next((name for name in self.runs if name != BASELINE), BASELINE)
+        if model not in self.runs:
+            raise InputError(f"This result has no model {quoted(model)}. Choose {listed(self.runs, 20, 'or')}.")
+        return model
+
+    def run(self, model: str | None = None) -> Run:
+        return self.runs[self.name(model)]
+
+    def title(self, model: str | None = None) -> str:
+        """The model's name for people."""
+        learner = self.run(model).learner
+        return learner.title + self.name(model).removeprefix(learner.key)
+
+    def score(self, model: str | None = None, metric: str | None = None) -> Score:
+        run, found = self.run(model), find_metric(metric, self.problem.task)
+        if found.key not in run.scores:
+            run.scores[found.key] = Score(found, run.judged, self.splits)
+        return run.scores[found.key]
+
+    def pipeline(self, model: str | None = None) -> BaseEstimator:
+        """Unfitted. Refitting it on `splits` with plain scikit-learn gives `predictions`."""
+        return self.run(model).learner.pipeline(self.problem, self.seed)
+
+    def _fold_scores(self, model: str, metric: str) -> np.ndarray:
+        run, score = self.runs[model], self.score(model, metric)
+        refitted = run.judged.predicted is run.answers.predicted
+        return score.folds if refitted else score.metric.score(run.answers)
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        rows = []
+        for model in self.runs:
+            for metric in self.metrics:
+                score, folds = self.score(model, metric), self._fold_scores(model, metric)
+                folds = np.where(np.isnan(folds), score.metric.sklearn_fallback, folds)
+                spread = folds.std(ddof=1) if len(folds) > 1 else np.nan
+                rows.append(
+                    (
+                        model,
+                        metric,
+                        score.estimate,
+                        *score.interval,
+                        folds.mean(),
+                        spread,
+                        score.method,
+                        score.note,
+                    )
+                )
+        columns = ["model", "metric", "estimate", "low", "high", "fold_mean", "fold_sd", "method", "note"]
+        return pd.DataFrame(rows, columns=columns)
+
+    @cached_property
+    def fold_scores(self) -> pd.DataFrame:
+        index = pd.MultiIndex.from_product(
+            [self.models, self.metrics, range(len(self.splits))], names=["model", "metric", "fold"]
+        )
+        scores = np.concatenate([self._fold_scores(model, metric) for model in self.runs for metric in self.metrics])
+        return index.to_frame(index=False).assign(score=scores)[["model", "fold", "metric", "score"]]
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        return pd.concat([self.predictions_of(model) for model in self.runs], ignore_index=True)
+
+    def predictions_of(self, model: str | None = None, entries: slice | np.ndarray = slice(None)) -> pd.DataFrame:
+        """One model's part of `predictions`, for the given entries of `splits.test_rows`."""
+        made, classes, rows = (
+            self.run(model).predictions,
+            self.problem.classes,
+            self.splits.test_rows[entries],
+        )
+        predicted = made.predicted[entries]
+        columns = {
+            "model": self.name(model),
+            "fold": self.splits.fold_of[entries],
+            "row": self.problem.X.index[rows].to_flat_index(),
+            "actual": self.problem.y.array.take(rows),
+            "predicted": pd.Series(classes).array.take(predicted) if len(classes) else predicted,
+        }
+        if made.probabilities is not None:
+            columns |= {f"p({label})": made.probabilities[entries, i] for i, label in enumerate(classes)}
+        return pd.DataFrame(columns)

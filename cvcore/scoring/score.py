@@ -1,0 +1,69 @@
+"""One model's score on one metric, aggregated over folds in the way that is right for that metric."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cvcore.scoring.answers import Answers
+from cvcore.scoring.intervals import interval
+from cvcore.scoring.metrics import Metric
+from cvcore.techniques import Splits
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    metric: Metric
+    answers: Answers
+    splits: Splits
+
+    @cached_property
+    def folds(self) -> np.ndarray:
+        """NaN where the metric is undefined."""
+        return self.metric.score(self.answers)
+
+    @cached_property
+    def averaged(self) -> bool:
+        """Whether the estimate is the mean over folds, not one score over all their rows.
+
+        Counts and errors are pooled. Rankings from different fits are on different scales, so they are averaged,
+        unless the folds are too small to rank.
+        """
+        defined = np.isfinite(self.folds)
+        if self.metric.needs != "ranking" or not defined.any():
+            return False
+        class_rows = self.answers.counts[1][defined][:, self.answers.scored_classes]
+        if class_rows[class_rows > 0].mean() < self.metric.least_class_rows:
+            return False
+        if defined.all():
+            return True
+        tested = self.splits.test_rows
+        return 2 * len(np.unique(tested[defined[self.splits.fold_of]])) >= len(np.unique(tested))
+
+    @cached_property
+    def estimate(self) -> float:
+        return float(np.nanmean(self.folds) if self.averaged else self.metric.score(self.answers.pooled)[0])
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        return interval(self.metric, self.estimate, self.folds, self.answers, self.splits)
+
+    @property
+    def method(self) -> str:
+        return "averaged over folds" if self.averaged else "pooled over all test rows"
+
+    @property
+    def note(self) -> str:
+        """Where and why the metric is undefined; empty if it never is."""
+        if getattr(self.answers, self.metric.needs) is None:
+            return "Undefined: this model gives no probabilities."
+        if np.isnan(self.estimate):
+            return f"Undefined: {self.metric.undefined}."
+        if undefined := int(np.isnan(self.folds).sum()):
+            return f"Undefined in {undefined:,} of {len(self.folds):,} folds, where {self.metric.undefined}."
+        return ""
+
+    def __str__(self) -> str:
+        """'97.2% (95.1% to 98.6%)'."""
+        estimate, low, high = map(self.metric.format, (self.estimate, *self.interval))
+        return estimate if np.isnan(self.estimate) else f"{estimate} ({low} to {high})"
