@@ -7,7 +7,6 @@ import argparse
 import io
 import multiprocessing
 import os
-import platform
 import tempfile
 import threading
 import time
@@ -68,9 +67,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=float, default=100)
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
-    print(
-        f"{os.cpu_count()} cores, {platform.machine()}, pandas {pd.__version__}, best of {arguments.repeats}\n"
-    )
+    print(f"{os.cpu_count()} cores, pandas {pd.__version__}, best of {arguments.repeats}\n")
     print("| Columns | Size | Given as | Foldwise | pandas | Time ratio | Foldwise RAM | pandas RAM |")
     print("|---|--:|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
@@ -80,9 +77,7 @@ def main() -> None:
                 write(path, kind, megabytes)
                 pd.testing.assert_frame_equal(*(read(path) for read in READERS.values()), check_exact=True)
                 for upload in (True, False):
-                    ours, theirs = (
-                        in_new_process(reader, path, upload, arguments.repeats) for reader in READERS
-                    )
+                    ours, theirs = (in_new_process(reader, path, upload, arguments.repeats) for reader in READERS)
                     print(
                         f"| {kind} | {megabytes:g} MB | {'upload' if upload else 'path'} | {ours[0]:.2f} s "
                         f"| {theirs[0]:.2f} s | {ours[0] / theirs[0]:.2f} "
