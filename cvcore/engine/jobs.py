@@ -1,0 +1,126 @@
+"""Work in a background thread, and what that work calls to report on itself. Outside a job the calls do nothing."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from cvcore.engine.predictions import Predictions
+from cvcore.errors import InputError
+from cvcore.models import Learner
+from cvcore.techniques import Splits
+
+Item = TypeVar("Item")
+
+
+class Cancelled(BaseException):
+    """Unwinds a cancelled job. Like KeyboardInterrupt, it passes through `except Exception`."""
+
+
+class WorkerLost(RuntimeError):
+    """The work was sound, but whatever ran it went away. Trying again may succeed."""
+
+
+@dataclass(frozen=True, eq=False)
+class FinishedFolds:
+    learner: Learner
+    splits: Splits
+    folds: Sequence[int]
+    predictions: Predictions
+    """For these folds, end to end."""
+
+
+class Job:
+    """`compute()`, started at once. Jobs with the same `owner` share one fair part of the cores."""
+
+    def __init__(self, compute: Callable[[], Any], owner: Hashable = None) -> None:
+        self.owner = owner
+        self.value: Any = None
+        self.error: Exception | None = None
+        self.cancelled = False
+        self.finished_folds: list[FinishedFolds] = []
+        self.started = time.monotonic()
+        self.share_done = 0.0
+        self._advanced = self.started
+        self._span = (0.0, 1.0)
+        self._ended = threading.Event()
+        threading.Thread(target=self._run, args=(compute,), name="foldwise job", daemon=True).start()
+
+    def _run(self, compute: Callable[[], Any]) -> None:
+        _current.set(self)
+        try:
+            self.value = compute()
+        except Cancelled:
+            pass
+        except Exception as error:
+            if not isinstance(error, InputError | WorkerLost):
+                logging.getLogger(__name__).exception("A background job failed")
+            # The traceback would keep every array of the failed work alive.
+            error.__context__ = error.__cause__ = None
+            self.error = error.with_traceback(None)
+        finally:
+            self.finished_folds = []
+            self._ended.set()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether the job has ended, after waiting at most this long."""
+        return self._ended.wait(seconds)
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def advance(self, share: float) -> None:
+        """Say how much of the current part is done."""
+        start, width = self._span
+        self.share_done, self._advanced = start + width * share, time.monotonic()
+
+    def seconds_left(self, estimate: float | None = None) -> float | None:
+        """From the pace so far; before there is a pace, from the estimate. None when neither says."""
+        paced = (self._advanced - self.started) / self.share_done if 0 < self.share_done < 1 else None
+        if paced and estimate:
+            trust = min(2 * self.share_done, 1)
+            paced = trust * paced + (1 - trust) * estimate
+        left = self.started + (paced or estimate or 0) - time.monotonic()
+        return left if left > 0 else None
+
+
+_current: ContextVar[Job | None] = ContextVar("job", default=None)
+
+
+def current_job() -> Job | None:
+    return _current.get()
+
+
+def checkpoint() -> None:
+    """Stop here if the job was cancelled. Long loops in this process call it at least once a second."""
+    if (job := _current.get()) and job.cancelled:
+        raise Cancelled
+
+
+def parts(items: Sequence[Item], weights: Sequence[float] | None = None) -> Iterator[Item]:
+    """Loop over the steps of a longer piece of work, giving each its share of the progress bar. Loops may nest."""
+    job = _current.get()
+    if job is None:
+        yield from items
+        return
+    weights = weights if weights is not None and sum(weights) > 0 else [1] * len(items)
+    whole, total = job._span, sum(weights)
+    start = whole[0]
+    try:
+        for item, weight in zip(items, weights, strict=True):
+            checkpoint()
+            job._span = (start, whole[1] * weight / total)
+            yield item
+            job.advance(1)
+            start += job._span[1]
+    finally:
+        job._span = whole
+
+
+def announce(learner: Learner, splits: Splits, folds: Sequence[int], predictions: Predictions) -> None:
+    """Let whoever watches the job see these folds before the rest are done."""
+    if job := _current.get():
+        job.finished_folds.append(FinishedFolds(learner, splits, folds, predictions))
