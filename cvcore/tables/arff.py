@@ -44,12 +44,8 @@ def _attributes(lines: Iterator[str]) -> tuple[list[str], list[str]]:
             kinds.append(attribute[2])
             limits.check_shape(0, len(names))
             if attribute[2].lower().startswith("relational"):
-                raise InputError(
-                    f"The attribute {quoted(names[-1])} holds tables of its own. Save a flat table."
-                )
-    raise InputError(
-        "The ARFF file lacks its @attribute lines or its @data line. Download it or save it again."
-    )
+                raise InputError(f"The attribute {quoted(names[-1])} holds tables of its own. Save a flat table.")
+    raise InputError("The ARFF file lacks its @attribute lines or its @data line. Download it or save it again.")
 
 
 def _row(line: str, number: int, zeros: list[str]) -> list[str]:

@@ -53,9 +53,7 @@ class Distinct:
     def of(cls, column: pa.ChunkedArray) -> "Distinct":
         written, counts = pc.value_counts(column).flatten()
         cells = pc.utf8_trim(written, PADDING).fill_null("")
-        cells = rewritten(
-            cells, pc.invert(pc.string_is_ascii(cells)), lambda c: unicodedata.normalize("NFC", c)
-        )
+        cells = rewritten(cells, pc.invert(pc.string_is_ascii(cells)), lambda c: unicodedata.normalize("NFC", c))
         return cls(column, written, pc.replace_substring(cells, "\r\n", "\n"), counts.to_numpy())
 
     def positions(self) -> np.ndarray:
@@ -66,9 +64,7 @@ class Distinct:
 def rewritten(cells: pa.Array, where: pa.Array, change: Callable[[str], str]) -> pa.Array:
     if not where.true_count:
         return cells
-    return pc.replace_with_mask(
-        cells, where, pa.array(map(change, cells.filter(where).to_pylist()), cells.type)
-    )
+    return pc.replace_with_mask(cells, where, pa.array(map(change, cells.filter(where).to_pylist()), cells.type))
 
 
 def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:

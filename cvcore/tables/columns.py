@@ -109,10 +109,7 @@ class _Typing:
         sample = distinct.cells.take(present[:: max(1, len(present) // 100)]).to_pylist()
         if wanted == "number" and sample and all(cell.lower() in ("true", "false") for cell in sample):
             return np.where(missing, np.nan, matching(distinct.cells, "(?i)true"))
-        if (
-            wanted
-            or sum(bool(re.search(r"\d", cell)) and len(cell) < 60 for cell in sample) >= len(sample) / 3
-        ):
+        if wanted or sum(bool(re.search(r"\d", cell)) and len(cell) < 60 for cell in sample) >= len(sample) / 3:
             numeric = wanted or any(looks_like_value(cell) or cell[:1].isdigit() for cell in sample)
             values = self._numbers(distinct, missing) if numeric and wanted != "date" else None
             if values is None and wanted != "number" and any(map(dates.might_be_date, sample)):
@@ -126,18 +123,14 @@ class _Typing:
             return None
         if self.options.types is None and numerals.are_codes():
             if (numerals.valid | missing).all():
-                self.remarks.append(
-                    Remark("kept as text, since these numbers have leading zeros or too many digits.")
-                )
+                self.remarks.append(Remark("kept as text, since these numbers have leading zeros or too many digits."))
             return None
         said: list[Remark] = []
         mark = choose_mark(numerals, self.options.decimal, self.conventions, said)
         values = np.where(missing, np.nan, numerals.values(mark, strict=self.options.decimal is not None))
         if numerals.symbols:
             mixed = " They are mixed, and were not converted." if len(numerals.symbols) > 1 else ""
-            said.append(
-                Remark(f"read as numbers, without the {listed(map(quoted, numerals.symbols))}.{mixed}")
-            )
+            said.append(Remark(f"read as numbers, without the {listed(map(quoted, numerals.symbols))}.{mixed}"))
         return self._accepted("number", values, distinct, missing, said)
 
     def _dates(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
@@ -174,10 +167,7 @@ class _Typing:
     def _stray_question(self, kind: str, distinct: Distinct, stray: np.ndarray, accepted: bool) -> Remark:
         positions = distinct.positions()
         where = np.flatnonzero(stray[positions])
-        cells = [
-            f"{quoted(distinct.cells[positions[row]].as_py())} in row {self.rows[row] + 1}"
-            for row in where[:4]
-        ]
+        cells = [f"{quoted(distinct.cells[positions[row]].as_py())} in row {self.rows[row] + 1}" for row in where[:4]]
         named = listed(cells + [f"{len(where) - 4:,} more"] * (len(where) > 4))
         outcome = "read as missing" if accepted else "so the column was read as categories"
         return Remark(

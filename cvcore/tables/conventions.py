@@ -36,9 +36,7 @@ class Conventions:
         depth = min(300, _SAMPLE_CELLS // max(1, len(texts)))
         samples = [{cell.strip() for cell in column[:depth].to_pylist() if cell} for column in texts]
         valued = [
-            cells
-            for cells in samples
-            if 2 * sum(map(looks_like_value, islice(cells, 10))) >= min(10, len(cells)) > 0
+            cells for cells in samples if 2 * sum(map(looks_like_value, islice(cells, 10))) >= min(10, len(cells)) > 0
         ]
         cells = [cell for sample in valued for cell in sample]
         orders = {

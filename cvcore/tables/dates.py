@@ -14,9 +14,7 @@ CENTURY_PIVOT = 40
 NO_DATE = np.datetime64("NaT", "us")
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {
-    spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3])
-}
+_MONTHS = {spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3])}
 _MONTHS["sept"] = 9
 _NAME = "|".join(sorted(_MONTHS, key=len, reverse=True))
 _TIME = (
@@ -87,9 +85,7 @@ class DateParts:
             day, year = np.where(self.open_order, [year, day], [day, year])
         year = np.where(year < 100, year + np.where(year < CENTURY_PIVOT, 2000, 1900), year)
         seconds = (hour - shift) * 3600 + (minute - np.copysign(shift_minutes, shift)) * 60 + second
-        return _assemble(
-            year, month, day, np.where((hour <= 24) & (minute < 60) & (second < 61), seconds, np.nan)
-        )
+        return _assemble(year, month, day, np.where((hour <= 24) & (minute < 60) & (second < 61), seconds, np.nan))
 
     def possible_orders(self) -> list[str]:
         """The orders that make dates of the most cells. Year first is the last resort."""

@@ -29,9 +29,7 @@ def read_delimited(text: bytes, encoding: str, separator: str | None) -> Grid:
     top = _top_lines(text)
     if declared := re.fullmatch(r'"?sep=([\t -~])"?[,;\s]*', top[0], re.IGNORECASE):
         separator = separator or declared[1].replace('"', ",")
-    separator = separator or guess_separator(
-        [line[:_SAMPLE_LINE_LENGTH] for line in _top_lines(text.lstrip(b"\r\n"))]
-    )
+    separator = separator or guess_separator([line[:_SAMPLE_LINE_LENGTH] for line in _top_lines(text.lstrip(b"\r\n"))])
     if separator.strip(" "):
         limits.check_shape(1, max(re.sub('"[^"]*"', "", line).count(separator) for line in top[:5]))
     columns, widths = _split_regular(text, top, separator, line_count) or columns_from_rows(

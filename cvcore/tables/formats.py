@@ -117,9 +117,7 @@ def archive_errors() -> Iterator[None]:
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise InputError(
-            "The workbook or archive is cut short or damaged. Download it or save it again."
-        ) from error
+        raise InputError("The workbook or archive is cut short or damaged. Download it or save it again.") from error
 
 
 def _is_zip(content: bytes) -> bool:

@@ -19,17 +19,13 @@ from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
 
 
-def table_from_frame(
-    frame: pd.DataFrame, name: str = "table", *, types: dict[str, str] | None = None
-) -> Table:
+def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[str, str] | None = None) -> Table:
     """`types` makes columns 'number', 'category' or 'date', as in `read_table`. `frame` is not changed."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"A pandas DataFrame is needed here, not {type(frame).__name__}.")
     if frame.empty:
         raise InputError("The table is empty. Give one with at least one row and one column.")
-    written = [
-        " ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns
-    ]
+    written = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]
     remarks: list[Remark] = []
     names = written if len(set(written)) == len(written) and all(written) else unique_names(written, remarks)
     options = checked_options({"types": types})
@@ -37,9 +33,7 @@ def table_from_frame(
     frame = frame.set_axis(names, axis="columns")
     if not frame.index.is_unique or isinstance(frame.index, pd.MultiIndex):
         frame = frame.reset_index(drop=True)
-        remarks.append(
-            Remark("The index did not give each row one label of its own, so rows are numbered from 0.")
-        )
+        remarks.append(Remark("The index did not give each row one label of its own, so rows are numbered from 0."))
     changed = _changed_columns(frame, options, remarks)
     if changed:
         columns = {name: changed.get(name, column.array) for name, column in frame.items()}
@@ -105,9 +99,7 @@ def _digest(frame: pd.DataFrame) -> str:
     digest = hashlib.sha256(repr((list(frame.columns), len(frame))).encode())
     index = frame.index
     digest.update(
-        repr(index).encode()
-        if isinstance(index, pd.RangeIndex)
-        else pd.util.hash_array(index.to_numpy()).data
+        repr(index).encode() if isinstance(index, pd.RangeIndex) else pd.util.hash_array(index.to_numpy()).data
     )
     for _, column in frame.items():
         if isinstance(column.dtype, np.dtype):

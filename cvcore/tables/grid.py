@@ -55,9 +55,7 @@ def columns_from_rows(rows: Iterable[Sequence[str]]) -> tuple[list[pa.ChunkedArr
         limits.check_shape(len(widths), width)
         chunks.extend([blanks(earlier)] for _ in range(width - len(chunks)))
         for column, cells in zip_longest(chunks, zip_longest(*batch)):
-            column.append(
-                blanks(len(batch)) if cells is None else pa.array([c or None for c in cells], "string")
-            )
+            column.append(blanks(len(batch)) if cells is None else pa.array([c or None for c in cells], "string"))
     return [pa.chunked_array([pa.concat_arrays(column)]) for column in chunks], np.array(widths, np.int32)
 
 

@@ -69,9 +69,7 @@ class _Sample:
         """For each of a row's cells in the columns of text, whether it occurs again there."""
         row = self.rows[number]
         return [
-            self.recurs(number, place)
-            for place in range(self.width)
-            if row[place] and place not in self.value_columns
+            self.recurs(number, place) for place in range(self.width) if row[place] and place not in self.value_columns
         ]
 
     def could_be_header(self, number: int) -> bool:
@@ -128,9 +126,7 @@ def find_top(rows: list[list[str]], header_row: int | None) -> Top:
     sample = _Sample(rows)
     header = _guess_header(sample) if header_row is None else header_row - 1 if header_row else None
     if header is None:
-        return Top(
-            None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0])
-        )
+        return Top(None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0]))
     below = [n for n in sample.filled_rows[:-1] if n > header and rows[n] != rows[header]][:2]
     return Top(header, header + 1, tuple(takewhile(sample.holds_units, below)))
 
@@ -166,9 +162,7 @@ def _preamble_length(sample: _Sample) -> int:
     for count, (above, number) in enumerate(pairwise(numbers[:-1][:30]), 1):
         if number - above == 1 or not sample.could_be_header(number) or sample.has_only_units(number):
             continue
-        if sample.rows[number] in (sample.rows[n] for n in numbers[:count]) or any(
-            sample.familiar_labels(number)
-        ):
+        if sample.rows[number] in (sample.rows[n] for n in numbers[:count]) or any(sample.familiar_labels(number)):
             continue
         if sample.value_columns:
             inside_table = sample.could_be_header(numbers[0]) and sample.width > 2 and sample.is_data(above)
@@ -180,9 +174,7 @@ def _preamble_length(sample: _Sample) -> int:
 
 def _is_series(cells: list[str]) -> bool:
     try:
-        numbers = [
-            float(cell.replace("-", "") if re.match(r"\d{4}-\d\d", cell) else cell) for cell in cells[:100]
-        ]
+        numbers = [float(cell.replace("-", "") if re.match(r"\d{4}-\d\d", cell) else cell) for cell in cells[:100]]
     except ValueError:
         return False
     steps = {round(right - left, 6) for left, right in pairwise(numbers)}
@@ -190,6 +182,4 @@ def _is_series(cells: list[str]) -> bool:
         return False
     if all(re.fullmatch(r"(19|20)\d\d(-\d\d){0,2}", cell) for cell in cells):
         return True
-    return (
-        len(numbers) >= 12 or (len(steps) == 1 and len(numbers) >= 5) or numbers in ([0, 1, 2], [0, 1, 2, 3])
-    )
+    return len(numbers) >= 12 or (len(steps) == 1 and len(numbers) >= 5) or numbers in ([0, 1, 2], [0, 1, 2, 3])

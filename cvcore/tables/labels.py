@@ -49,9 +49,7 @@ def _keeps_na(
     kept = bool(is_code and not na_means_missing) if told is None else told
     if is_code or told is not None:
         text = f"“NA” can be a code or a missing value. It was read as {'a label' if kept else 'missing'}."
-        remarks.append(
-            Remark(text, option="na_is_label", choices=(("A label", True), ("Missing", False)), chosen=kept)
-        )
+        remarks.append(Remark(text, option="na_is_label", choices=(("A label", True), ("Missing", False)), chosen=kept))
     return kept
 
 
@@ -72,9 +70,7 @@ def _merged(labels: pa.Array, counts: np.ndarray, told: bool | None, remarks: li
         if merge
         else f"kept apart labels that differ only in how they are written: {examples}."
     )
-    remarks.append(
-        Remark(text, option="merge_labels", choices=(("Merge", True), ("Keep apart", False)), chosen=merge)
-    )
+    remarks.append(Remark(text, option="merge_labels", choices=(("Merge", True), ("Keep apart", False)), chosen=merge))
     usual = {cell: group.most_common(1)[0][0] for group in groups for cell in group} if merge else {}
     return pa.array([usual.get(cell, cell) for cell in cells], pa.string())
 
@@ -90,8 +86,6 @@ def _differ_on_purpose(group: Counter[str]) -> bool:
     (first, most), (second, next_most) = group.most_common(2)
     if next_most < 0.1 * most or first.casefold() in _SHORT_WORDS or first.casefold() != second.casefold():
         return False
-    unusual = any(
-        cell not in (cell.lower(), cell.upper(), cell.title(), cell.capitalize()) for cell in (first, second)
-    )
+    unusual = any(cell not in (cell.lower(), cell.upper(), cell.title(), cell.capitalize()) for cell in (first, second))
     letters = sum(map(str.isalpha, first))
     return letters <= 2 or (unusual and letters <= 4)

@@ -54,9 +54,7 @@ class _Rows:
         positions = positions[self.kept[positions]]
         if len(positions):
             self.kept[positions] = False
-            self.remarks.append(
-                Remark(f"Left out {counted(len(positions), noun)}{why} ({row_list(positions)}).")
-            )
+            self.remarks.append(Remark(f"Left out {counted(len(positions), noun)}{why} ({row_list(positions)})."))
 
 
 def lay_out(grid: Grid, header_row: int | None) -> Body:
@@ -69,9 +67,7 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
         return _body(grid, rows, grid.names, None, [])
 
     if (header_row or 0) > grid.height:
-        raise InputError(
-            f"The header cannot be row {header_row:,}: the file has {counted(grid.height, 'row')}."
-        )
+        raise InputError(f"The header cannot be row {header_row:,}: the file has {counted(grid.height, 'row')}.")
     leading = int(np.count_nonzero(blank == np.arange(len(blank))))
     depth = max(30, min(300, 200_000 // len(grid.columns)))
     head = grid.rows(0, max(leading, header_row or 0) + depth)
@@ -121,9 +117,7 @@ def _header_cells(head: list[list[str]], top: Top) -> list[str]:
 
 def _leave_out_top(rows: _Rows, head: list[list[str]], top: Top) -> None:
     start = top.first_data if top.header is None else top.header
-    above = [
-        number for number in range(start) if any(head[number]) and not head[number][0].startswith("sep=")
-    ]
+    above = [number for number in range(start) if any(head[number]) and not head[number][0].startswith("sep=")]
     rows.leave_out(np.array(above, int), "row", " above the table")
     rows.kept[: top.first_data] = False
     rows.leave_out(np.array(top.units, int), "row", " of units or descriptions below the header")
@@ -182,21 +176,13 @@ def _footer(grid: Grid, kept: np.ndarray, head: list[list[str]]) -> np.ndarray:
     start = grid.height
     for number in last[::-1]:
         cells = [cell for cell in grid.rows(number, number + 1)[0] if cell]
-        if (
-            len(cells) > max(1, min(3, len(used) // 2))
-            or cells[0] in MISSING_VALUE
-            or looks_like_value(cells[0])
-        ):
+        if len(cells) > max(1, min(3, len(used) // 2)) or cells[0] in MISSING_VALUE or looks_like_value(cells[0]):
             break
         if TOTAL.fullmatch(cells[0]) and len(cells) > 1:
             break
         after_gap = not kept[number - 1] and number > 1 and kept[number - 3 : number - 1].all()
         in_first_column = bool(grid.columns[0][int(number)].as_py())
-        if (
-            after_gap
-            or _FOOTNOTE.match(cells[0])
-            or (first_holds_values and in_first_column and len(cells) == 1)
-        ):
+        if after_gap or _FOOTNOTE.match(cells[0]) or (first_holds_values and in_first_column and len(cells) == 1):
             start = number
     return last[last >= start]
 
@@ -209,9 +195,7 @@ def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str]
     wider = np.flatnonzero(rows.kept & (widths > allowed))
     overfull = np.setdiff1d(wider, _blank_rows(grid.columns[named:], wider), assume_unique=True)
     if len(overfull) == rows.kept.sum() and usual == named + 1 and _has_row_names(grid, rows.kept):
-        rows.remarks.append(
-            Remark("The header is one name short, so the first column was read as row names.")
-        )
+        rows.remarks.append(Remark("The header is one name short, so the first column was read as row names."))
         return ["", *names[:-1]]
     if len(overfull) > max(2, 0.1 * rows.kept.sum()) or len(overfull) == rows.kept.sum():
         raise InputError(
@@ -228,9 +212,7 @@ def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str]
 def _has_row_names(grid: Grid, kept: np.ndarray) -> bool:
     """R leaves the row names out of the header. A decimal comma without quotes also adds a field."""
     start = int(kept.argmax())
-    pointed = [
-        [bool(re.fullmatch(r"-?\d*\.\d+", cell)) for cell in row] for row in grid.rows(start, start + 20)
-    ]
+    pointed = [[bool(re.fullmatch(r"-?\d*\.\d+", cell)) for cell in row] for row in grid.rows(start, start + 20)]
     if any(row[0] for row in pointed) or (grid.reading.separator == "," and not any(map(any, pointed))):
         return False
     return len(grid.columns[0].filter(kept).unique()) == kept.sum()

@@ -17,20 +17,16 @@ SPARE_ROWS = 1_000
 def check_bytes(size: int, limit: int, what: str = "The file") -> None:
     if size > limit:
         raise InputError(
-            f"{what} is larger than the limit of {limit // MEGABYTE:,} MB. "
-            "Save a sample of its rows, or fewer columns."
+            f"{what} is larger than the limit of {limit // MEGABYTE:,} MB. Save a sample of its rows, or fewer columns."
         )
 
 
 def check_shape(rows: int, columns: int, spare_rows: int = SPARE_ROWS) -> None:
     if rows > MAX_ROWS + spare_rows:
-        raise InputError(
-            f"The table has more than the limit of {MAX_ROWS:,} rows. Save a sample of its rows."
-        )
+        raise InputError(f"The table has more than the limit of {MAX_ROWS:,} rows. Save a sample of its rows.")
     if columns > MAX_COLUMNS:
         raise InputError(f"The table has more than the limit of {MAX_COLUMNS:,} columns. Save fewer columns.")
     if rows * columns > MAX_CELLS:
         raise InputError(
-            f"The table has more than the limit of {MAX_CELLS:,} cells. "
-            "Save a sample of its rows, or fewer columns."
+            f"The table has more than the limit of {MAX_CELLS:,} cells. Save a sample of its rows, or fewer columns."
         )

@@ -49,20 +49,12 @@ class Numerals:
             full_width = pc.match_substring_regex(cells, "[！-～]")
             cells = rewritten(cells, full_width, lambda cell: unicodedata.normalize("NFKC", cell))
             cells, unit = _without_unit(cells)
-            opening, sign, before, inner, digits, minus, after, closing = pc.extract_regex(
-                cells, _DRESSED
-            ).flatten()
+            opening, sign, before, inner, digits, minus, after, closing = pc.extract_regex(cells, _DRESSED).flatten()
             signs = pc.binary_join_element_wise(opening, sign, inner, minus, closing, "")
             negative = matching(signs, r"[-−–]|\(\)")
-            digits = pc.if_else(
-                negative | matching(signs, r"\+?"), pc.replace_substring(digits, "∞", "inf"), None
-            )
-            symbols = {
-                symbol for part in (before, after) for symbol in part.unique().to_pylist() if symbol
-            } | unit
-        return cls(
-            digits, negative, tuple(sorted(symbols)), {m: matching(digits, _spelling(m)) for m in ".,"}
-        )
+            digits = pc.if_else(negative | matching(signs, r"\+?"), pc.replace_substring(digits, "∞", "inf"), None)
+            symbols = {symbol for part in (before, after) for symbol in part.unique().to_pylist() if symbol} | unit
+        return cls(digits, negative, tuple(sorted(symbols)), {m: matching(digits, _spelling(m)) for m in ".,"})
 
     @property
     def valid(self) -> np.ndarray:
@@ -101,9 +93,7 @@ def _without_unit(cells: pa.Array) -> tuple[pa.Array, set[str]]:
     if len(units) <= 10 or len(units.unique()) > 1:
         return cells, set()
     unit = units[0].as_py()
-    return pc.if_else(pc.ends_with(cells, unit), pc.utf8_slice_codeunits(cells, 0, -len(unit)), cells), {
-        unit.strip()
-    }
+    return pc.if_else(pc.ends_with(cells, unit), pc.utf8_slice_codeunits(cells, 0, -len(unit)), cells), {unit.strip()}
 
 
 def narrowed(values: np.ndarray) -> np.ndarray:

@@ -27,9 +27,7 @@ def _grid(content: bytes) -> Grid:
     _check_unpacked(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)))
     nested = tuple(field.name for field in file.schema_arrow if pa.types.is_nested(field.type))
     # pandas saves an unnamed index under a name of this form.
-    fields = [
-        f for f in file.schema_arrow if f.name not in nested and not f.name.startswith("__index_level_")
-    ]
+    fields = [f for f in file.schema_arrow if f.name not in nested and not f.name.startswith("__index_level_")]
     names = list(dict.fromkeys(field.name for field in fields))
     # Repeated text stays packed until its full size is known.
     table = pq.ParquetFile(pa.BufferReader(content), read_dictionary=names).read(names)
@@ -67,6 +65,4 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     try:
         return column.cast(pa.string())
     except pa.ArrowException:  # raw bytes, such as identifiers
-        return pa.chunked_array(
-            [[None if cell is None else str(cell) for cell in column.to_pylist()]], "string"
-        )
+        return pa.chunked_array([[None if cell is None else str(cell) for cell in column.to_pylist()]], "string")

@@ -59,18 +59,14 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     body = lay_out(grid, options.header_row)
     check_column_names(options, list(body.columns))
     conventions = Conventions.of(body.columns.values(), grid.reading.separator)
-    categories = frozenset(
-        n for n, place in zip(body.columns, body.places, strict=True) if place in grid.categories
-    )
+    categories = frozenset(n for n, place in zip(body.columns, body.places, strict=True) if place in grid.categories)
     values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
     totals, about_totals = find_totals(body.columns, values, body.rows, options.totals_row)
     if totals:
         body = body.without_last(totals)
         values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
 
-    comma = [Remark("Read numbers with a decimal comma.")] * (
-        conventions.decimal == "," and not options.decimal
-    )
+    comma = [Remark("Read numbers with a decimal comma.")] * (conventions.decimal == "," and not options.decimal)
     remarks = gathered([*body.remarks, *comma, *about_totals, *about_columns])
     reading = replace(
         grid.reading,
@@ -103,9 +99,7 @@ def _read_grid(content: bytes, options: Options) -> Grid:
         raise InputError(EMPTY)
     grid = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, options.separator)
     if options.encoding is None and not encoding.startswith("utf"):
-        guess = Remark(
-            "Read as Western European Windows text. If letters look wrong, choose another encoding."
-        )
+        guess = Remark("Read as Western European Windows text. If letters look wrong, choose another encoding.")
         return replace(grid, remarks=(guess, *grid.remarks))
     return grid
 

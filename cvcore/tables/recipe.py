@@ -65,6 +65,4 @@ def _basics(content: bytes, reading: Reading) -> tuple[str, dict[str, Any]]:
         "compression": {b"\x1f\x8b": "gzip", b"PK": "zip"}.get(content[:2]),
     }
     defaults = {"sep": ",", "decimal": ".", "encoding": "utf-8"}
-    return "read_csv", {
-        key: value for key, value in keywords.items() if value not in (None, defaults.get(key))
-    }
+    return "read_csv", {key: value for key, value in keywords.items() if value not in (None, defaults.get(key))}

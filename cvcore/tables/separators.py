@@ -19,8 +19,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """The fields of each row. A quote that is never closed is text, and does not swallow the rows below."""
     if separator == " ":
         lines = (
-            line.replace("\t", " ").strip().replace("# ", "#\u00a0", line.startswith("# ")) + "\n"
-            for line in lines
+            line.replace("\t", " ").strip().replace("# ", "#\u00a0", line.startswith("# ")) + "\n" for line in lines
         )
     elif separator == "  ":
         lines, separator = (re.sub(r"\s{2,}", "\t", line.strip()) + "\n" for line in lines), "\t"
@@ -58,7 +57,7 @@ def guess_separator(lines: list[str]) -> str:
 
 def _fit(lines: list[str], separator: str) -> float:
     """From 0 to 1: how evenly the separator splits the lines, and into what look like single cells."""
-    rows = list(split_rows(lines, separator))
+    rows = list(split_rows(lines, separator)) if any(separator in line for line in lines) else []
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths or (len(rows[-1]) < 2 and widths.total() < len(rows) / 2):
         return 0

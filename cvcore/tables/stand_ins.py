@@ -7,9 +7,7 @@ import numpy as np
 from cvcore.tables.remarks import Remark
 from cvcore.words import listed
 
-_LOW = frozenset(
-    (-1, -9, -99, -99.9, -99.99, -200, -888, -999, -999.9, -999.25, -999.99, -9999, -99999, -999999)
-)
+_LOW = frozenset((-1, -9, -99, -99.9, -99.99, -200, -888, -999, -999.9, -999.25, -999.99, -9999, -99999, -999999))
 _HIGH = frozenset((99, 999, 999.9, 9999, 9999.9, 99999, 999999, 9999999))
 
 
@@ -19,11 +17,7 @@ def without_stand_ins(values: np.ndarray, told: Sequence[object] | None, remarks
     suspects = removed or _suspects(values)
     if suspects:
         spelled = listed(f"{number:.10g}" for number in suspects)
-        text = (
-            f"read {spelled} as missing."
-            if removed
-            else f"{spelled} may stand for a missing value, but was kept."
-        )
+        text = f"read {spelled} as missing." if removed else f"{spelled} may stand for a missing value, but was kept."
         choices = (("A real value", ()), ("Missing", suspects))
         remarks.append(Remark(text, option="missing", choices=choices, chosen=removed))
     return np.where(np.isin(values, removed), np.nan, values) if removed else values

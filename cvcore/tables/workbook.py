@@ -36,21 +36,12 @@ def read_workbook(content: bytes, wanted: str | None) -> Grid:
         if not content.startswith(b"PK"):
             _open_in_another_process(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        states = {
-            sheet.name: sheet.visible
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet
-        }
+        states = {sheet.name: sheet.visible for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
         if wanted is not None and wanted not in states:
-            raise InputError(
-                f"There is no sheet {quoted(wanted)}. Choose {listed(map(quoted, states), 10, 'or')}."
-            )
+            raise InputError(f"There is no sheet {quoted(wanted)}. Choose {listed(map(quoted, states), 10, 'or')}.")
         visible = [name for name, state in states.items() if state == SheetVisibleEnum.Visible]
         merges = not _is_open_document(content)
-        sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=merges)
-            for name in ([wanted] if wanted else visible)
-        ]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in ([wanted] if wanted else visible)]
         sheet = _main_sheet(sheets)
         check_span(sheet.total_height + 1, sheet.total_width + 1)
         rows = sheet.to_python(skip_empty_area=False)

@@ -100,9 +100,7 @@ def as_text(random, frame):
     separator = pick(random, [",", ";", "\t", "|", " "])
     mark = pick(random, ".,")
     cells = [_spelled(random, frame[name], mark) for name in frame]
-    rows, has_header = _laid_out(
-        random, list(frame), list(map(list, zip(*cells, strict=True))), separator != " "
-    )
+    rows, has_header = _laid_out(random, list(frame), list(map(list, zip(*cells, strict=True))), separator != " ")
     if separator == " ":
         rows = [[cell if cell.strip() else "?" for cell in row] if any(row) else [] for row in rows]
     elif trailing := pick(random, [None, None, "header", "rows", "both"]):

@@ -117,10 +117,7 @@ def test_a_firm_called_total_is_data_and_the_choice_is_offered():
     table = read(HEADER + ROWS + "Total,1.66,62,blue\n")
     (question,) = table.questions
     assert len(table.frame) == 6
-    assert (
-        len(read(HEADER + ROWS + "Total,1.66,62,blue\n", **question.answered({}, "Totals: leave out")).frame)
-        == 5
-    )
+    assert len(read(HEADER + ROWS + "Total,1.66,62,blue\n", **question.answered({}, "Totals: leave out")).frame) == 5
 
 
 def test_layout_overrides():

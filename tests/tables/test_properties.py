@@ -34,9 +34,7 @@ def damaged(random, content):
             case 3:
                 data[place : place + length] = random.bytes(length)
             case 4:
-                data[place:place] = pick(
-                    random, [b'"', b"\n", b",", b"\0", b"\r", b"#", b"1e999", b"{", b"\n\n"]
-                )
+                data[place:place] = pick(random, [b'"', b"\n", b",", b"\0", b"\r", b"#", b"1e999", b"{", b"\n\n"])
     return bytes(data)
 
 
@@ -44,9 +42,7 @@ def damaged(random, content):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_damaged_file_gives_a_table_or_a_message(seed):
     random = np.random.default_rng(seed)
-    save = pick(
-        random, [saving.as_text, saving.as_text, saving.as_workbook, saving.as_parquet, saving.as_arff]
-    )
+    save = pick(random, [saving.as_text, saving.as_text, saving.as_workbook, saving.as_parquet, saving.as_arff])
     content, _ = save(random, random_table(random).head(15))
     for _ in range(12):
         try:

@@ -17,9 +17,7 @@ def column(cells, separator=",", name="x", **overrides):
 
 
 def holds(table, expected, dtype=None):
-    pd.testing.assert_series_equal(
-        table.frame.iloc[:, 1], pd.Series(expected, dtype=dtype), check_names=False
-    )
+    pd.testing.assert_series_equal(table.frame.iloc[:, 1], pd.Series(expected, dtype=dtype), check_names=False)
     return True
 
 
