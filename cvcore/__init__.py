@@ -3,9 +3,11 @@
 from cvcore import techniques
 from cvcore.errors import InputError
 from cvcore.evaluation import evaluate, with_models
+from cvcore.export import script_files, to_csv, to_script
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result
+from cvcore.studies.tuned import Tuned
 from cvcore.tables import Table, read_table
 
 __all__ = [
@@ -14,9 +16,13 @@ __all__ = [
     "Problem",
     "Result",
     "Table",
+    "Tuned",
     "define_problem",
     "evaluate",
     "read_table",
+    "script_files",
     "techniques",
+    "to_csv",
+    "to_script",
     "with_models",
 ]

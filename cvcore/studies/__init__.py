@@ -1,0 +1,1 @@
+"""Things made of several evaluations: tuning, sweeps and curves."""

@@ -1,0 +1,114 @@
+"""The folds that a search makes inside a training set."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import model_selection
+
+from cvcore.errors import InputError
+from cvcore.problem import Problem
+from cvcore.problem.problem import Structure
+from cvcore.scoring import Metric
+from cvcore.techniques import Given, GroupKFold, KFold, Splits, StratifiedKFold, Technique, TimeOrdered
+from cvcore.techniques.grouped import group_codes
+from cvcore.techniques.recommend import MOST_GROUPS_TO_BALANCE
+from cvcore.techniques.splits import Pair
+from cvcore.techniques.time_ordered import time_steps
+from cvcore.words import counted
+
+INNER_FOLDS = 5
+
+
+def structure_of(problem: Problem, splits: Splits | None = None) -> Structure:
+    """What the folds respect, or else what the rows call for."""
+    if splits is not None and splits.forward:
+        return "time"
+    if splits is not None and splits.groups is not None:
+        return "groups"
+    return problem.structure
+
+
+def inner_technique(problem: Problem, structure: Structure, trains: Iterable[np.ndarray], k: int | None) -> Technique:
+    """K-fold of the kind that suits the structure. Without `k`, five folds or as many as every training set allows."""
+    units = {"time": time_steps, "groups": group_codes}.get(structure, lambda _: np.arange(len(problem.y)))(problem)
+    classified = problem.task == "classification"
+    fewest_units = largest_class = len(units)
+    for train in trains:
+        rows = np.flatnonzero(np.bincount(train))
+        fewest_units = min(fewest_units, int(np.count_nonzero(np.bincount(units[rows] + 1)[1:])))
+        largest_class = min(largest_class, np.bincount(problem.outcomes[rows]).max() if classified else len(rows) // 2)
+    if structure == "time":
+        return TimeOrdered(k or max(1, min(INNER_FOLDS, fewest_units // 2 - 1)))
+    if structure == "groups":
+        k = k or max(2, min(INNER_FOLDS, fewest_units))
+        few = units.max() < MOST_GROUPS_TO_BALANCE
+        return GroupKFold(k, stratify=bool(few and classified and largest_class >= k), shuffle=not few)
+    k = k or max(2, min(INNER_FOLDS, int(largest_class)))
+    return (StratifiedKFold if classified and largest_class >= k else KFold)(k)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InnerFolds:
+    """A scikit-learn splitter for any rows of `problem.X`, which it finds by their index labels.
+
+    Copies of a row stay on one side, and folds that cannot be fitted or scored are passed over.
+    """
+
+    technique: Technique
+    problem: Problem
+    metric: Metric
+    seed: int
+
+    def __repr__(self) -> str:
+        return f"InnerFolds({self.technique.name})"
+
+    def __deepcopy__(self, memo: Any) -> "InnerFolds":
+        return self  # scikit-learn would copy the whole table with every clone
+
+    def split(self, X: pd.DataFrame, y: Any = None, groups: Any = None) -> Iterator[Pair]:
+        return iter(self.within(self.problem.X.index.get_indexer(X.index))[0])
+
+    def get_n_splits(self, X: pd.DataFrame, y: Any = None, groups: Any = None) -> int:
+        return len(list(self.split(X)))
+
+    def within(self, rows: np.ndarray) -> tuple[list[Pair], bool]:
+        """Positions in `rows`, and whether they are just what the technique gives for those rows."""
+        distinct, places = np.unique(rows, return_inverse=True)
+        repeated = len(distinct) < len(rows)
+        try:
+            pairs = list(self.technique.split(self.problem.take(distinct if repeated else rows), self.seed))
+        except InputError as error:
+            raise InputError(f"A training set of {counted(len(rows), 'row')} cannot be split again. {error}") from error
+        if repeated:
+            pairs = [(np.flatnonzero(np.isin(places, a)), np.flatnonzero(np.isin(places, b))) for a, b in pairs]
+        outcomes = self.problem.outcomes[rows]
+        usable = [(train, test) for train, test in pairs if self._usable(outcomes[train], outcomes[test])]
+        if not usable:
+            raise InputError(
+                f"Settings cannot be tried by {self.metric.title} on a training set of {counted(len(rows), 'row')}: "
+                "no inner fold has enough different target values on both sides. "
+                "Choose another metric or technique, or add rows."
+            )
+        return usable, not repeated and len(usable) == len(pairs)
+
+    def _usable(self, seen: np.ndarray, unseen: np.ndarray) -> bool:
+        if self.problem.task == "regression":
+            return not self.metric.undefined or bool(unseen.min() < unseen.max())
+        same_classes = self.metric.needs == "predicted" or np.array_equal(np.unique(seen), np.unique(unseen))
+        return same_classes and bool(seen.min() < seen.max())
+
+    def plain(self) -> Any:
+        """scikit-learn's own splitter where one does the same for distinct rows; else this one."""
+        technique = self.technique
+        if isinstance(technique, Given) and not technique.source.get_metadata_routing().consumes("split", ["groups"]):
+            return technique.source
+        if not isinstance(technique, KFold) or technique.repeats > 1:
+            return self
+        stratified = isinstance(technique, StratifiedKFold)
+        if stratified and self.problem.task == "regression":
+            return self
+        kind = model_selection.StratifiedKFold if stratified else model_selection.KFold
+        return kind(technique.k, shuffle=technique.shuffle, random_state=self.seed if technique.shuffle else None)

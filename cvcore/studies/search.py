@@ -1,0 +1,190 @@
+"""Try every candidate on the inner folds of every training set, and choose as GridSearchCV does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, groupby, pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import metrics
+from sklearn.model_selection import GridSearchCV
+
+from cvcore.engine import predict
+from cvcore.engine.jobs import parts
+from cvcore.errors import InputError
+from cvcore.models import Model
+from cvcore.problem import Problem
+from cvcore.scoring import Answers, Metric
+from cvcore.studies.inner import InnerFolds
+from cvcore.techniques import Splits
+from cvcore.techniques.splits import Pair
+from cvcore.words import counted
+
+MOST_CELLS = 16_000_000
+"""Row positions and predicted numbers held at once."""
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What was tried and chosen inside each training set."""
+
+    base: Model
+    """With the parameters that are not searched."""
+    grid: Mapping[str, tuple[Any, ...]]
+    candidates: Sequence[Model]
+    """In GridSearchCV's order."""
+    folds: InnerFolds
+    regular: bool
+    """Whether every training set got exactly the folds of `folds.technique`."""
+    scores: Sequence[np.ndarray]
+    """Per training set, candidates by inner folds. NaN where a candidate needs more rows than there are."""
+    chosen: np.ndarray
+    """Per training set, a position in `candidates`."""
+    seconds: float
+
+    @property
+    def metric(self) -> Metric:
+        return self.folds.metric
+
+    @property
+    def best_scores(self) -> np.ndarray:
+        return np.array([scores[best].mean() for scores, best in zip(self.scores, self.chosen, strict=True)])
+
+    @property
+    def settings(self) -> pd.DataFrame:
+        """One row per candidate, one column per searched parameter."""
+        return pd.DataFrame([{name: each.params[name] for name in self.grid} for each in self.candidates], dtype=object)
+
+    def pipeline(self, problem: Problem, seed: int) -> GridSearchCV:
+        """The unfitted search that makes the same choices from the same training sets."""
+        tried = np.any([np.isfinite(scores[:, 0]) for scores in self.scores], axis=0)
+        n_rows = max(least_rows(each) for each in compress(self.candidates, tried))
+        return grid_search(self.base, self.grid, self.folds, self.regular, n_rows)
+
+
+def grid_search(
+    base: Model, grid: Mapping[str, Sequence[Any]], folds: InnerFolds, regular: bool, n_rows: int
+) -> GridSearchCV:
+    """Without the values that need more than `n_rows` training rows."""
+    return GridSearchCV(
+        base.pipeline(folds.problem, folds.seed),
+        {
+            f"model__{name}": [value for value in values if least_rows(Model(base.key, **{name: value})) <= n_rows]
+            for name, values in grid.items()
+        },
+        scoring=_scorer(folds.metric, folds.problem),
+        cv=folds.plain() if regular else folds,
+    )
+
+
+def _scorer(metric: Metric, problem: Problem) -> Any:
+    """A name where scikit-learn has one. Its named scorers take the positive class to be 1."""
+    name, binary = metric.sklearn_name, problem.positive is not None
+    if metric.key in ("precision", "recall", "f1"):
+        if not binary:
+            return f"{name}_macro"
+        return metrics.make_scorer(getattr(metrics, f"{name}_score"), pos_label=problem.positive, zero_division=0)
+    if metric.key == "average_precision":
+        methods = ("predict_proba", "decision_function")
+        positive = {"pos_label": problem.positive} if binary else {}
+        return metrics.make_scorer(metrics.average_precision_score, response_method=methods, **positive)
+    if metric.key == "brier" and binary:
+        options = {"response_method": "predict_proba", "pos_label": problem.positive}
+        return metrics.make_scorer(metrics.brier_score_loss, greater_is_better=False, **options)
+    return f"{name}_ovr" if metric.key == "roc_auc" and not binary else name
+
+
+@dataclass(frozen=True, eq=False)
+class _Nest:
+    """One training set's inner folds, as positions in the problem."""
+
+    pairs: list[Pair]
+    regular: bool
+    fitting: tuple[int, ...]
+    """The candidates that have rows enough."""
+
+
+def run_search(
+    base: Model, grid: Mapping[str, tuple[Any, ...]], candidates: Sequence[Model], folds: InnerFolds, outer: Splits
+) -> Search:
+    largest = int(outer.train_sizes.argmax())
+    widest = _nest(folds, outer.train(largest), candidates)
+    per_prediction = len(candidates) * (len(folds.problem.classes) + 2)
+    step = max(1, MOST_CELLS // sum(len(train) + len(test) * per_prediction for train, test in widest.pairs))
+    scores: list[np.ndarray] = []
+    chosen: list[int] = []
+    seconds, regular = 0.0, True
+    for start in parts(range(0, len(outer), step)):
+        batch = range(len(outer))[start : start + step]
+        nests = [widest if fold == largest else _nest(folds, outer.train(fold), candidates) for fold in batch]
+        regular &= all(nest.regular for nest in nests)
+        for alike in parts([list(alike) for _, alike in groupby(nests, lambda nest: nest.fitting)]):
+            tables, best, taken = _try(alike, candidates, folds)
+            scores += tables
+            chosen += best
+            seconds += taken
+    return Search(base, grid, candidates, folds, regular, scores, np.array(chosen), seconds)
+
+
+def _try(
+    nests: Sequence[_Nest], candidates: Sequence[Model], folds: InnerFolds
+) -> tuple[list[np.ndarray], list[int], float]:
+    """All their inner folds in one call, so that the engine can share work between folds and candidates."""
+    fitting, metric = list(nests[0].fitting), folds.metric
+    inner = joined(len(folds.problem.y), [pair for nest in nests for pair in nest.pairs])
+    made = predict(folds.problem, inner, [candidates[i] for i in fitting], folds.seed)
+    answers = [_as_scorers_see(Answers.by_fold(folds.problem, inner, each), metric) for each in made]
+    table = np.full((len(candidates), len(inner)), np.nan)
+    table[fitting] = np.nan_to_num([metric.score(each) for each in answers], nan=0.0)
+    owned = [range(*edges) for edges in pairwise(np.cumsum([0, *(len(nest.pairs) for nest in nests)]))]
+    tables = [table[:, own.start : own.stop].copy() for own in owned]
+    best = [
+        fitting[_best(scores[fitting], metric, answers, [inner.span(fold) for fold in own])]
+        for scores, own in zip(tables, owned, strict=True)
+    ]
+    return tables, best, sum(each.seconds for each in made)
+
+
+def joined(n_rows: int, pairs: Sequence[Pair]) -> Splits:
+    return replace(Splits.from_tests(n_rows, [test for _, test in pairs]), trains=[train for train, _ in pairs])
+
+
+def least_rows(model: Model) -> int:
+    """The smallest training set that the model can answer from."""
+    neighbours = model.params.get("n_neighbors", 1)
+    return int(neighbours) if isinstance(neighbours, int | np.integer) else 1
+
+
+def _nest(folds: InnerFolds, rows: np.ndarray, candidates: Sequence[Model]) -> _Nest:
+    rows = rows.astype(np.int32)
+    pairs, regular = folds.within(rows)
+    smallest = min(len(train) for train, _ in pairs)
+    fitting = tuple(i for i, each in enumerate(candidates) if least_rows(each) <= smallest)
+    if not fitting:
+        raise InputError(
+            f"Every setting needs more than the {counted(smallest, 'training row')} of the smallest inner fold. "
+            "Try fewer neighbours."
+        )
+    return _Nest([(rows[train], rows[test]) for train, test in pairs], regular, fitting)
+
+
+def _as_scorers_see(answers: Answers, metric: Metric) -> Answers:
+    """For ROC AUC scikit-learn ranks by the second class, which matters where probabilities round to 1."""
+    return replace(answers, positive=1) if metric.key == "roc_auc" and answers.positive is not None else answers
+
+
+def _best(scores: np.ndarray, metric: Metric, answers: Sequence[Answers], spans: Sequence[slice]) -> int:
+    """The first of the best. Areas that tie are summed again as scikit-learn does, for its rounding decides."""
+    means = scores.mean(axis=1) * (1 if metric.higher_is_better else -1)
+    tied = np.flatnonzero(means >= means.max() - 1e-12)
+    if metric.needs != "ranking" or len(tied) == 1 or means.max() == 1:
+        return int(means.argmax())
+    return int(tied[np.argmax([np.mean([_area(metric, answers[i], span) for span in spans]) for i in tied])])
+
+
+def _area(metric: Metric, answers: Answers, span: slice) -> float:
+    assert answers.ranking is not None
+    area, actual = getattr(metrics, f"{metric.key}_score"), answers.actual[span]
+    classes = np.unique(actual) if answers.positive is None else [answers.positive]
+    return float(np.mean([area(actual == each, answers.ranking[span, each]) for each in classes]))
