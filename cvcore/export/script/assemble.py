@@ -1,0 +1,98 @@
+"""A script that reproduces a result with pandas and scikit-learn alone, and the files that go with it."""
+
+import io
+import re
+import textwrap
+import zipfile
+from dataclasses import dataclass
+
+import pandas as pd
+import sklearn
+
+from cvcore.export.script import data, folds, models, scores
+from cvcore.export.script.source import WIDTH, Source, literal
+from cvcore.export.sheets import as_csv
+from cvcore.scoring import Result
+from cvcore.words import listed, shortened
+
+SCRIPT_NAME = "reproduce.py"
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    text: str
+    source: Source
+
+    @property
+    def companions(self) -> list[str]:
+        """The names of the files that it reads, besides the user's own."""
+        return list(self.source.files)
+
+    def files(self) -> dict[str, bytes]:
+        return {SCRIPT_NAME: self.text.encode()} | {name: as_csv(made()) for name, made in self.source.files.items()}
+
+    def zipped(self) -> bytes:
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, content in self.files().items():
+                archive.writestr(name, content)
+        return file.getvalue()
+
+
+def to_script(result: Result, model: str | None = None) -> str:
+    """Python that prints every model's estimates, then fits `model` (by default the first) on all rows.
+
+    Where pandas alone cannot read the file as it was read here, the script needs the cleaned table: see
+    `script_files`.
+    """
+    return write_script(result, model).text
+
+
+def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
+    """The script and all that it reads besides the user's own file, by name. They go in one folder."""
+    return write_script(result, model).files()
+
+
+def write_script(result: Result, model: str | None = None) -> Script:
+    source, problem, final = Source(), result.problem, literal(result.name(model))
+    source.imported(sklearn.clone)
+    loading = [*data.reading(source, problem.table), "", *data.defining(source, problem)]
+    splitting = folds.splitting(result.technique, result.splits, folds.Job(source, problem, result.seed))
+    building = list(models.building(source, result))
+    helpers = scores.helpers(source, result)
+    if _uses("groups", splitting):
+        loading.append(data.grouping(source, problem))
+    if _uses("times", splitting):
+        loading.append(data.timing(problem))
+    fit = "clone(model).fit(X.iloc[train], y.iloc[train])"
+    setup = _paragraphs(
+        loading, [f"# Folds: {shortened(result.splits.name, WIDTH)}.", *splitting], building, helpers[:1]
+    )
+    work = _paragraphs(
+        list(scores.predicting(result, fit)),
+        list(scores.scoring(source, result)),
+        [
+            "# The model to keep learns from every row. Its scores above say what to expect of it.",
+            f"final_model = clone(models[{final}]).fit(X, y)",
+        ],
+    )
+    body = ("\n\n\n" if helpers else "\n\n").join([setup, *helpers[1:], work])
+    libraries = ["import numpy as np"] * _uses("np", [body]) + ["import pandas as pd", *source.import_lines()]
+    return Script(_paragraphs([_docstring(source)], ["import sys"], libraries, [body]) + "\n", source)
+
+
+def _uses(name: str, lines: list[str]) -> bool:
+    return any(re.search(rf"\b{name}\b", line) for line in lines)
+
+
+def _paragraphs(*paragraphs: list[str]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _docstring(source: Source) -> str:
+    where = "Run it in the folder that holds the data, or give the data's path as its argument."
+    if source.files:
+        where += f" It comes with {listed(source.files)} (from the Report page, or cvcore.script_files)."
+    versions = f"Written for pandas {pd.__version__} and scikit-learn {sklearn.__version__}."
+    how = textwrap.fill(f"{where} {versions}", WIDTH, break_on_hyphens=False)
+    return f'"""Reproduce the cross-validated scores from Foldwise, then fit the final model.\n\n{how}\n"""'

@@ -1,0 +1,125 @@
+"""The part of a script that goes from the user's file to `X` and `y`, and to the groups and times."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PureWindowsPath
+
+import numpy as np
+import pandas as pd
+
+from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
+from cvcore.export.sheets import GUARD, needs_guard
+from cvcore.problem import Problem
+from cvcore.tables import Table
+
+
+def file_stem(table: Table) -> str:
+    """The table's name, cut down to what any system allows in a file name."""
+    return re.sub(r"[\W_]+", "_", PureWindowsPath(table.name).stem).strip("_").lower()[:60] or "table"
+
+
+def reading(source: Source, table: Table) -> Iterator[str]:
+    recipe = table.pandas_recipe()
+    path = PureWindowsPath(table.name).name if recipe else f"{file_stem(table)}_cleaned.csv"
+    yield f"path = sys.argv[1] if len(sys.argv) > 1 else {literal(path)}"
+    if recipe:
+        reader, keywords = recipe
+        if "nrows" in keywords:
+            yield "# nrows stops at this file's last row of data: change it for a longer file."
+        yield source.assign("data", source.call(f"pd.{reader}", Code("path"), **keywords))
+        return
+    source.files[path] = lambda: table.frame
+    yield from _reading_cleaned(source, table.frame)
+
+
+def _reading_cleaned(source: Source, frame: pd.DataFrame) -> Iterator[str]:
+    kinds = {name: dtype.kind for name, dtype in frame.dtypes.items()}
+    text, dates = ([name for name in kinds if kinds[name] == kind] for kind in "OM")
+    keywords: dict[str, object] = {}
+    if needs_guard(pd.Series(frame.columns)).any():
+        keywords |= {"header": 0, "names": list(frame)}
+    if text:
+        yield source.assign("text", text)
+        keywords["dtype"] = Code('dict.fromkeys(text, "str")')
+    if dates:
+        keywords["parse_dates"] = dates
+    exact = {"na_values": [""], "keep_default_na": False}
+    yield source.assign("data", source.call("pd.read_csv", Code("path"), **keywords, **exact))
+    if any(needs_guard(frame[name].drop_duplicates()).any() for name in text):
+        yield "# Text that a spreadsheet would take for a formula was saved with an apostrophe in front."
+        yield f"data[text] = data[text].apply(lambda column: column.str.removeprefix({literal(GUARD)}))"
+
+
+def defining(source: Source, problem: Problem) -> Iterator[str]:
+    frame, target = problem.table.frame, literal(problem.target)
+    if len(problem.y) != frame[problem.target].count() or not _in_file_order(problem):
+        rows = _rows_file(source, problem)
+        yield f'data = data.iloc[pd.read_csv({rows})["row"]]  # the sample of rows that was used'
+    elif len(problem.y) < len(frame):
+        yield f"data = data.dropna(subset={target})"
+    retyped = "" if problem.y.dtype == frame[problem.target].dtype else f'.astype("{problem.y.dtype}")'
+    yield f"y = data[{target}]{retyped}"
+    plain = [name for name in problem.X if name not in problem.date_parts]
+    yield source.assign("X", _selection(source, frame, plain))
+    if flags := [name for name in plain if frame[name].dtype.kind == "b"]:
+        yield source.assign("X", source.call("X.astype", dict.fromkeys(flags, "float")))
+    for name, part in problem.date_parts.items():
+        yield f"X[{literal(name)}] = data[{literal(part.source)}].dt.{part.attribute}.astype(float)"
+
+
+def _in_file_order(problem: Problem) -> bool:
+    return bool((np.diff(problem.table.frame.index.get_indexer(problem.X.index)) > 0).all())
+
+
+def _selection(source: Source, frame: pd.DataFrame, names: list[str]) -> Node:
+    """These columns of `data`, by naming them or the others, whichever is shorter."""
+    wanted = set(names)
+    others = [name for name in frame if name not in wanted]
+    if len(others) < len(names) and names == [name for name in frame if name in wanted]:
+        return source.call("data.drop", columns=others)
+    return Brackets("data[", (("", source.node(names)),), "]")
+
+
+def grouping(source: Source, problem: Problem) -> str:
+    """The first way of making `groups` that gives the same groups in the same order, else a file of them."""
+    assert problem.groups is not None
+    wanted = pd.factorize(problem.groups, sort=True)[0]
+    for code, groups in _ways_to_group(source, problem):
+        if np.array_equal(pd.factorize(groups, sort=True)[0], wanted):
+            return code
+    return f'groups = pd.read_csv({_rows_file(source, problem)})["group"].set_axis(X.index)'
+
+
+def _ways_to_group(source: Source, problem: Problem) -> Iterator[tuple[str, pd.Series]]:
+    data = problem.table.frame.loc[problem.X.index]
+    for name in (name for name, role in problem.roles.items() if role.kind == "group"):
+        code, labels, entity = f"groups = data[{literal(name)}]", data[name], problem.evidence.entity
+        if entity and entity.column == name and (stem := getattr(entity, "stem", None)):
+            code += f".str.replace({literal(stem[0])}, {literal(stem[1])}, regex=True)"
+            labels = labels.str.replace(*stem, regex=True)
+        yield code, labels
+        if labels.hasnans and problem.groups is not None:
+            unknown = str(problem.groups[labels.isna()].iloc[0])
+            yield f'{code}.astype("str").fillna({literal(unknown)})', labels.astype("str").fillna(unknown)
+    if problem.evidence.copies:
+        for names in (list(problem.features), [name for name in data if name != problem.target]):
+            alike = written("alike = ", _selection(source, data, names))
+            code = "groups = alike.groupby(list(alike), sort=False, dropna=False).ngroup()"
+            groups = data.groupby(names, sort=False, dropna=False).ngroup()
+            yield f"{alike}\n{code}  # a row and its copies", groups
+
+
+def timing(problem: Problem) -> str:
+    if problem.time is None:
+        return "times = pd.Series(range(len(X)), X.index)  # file order stands for time"
+    return f"times = data[{literal(str(problem.time.name))}]"
+
+
+def _rows_file(source: Source, problem: Problem) -> str:
+    def rows() -> pd.DataFrame:
+        groups = {} if problem.groups is None else {"group": pd.factorize(problem.groups, sort=True)[0]}
+        return pd.DataFrame({"row": problem.table.frame.index.get_indexer(problem.X.index), **groups})
+
+    name = f"{file_stem(problem.table)}_rows.csv"
+    source.files[name] = rows
+    return literal(name)

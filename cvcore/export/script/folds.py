@@ -1,0 +1,161 @@
+"""The part of a script that makes `folds`, from `X`, `y`, `groups` and `times`.
+
+A technique that is not spelled out here still exports: its folds come with the script, as a file.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn import model_selection as sk
+
+from cvcore import techniques
+from cvcore.export.script.data import file_stem
+from cvcore.export.script.source import Code, Source, literal
+from cvcore.export.sheets import memberships
+from cvcore.problem import Problem
+from cvcore.techniques import Splits, Technique
+from cvcore.techniques.technique import MOST_QUANTILES
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Source
+    problem: Problem
+    seed: int
+
+    def split(self, kind: type, arguments: str = "X", /, **keywords: Any) -> str:
+        return f"folds = {self.source.call(kind, **keywords).text}.split({arguments})"
+
+    def shuffling(self, shuffle: bool) -> dict[str, Any]:
+        return {"shuffle": True, "random_state": self.seed} if shuffle else {}
+
+    def strata(self, least_rows: str) -> tuple[list[str], str]:
+        """The lines that make what is kept in proportion, and its name."""
+        if self.problem.task == "classification":
+            return [], "y"
+        return [
+            f"n_bands = min({MOST_QUANTILES}, max(len(y) // {least_rows}, 1))  # from low values to high",
+            'bands = (y.rank(method="first").astype(int) - 1) * n_bands // len(y)',
+        ], "bands"
+
+
+def _k_fold(technique: techniques.KFold, job: Job) -> Iterator[str]:
+    once, repeated, arguments = sk.KFold, sk.RepeatedKFold, "X"
+    if isinstance(technique, techniques.StratifiedKFold):
+        lines, strata = job.strata(str(technique.k))
+        once, repeated, arguments = sk.StratifiedKFold, sk.RepeatedStratifiedKFold, f"X, {strata}"
+        yield from lines
+    if technique.repeats > 1:
+        yield job.split(repeated, arguments, n_splits=technique.k, n_repeats=technique.repeats, random_state=job.seed)
+    else:
+        yield job.split(once, arguments, n_splits=technique.k, **job.shuffling(technique.shuffle))
+
+
+def _draws(technique: techniques.HoldOut | techniques.MonteCarlo, job: Job) -> Iterator[str]:
+    share = technique.test_share
+    if not getattr(technique, "shuffle", True):
+        halves = job.source.call(sk.train_test_split, Code("np.arange(len(X))"), test_size=share, shuffle=False)
+        yield f"folds = [{halves.text}]"
+        return
+    keywords = {"n_splits": technique.fits(job.problem), "test_size": share, "random_state": job.seed}
+    if not technique.stratify:
+        yield job.split(sk.ShuffleSplit, **keywords)
+        return
+    lines, strata = job.strata("max(2, int(np.ceil(len(y) / min(n_test, len(y) - n_test))))")
+    yield from [f"n_test = np.ceil({share} * len(y))", *lines] if lines else []
+    yield job.split(sk.StratifiedShuffleSplit, f"X, {strata}", **keywords)
+
+
+def _group_k_fold(technique: techniques.GroupKFold, job: Job) -> Iterator[str]:
+    kind = sk.StratifiedGroupKFold if technique.stratify else sk.GroupKFold
+    lines, strata = job.strata(str(technique.k)) if technique.stratify else ([], "y")
+    yield from lines
+    if technique.repeats == 1:
+        yield job.split(kind, f"X, {strata}, groups", n_splits=technique.k, **job.shuffling(technique.shuffle))
+        return
+    random = Code(f"np.random.RandomState({job.seed})")
+    yield job.source.assign("splitter", job.source.call(kind, technique.k, shuffle=True, random_state=random))
+    yield f"folds = [fold for _ in range({technique.repeats}) for fold in splitter.split(X, {strata}, groups)]"
+
+
+def _leave_p_out(technique: techniques.LeavePOut, job: Job) -> Iterator[str]:
+    fits = technique.fits(job.problem)
+    if fits == math.comb(len(job.problem.y), technique.p):
+        yield job.split(sk.LeavePOut, p=technique.p)
+        return
+    yield f"random, tests = np.random.default_rng({job.seed}), set()"
+    yield f"while len(tests) < {fits}:"
+    yield f"    tests.add(tuple(sorted(random.choice(len(X), {technique.p}, replace=False))))"
+    yield "folds = ((np.delete(np.arange(len(X)), test), list(test)) for test in sorted(tests))"
+
+
+def _bootstrap(technique: techniques.Bootstrap, job: Job) -> Iterator[str]:
+    yield f"random, folds = np.random.RandomState({job.seed}), []"
+    yield f"while len(folds) < {technique.resamples}:"
+    yield "    drawn = random.randint(len(X), size=len(X))"
+    yield "    if len(missed := np.setdiff1d(np.arange(len(X)), drawn)):"
+    yield "        folds.append((drawn, missed))"
+
+
+def _time_ordered(technique: techniques.TimeOrdered, job: Job) -> Iterator[str]:
+    k, gap = technique.k, technique.gap
+    yield "# The distinct times are split, not the rows, so that no time falls on both sides."
+    yield "steps, distinct = pd.factorize(times, sort=True)"
+    yield 'order = np.argsort(steps, kind="stable")'
+    keywords: dict[str, Any] = {"gap": gap} if gap else {}
+    if technique.sliding or k == 1:
+        yield f"window = len(distinct) - {k} * (len(distinct) // {k + 1})" + f" - {gap}" * bool(gap)
+        keywords["max_train_size"] = Code("window")
+    if k == 1:
+        yield f"periods = [(range(window), range(window{f' + {gap}' * bool(gap)}, len(distinct)))]"
+    else:
+        yield f"periods = {job.source.call(sk.TimeSeriesSplit, n_splits=k, **keywords).text}.split(distinct)"
+    yield "folds = [[order[np.isin(steps[order], side)] for side in period] for period in periods]"
+
+
+def _given(technique: techniques.Given, job: Job) -> Iterator[str]:
+    splitter = technique.source
+    if not type(splitter).__module__.startswith("sklearn."):
+        return
+    if getattr(splitter, "shuffle", True) and not isinstance(getattr(splitter, "random_state", 0), int):
+        return  # Unseeded, it would cut other folds next time.
+    grouped = splitter.get_metadata_routing().consumes("split", ["groups"])
+    yield job.source.assign("splitter", splitter)
+    yield f"folds = splitter.split(X, y{', groups' if grouped else ''})"
+
+
+_WRITERS: dict[type, Callable[[Any, Job], Iterator[str]]] = {
+    techniques.KFold: _k_fold,
+    techniques.StratifiedKFold: _k_fold,
+    techniques.HoldOut: _draws,
+    techniques.MonteCarlo: _draws,
+    techniques.GroupKFold: _group_k_fold,
+    techniques.LeaveOneGroupOut: lambda _, job: iter([job.split(sk.LeaveOneGroupOut, "X, y, groups")]),
+    techniques.LeaveOneOut: lambda _, job: iter([job.split(sk.LeaveOneOut)]),
+    techniques.LeavePOut: _leave_p_out,
+    techniques.Bootstrap: _bootstrap,
+    techniques.TimeOrdered: _time_ordered,
+    techniques.Given: _given,
+}
+
+
+def spelled_out(technique: Technique, job: Job) -> list[str]:
+    """Empty if there is no code for the technique."""
+    writer = _WRITERS.get(type(technique))
+    return list(writer(technique, job)) if writer else []
+
+
+def splitting(technique: Technique, splits: Splits, job: Job) -> list[str]:
+    # Group folds carry a note where they had to depart from scikit-learn's.
+    departed = isinstance(technique, techniques.GroupKFold) and splits.notes
+    if not departed and (lines := spelled_out(technique, job)):
+        return lines
+    name = f"{file_stem(job.problem.table)}_folds.csv"
+    job.source.files[name] = lambda: memberships(splits)
+    train = "np.delete(np.arange(len(X)), fold.row)" if splits.trains is None else 'fold.row[fold.role == "train"]'
+    return [
+        f'listed = pd.read_csv({literal(name)}).groupby("fold")',
+        f'folds = (({train}, fold.row[fold.role == "test"]) for _, fold in listed)',
+    ]

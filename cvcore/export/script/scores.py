@@ -1,0 +1,124 @@
+"""The part of a script that fits each model on each fold, and scores the answers as the dashboard does."""
+
+import inspect
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from sklearn import metrics
+
+from cvcore.export.script.source import Code, Source
+from cvcore.scoring import BASELINE, METRICS, Metric, Result
+
+_CHANCES = '''
+def class_scores(fitted, rows):
+    """A column for each class, even one that the training rows lacked."""
+    scores = np.zeros((len(rows), len(classes)))
+    scores[:, np.isin(classes, fitted.classes_)] = fitted.predict_proba(rows)
+    return pd.DataFrame(scores)
+'''
+
+_CHANCES_OR_MARGINS = '''
+def class_scores(fitted, rows):
+    """A column for each class, even one that the training rows lacked: probabilities, or else margins."""
+    scores, known = np.zeros((len(rows), len(classes))), np.isin(classes, fitted.classes_)
+    if hasattr(fitted, "predict_proba"):
+        scores[:, known] = fitted.predict_proba(rows)
+    elif hasattr(fitted, "decision_function"):
+        margins = fitted.decision_function(rows)
+        scores[:, known] = np.c_[-margins, margins] if margins.ndim == 1 else margins
+        scores[:, ~known] = -1e30
+    return pd.DataFrame(scores)
+'''
+
+_RANKED_POSITIVE = '''
+def ranked(answers, metric):
+    """How well the positive class is ranked above the other. It takes rows of both."""
+    truth = answers.actual == positive
+    return metric(truth, answers[list(classes).index(positive)]) if truth.nunique() == 2 else np.nan
+'''
+
+_RANKED_EACH = '''
+def ranked(answers, metric):
+    """How well each class is ranked above the rest, averaged over the classes that can be."""
+    truths = enumerate(answers.actual == label for label in classes)
+    each = [metric(truth, answers[i]) for i, truth in truths if truth.nunique() == 2]
+    return np.mean(each) if each else np.nan
+'''
+
+
+def helpers(source: Source, result: Result) -> list[str]:
+    problem = result.problem
+    if problem.task == "regression":
+        return []
+    chances = all(run.answers.probabilities is not None for run in result.runs.values())
+    labels = "classes = np.unique(y)"
+    if problem.positive is not None:
+        labels += "\n" + source.assign("positive", problem.positive)
+    ranked = _RANKED_EACH if problem.positive is None else _RANKED_POSITIVE
+    return [labels, (_CHANCES if chances else _CHANCES_OR_MARGINS).strip(), ranked.strip()]
+
+
+def predicting(result: Result, fit: str) -> Iterator[str]:
+    """`fit` is the source of a fresh `model` fitted on `rows` and their `truth`."""
+    yield "# Every model learns from a fold's training rows alone, then answers for its test rows."
+    yield "tested = {name: [] for name in models}"
+    yield "for fold, (train, test) in enumerate(folds):"
+    yield "    for name, model in models.items():"
+    yield f"        fitted = {fit}"
+    yield "        actual, predicted = y.iloc[test].to_numpy(), fitted.predict(X.iloc[test])"
+    if result.problem.task == "regression":
+        yield '        tested[name].append(pd.DataFrame({"actual": actual, "predicted": predicted}))'
+        return
+    yield "        answers = class_scores(fitted, X.iloc[test])"
+    yield "        tested[name].append(answers.assign(fold=fold, actual=actual, predicted=predicted))"
+
+
+def scoring(source: Source, result: Result) -> Iterator[str]:
+    source.imports["sklearn"].add("metrics")
+    chosen = [METRICS[key] for key in result.metrics]
+    yield "# Scores are pooled over all test rows, unless they are grouped by fold and averaged."
+    yield "scores = {}"
+    yield "for name in models:"
+    yield "    answers = pd.concat(tested[name], ignore_index=True)"
+    yield "    actual, predicted = answers.actual, answers.predicted"
+    if any(metric.needs == "probabilities" for metric in chosen):
+        yield "    chances = answers[range(len(classes))].to_numpy()"
+    yield from _fair_baseline(result, chosen)
+    yield "    score = scores[name] = {}"
+    for needs, alike in groupby(chosen, lambda metric: metric.needs):
+        unable = [name for name, run in result.runs.items() if getattr(run.judged, needs) is None]
+        if unable:
+            yield f"    if name not in {source.node(unable).text}:  # no {needs} from these"
+        for metric in alike:
+            yield f'{" " * (8 if unable else 4)}score["{metric.key}"] = {_formula(source, result, metric)}'
+    yield 'print(pd.DataFrame(scores).to_string(float_format="{:.8g}".format, na_rep="undefined"))'
+
+
+def _fair_baseline(result: Result, chosen: list[Metric]) -> Iterator[str]:
+    """What `cvcore.scoring.result.fair_baseline` does, where it makes a difference."""
+    run, lines = result.runs[BASELINE], []
+    if run.judged.predicted is not run.answers.predicted:
+        lines.append("predicted = np.full(len(actual), actual.mode()[0])")
+    if any(each.needs == "ranking" and not result.score(BASELINE, each.key).averaged for each in chosen):
+        lines.append("answers[list(range(len(classes)))] = 0.0")
+    if lines:
+        yield f'    if name == "{BASELINE}":  # The bar to beat is the same answer for every row.'
+        yield from (f"        {line}" for line in lines)
+
+
+def _formula(source: Source, result: Result, metric: Metric) -> str:
+    stem = metric.sklearn_name.removeprefix("neg_")
+    name = next(stem + ending for ending in ("_score", "_loss", "") if hasattr(metrics, stem + ending))
+    function = f"metrics.{name}"
+    if metric.needs == "ranking":
+        if result.score(BASELINE, metric.key).averaged:
+            return f'answers.groupby("fold").apply(ranked, {function}).mean()'
+        return f"ranked(answers, {function})"
+    if metric.needs == "probabilities":
+        return f"{function}(actual, chances, labels=classes)"
+    keywords: dict[str, Any] = {}
+    if "average" in inspect.signature(getattr(metrics, name)).parameters:
+        binary = {"pos_label": Code("positive"), "zero_division": Code("np.nan")}
+        keywords = {"average": "macro", "zero_division": 0} if result.problem.positive is None else binary
+    return source.call(function, Code("actual"), Code("predicted"), **keywords).text

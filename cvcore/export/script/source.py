@@ -1,0 +1,174 @@
+"""Values and estimators as Python source. Users' text enters a script only through here, as string literals."""
+
+import inspect
+import math
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from cvcore.errors import InputError
+from cvcore.words import quoted
+
+WIDTH = 120
+INDENT = " " * 4
+_LONG_LIST = 6
+
+
+@dataclass(frozen=True)
+class Code:
+    """Source that is written as it stands."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Brackets:
+    """A call or a collection: on one line if it fits, else opened out."""
+
+    opening: str
+    items: tuple[tuple[str, "Code | Brackets"], ...]
+    """Each with what comes before it, such as a keyword."""
+    closing: str
+
+    @property
+    def text(self) -> str:
+        return self.opening + ", ".join(before + item.text for before, item in self.items) + self.closing
+
+
+Node = Code | Brackets
+
+
+def written(before: str, node: Node, indent: str = "") -> str:
+    line = indent + before + node.text
+    if len(line) < WIDTH or isinstance(node, Code):
+        return line
+    if len(node.items) == 1:
+        prefix, only = node.items[0]
+        return written(before + node.opening + prefix, only, indent) + node.closing
+    inner = indent + INDENT
+    rows = [written(prefix, item, inner) + "," for prefix, item in node.items]
+    if all(isinstance(item, Code) and not prefix for prefix, item in node.items):
+        rows = _filled(rows)
+    return "\n".join([indent + before + node.opening, *rows, indent + node.closing])
+
+
+def _filled(rows: list[str]) -> list[str]:
+    lines = rows[:1]
+    for row in rows[1:]:
+        if len(joined := f"{lines[-1]} {row.lstrip()}") <= WIDTH:
+            lines[-1] = joined
+        else:
+            lines.append(row)
+    return lines
+
+
+def literal(text: str) -> str:
+    source = repr(str(text))
+    return source if '"' in source else f'"{source[1:-1]}"'
+
+
+class Source:
+    """Writes the parts of one script, and keeps track of the imports and files that they need."""
+
+    def __init__(self) -> None:
+        self.imports: dict[str, set[str]] = defaultdict(set)
+        self.files: dict[str, Callable[[], pd.DataFrame]] = {}
+        self.variables: dict[str, str] = {}
+        """From the source of a value to the name that the script has given it."""
+
+    def imported(self, thing: Any) -> str:
+        """The name of a class or function, imported from its public module."""
+        name = getattr(thing, "__name__", "")
+        parts = getattr(thing, "__module__", "").split(".")
+        module = ".".join(takewhile(lambda part: not part.startswith("_"), parts))
+        if parts[0] == "cvcore" or getattr(sys.modules.get(module), name, None) is not thing:
+            raise InputError(
+                f"A script cannot import {quoted(name or type(thing).__name__)}, which this model uses. "
+                "Build the model from classes and functions of installed packages."
+            )
+        self.imports[module].add(name)
+        return name
+
+    def call(self, function: Any, /, *values: Any, **keywords: Any) -> Brackets:
+        name = function if isinstance(function, str) else self.imported(function)
+        items = [("", self.node(value)) for value in values]
+        items += [(f"{key}=", self.node(value)) for key, value in keywords.items()]
+        return Brackets(f"{name}(", tuple(items), ")")
+
+    def assign(self, name: str, value: Any) -> str:
+        return written(f"{name} = ", self.node(value))
+
+    def define(self, name: str, value: Any) -> Iterator[str]:
+        """Give a value a name to go by from here on, unless it has one or the name is taken."""
+        text = self.node(value).text
+        if not {name, text} & set(self.variables.values()):
+            yield self.assign(name, value)
+            self.variables[text] = name
+
+    def node(self, value: Any) -> Node:
+        node = value if isinstance(value, Node) else self._node(value)
+        name = self.variables.get(node.text) if self.variables else None
+        return Code(name) if name else node
+
+    def _node(self, value: Any) -> Node:
+        if isinstance(value, np.generic | np.ndarray):
+            value = value.tolist()
+        if isinstance(value, str):
+            return Code(literal(value))
+        if isinstance(value, float) and not math.isfinite(value):
+            return Code(f'float("{value}")')
+        if value is None or isinstance(value, int | float | range):
+            return Code(repr(value))
+        if isinstance(value, Mapping):
+            return Brackets("{", tuple((f"{self.node(k).text}: ", self.node(v)) for k, v in value.items()), "}")
+        if isinstance(value, list):
+            return _counting(value) or Brackets("[", self._items(value), "]")
+        if isinstance(value, tuple):
+            return Brackets("(", self._items(value), ")") if len(value) != 1 else self.call("tuple", list(value))
+        if isinstance(value, BaseEstimator):
+            return self._built(value, value.get_params(deep=False))
+        if hasattr(value, "get_n_splits") and type(value).__module__.startswith("sklearn."):
+            return self._built(value, vars(value) | getattr(value, "cvargs", {}))
+        return Code(self.imported(value))
+
+    def _items(self, values: Iterable[Any]) -> tuple[tuple[str, Node], ...]:
+        return tuple(("", self.node(value)) for value in values)
+
+    def _built(self, thing: Any, attributes: Mapping[str, Any]) -> Brackets:
+        """A constructor call with the arguments that differ from their defaults."""
+        values, keywords = [], {}
+        for name, parameter in inspect.signature(type(thing)).parameters.items():
+            if name not in attributes:
+                continue
+            if parameter.default is parameter.empty and parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
+                values.append(attributes[name])
+            elif isinstance(attributes[name], BaseEstimator) or repr(attributes[name]) != repr(parameter.default):
+                keywords[name] = attributes[name]
+        return self.call(type(thing), *values, **keywords)
+
+    def import_lines(self) -> list[str]:
+        lines = []
+        for module, names in sorted(self.imports.items()):
+            line = f"from {module} import {', '.join(sorted(names))}"
+            opened = Brackets("(", tuple(("", Code(name)) for name in sorted(names)), ")")
+            lines.append(line if len(line) < WIDTH else written(f"from {module} import ", opened))
+        return lines
+
+
+def _counting(values: list[Any]) -> Code | None:
+    """A long list that only counts up, such as the columns of a file with no header, in one line."""
+    count = len(values)
+    if count < _LONG_LIST or not all(type(value) in (int, str) for value in values):
+        return None
+    if values == list(range(count)):
+        return Code(f"list(range({count}))")
+    if values == [f"Column {number}" for number in range(1, count + 1)]:
+        return Code(f'[f"Column {{number}}" for number in range(1, {count + 1})]')
+    return None

@@ -1,0 +1,114 @@
+"""Results as CSV files that a spreadsheet can open without running anything."""
+
+import codecs
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from cvcore.errors import InputError
+from cvcore.scoring import Result
+from cvcore.techniques import Splits
+
+MOST_LINES = 20_000_000
+
+GUARD = "'"
+"""Put before text that a spreadsheet would take for a formula. Text that starts with it gets a second one, and
+empty text gets one too, so removing one from the front always gives the text back."""
+_RISKY = r"$|\s*[=+\-@＝＋－＠]|[\t\r\n']"
+_NUMBER = r"[+-]?[0-9]+\.?[0-9]*"
+
+
+def needs_guard(text: pd.Series) -> pd.Series:
+    return text.str.match(_RISKY) & ~text.str.fullmatch(_NUMBER)
+
+
+def _guarded(column: pd.Series) -> pd.Series:
+    if column.dtype.kind != "O":
+        return column
+    codes, labels = column.factorize()
+    text = pd.Series(labels).astype("str")
+    return pd.Series(text.mask(needs_guard(text), GUARD + text).array.take(codes, allow_fill=True))
+
+
+def as_csv(frame: pd.DataFrame) -> bytes:
+    """UTF-8, marked as such for Excel. Text is quoted, and numbers keep every digit."""
+    columns = [pa.array(_guarded(column), from_pandas=True) for _, column in frame.items()]
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)
+    csv.write_csv(pa.table(columns, names=_guarded(pd.Series(frame.columns)).tolist()), file)
+    return file.getvalue()
+
+
+def memberships(splits: Splits) -> pd.DataFrame:
+    """Every fold's test positions, and its training positions too unless they are all the other rows."""
+    _check_lines(_membership_lines(splits))
+    parts = [pd.DataFrame({"fold": splits.fold_of, "role": "test", "row": splits.test_rows})]
+    if splits.trains is not None:
+        folds = np.repeat(np.arange(len(splits)), splits.train_sizes)
+        parts.insert(0, pd.DataFrame({"fold": folds, "role": "train", "row": np.concatenate(list(splits.trains))}))
+    return pd.concat(parts).sort_values("fold", kind="stable", ignore_index=True)
+
+
+def _membership_lines(splits: Splits) -> int:
+    return len(splits.test_rows) + (0 if splits.trains is None else int(splits.train_sizes.sum()))
+
+
+def _check_lines(lines: int) -> None:
+    if lines > MOST_LINES:
+        raise InputError(
+            f"This file would have {lines:,} lines, and the limit is {MOST_LINES:,}. "
+            "Use fewer folds, repeats or models."
+        )
+
+
+def _assignments(result: Result) -> pd.DataFrame:
+    frame = memberships(result.splits)
+    return frame.assign(row=result.problem.X.index[frame.row.to_numpy()])
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    about: str
+    frame: Callable[[Result], pd.DataFrame]
+    lines: Callable[[Result], int]
+
+
+SHEETS = {
+    "fold_scores": Sheet(
+        "Fold scores",
+        "Every metric, for each model and fold.",
+        lambda result: result.fold_scores,
+        lambda result: len(result.splits) * len(result.models) * len(result.metrics),
+    ),
+    "predictions": Sheet(
+        "Predictions",
+        "What each model said of each row that it had not learned from.",
+        lambda result: result.predictions,
+        lambda result: len(result.splits.test_rows) * len(result.models),
+    ),
+    "folds": Sheet(
+        "Fold assignments",
+        "The rows that each fold tests. Training rows are listed unless they are all the others.",
+        _assignments,
+        lambda result: _membership_lines(result.splits),
+    ),
+}
+
+
+def to_csv(result: Result, sheet: str) -> bytes:
+    """One of `SHEETS`: fold_scores, predictions or folds. Folds are numbered from 1, as on screen."""
+    if sheet not in SHEETS:
+        raise InputError(f"There is no sheet {sheet!r}. Choose one of {', '.join(SHEETS)}.")
+    _check_lines(SHEETS[sheet].lines(result))
+    frame, splits = SHEETS[sheet].frame(result), result.splits
+    repeat, fold = divmod(frame.fold, len(splits) // splits.repeats)
+    frame = frame.assign(fold=fold + 1)
+    if splits.repeats > 1:
+        frame.insert(frame.columns.get_loc("fold"), "repeat", repeat + 1)
+    return as_csv(frame)
