@@ -6,7 +6,7 @@ from cvcore.evaluation import evaluate, with_models
 from cvcore.export import script_files, to_csv, to_script
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem
-from cvcore.scoring import Result
+from cvcore.scoring import Result, compare
 from cvcore.studies.tuned import Tuned
 from cvcore.tables import Table, read_table
 
@@ -17,6 +17,7 @@ __all__ = [
     "Result",
     "Table",
     "Tuned",
+    "compare",
     "define_problem",
     "evaluate",
     "read_table",

@@ -1,8 +1,27 @@
 """Metrics, intervals and comparisons, all read from stored predictions."""
 
 from cvcore.scoring.answers import Answers
+from cvcore.scoring.comparison import beats_baseline, compare, default_margin, ranking
 from cvcore.scoring.metrics import METRICS, Metric, find_metric, metrics_for
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.score import Score
+from cvcore.scoring.selection import Best, corrected_best
+from cvcore.scoring.wording import conclusion
 
-__all__ = ["BASELINE", "METRICS", "Answers", "Metric", "Result", "Score", "find_metric", "metrics_for"]
+__all__ = [
+    "BASELINE",
+    "METRICS",
+    "Answers",
+    "Best",
+    "Metric",
+    "Result",
+    "Score",
+    "beats_baseline",
+    "compare",
+    "conclusion",
+    "corrected_best",
+    "default_margin",
+    "find_metric",
+    "metrics_for",
+    "ranking",
+]

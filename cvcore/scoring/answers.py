@@ -38,7 +38,7 @@ class Answers:
 
     @cached_property
     def pooled(self) -> "Answers":
-        return replace(self, part=np.zeros_like(self.part), n_parts=1)
+        return replace(self, part=np.zeros_like(self.part), n_parts=1) if self.n_parts > 1 else self
 
     def total(self, values: np.ndarray | None = None) -> np.ndarray:
         """The sum of `values` in each part, or the number of rows."""
@@ -63,6 +63,19 @@ class Answers:
         cells = base + self.actual
         return tally(cells[self.actual == self.predicted]), tally(cells), tally(base + self.predicted)
 
+    @cached_property
+    def cells(self) -> np.ndarray:
+        return self.actual.astype(np.intp) * self.n_classes + self.predicted
+
+    def by_cell(self, table: np.ndarray) -> np.ndarray:
+        """Per row, its entry in a table of actual class by predicted class."""
+        return table.take(self.cells)
+
+    @cached_property
+    def chance_of_truth(self) -> np.ndarray:
+        assert self.probabilities is not None
+        return self.probabilities[np.arange(len(self.actual)), self.actual]
+
     @property
     def scored_classes(self) -> list[int]:
         return list(range(self.n_classes)) if self.positive is None else [self.positive]
@@ -85,6 +98,9 @@ class Ladder:
     hits_so_far: np.ndarray
     """On this rung and those above it in the same part."""
     misses_so_far: np.ndarray
+    order: np.ndarray
+    """The rows, from the top rung down."""
+    is_class: np.ndarray
 
     @classmethod
     def of(cls, ranking: np.ndarray, is_class: np.ndarray, part: np.ndarray) -> "Ladder":
@@ -101,7 +117,13 @@ class Ladder:
             running = np.cumsum(counts)
             return running - np.maximum.accumulate(np.where(new_part[starts], running - counts, 0))
 
-        return cls(part[starts], hits, misses, so_far(hits), so_far(misses))
+        return cls(part[starts], hits, misses, so_far(hits), so_far(misses), order, is_class)
+
+    def by_row(self, if_hit: np.ndarray, if_miss: np.ndarray) -> np.ndarray:
+        """Per row, its rung's value from one array or the other."""
+        rungs = np.empty(len(self.order), np.intp)
+        rungs[self.order] = np.repeat(np.arange(len(self.hits)), self.hits + self.misses)
+        return np.concatenate([if_miss, if_hit]).take(rungs + len(self.hits) * self.is_class)
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:

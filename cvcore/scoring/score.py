@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from cvcore.scoring.answers import Answers
-from cvcore.scoring.intervals import interval
+from cvcore.scoring.intervals import Uncertainty, log_interval, wilson_interval
 from cvcore.scoring.metrics import Metric
+from cvcore.scoring.sample import Sample
 from cvcore.techniques import Splits
 
 
@@ -44,9 +45,35 @@ class Score:
     def estimate(self) -> float:
         return float(np.nanmean(self.folds) if self.averaged else self.metric.score(self.answers.pooled)[0])
 
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.metric.formula.limits(self.answers)
+
+    def influence(self) -> np.ndarray:
+        """Per stored prediction, how it sways the estimate. Not kept, as it is as large as the predictions."""
+        return self.metric.formula.influence(self.answers.pooled)
+
+    @cached_property
+    def uncertainty(self) -> Uncertainty:
+        sample = Sample.of(self.splits)
+        by_rows, by_units = sample.variances(self.influence())
+        units = sample.n_units
+        if self.averaged and sample.related and len(folds := self.folds[np.isfinite(self.folds)]) > 1:
+            # The rows' influence is on a ranking across all folds, which can differ from that within each.
+            by_units, units = folds.var(ddof=1) / len(folds), min(units, len(folds))
+        return Uncertainty(max(by_rows, by_units), sample.n_rows, units, sample.overlap)
+
     @cached_property
     def interval(self) -> tuple[float, float]:
-        return interval(self.metric, self.estimate, self.folds, self.answers, self.splits)
+        """The 95% interval for the model fitted on all rows, when it meets new ones."""
+        return self.interval_around(self.estimate)
+
+    def interval_around(self, centre: float) -> tuple[float, float]:
+        if np.isnan(centre):
+            return np.nan, np.nan
+        method = wilson_interval if np.isfinite(self.limits).all() else log_interval
+        low, high = method(centre, self.uncertainty, self.metric.formula, self.answers.pooled)
+        return min(float(low), centre), max(float(high), centre)
 
     @property
     def method(self) -> str:

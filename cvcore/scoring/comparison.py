@@ -1,0 +1,118 @@
+"""Which of a result's models is better, in numbers."""
+
+import math
+from itertools import combinations
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from cvcore.errors import InputError
+from cvcore.scoring.difference import Difference, difference, difference_by_rows
+from cvcore.scoring.intervals import LEVEL, ROUNDING
+from cvcore.scoring.result import BASELINE, Result
+from cvcore.scoring.sample import Sample
+
+SIGNIFICANT = 1 - LEVEL
+USUAL_MARGIN = 0.01
+COLUMNS = [
+    "a",
+    "b",
+    "difference",
+    "low",
+    "high",
+    "p_value",
+    "p_unadjusted",
+    "t",
+    "a_better",
+    "b_better",
+    "same",
+    "note",
+]
+
+
+def ranked(result: Result, metric: str | None = None) -> list[str]:
+    """The models, best first. Those without a score come last."""
+    scores = [result.score(model, metric) for model in result.models]
+    order = np.argsort([-score.metric.sign * score.estimate for score in scores], kind="stable")
+    return [result.models[place] for place in order]
+
+
+def ranking(result: Result, metric: str | None = None) -> pd.DataFrame:
+    """Best first, with the baseline: rank, model, title, estimate, low, high, seconds (all its fits), note."""
+    rows = []
+    for model in ranked(result, metric):
+        score, seconds = result.score(model, metric), result.run(model).predictions.seconds
+        rows.append((model, result.title(model), score.estimate, *score.interval, seconds, score.note))
+    table = pd.DataFrame(rows, columns=["model", "title", "estimate", "low", "high", "seconds", "note"])
+    ascending = not result.score(metric=metric).metric.higher_is_better
+    table.insert(0, "rank", table.estimate.rank(method="min", ascending=ascending).astype("Int64"))
+    return table
+
+
+def default_margin(result: Result, metric: str | None = None) -> float:
+    """The largest difference that is of no practical use: 0.01, or 1% of the best model's loss."""
+    best = result.score(ranked(result, metric)[0], metric)
+    return USUAL_MARGIN * (1.0 if best.metric.higher_is_better else float(np.nan_to_num(best.estimate)))
+
+
+def compare(result: Result, metric: str | None = None, *, margin: float | None = None) -> pd.DataFrame:
+    """Every pair of models, the baseline included, by the paired corrected t-test.
+
+    `difference` is a's score minus b's, with its 95% interval from `low` to `high`. `p_value` is adjusted for the
+    number of pairs by Holm's method. `a_better`, `b_better` and `same` are chances that add up to one, where `same`
+    means within `margin` of each other. A pair that cannot be compared has NaN, and the reason in `note`.
+    """
+    if not isinstance(result, Result):
+        raise InputError("compare needs a result. Make one with evaluate, giving it a list of models.")
+    if margin is None:
+        margin = default_margin(result, metric)
+    elif not isinstance(margin, Real) or not 0 <= float(margin) < math.inf:
+        raise InputError("The margin is the largest difference that does not matter. Give a number from 0 up.")
+    sign = result.score(metric=metric).metric.sign
+    pairs = list(combinations(result.models, 2))
+    gaps = [_gap(result, a, b, metric) for a, b in pairs]
+    rows = []
+    for pair, gap, adjusted in zip(pairs, gaps, holm(np.array([gap.p_value for gap in gaps])), strict=True):
+        a, b = gap.chance_beyond(margin, sign), gap.chance_beyond(margin, -sign)
+        chances = a, b, np.maximum(1 - a - b, 0)
+        rows.append((*pair, gap.value, *gap.interval, adjusted, gap.p_value, gap.t, *chances, gap.note))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _gap(result: Result, a: str, b: str, metric: str | None) -> Difference:
+    for model in (a, b):
+        if np.isnan((score := result.score(model, metric)).estimate):
+            return Difference(note=f"{result.title(model)} has no score. {score.note}")
+    return difference(result.score(a, metric), result.score(b, metric))
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """Holm's step-down adjustment. NaN stays NaN and does not count as a test."""
+    order = np.argsort(p_values)
+    remaining = np.isfinite(p_values).sum() - np.arange(len(order))
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum(np.maximum.accumulate(p_values[order] * remaining), 1)
+    return adjusted
+
+
+def beats_baseline(result: Result, model: str | None = None, metric: str | None = None) -> bool:
+    """Whether the model is better than ignoring the features, by more than luck."""
+    score, baseline = result.score(model, metric), result.score(BASELINE, metric)
+    sign, skill = score.metric.sign, score.metric.skill
+    if np.isnan(score.estimate) or Sample.of(result.splits).n_units < 2:
+        return False
+    if skill and not beats_baseline(result, model, skill):
+        return False
+    if np.isnan(baseline.estimate):
+        return skill is not None
+    if sign * (score.estimate - baseline.estimate) <= ROUNDING * abs(baseline.estimate):
+        return False
+    if min(sign * end for end in score.interval) > sign * baseline.estimate:
+        return True
+    if score.metric.key in ("rmse", "mse"):  # R² is the same comparison as a ratio, which is steadier
+        return beats_baseline(result, model, "r2")
+    if score.metric.task == "classification" and score.metric.higher_is_better:
+        return False
+    # Rows that are hard for the model are hard for the baseline too, so losses are compared row by row.
+    return difference_by_rows(score, baseline).p_value < SIGNIFICANT

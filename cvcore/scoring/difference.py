@@ -1,0 +1,73 @@
+"""The gap between two scores on the same folds, by the corrected t-test of Nadeau and Bengio."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr
+
+from cvcore.scoring.intervals import ROUNDING, quantile
+from cvcore.scoring.sample import Sample
+from cvcore.scoring.score import Score
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first score minus the second. All NaN where the two cannot be compared."""
+
+    value: float = np.nan
+    error: float = np.nan
+    freedom: int = 1
+    note: str = ""
+
+    @property
+    def t(self) -> float:
+        if self.error == 0:
+            return math.copysign(math.inf, self.value) if self.value else 0.0
+        return self.value / self.error
+
+    @property
+    def p_value(self) -> float:
+        return float(2 * stdtr(self.freedom, -abs(self.t)))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        reach = quantile(self.freedom) * self.error
+        return self.value - reach, self.value + reach
+
+    def chance_beyond(self, margin: float, sign: int) -> float:
+        """That the true difference, times `sign`, is more than `margin`."""
+        excess = sign * self.value - margin
+        return float(excess > 0) if self.error == 0 else float(stdtr(self.freedom, excess / self.error))
+
+
+def difference(a: Score, b: Score) -> Difference:
+    """Both estimates must be defined."""
+    sample, splits = Sample.of(a.splits), a.splits
+    value, influence = a.estimate - b.estimate, a.influence() - b.influence()
+    rounding = ROUNDING * max(abs(a.estimate), abs(b.estimate))
+    if abs(value) <= rounding and np.abs(influence).max() <= rounding:
+        return Difference(0.0, 0.0, note="They score the same on every test row.")
+    if sample.n_units < 2:
+        unit = "group" if sample.related else "row"
+        return Difference(value, note=f"One test {unit} cannot show how much the difference varies. Test on more.")
+    if a.averaged:
+        folds = (a.folds - b.folds)[np.isfinite(a.folds)]
+    else:
+        # For a mean over rows these are the folds' own differences. They exist even where a fold has no score.
+        folds = a.answers.total(influence) * (len(splits) / len(influence))
+    if len(folds) > 1 and (spread := folds.std(ddof=1)) > rounding:
+        overlap = splits.test_sizes.mean() / splits.train_sizes.mean()
+        return Difference(value, spread * math.sqrt(1 / len(folds) + overlap), min(len(folds), sample.n_units) - 1)
+    reason = "There is one fold" if len(folds) == 1 else "All folds agree"
+    return _by_rows(value, influence, sample, f"{reason}, so the spread comes from the test rows.")
+
+
+def difference_by_rows(a: Score, b: Score) -> Difference:
+    """With the spread taken from rows or groups, which is steadier than that of a few folds."""
+    return _by_rows(a.estimate - b.estimate, a.influence() - b.influence(), Sample.of(a.splits))
+
+
+def _by_rows(value: float, influence: np.ndarray, sample: Sample, note: str = "") -> Difference:
+    error = math.sqrt(max(sample.variances(influence)) * sample.overlap)
+    return Difference(value, error, max(sample.n_units - 1, 1), note)

@@ -1,0 +1,56 @@
+"""How much independent evidence a set of splits holds."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from cvcore.techniques import Splits
+
+PERIODS = 10
+"""Rows tested forward in time are cut into this many stretches, which are taken as independent."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The tested rows, as units that are independent of each other: rows, groups or stretches of time."""
+
+    units: np.ndarray
+    """Per stored prediction, the code of its unit."""
+    n_units: int
+    n_rows: int
+    """Distinct rows: repeats add none."""
+    related: bool
+    """Whether a unit is more than one row."""
+    overlap: float
+    """By how much variance grows because the tested rows are trained on too: two if all are tested."""
+
+    @staticmethod
+    def of(splits: Splits) -> "Sample":
+        if splits not in _SAMPLES:
+            _SAMPLES[splits] = _sample(splits)
+        return _SAMPLES[splits]
+
+    def variances(self, influence: np.ndarray) -> tuple[float, float]:
+        """Of the mean influence: if rows are independent, and if only units are."""
+        by_rows = float(influence @ influence) / len(influence) / self.n_rows
+        if not self.related or self.n_units < 2:
+            return by_rows, by_rows
+        totals = np.bincount(self.units, influence) / len(influence)
+        return by_rows, float(totals @ totals) * self.n_units / (self.n_units - 1)
+
+
+_SAMPLES: WeakKeyDictionary[Splits, Sample] = WeakKeyDictionary()
+
+
+def _sample(splits: Splits) -> Sample:
+    tested = splits.test_rows
+    n_rows = int(np.count_nonzero(np.bincount(tested)))
+    if splits.groups is not None:
+        units = splits.groups[tested]
+    elif splits.forward:
+        units = np.arange(len(tested)) * PERIODS // len(tested)
+    else:
+        units = tested
+    n_units = n_rows if units is tested else int(np.count_nonzero(np.bincount(units)))
+    return Sample(units, n_units, n_rows, n_units < n_rows, 1 + n_rows / splits.n_rows)

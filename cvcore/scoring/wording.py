@@ -1,0 +1,72 @@
+"""A comparison of models, in words."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from cvcore.scoring.comparison import SIGNIFICANT, beats_baseline, compare, ranked
+from cvcore.scoring.result import BASELINE, Result
+from cvcore.words import listed
+
+_TAKES_THE = re.compile(r"\b(baseline|discriminant|forest|machine|tree)\b")
+
+
+def conclusion(result: Result, metric: str | None = None) -> str:
+    """'Logistic regression and the support vector machine can't be told apart; both beat the decision tree.'"""
+    names = {model: _in_a_sentence(result.title(model)) for model in ranked(result, metric) if model != BASELINE}
+    if not names:
+        return "There is only the baseline. Add a model to compare it with."
+    scored = [model for model in names if np.isfinite(result.score(model, metric).estimate)]
+    table = compare(result, metric)
+    sentences = []
+    if scored and table.p_value.isna().all() and table.difference.notna().any():
+        sentences.append(table.note[table.difference.notna()].iloc[0].removesuffix("."))
+    elif scored:
+        clear = table[table.p_value < SIGNIFICANT]
+        apart = set(map(frozenset, zip(clear.a, clear.b, strict=True)))
+        beaten_by = {
+            names[model]: [names[better] for better in scored[:place] if frozenset((better, model)) in apart]
+            for place, model in enumerate(scored)
+        }
+        weak = [names[model] for model in scored if not beats_baseline(result, model, metric)]
+        sentences += among_models(beaten_by) + _against_baseline(list(beaten_by), weak)
+    for model in names:
+        if model not in scored:
+            reason = result.score(model, metric).note.removeprefix("Undefined: ").removesuffix(".")
+            sentences.append(f"{names[model]} has no score: {reason}")
+    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
+
+
+def among_models(beaten_by: dict[str, list[str]]) -> list[str]:
+    """For each model, best first, those that are clearly better. Every model that is beaten is said to be."""
+    leaders = [model for model, better in beaten_by.items() if not better]
+    beaten: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for model, better in beaten_by.items():
+        if better:
+            beaten[tuple([each for each in better if each in leaders] or better)].append(model)
+    sentences = []
+    if len(leaders) > 1:
+        sentences.append(f"{_all(leaders)} can't be told apart")
+        if losers := beaten.pop(tuple(leaders), []):
+            sentences[0] += f"; {'both' if len(leaders) == 2 else 'all'} beat {_all(losers)}"
+    for winners, losers in beaten.items():
+        sentences.append(f"{_all(list(winners))} {'beats' if len(winners) == 1 else 'beat'} {_all(losers)}")
+    return sentences
+
+
+def _against_baseline(models: list[str], weak: list[str]) -> list[str]:
+    if not weak:
+        return [f"{models[0]} beats the baseline"] if len(models) == 1 else []
+    if len(weak) == len(models) > 1:
+        return [f"{'neither' if len(weak) == 2 else 'none'} is clearly better than the baseline"]
+    return [f"{_all(weak)} {'is' if len(weak) == 1 else 'are'} not clearly better than the baseline"]
+
+
+def _all(names: list[str]) -> str:
+    return listed(names, len(names))
+
+
+def _in_a_sentence(title: str) -> str:
+    name = title[0].lower() + title[1:] if title.split()[0].istitle() else title
+    return f"the {name}" if _TAKES_THE.search(name.partition("(")[0]) else name

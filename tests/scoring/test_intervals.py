@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import cvcore
+from cvcore import techniques
+from cvcore.scoring import METRICS
+from tests.examples import messy_problem, plain_problem
+
+TECHNIQUES = [
+    techniques.HoldOut(),
+    techniques.KFold(2),
+    techniques.StratifiedKFold(3, repeats=2),
+    techniques.LeaveOneOut(),
+    techniques.GroupKFold(2),
+    techniques.LeaveOneGroupOut(),
+    techniques.TimeOrdered(1),
+    techniques.TimeOrdered(2),
+    techniques.MonteCarlo(3),
+    techniques.Bootstrap(3),
+]
+
+
+def assert_sound(result):
+    for model in result.models:
+        for metric in result.metrics:
+            score = result.score(model, metric)
+            (low, high), (bottom, top) = score.interval, score.limits
+            if np.isnan(score.estimate):
+                assert score.note
+                continue
+            assert np.isfinite(score.interval).all(), (model, metric)
+            assert bottom <= low <= score.estimate <= high <= top, (model, metric)
+            assert high - low > 1e-6, (model, metric)
+
+
+@pytest.mark.parametrize("technique", TECHNIQUES, ids=lambda technique: technique.name)
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+def test_every_estimate_has_an_interval(technique, n_classes):
+    problem = messy_problem("classification" if n_classes else "regression", n_rows=14, n_classes=n_classes or 2)
+    assert_sound(cvcore.evaluate(problem, ["tree", cvcore.Model("knn", n_neighbors=2)], technique))
+
+
+@pytest.mark.parametrize("technique", [techniques.KFold(5), techniques.HoldOut(0.01), techniques.GroupKFold(2)])
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_perfect_scores_one_test_row_and_two_groups(technique, task):
+    y = np.arange(40) % 2
+    problem = plain_problem({"x": y, "g": np.arange(40) // 20}, y, task=task, features=["x"], groups="g")
+    assert_sound(cvcore.evaluate(problem, ["tree", "linear" if task == "regression" else "logistic"], technique))
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+def test_influence_is_the_change_from_adding_a_row(n_classes):
+    problem = messy_problem("classification" if n_classes else "regression", n_classes=n_classes or 2)
+    result = cvcore.evaluate(problem, "knn", techniques.KFold(3))
+    answers, copies = result.run().answers, 300
+
+    def with_extra(*rows):
+        taken = np.concatenate([np.tile(np.arange(60), copies), rows]).astype(int)
+        arrays = {name: value for name, value in vars(answers).items() if isinstance(value, np.ndarray)}
+        names = arrays.keys() & {"actual", "predicted", "probabilities", "ranking", "part"}
+        return replace(answers, **{name: arrays[name][taken] for name in names}).pooled
+
+    plain, extended = with_extra(), [with_extra(row) for row in range(8)]
+    for key in result.metrics:
+        metric = METRICS[key]
+        change = [(metric.score(each) - metric.score(plain))[0] * 60 * copies for each in extended]
+        np.testing.assert_allclose(result.score(metric=key).influence()[:8], change, atol=2e-3, rtol=2e-3, err_msg=key)
+
+
+def test_accuracy_gets_wilson_with_half_the_rows():
+    score = cvcore.evaluate(messy_problem(n_rows=600), "lda", techniques.KFold(3)).score()
+    expected = stats.binomtest(round(score.estimate * 300), 300).proportion_ci(method="wilson")
+    assert score.interval == pytest.approx(tuple(expected), abs=0.003)
+
+
+def test_repeats_add_no_rows():
+    problem = messy_problem(n_rows=100)
+    once, often = (cvcore.evaluate(problem, "tree", techniques.KFold(3, repeats=n)).score() for n in (1, 8))
+    assert np.ptp(often.interval) == pytest.approx(np.ptp(once.interval), rel=0.1)
+
+
+def test_copies_of_a_group_add_no_certainty():
+    random = np.random.default_rng(0)
+    x = random.normal(size=60)
+    y = x + random.normal(size=60)
+
+    def interval(copies):
+        columns = {"x": np.repeat(x, copies), "g": np.repeat(np.arange(60), copies)}
+        problem = plain_problem(columns, np.repeat(y, copies), features=["x"], groups="g")
+        return cvcore.evaluate(problem, "linear", techniques.GroupKFold(5)).score(metric="rmse").interval
+
+    assert interval(10) == pytest.approx(interval(1), rel=0.03)
