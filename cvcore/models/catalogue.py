@@ -1,7 +1,7 @@
 """The models on offer. A new one is one more entry."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -18,7 +18,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from cvcore.models.preprocessing import encoded_width
+from cvcore.models.preprocessing import column_kinds, encoded_width
 from cvcore.problem import Problem, Task
 from cvcore.settings import Setting
 
@@ -31,11 +31,17 @@ class Family:
     regressor: type | None = None
     scaled: bool = True
     settings: Mapping[str, Setting] = field(default_factory=dict)
-    """By scikit-learn's parameter names, with its defaults."""
+    """By scikit-learn's parameter names. `settings_for` has the defaults that a given problem gets."""
     search: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     """Values worth trying, each from the simplest model to the most flexible."""
     presets: Callable[[Problem], dict[str, Any]] = lambda problem: {}
     """Where we depart from scikit-learn's defaults."""
+    unit_free: Callable[[dict[str, Any]], dict[str, Any] | None] = lambda params: None
+    """For a regressor whose parameters are in the target's units: those to use on a standardised target, if any."""
+
+    def settings_for(self, problem: Problem) -> dict[str, Setting]:
+        presets = self.presets(problem)
+        return {name: replace(each, default=presets.get(name, each.default)) for name, each in self.settings.items()}
 
     def estimator_class(self, task: Task) -> type | None:
         return self.classifier if task == "classification" else self.regressor
@@ -94,6 +100,8 @@ MODELS: dict[str, Family] = {
             )
         },
         search={"var_smoothing": (1.0, 0.1, 0.01, 1e-3, 1e-6, 1e-9)},
+        # A category that one class never shows has no spread there, and would overrule every other feature.
+        presets=lambda problem: {"var_smoothing": 0.1} if column_kinds(problem.X)[1] else {},
     ),
     "ridge": Family(
         "Ridge regression",
@@ -111,9 +119,17 @@ MODELS: dict[str, Family] = {
         "Lasso",
         "A weighted sum that drops the features it can do without.",
         regressor=Lasso,
-        settings={"alpha": PENALTY},
+        settings={
+            "alpha": Setting(
+                "Penalty",
+                None,
+                "Higher drops more features (alpha). Unless set, it is 1% of the target's spread.",
+                (None, *POWERS),
+            )
+        },
         search={"alpha": POWERS[::-2]},
         presets=lambda problem: {"max_iter": 10_000},
+        unit_free=lambda params: params | {"alpha": 0.01} if params.get("alpha") is None else None,
     ),
     "knn": Family(
         "Nearest neighbours",
@@ -136,6 +152,7 @@ MODELS: dict[str, Family] = {
             "kernel": Setting("Shape", "rbf", "Curved (rbf, poly) or straight (kernel).", ("rbf", "linear", "poly")),
         },
         search={"C": (0.1, 1.0, 10.0, 100.0), "gamma": (0.001, 0.01, 0.1, 1.0)},
+        unit_free=lambda params: params,
     ),
     "tree": Family(
         "Decision tree",

@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
 
 from cvcore.errors import InputError
 from cvcore.models.catalogue import MODELS, Family, models_for
@@ -67,17 +70,29 @@ class Model(Learner):
         if kind is None:
             others = listed(models_for(problem.task), len(MODELS), "or")
             raise InputError(f"{self.title} is not a model for {problem.task}. Choose {others}.")
-        estimator = kind()
-        known = estimator.get_params(deep=False)
+        known = _parameter_names(kind)
         if unknown := [name for name in self.params if name not in known]:
             raise InputError(
                 f"{self.title} has no parameter {quoted(unknown[0])}. Use {listed(known, len(known), 'or')}."
             )
         seeded = {"random_state": seed} if "random_state" in known else {}
-        return kind(**seeded | self.family.presets(problem) | self.params)
+        params = seeded | self.family.presets(problem) | self.params
+        if problem.task == "regression" and (unit_free := self.family.unit_free(params)) is not None:
+            return TransformedTargetRegressor(kind(**unit_free), transformer=StandardScaler())
+        return kind(**params)
+
+    def prefix(self, problem: Problem) -> str:
+        """What goes before a parameter's name to set it on `pipeline`."""
+        wrapped = isinstance(self.estimator(problem, 0), TransformedTargetRegressor)
+        return "model__regressor__" if wrapped else "model__"
 
     def pipeline(self, problem: Problem, seed: int) -> Pipeline:
         return Pipeline([*preprocessing(problem, self.family.scaled), ("model", self.estimator(problem, seed))])
+
+
+@cache
+def _parameter_names(kind: type) -> list[str]:
+    return list(kind().get_params(deep=False))
 
 
 class Custom(Learner):

@@ -1,5 +1,7 @@
 """The imputing, scaling and encoding that come before a model, as scikit-learn steps."""
 
+from weakref import WeakKeyDictionary
+
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer
@@ -11,6 +13,8 @@ from cvcore.problem import Problem
 
 MOST_LEVELS = 50
 """A category gets at most this many columns; its rarest values share the last one."""
+
+_widths: WeakKeyDictionary[Problem, int] = WeakKeyDictionary()
 
 
 def column_kinds(X: pd.DataFrame) -> tuple[list[str], list[str]]:
@@ -25,8 +29,11 @@ def column_kinds(X: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 def encoded_width(problem: Problem) -> int:
     """The most columns that a model can be handed."""
-    numbers, categories = column_kinds(problem.X)
-    return len(numbers) + sum(min(problem.X[name].nunique(dropna=False), MOST_LEVELS) for name in categories)
+    if problem not in _widths:
+        numbers, categories = column_kinds(problem.X)
+        levels = [min(problem.X[name].nunique(dropna=False), MOST_LEVELS) for name in categories]
+        _widths[problem] = len(numbers) + sum(levels)
+    return _widths[problem]
 
 
 def preprocessing(problem: Problem, scaled: bool) -> list[tuple[str, BaseEstimator]]:
