@@ -15,6 +15,9 @@ from cvcore.techniques import Splits
 
 Item = TypeVar("Item")
 
+POLL_SECONDS = 0.05
+"""How often a job that waits for workers looks to see whether it was cancelled."""
+
 
 class Cancelled(BaseException):
     """Unwinds a cancelled job. Like KeyboardInterrupt, it passes through `except Exception`."""
@@ -43,6 +46,7 @@ class Job:
         self.cancelled = False
         self.finished_folds: list[FinishedFolds] = []
         self.started = time.monotonic()
+        self.seconds_queued = 0.0
         self.share_done = 0.0
         self._advanced = self.started
         self._span = (0.0, 1.0)

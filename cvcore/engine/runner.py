@@ -1,13 +1,32 @@
-"""Where tasks run."""
+"""Where tasks run: here, in this machine's workers, or on a cluster."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+import threading
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
+from queue import Empty
+from typing import Any, TypeVar
 
-from cvcore.engine.jobs import parts
+from cvcore.engine.cluster import on_cluster, scheduler_address
+from cvcore.engine.jobs import POLL_SECONDS, checkpoint, current_job, parts
+from cvcore.engine.pool import CORES, Batch, Pool, shared_pool
+from cvcore.engine.worker import Unsendable, Work, inside_task, pack
+
+__all__ = ["CORES", "run_tasks", "warm_up"]
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Output = TypeVar("Output")
+Outputs = Generator[tuple[int, Any], None, None]
+
+TINY_SECONDS = 0.005
+"""Less work than this is not worth sending anywhere."""
+BRIEF_SECONDS = 0.1
+"""A job does this much itself rather than wait for a worker to start."""
+SECONDS_BEFORE_WORKERS = 0.3
+"""A script that only ever does less than this never starts a worker."""
+
+_seconds_alone = 0.0
 
 
 def run_tasks(
@@ -19,14 +38,99 @@ def run_tasks(
     local: bool = False,
     finished: Callable[[Task, Output], None] | None = None,
 ) -> list[Output]:
-    """`function(shared, task)` for each task, in order. `function` must be pure."""
-    outputs = []
-    for task in parts(tasks):
-        outputs.append(function(shared, task))
-        if finished:
-            finished(task, outputs[-1])
-    return outputs
+    """`function(shared, task)` for each task, in order. `function` must be pure.
+
+    `seconds` is a rough guess at all the tasks on one core. `local` keeps them in this process, with nothing copied
+    and no limit on threads; such tasks call `checkpoint` themselves. `finished` is called here as each task ends.
+    """
+    source: Outputs
+    if local or inside_task.get():
+        source = ((index, function(shared, tasks[index])) for index in parts(range(len(tasks))))
+    else:
+        source = _dispatched(Work(function, shared, max(CORES // max(len(tasks), 1), 1)), tasks, seconds)
+    outputs: dict[int, Output] = {}
+    with closing(source):
+        for index, output in source:
+            outputs[index] = output
+            if finished:
+                finished(tasks[index], output)
+    return [outputs[index] for index in range(len(tasks))]
 
 
-def warm_up() -> None:
-    """Start the workers and wait until they are ready."""
+def warm_up(count: int = CORES) -> None:
+    """Start the workers, wait until they are ready, and keep them from then on."""
+    shared_pool().warm_up(count)
+
+
+def _dispatched(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outputs:
+    job = current_job()
+    left = set(range(len(tasks)))
+    if tasks and (seconds is None or seconds >= TINY_SECONDS):
+        with suppress(Unsendable), closing(_elsewhere(work, tasks, seconds)) as source:
+            for index, output in source:
+                left.remove(index)
+                if job:
+                    job.advance(1 - len(left) / len(tasks))
+                yield index, output
+    for index in parts(sorted(left)):
+        yield index, _here(work, tasks[index])
+
+
+def _here(work: Work, task: Any) -> Any:
+    with work.conditions():
+        return work.function(work.shared, task)
+
+
+def _elsewhere(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outputs:
+    """As many of the tasks as are better not done in this thread alone."""
+    job, pool = current_job(), shared_pool()
+    if scheduler_address():
+        yield from on_cluster(work, tasks)
+        return
+    if not job and min(CORES, len(tasks)) == 1:
+        return
+    batch = Batch(pack(work), tasks, job.owner if job else None)
+    pool.add(batch)
+    try:
+        # In a job, a fit in this thread could not be cancelled.
+        may_help = not job or (seconds is not None and seconds < BRIEF_SECONDS and not pool.ready)
+        helped = (yield from _while_workers_start(pool, batch, work)) if may_help else 0
+        for _ in range(len(tasks) - helped):
+            yield _next_reply(pool, batch)
+    finally:
+        pool.remove(batch)
+
+
+def _while_workers_start(pool: Pool, batch: Batch, work: Work) -> Generator[tuple[int, Any], None, int]:
+    """Do tasks here for as long as that fills a core. Returns how many."""
+    global _seconds_alone
+    wanted = min(CORES, len(batch.tasks))
+    if pool.ready >= wanted:
+        return 0
+    count, leaving_a_core = 0, max(CORES - 1, 1)
+    starter = threading.Timer(max(SECONDS_BEFORE_WORKERS - _seconds_alone, 0), pool.attend, [leaving_a_core])
+    starter.start()
+    try:
+        while pool.ready < wanted and (index := pool.take(batch)) is not None:
+            checkpoint()
+            started = time.perf_counter()
+            output = _here(work, batch.tasks[index])
+            _seconds_alone += time.perf_counter() - started
+            count += 1
+            yield index, output
+    finally:
+        starter.cancel()
+    return count
+
+
+def _next_reply(pool: Pool, batch: Batch) -> tuple[int, Any]:
+    while True:
+        checkpoint()
+        pool.attend()
+        try:
+            index, reply = batch.replies.get(timeout=POLL_SECONDS)
+        except Empty:
+            if not batch.running and (job := current_job()):
+                job.seconds_queued += POLL_SECONDS
+        else:
+            return index, reply.opened()

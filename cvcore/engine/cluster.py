@@ -1,0 +1,91 @@
+"""The same tasks on a Dask cluster, when the environment names its scheduler."""
+
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from itertools import islice
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from cvcore.engine.jobs import POLL_SECONDS, WorkerLost, checkpoint
+from cvcore.engine.worker import Work
+
+VARIABLE = "FOLDWISE_DASK_SCHEDULER"
+CONNECT_SECONDS = 5
+
+_clients: dict[str, Any] = {}
+_connecting = threading.Lock()
+
+
+def scheduler_address() -> str:
+    return os.environ.get(VARIABLE, "").strip()
+
+
+def on_cluster(work: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+    """Each task's position and output, as they finish."""
+    try:
+        from distributed import KilledWorker
+    except ImportError:
+        raise WorkerLost(
+            f"{VARIABLE} is set, but Dask is not installed. Install foldwise[dask], or unset the variable."
+        ) from None
+    try:
+        yield from _run(_client(), work, tasks)
+    except (OSError, CancelledError, KilledWorker) as error:
+        raise WorkerLost(
+            "The Dask cluster did not answer, or lost this work. Try again once its scheduler and workers are running."
+        ) from error
+
+
+def disconnect() -> None:
+    with _connecting:
+        while _clients:
+            _clients.popitem()[1].close()
+
+
+def _client() -> Any:
+    from distributed import Client
+
+    address = scheduler_address()
+    with _connecting:
+        if address not in _clients or _clients[address].status != "running":
+            _clients[address] = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return _clients[address]
+
+
+def _run(client: Any, work: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+    sent = client.scatter(work, hash=False, timeout=CONNECT_SECONDS)
+    # No more in flight than there are threads, so that other visitors' tasks get their turns.
+    room = max(sum(client.nthreads().values()), 1)
+    pending = enumerate(tasks)
+    running: dict[Any, int] = {}
+    done: SimpleQueue[Any] = SimpleQueue()
+    try:
+        while True:
+            for index, task in islice(pending, room - len(running)):
+                future = client.submit(_perform, sent, _Whole(task), pure=False)
+                running[future] = index
+                future.add_done_callback(done.put)
+            if not running:
+                return
+            checkpoint()
+            try:
+                future = done.get(timeout=POLL_SECONDS)
+            except Empty:
+                continue
+            yield running.pop(future), future.result()
+    finally:
+        for future in (*running, sent):
+            future.release()
+
+
+class _Whole:
+    """Keeps Dask from reading a tuple or a list as a task graph."""
+
+    def __init__(self, task: Any) -> None:
+        self.task = task
+
+
+def _perform(work: Work, whole: _Whole) -> Any:
+    return work.perform(whole.task)
