@@ -18,6 +18,11 @@ class Setting:
     """The values on offer. Without them the setting is a switch, or a number from `low` to `high`."""
     low: float = 0
     high: float = 0
+    unset: str = "No limit"
+    """How the choice None is written."""
+
+    def written(self, value: Any) -> str:
+        return self.unset if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
     def allows(self, value: object) -> bool:
         if self.choices:

@@ -41,8 +41,8 @@ class Theme:
     baseline: str
 
 
-LIGHT = Theme("#FFFFFF", "#1F2433", "#5D6477", "#E9EBF1", "#3D3F94", "#D5D9E8", "#7C849E", "#FFFFFF", "#A86400")
-DARK = Theme("#12141C", "#E8EAF2", "#A3A9BD", "#272B39", "#A9ACFF", "#3B4156", "#8089A6", "#12141C", "#F2B44C")
+LIGHT = Theme("#FFFFFF", "#1F2433", "#5D6477", "#E9EBF1", "#3D3F94", "#D5D9E8", "#7C849E", "#FFFFFF", "#DB9400")
+DARK = Theme("#12141C", "#E8EAF2", "#A3A9BD", "#272B39", "#A9ACFF", "#3B4156", "#8089A6", "#12141C", "#E08E00")
 
 
 def label(text: object, most: int = 28) -> str:
@@ -51,13 +51,23 @@ def label(text: object, most: int = 28) -> str:
 
 
 def class_colours(problem: Problem) -> list[str]:
-    """One per entry of `problem.classes`. The positive class is always vermilion; past nine, the rarest share grey."""
+    """One per entry of `problem.classes`. The positive class is always vermilion; past 27, the rarest share grey."""
     if problem.positive is not None:
         return [CLASS_COLOURS[int(each == problem.positive)] for each in problem.classes]
     counts = np.bincount(problem.outcomes, minlength=len(problem.classes))
-    commonest = np.sort(np.argsort(-counts, kind="stable")[: len(CLASS_COLOURS)])
-    own = dict(zip(commonest.tolist(), CLASS_COLOURS, strict=False))
+    palette = [*CLASS_COLOURS, *(_mixed(colour, grey) for grey in (255, 0) for colour in CLASS_COLOURS)]
+    commonest = np.sort(np.argsort(-counts, kind="stable")[: len(palette)])
+    own = dict(zip(commonest.tolist(), palette, strict=False))
     return [own.get(each, OTHER_CLASSES) for each in range(len(counts))]
+
+
+def _mixed(colour: str, grey: int) -> str:
+    return "#" + bytes((part + grey) // 2 for part in bytes.fromhex(colour[1:])).hex()
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on it."""
+    return "#000000" if np.dot(list(bytes.fromhex(colour[1:])), (0.299, 0.587, 0.114)) > 128 else "#FFFFFF"
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -75,6 +85,7 @@ def figure(traces: Sequence[Spec], theme: Theme, height: int = 340, **layout: An
         "gridcolor": theme.grid,
         "linecolor": theme.grid,
         "zeroline": False,
+        "ticks": "",
         "automargin": True,
         "fixedrange": True,
         "title": {"font": {"color": theme.muted, "size": 13}, "standoff": 8},

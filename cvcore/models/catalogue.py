@@ -41,7 +41,9 @@ class Family:
 
     def settings_for(self, problem: Problem) -> dict[str, Setting]:
         presets = self.presets(problem)
-        return {name: replace(each, default=presets.get(name, each.default)) for name, each in self.settings.items()}
+        own = {name: replace(each, default=presets.get(name, each.default)) for name, each in self.settings.items()}
+        weighs = problem.task == "classification" and self.classifier and hasattr(self.classifier(), "class_weight")
+        return own | ({"class_weight": CLASS_WEIGHT} if weighs else {})
 
     def estimator_class(self, task: Task) -> type | None:
         return self.classifier if task == "classification" else self.regressor
@@ -55,6 +57,9 @@ FLEXIBILITY = Setting("Flexibility", 1.0, "Higher follows the training rows more
 PENALTY = Setting("Penalty", 1.0, "Higher pulls the weights towards zero (alpha).", POWERS)
 DEPTH = Setting("Depth", None, "The most questions in a row (max_depth).", (*range(1, 11), 12, 15, 20, None))
 LEAF = Setting("Smallest leaf", 1, "The fewest rows behind one answer (min_samples_leaf).", (1, 2, 5, 10, 20, 50))
+CLASS_WEIGHT = Setting(
+    "Class weights", None, "Balanced makes a rare class count as much (class_weight).", (None, "balanced"), unset="none"
+)
 TREES = Setting("Trees", 100, "More trees take longer.", (10, 25, 50, 100, 200, 500))
 
 
@@ -125,6 +130,7 @@ MODELS: dict[str, Family] = {
                 None,
                 "Higher drops more features (alpha). Unless set, it is 1% of the target's spread.",
                 (None, *POWERS),
+                unset="Automatic",
             )
         },
         search={"alpha": POWERS[::-2]},

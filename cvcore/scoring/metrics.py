@@ -43,6 +43,10 @@ class Metric:
         """Times a score, this gives a number for which higher is better."""
         return 1 if self.higher_is_better else -1
 
+    @property
+    def in_sentence(self) -> str:
+        return self.title.lower() if self.title[1:].islower() and self.key != "brier" else self.title
+
     def format(self, value: float) -> str:
         """The one way that this metric is written."""
         if np.isnan(value):

@@ -1,8 +1,9 @@
 """The outcome of an evaluation. It stores predictions, and works out scores when they are asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from cvcore.techniques import Splits, Technique
 from cvcore.words import listed, quoted
 
 BASELINE = "baseline"
+View = TypeVar("View")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,11 @@ class Result:
     def __repr__(self) -> str:
         return f"<Result: {listed(self.runs)} for {self.problem.target}, by {self.splits.name}>"
 
+    @cached_property
+    def views(self) -> dict[tuple, Any]:
+        """See `remembered`."""
+        return {}
+
     @property
     def models(self) -> list[str]:
         return list(self.runs)
@@ -92,7 +99,9 @@ class Result:
 
     def pipeline(self, model: str | None = None) -> BaseEstimator:
         """Unfitted. Refitting it on `splits` with plain scikit-learn gives `predictions`."""
-        return self.run(model).learner.pipeline(self.problem, self.seed)
+        run = self.run(model)
+        # A tuned model's inner folds follow the outer ones, which only its stored search knows.
+        return (run.predictions.search or run.learner).pipeline(self.problem, self.seed)
 
     def _fold_scores(self, model: str, metric: str) -> np.ndarray:
         run, score = self.runs[model], self.score(model, metric)
@@ -152,3 +161,15 @@ class Result:
         if made.probabilities is not None:
             columns |= {f"p({label})": made.probabilities[entries, i] for i, label in enumerate(classes)}
         return pd.DataFrame(columns)
+
+
+def remembered(view: Callable[..., View]) -> Callable[..., View]:
+    """Keeps a small summary of a result with that result, so that redrawing a page never reads all its rows again."""
+
+    @wraps(view)
+    def recall(result: Result, *arguments: Any) -> View:
+        if (key := (view.__name__, *arguments)) not in result.views:
+            result.views[key] = view(result, *arguments)
+        return result.views[key]
+
+    return recall

@@ -1,0 +1,118 @@
+"""The fold board: membership, balance and score side by side, one row per fold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cvcore.charts.board_balance import balance_panel
+from cvcore.charts.board_geometry import Panel, Rows
+from cvcore.charts.board_membership import membership_panel, strip_names
+from cvcore.charts.board_scores import scores_panel
+from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure
+from cvcore.scoring import Result, Score, find_metric
+from cvcore.studies.folds import Order, Side, bands, orders
+
+WIDTHS = {"membership": 0.43, "balance": 0.25, "scores": 0.25}
+PANELS = tuple(WIDTHS)
+GAP = 0.035
+TALLEST_ROW, SHORTEST_ROW, BODY = 56, 14, 390
+HEADER_GAP, TOP, AXIS, KEY_LINE = 10, 32, 52, 22
+
+
+@dataclass(frozen=True)
+class View:
+    model: str | None = None
+    metric: str | None = None
+    order: Order | None = None
+    side: Side = "test"
+    as_counts: bool = False
+    selected: int | None = None
+    training: Score | None = None
+    """From `studies.training`, to draw beside the test scores."""
+
+
+def fold_board(
+    result: Result, theme: Theme = LIGHT, view: View | None = None, panels: Sequence[str] = PANELS
+) -> go.Figure:
+    """Past 30 folds, each row is a run of folds. Its size does not depend on the number of rows in the table."""
+    view = view or View()
+    rows = Rows(result.splits, bands(result.splits))
+    drawn = {name: _panel(name, result, rows, view, theme) for name in panels}
+    strips = strip_names(result.problem) if "membership" in panels else ["All rows"]
+    traces, layout = _side_by_side(drawn)
+    named = sum(len(trace["name"]) + 9 for trace in traces if trace.get("name") and trace.get("showlegend", True))
+    bottom = AXIS + KEY_LINE * (1 + named // (125 if len(panels) > 1 else 36)) + 8
+    body = len(rows) * float(np.clip(BODY / len(rows), SHORTEST_ROW, TALLEST_ROW))
+    header = max(30, 19 * len(strips))
+    plot = header + HEADER_GAP + body
+    ticks = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= 20 else 11}}
+    layout |= {
+        "yaxis": {
+            "domain": [0, body / plot],
+            "range": [len(result.splits), 0],
+            "tickvals": rows.middles.tolist(),
+            "ticktext": rows.names,
+        }
+        | ticks,
+        "yaxis2": {
+            "domain": [1 - header / plot, 1],
+            "range": [1, 0],
+            "tickvals": [(i + 0.5) / len(strips) for i in range(len(strips))],
+            "ticktext": strips,
+        }
+        | ticks,
+        "legend": {
+            "x": 0,
+            "y": -AXIS / plot,
+            "yanchor": "top",
+            "itemclick": False,
+            "itemdoubleclick": False,
+            "traceorder": "normal",
+        },
+        "margin": {"l": 8, "r": 68 if "scores" in panels else 20, "t": TOP, "b": bottom},
+        "shapes": [] if view.selected is None else [_highlight(rows, view.selected, theme)],
+    }
+    return figure(
+        traces, theme, round(TOP + plot + bottom), barmode="overlay", hovermode="closest", dragmode=False, **layout
+    )
+
+
+def _panel(name: str, result: Result, rows: Rows, view: View, theme: Theme) -> Panel:
+    if name == "membership":
+        return membership_panel(result, rows, view.order or orders(result)[0], theme)
+    if name == "balance":
+        return balance_panel(result, rows, view.side, view.as_counts, theme)
+    metric = find_metric(view.metric, result.problem.task).key
+    return scores_panel(result, rows, result.name(view.model), metric, view.training, theme)
+
+
+def _side_by_side(panels: dict[str, Panel]) -> tuple[list[Spec], Spec]:
+    scale = (1 - GAP * (len(panels) - 1)) / sum(WIDTHS[name] for name in panels)
+    traces: list[Spec] = []
+    layout: Spec = {"annotations": []}
+    left = 0.0
+    for place, (name, panel) in enumerate(panels.items()):
+        suffix, right = str(place + 1) if place else "", min(left + WIDTHS[name] * scale, 1)
+        traces += [trace | {"xaxis": f"x{suffix}"} for trace in panel.traces]
+        plain = {"domain": [left, right], "anchor": "y", "showgrid": False, "automargin": False, "tickangle": 0}
+        layout[f"xaxis{suffix}"] = plain | panel.axis
+        title = {"text": f"<b>{panel.title}</b>", "x": 0, "xanchor": "left", "y": 1, "yanchor": "bottom", "yshift": 4}
+        title |= {"yref": "paper", "showarrow": False, "font": {"size": 14}}
+        layout["annotations"] += [note | {"xref": f"x{suffix} domain"} for note in (title, *panel.annotations)]
+        left = right + GAP
+    return traces, layout
+
+
+def _highlight(rows: Rows, fold: int, theme: Theme) -> Spec:
+    band = np.searchsorted(rows.edges, fold, "right")
+    box = {
+        "type": "rect",
+        "xref": "paper",
+        "x0": -0.003,
+        "x1": 1.003,
+        "y0": rows.edges[band - 1],
+        "y1": rows.edges[band],
+    }
+    return box | {"line": {"color": theme.ink, "width": 2}, "fillcolor": faded(theme.ink, 0.04)}

@@ -1,0 +1,96 @@
+"""Where the fold board's panels, rows and strips lie, so that each fold is one line across all of them."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from cvcore.charts.style import Spec, Theme
+from cvcore.techniques import Splits
+
+BAR_SHARE = 0.84
+"""How much of its row a bar fills."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Traces on `y` lie beside the folds, and traces on `y2` in the header, which runs from 0 down to 1."""
+
+    title: str
+    traces: list[Spec]
+    axis: Spec
+    annotations: list[Spec] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The board's vertical axis counts folds: fold i runs from i to i + 1."""
+
+    splits: Splits
+    edges: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.edges) - 1
+
+    @property
+    def banded(self) -> bool:
+        return len(self) < len(self.splits)
+
+    @property
+    def middles(self) -> np.ndarray:
+        return (self.edges[:-1] + self.edges[1:]) / 2
+
+    @property
+    def names(self) -> list[str]:
+        label = self.splits.label
+        return [
+            label(first) if end - first == 1 else f"{label(first)}–{label(end - 1)[5:]}".replace("Fold", "Folds")
+            for first, end in pairwise(self.edges)
+        ]
+
+    def bars(self, values: np.ndarray, hover: list[str], **look: object) -> Spec:
+        """One bar per row. A click on it reports the row's first fold."""
+        return {
+            "type": "bar",
+            "orientation": "h",
+            "x": values.tolist(),
+            "y": self.middles.tolist(),
+            "width": (np.diff(self.edges) * BAR_SHARE).tolist(),
+            "customdata": self.edges[:-1].tolist(),
+            "hovertext": [f"<b>{name}</b><br>{line}" for name, line in zip(self.names, hover, strict=True)],
+            "hoverinfo": "text",
+            "showlegend": False,
+            "unselected": {"marker": {"opacity": 1}},
+        } | look
+
+    def targets(self, low: float, high: float, hover: list[str]) -> Spec:
+        """Unseen bars that make a whole row answer to the pointer."""
+        return self.bars(np.full(len(self), high - low), hover, base=low, marker={"color": "rgba(0,0,0,0)"})
+
+    def rule(self, at: float, colour: str, dash: str, name: str = "") -> Spec:
+        """A line down all the folds."""
+        return {
+            "type": "scatter",
+            "mode": "lines",
+            "x": [at, at],
+            "y": [0, len(self.splits)],
+            "line": {"color": colour, "dash": dash, "width": 2},
+            "name": name,
+            "showlegend": bool(name),
+            "hoverinfo": "skip",
+        }
+
+
+def header_bar(value: float, hover: str, **look: object) -> Spec:
+    bar = {"type": "bar", "orientation": "h", "yaxis": "y2", "x": [value], "y": [0.5], "width": 0.9}
+    return (
+        bar
+        | {"hovertext": hover, "hoverinfo": "text", "showlegend": False, "unselected": {"marker": {"opacity": 1}}}
+        | look
+    )
+
+
+def key_entry(name: str, colour: str, theme: Theme) -> Spec:
+    """A colour in the legend."""
+    marker = {"symbol": "square", "size": 13, "color": colour, "line": {"color": theme.muted, "width": 0.5}}
+    return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": name, "marker": marker}

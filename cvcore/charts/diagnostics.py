@@ -1,0 +1,158 @@
+"""Charts of out-of-fold predictions against the truth."""
+
+from typing import Literal
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cvcore.charts.style import LIGHT, Spec, Theme, class_colours, faded, figure, label
+from cvcore.scoring import Result
+from cvcore.scoring.answers import ratio
+from cvcore.scoring.result import remembered
+from cvcore.studies import mistakes
+
+MOST_CLASSES = 27
+MOST_CURVES = 9
+MOST_DOTS = 1500
+GRID = 40
+
+
+def _share_axis(title: str) -> Spec:
+    return {"title": {"text": title}, "range": [-0.02, 1.02], "tickformat": ".0%"}
+
+
+def _guide(x: list[float], y: list[float], name: str, theme: Theme) -> Spec:
+    line = {"color": theme.baseline, "dash": "dash", "width": 1.5}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": line, "hoverinfo": "skip"}
+
+
+def _commonest(result: Result, model: str | None, most: int) -> np.ndarray:
+    return np.sort(np.argsort(-mistakes.confusion(result, model).sum(axis=1), kind="stable")[:most])
+
+
+def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
+    """Shaded by the share of each actual class, so that a rare class's mistakes show."""
+    counts, shown = mistakes.confusion(result, model), _commonest(result, model, MOST_CLASSES)
+    shares = np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True)))[np.ix_(shown, shown)]
+    counts, names = counts[np.ix_(shown, shown)], [label(each, 20) for each in result.problem.classes[shown]]
+    places = range(len(names))
+    cells = {
+        "type": "heatmap",
+        "z": shares.tolist(),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [[0, theme.grid], [1, theme.test]],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "text": [[f"{count:,}" if count or len(names) <= 6 else "" for count in line] for line in counts],
+        "texttemplate": "%{text}",
+        "textfont": {"size": 16 if len(names) <= 6 else 10},
+        "hovertext": [
+            [f"{names[a]} predicted as {names[p]}: {counts[a, p]:,} ({shares[a, p]:.1%})" for p in places]
+            for a in places
+        ],
+        "hoverinfo": "text",
+    }
+    axis = {"tickvals": list(places), "ticktext": names, "showgrid": False}
+    cut = f" (the {len(names)} commonest classes)" * (len(names) < len(result.problem.classes))
+    return figure(
+        [cells],
+        theme,
+        max(340, 160 + 18 * len(names)),
+        xaxis=axis | {"title": {"text": f"Predicted{cut}"}},
+        yaxis=axis | {"title": {"text": "Actual"}, "autorange": "reversed"},
+    )
+
+
+def _class_lines(result: Result, model: str | None, x: str, y: str, shape: str) -> list[Spec]:
+    colours, found = class_colours(result.problem), mistakes.curves(result, model)
+    shown = found.keys() if len(found) <= MOST_CURVES else found.keys() & set(_commonest(result, model, MOST_CURVES))
+    return [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "x": [0, *found[each][x].round(4)],
+            "y": [found[each][y].iloc[0] if y == "precision" else 0, *found[each][y].round(4)],
+            "name": label(result.problem.classes[each], 20),
+            "line": {"color": colours[each], "width": 2.5, "shape": shape},
+        }
+        for each in sorted(shown)
+    ]
+
+
+def roc_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
+    traces = [
+        *_class_lines(result, model, "false_alarms", "recall", "linear"),
+        _guide([0, 1], [0, 1], "Guessing", theme),
+    ]
+    return figure(
+        traces, theme, xaxis=_share_axis("False alarms among other rows"), yaxis=_share_axis("Caught (recall)")
+    )
+
+
+def precision_recall_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
+    traces = _class_lines(result, model, "recall", "precision", "vh")
+    if len(traces) == 1:
+        traces.append(_guide([0, 1], traces[0]["y"][-1:] * 2, "Guessing", theme))
+    return figure(
+        traces, theme, xaxis=_share_axis("Caught (recall)"), yaxis=_share_axis("Alarms that are right (precision)")
+    )
+
+
+def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
+    bands, positive = mistakes.calibration(result, model), result.problem.positive
+    traces = [_guide([0, 1], [0, 1], "Perfect", theme)]
+    if bands is not None:
+        sizes = 6 + 14 * np.sqrt(bands.rows / bands.rows.max())
+        points = {"x": bands.said.tolist(), "y": bands.came_true.tolist(), "marker": {"size": sizes.tolist()}}
+        hover = {
+            "customdata": bands.rows.tolist(),
+            "hovertemplate": "Said %{x}, came true %{y} (%{customdata:,} rows)<extra></extra>",
+        }
+        look = {"name": "Model (larger dot, more rows)", "line": {"color": theme.test}, "cliponaxis": False}
+        traces.insert(0, {"type": "scatter", "mode": "lines+markers"} | points | hover | look)
+    about = "its answer" if positive is None else label(positive, 20)
+    return figure(
+        traces, theme, xaxis=_share_axis(f"Chance it gave to {about}"), yaxis=_share_axis("How often that came true")
+    )
+
+
+@remembered
+def _cloud(result: Result, model: str | None, up: Literal["actual", "miss"], dots: bool) -> tuple[Spec, float, float]:
+    """Every prediction as a dot or, past `MOST_DOTS`, counted on a grid; and their horizontal range."""
+    answers = result.run(model).answers
+    x, y = answers.predicted, answers.actual if up == "actual" else answers.predicted - answers.actual
+    if dots and len(x) <= MOST_DOTS:
+        return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": "Test rows"}, x.min(), x.max()
+    counts, across, upwards = np.histogram2d(x, y, GRID)
+    depth = np.where(counts.T > 0, np.log1p(counts.T), np.nan).astype(np.float32)
+    cells = {"type": "heatmap", "x": across, "y": upwards, "z": depth, "customdata": counts.T.astype(np.int32)}
+    return cells | {"hovertemplate": "%{customdata:,} rows<extra></extra>", "hoverongaps": False}, x.min(), x.max()
+
+
+def _scatter(result: Result, theme: Theme, model: str | None, up: Literal["actual", "miss"], dots: bool) -> go.Figure:
+    cloud, low, high = _cloud(result, model, up, dots)
+    if cloud["type"] == "heatmap":
+        look: Spec = {"colorscale": [[0, faded(theme.test, 0.25)], [1, theme.test]], "showscale": False}
+    else:
+        look = {"marker": {"color": faded(theme.test, 0.5), "size": 6}}
+    target, shading = label(result.problem.target), "; stronger is more rows" * (cloud["type"] == "heatmap")
+    return figure(
+        [cloud | look, _guide([low, high], [low, high] if up == "actual" else [0, 0], "Perfect", theme)],
+        theme,
+        showlegend=True,
+        xaxis={"title": {"text": f"Predicted {target}{shading}"}},
+        yaxis={"title": {"text": f"Actual {target}" if up == "actual" else "Miss (predicted − actual)"}},
+    )
+
+
+def predicted_against_actual(
+    result: Result, theme: Theme = LIGHT, model: str | None = None, dots: bool = True
+) -> go.Figure:
+    """Without `dots`, it holds no single row's values."""
+    return _scatter(result, theme, model, "actual", dots)
+
+
+def residuals(result: Result, theme: Theme = LIGHT, model: str | None = None, dots: bool = True) -> go.Figure:
+    return _scatter(result, theme, model, "miss", dots)

@@ -1,0 +1,25 @@
+"""Every metric of one model, written out for people."""
+
+import pandas as pd
+
+from cvcore.scoring import BASELINE, Result
+from cvcore.scoring.result import remembered
+
+
+@remembered
+def metric_table(result: Result, model: str | None = None) -> pd.DataFrame:
+    rows = []
+    for key in result.metrics:
+        score = result.score(model, key)
+        write, undefined = score.metric.format, pd.isna(score.estimate)
+        rows.append(
+            {
+                "Metric": score.metric.title,
+                "Score": write(score.estimate),
+                "95% interval": "" if undefined else " to ".join(map(write, score.interval)),
+                "Baseline": write(result.score(BASELINE, key).estimate),
+                "Meaning": score.metric.about,
+                "Worked out": score.note if undefined else f"{score.method.capitalize()}. {score.note}".strip(),
+            }
+        )
+    return pd.DataFrame(rows)
