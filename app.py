@@ -1,0 +1,21 @@
+"""Foldwise. Start it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages.shared.frame import framed
+from pages.shared.launch import lifespan
+
+PAGES = ("Validate", "Data", "Compare", "Tune", "Learn", "Report")
+
+
+def navigate() -> None:
+    pages = [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES]
+    with framed(page := st.navigation(pages, position="top")):
+        page.run()
+
+
+# Through st.App, a link straight to a page comes here too, instead of to Streamlit's own listing of pages/.
+app = st.App(navigate, lifespan=lifespan)
+
+if __name__ == "__main__" and st.runtime.exists():  # AppTest runs this file as a script
+    navigate()

@@ -1,0 +1,80 @@
+"""Widgets that show a choice and change it. The choice, not the widget, holds the value."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from cvcore.settings import Setting
+from pages.shared import choices
+from pages.shared.text import literal
+
+LONGEST_SLIDER = 200
+Change = Callable[[Any], None]
+
+
+def bound(name: str, value: Any, on_change: Change | None = None) -> dict[str, Any]:
+    """Keywords that make any widget show `value`, and store what the user makes of it as the choice `name`."""
+    change = on_change or partial(choices.put, name)
+    if name not in st.session_state or st.session_state[name] != value:
+        st.session_state[name] = value
+    return {"key": name, "on_change": lambda: change(st.session_state[name])}
+
+
+def select(
+    label: str,
+    name: str,
+    options: Mapping[Any, str],
+    value: Any,
+    on_change: Change | None = None,
+    widget: Callable[..., Any] = st.selectbox,
+    **look: Any,
+) -> None:
+    """Shows `value` among `options`, which map values to what the user reads."""
+    # Only a selectbox takes its options as plain text.
+    by_text = {text if widget is st.selectbox else literal(text): each for each, text in options.items()}
+    shown = next((text for text, each in by_text.items() if each == value), None)
+    change = on_change or partial(choices.put, name)
+
+    def changed(text: str | None) -> None:
+        if text in by_text:
+            change(by_text[text])
+
+    if widget in (st.segmented_control, st.pills):
+        look["required"] = True
+    widget(label, list(by_text), **bound(name, shown, changed), **look)
+
+
+def pick(label: str, name: str, options: Mapping[Any, str], default: Any = ..., **look: Any) -> Any:
+    """One of `options`, by default the first. `widget=` may be `st.segmented_control`, `st.radio` and so on."""
+    value = choices.get(name, next(iter(options)) if default is ... else default, list(options).__contains__)
+    select(label, name, options, value, **look)
+    return value
+
+
+def value_of(name: str, setting: Setting) -> Any:
+    return choices.get(name, setting.default, setting.allows)
+
+
+def control(name: str, setting: Setting, value: Any = ..., on_change: Change | None = None, **look: Any) -> Any:
+    """The widget that suits a setting."""
+    value = value_of(name, setting) if value is ... else value
+    label, look = setting.label, {"help": setting.help or None} | look
+    if setting.choices:
+        options = {each: setting.written(each) for each in setting.choices}
+        widget = st.selectbox if isinstance(setting.choices[-1], str) else st.select_slider
+        select(label, name, options, value, on_change, widget, **look)
+    elif isinstance(setting.default, bool):
+        st.toggle(label, **bound(name, value, on_change), **look)
+    else:
+        kind = type(setting.default)
+        number = st.slider if setting.high <= LONGEST_SLIDER else st.number_input
+        number(label, kind(setting.low), kind(setting.high), **bound(name, kind(value), on_change), **look)
+    return value
+
+
+def controls(prefix: str, settings: Mapping[str, Setting]) -> dict[str, Any]:
+    """A widget for each setting, stored as `prefix.name`."""
+    choices.under(prefix, known=settings)
+    return {name: control(f"{prefix}.{name}", setting) for name, setting in settings.items()}

@@ -1,0 +1,23 @@
+"""Charts on the page."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from cvcore.charts.style import CONFIG, DARK, LIGHT, Theme
+from cvcore.settings import Setting
+from pages.shared import viewport
+from pages.shared.controls import value_of
+
+IMAGE_FORMAT = Setting("Save charts as", "png", "For the camera button at a chart's top right.", ("png", "svg"))
+
+
+def theme() -> Theme:
+    return DARK if viewport.is_dark() else LIGHT
+
+
+def show(figure: go.Figure, key: str, alt: str, **options: Any) -> None:
+    """`key` also names the saved image; `alt` says what the chart shows, for a screen reader."""
+    image = {"format": value_of("image_format", IMAGE_FORMAT), "filename": key, "scale": 2}
+    st.plotly_chart(figure, key=key, alt=alt, theme=None, config=CONFIG | {"toImageButtonOptions": image}, **options)

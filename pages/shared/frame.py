@@ -1,0 +1,28 @@
+"""What surrounds every page."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from cvcore import InputError
+from pages.shared import choices, sidebar, text, viewport
+
+HERE = Path(__file__).parent
+
+
+@contextmanager
+def framed(page: StreamlitPage) -> Iterator[None]:
+    st.set_page_config(f"{page.title} · Foldwise", str(HERE / "icon.svg"), layout="wide")
+    st.logo(str(HERE / "logo.svg"), icon_image=str(HERE / "icon.svg"))
+    st.html(HERE / "style.css")
+    viewport.watch()
+    with st.sidebar:
+        sidebar.draw()
+    choices.write_link()
+    try:
+        yield
+    except InputError as error:
+        text.error(error)

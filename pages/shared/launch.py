@@ -1,0 +1,28 @@
+"""The `foldwise` command: the same app and config as `streamlit run app.py`, with the browser opened."""
+
+import os
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
+from streamlit.web import cli
+
+OPEN_BROWSER = "FOLDWISE_OPEN_BROWSER"
+
+
+def main() -> None:
+    """Further arguments, such as `--server.port 8600`, go to Streamlit."""
+    os.environ.setdefault(OPEN_BROWSER, "1")
+    cli.main(["run", str(Path(__file__).parents[2] / "app.py"), *sys.argv[1:]], prog_name="streamlit")
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    if os.environ.get(OPEN_BROWSER) == "1":
+        address = f"http://localhost:{st.get_option('server.port')}"
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    yield

@@ -1,0 +1,185 @@
+"""What the visitor's choices add up to: a problem, a model, a technique and a result."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+import cvcore
+from cvcore import InputError, Model, Problem, Result, Table
+from cvcore.evaluation import SEED
+from cvcore.models import MODELS, Learner, models_for
+from cvcore.samples import SAMPLES
+from cvcore.scoring import metrics_for
+from cvcore.settings import Setting
+from cvcore.techniques import TECHNIQUES, Technique, recommend
+from pages.shared import choices, source, text, work
+from pages.shared.controls import value_of
+
+PROBLEM_CHOICES = ("target", "task", "positive", "features", "groups", "time")
+TUNED = "model.tuned"
+Value = TypeVar("Value")
+
+
+def latest(name: str, key: object, compute: Callable[[], Value]) -> Value:
+    """For what reads every row but fits nothing: computed again only when `key` changes."""
+    held = st.session_state.get(f"latest {name}")
+    if held is None or held[0] != key:
+        held = st.session_state[f"latest {name}"] = (key, compute())
+    return held[1]
+
+
+def problem_or_error() -> Problem | InputError:
+    table = source.table()
+    overrides = _problem_overrides(table)
+
+    def define() -> Problem | InputError:
+        try:
+            with st.spinner("Looking at the columns"):
+                return cvcore.define_problem(table, **overrides)
+        except InputError as error:
+            return error
+
+    found = latest("problem", (table.key, overrides), define)
+    if isinstance(found, InputError) and (linked := choices.store().from_link & set(PROBLEM_CHOICES) & set(overrides)):
+        choices.reject(max(linked, key=PROBLEM_CHOICES.index))
+        return problem_or_error()
+    return found
+
+
+def problem() -> Problem:
+    """If there is none, the page ends here with the reason."""
+    found = problem_or_error()
+    if isinstance(found, InputError):
+        text.error(found)
+        st.stop()
+    return found
+
+
+def _problem_overrides(table: Table) -> dict[str, Any]:
+    """Those that still fit: columns come and go with the way that a file is read."""
+
+    def is_column(name: object) -> bool:
+        return isinstance(name, str) and name in table.frame.columns
+
+    sample = SAMPLES.get(choices.store().source)
+    overrides = {
+        "target": choices.get("target", sample and sample.target, is_column),
+        "task": choices.get("task", None, lambda task: isinstance(task, str)),
+        "positive": choices.get("positive", None, lambda label: not isinstance(label, list | dict)),
+        "features": choices.get("features", None, lambda names: isinstance(names, list) and all(map(is_column, names))),
+        "groups": choices.get("groups", None, lambda name: name is False or is_column(name)),
+        "time": choices.get("time", None, lambda name: name is False or is_column(name)),
+    }
+    return {name: value for name, value in overrides.items() if value is not None}
+
+
+def override(**changes: Any) -> None:
+    """Changes keywords of `define_problem`; None goes back to the guess."""
+    if target := changes.get("target"):
+        choices.clear("task", "positive", "features", *(n for n in ("groups", "time") if choices.get(n) == target))
+    if "task" in changes:
+        choices.clear("positive")
+    for name, value in changes.items():
+        choices.clear(name) if value is None else choices.put(name, value)
+
+
+def seed() -> int:
+    return value_of("seed", SEED)
+
+
+def metric() -> str:
+    keys = metrics_for(problem().task)
+    return choices.get("metric", keys[0], keys.__contains__)
+
+
+def model_key() -> str:
+    keys = models_for(problem().task)
+    return choices.get("model", keys[0], keys.__contains__)
+
+
+def model_settings(key: str) -> dict[str, Setting]:
+    return latest(f"settings {key}", problem().key, lambda: MODELS[key].settings_for(problem()))
+
+
+def model(key: str | None = None) -> Model:
+    """A catalogue model with the parameters chosen for it; by default the sidebar's."""
+    key = key or model_key()
+    settings, prefix = model_settings(key), f"model.{key}"
+    params = {
+        name: value_of(f"{prefix}.{name}", settings[name]) for name in settings.keys() & choices.under(prefix, settings)
+    }
+    return Model(key, **{name: value for name, value in params.items() if value != settings[name].default})
+
+
+def is_tuned() -> bool:
+    return bool(MODELS[model_key()].search) and choices.get(TUNED, False, lambda on: isinstance(on, bool))
+
+
+def learner() -> Learner:
+    """The sidebar's model, as it is evaluated."""
+    chosen = model()
+    if not is_tuned():
+        return chosen
+    return cvcore.Tuned(
+        chosen.key, **{name: v for name, v in chosen.params.items() if name not in chosen.family.search}
+    )
+
+
+def set_model(key: str, **params: Any) -> None:
+    choices.put("model", key)
+    for name, value in params.items():
+        choices.put(f"model.{key}.{name}", value)
+
+
+def recommended() -> Technique:
+    return latest("recommended", problem().key, lambda: recommend(problem()))
+
+
+def technique() -> Technique:
+    key = choices.get("technique", None, list(TECHNIQUES).__contains__)
+    kind = TECHNIQUES[key] if key else type(recommended())
+    settings = kind.settings()
+    if not choices.under("technique", settings) and not key:
+        return recommended()
+    values = {name: value_of(f"technique.{name}", setting) for name, setting in settings.items()}
+    return kind(**values | ({"repeats": 1} if repeats_are_moot(kind, values.get("shuffle")) else {}))
+
+
+def repeats_are_moot(kind: type[Technique], shuffle: bool | None) -> bool:
+    return shuffle is False and kind.settings()["shuffle"].default
+
+
+def set_technique(chosen: Technique | None) -> None:
+    """None goes back to the recommended one."""
+    choices.clear("technique")
+    choices.clear_under("technique")
+    if chosen is not None:
+        choices.put("technique", chosen.key)
+        for name, setting in chosen.settings().items():
+            if getattr(chosen, name) != setting.default:
+                choices.put(f"technique.{name}", getattr(chosen, name))
+
+
+def result_key() -> tuple:
+    """Differs whenever `result` would."""
+    return problem().key, learner(), technique(), seed()
+
+
+def result() -> Result:
+    """The sidebar's evaluation. Until it is ready, the page ends here with its progress."""
+    arguments = problem(), learner(), technique(), seed()
+    found = work.obtain("result", result_key(), lambda: cvcore.evaluate(*arguments), label="Validating")
+    if found is None:
+        st.stop()
+    return found
+
+
+def remember(name: str, value: Any) -> None:
+    """Leaves something for another page, for as long as the problem, technique and seed stay as they are."""
+    st.session_state[f"remembered {name}"] = ((problem().key, technique(), seed()), value)
+
+
+def recall(name: str) -> Any:
+    key, value = st.session_state.get(f"remembered {name}", (None, None))
+    return value if key == (problem().key, technique(), seed()) else None

@@ -1,0 +1,145 @@
+"""The choices that all pages share: data, target, model and technique."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from cvcore import InputError, Problem
+from cvcore.evaluation import SEED
+from cvcore.models import MODELS, models_for
+from cvcore.samples import SAMPLES
+from cvcore.settings import Setting
+from cvcore.techniques import TECHNIQUES, Technique
+from cvcore.words import counted, quoted
+from pages.shared import choices, session, source, text
+from pages.shared.controls import control, pick, select
+from pages.shared.figures import IMAGE_FORMAT
+
+TASKS = {"classification": "A class (classification)", "regression": "A number (regression)"}
+TUNE = Setting("Tune inside each fold", False, "Search the settings on each fold's training rows (nested).")
+
+
+def draw() -> None:
+    _data()
+    found = session.problem_or_error()
+    _target(found if isinstance(found, Problem) else None)
+    if isinstance(found, Problem):
+        _model(found)
+        _technique(found)
+
+
+def _data() -> None:
+    file = source.upload()
+    options = ({file.source: file.name} if file else {}) | {key: f"Sample: {s.title}" for key, s in SAMPLES.items()}
+    sample = SAMPLES.get(choices.store().source)
+    select("Data", "source", options, choices.store().source, choices.use_source, help=sample and sample.about)
+    # A fresh key empties the uploader, so that the list above is the one place that names the data in use.
+    attempt = st.session_state.setdefault("uploads", 0)
+    given = st.file_uploader("Upload a table", key=f"uploader {attempt}", label_visibility="collapsed")
+    if given:
+        try:
+            source.accept(given.name, given.getvalue())
+        except InputError as error:
+            text.error(f"{quoted(given.name)} was not loaded. {error}")
+            return
+        st.session_state["uploads"] += 1
+        st.rerun()
+    if choices.store().awaited:
+        st.info("This link was made for an uploaded file. Upload it again to get its choices back.")
+
+
+def _overriding(name: str) -> Callable[[Any], None]:
+    return lambda value: session.override(**{name: value})
+
+
+def _target(problem: Problem | None) -> None:
+    columns = {name: name for name in source.table().frame.columns}
+    target = problem.target if problem else choices.get("target")
+    guessed = problem and "target" not in problem.overrides
+    label = "Target (guessed)" if guessed else "Target"
+    select(label, "target", columns, target, _overriding("target"), help="The column to predict.")
+    with st.expander(text.literal(_task_in_words(problem)), type="compact", key="target options"):
+        task = problem.task if problem else choices.get("task")
+        select("The target is", "task", TASKS, task, _overriding("task"))
+        if problem and problem.positive is not None:
+            labels = {label: str(label) for label in problem.classes.tolist()}
+            about = "The class that precision, recall and F1 are about."
+            select("Positive class", "positive", labels, problem.positive, _overriding("positive"), help=about)
+        for name, label, about in (
+            ("groups", "Group column", "Rows with the same value here belong to one person, device or site."),
+            ("time", "Time column", "Puts the rows in order, so that only later rows are tested."),
+        ):
+            found = getattr(problem, name, None) if choices.get(name) is None else None
+            automatic = "(automatic)" if found is None else f"(automatic: {found.name})"
+            options = {None: automatic, False: "(none)"} | {each: each for each in columns if each != target}
+            select(label, name, options, choices.get(name), _overriding(name), help=about)
+
+
+def _task_in_words(problem: Problem | None) -> str:
+    if problem is None:
+        return "Target settings"
+    if problem.task == "regression":
+        return "A number"
+    positive = "" if problem.positive is None else f", positive {quoted(problem.positive)}"
+    return counted(len(problem.classes), "class", "classes") + positive
+
+
+def _model(problem: Problem) -> None:
+    titles = {key: MODELS[key].title for key in models_for(problem.task)}
+    key = pick("Model", "model", titles, help=MODELS[session.model_key()].about)
+    family = MODELS[key]
+    if not family.settings:
+        return
+    with st.expander("Model settings", type="compact", key="model options"):
+        for name, setting in session.model_settings(key).items():
+            control(f"model.{key}.{name}", setting, disabled=session.is_tuned() and name in family.search)
+        if family.search:
+            control(session.TUNED, TUNE)
+
+
+def _technique(problem: Problem) -> None:
+    chosen, best = session.technique(), session.recommended()
+    titles = {key: kind.title + " (recommended)" * (key == best.key) for key, kind in TECHNIQUES.items()}
+    select("Technique", "technique", titles, chosen.key, partial(_switch, best))
+    names = list(chosen.settings())
+    for name in names[:1]:
+        _technique_control(chosen, name)
+    try:
+        fits = session.latest("fits", (problem.key, chosen), lambda: chosen.fits(problem))
+        text.aside(f"{counted(fits, 'fit')}. {chosen.use}")
+    except InputError:
+        text.aside(chosen.use)  # the page itself says what is missing
+    with st.expander("Pros, cons and settings", type="compact", key="technique options"):
+        text.aside(f"For: {chosen.pros}")
+        text.aside(f"Against: {chosen.cons}")
+        for name in names[1:]:
+            _technique_control(chosen, name)
+        control("seed", SEED)
+        control("image_format", IMAGE_FORMAT)
+    if chosen != best:
+        st.button(
+            "Back to the recommended folds",
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=session.set_technique,
+            args=[None],
+        )
+
+
+def _switch(best: Technique, key: str) -> None:
+    if key == best.key and not choices.under("technique"):
+        session.set_technique(None)
+    else:
+        choices.put("technique", key)
+
+
+def _technique_control(chosen: Technique, name: str) -> None:
+    def change(value: Any) -> None:
+        if choices.get("technique") is None:
+            session.set_technique(chosen)
+        choices.put(f"technique.{name}", value)
+
+    moot = name == "repeats" and session.repeats_are_moot(type(chosen), getattr(chosen, "shuffle", None))
+    control(f"technique.{name}", chosen.settings()[name], getattr(chosen, name), change, disabled=moot)

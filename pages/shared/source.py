@@ -1,0 +1,68 @@
+"""The table in use: a sample, or the visitor's upload."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+
+import streamlit as st
+
+from cvcore import InputError, Table, read_table
+from cvcore.samples import SAMPLES
+from cvcore.tables import table_from_frame
+from pages.shared import choices
+from pages.shared.text import notice
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Streamlit forgets an upload on a change of page, so its bytes are kept here."""
+
+    source: str
+    name: str
+    content: bytes
+
+
+def upload() -> Upload | None:
+    return st.session_state.get("upload")
+
+
+def accept(name: str, content: bytes) -> None:
+    """Makes this file the table in use. On an `InputError`, nothing changes."""
+    new = Upload(choices.FILE + hashlib.sha256(content).hexdigest()[:12], name, content)
+    st.session_state["table"] = (new.source, {}, _read(new, {}))
+    st.session_state["upload"] = new
+    choices.use_source(new.source)
+
+
+def reading() -> dict:
+    """The overrides for `read_table`. Change them with `choices.put("reading", ...)`."""
+    return choices.get("reading", {}, lambda value: isinstance(value, dict))
+
+
+def table() -> Table:
+    """Overrides that the file cannot be read with are undone, with a message."""
+    source, wanted = choices.store().source, reading()
+    held_source, held_reading, held = st.session_state.get("table", (None, {}, None))
+    if (held_source, held_reading) == (source, wanted):
+        return held
+    try:
+        st.session_state["table"] = (source, wanted, _load(source, wanted))
+    except InputError as error:
+        if not wanted:
+            raise
+        notice(f"{error} The table is read as before.")
+        choices.put("reading", held_reading if held_source == source else {})
+    return table()
+
+
+def _load(source: str, overrides: dict) -> Table:
+    if (file := upload()) and file.source == source:
+        return _read(file, overrides)
+    sample = SAMPLES[source].load()
+    types = overrides.get("types")
+    return table_from_frame(sample.frame, sample.name, types=types) if types else sample
+
+
+def _read(file: Upload, overrides: dict) -> Table:
+    with st.spinner("Reading the file"):
+        return read_table(io.BytesIO(file.content), name=file.name, **overrides)

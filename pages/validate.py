@@ -1,0 +1,54 @@
+"""How good is this model, fold by fold?"""
+
+import streamlit as st
+
+from cvcore.charts import diagnostics
+from cvcore.scoring.verdict import setting_in_words, verdict
+from cvcore.studies import mistakes
+from cvcore.studies.metric_table import metric_table
+from pages.shared import board, figures, session, text
+
+CHARTS = {
+    "Confusion matrix": diagnostics.confusion_matrix,
+    "ROC curve": diagnostics.roc_curve,
+    "Precision and recall": diagnostics.precision_recall_curve,
+    "Calibration": diagnostics.calibration_curve,
+    "Predicted against actual": diagnostics.predicted_against_actual,
+    "Residuals": diagnostics.residuals,
+}
+
+
+def chart_pair(*titles: str) -> None:
+    for column, title in zip(st.columns(2, gap="large"), titles, strict=True):
+        with column:
+            st.subheader(title, anchor=False)
+            if title == "Calibration" and mistakes.calibration(result, None) is None:
+                text.aside("This model gives no probabilities, so there is nothing to calibrate.")
+            else:
+                figures.show(
+                    CHARTS[title](result, figures.theme()), title, f"{title}, from the test rows of all folds."
+                )
+
+
+result = session.result()
+text.headline(verdict(result, None, session.metric()))
+text.aside(setting_in_words(result))
+board.draw(result)
+
+metrics, charts, worst = st.tabs(["Every metric", "Predictions", "Worst mistakes"], key="details", on_change="rerun")
+if metrics.open:
+    metrics.table(metric_table(result).map(text.literal), hide_index=True, border="horizontal")
+if charts.open:
+    with charts:
+        if result.problem.task == "regression":
+            chart_pair("Predicted against actual", "Residuals")
+        else:
+            chart_pair("Confusion matrix", "ROC curve")
+            chart_pair("Precision and recall", "Calibration")
+if worst.open:
+    with worst:
+        if len(rows := mistakes.worst_rows(result, None)):
+            text.aside("The rows it got most wrong when it had not seen them. Check them for errors in the data.")
+            board.show_rows(rows)
+        else:
+            text.say("It got every test row right.")
