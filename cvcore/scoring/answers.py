@@ -1,13 +1,17 @@
 """Predictions beside the truth, cut into parts that are all scored at once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from cvcore.engine import Predictions
 from cvcore.problem import Problem
 from cvcore.techniques import Splits
+
+Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +22,7 @@ class Answers:
     ranking: np.ndarray | None
     """Per class, a number that is higher for rows more like it."""
     part: np.ndarray
+    """In rising order, with no part empty."""
     n_parts: int
     n_classes: int
     positive: int | None
@@ -36,45 +41,60 @@ class Answers:
             positive=None if problem.positive is None else problem.classes.tolist().index(problem.positive),
         )
 
-    @cached_property
+    @property
     def pooled(self) -> "Answers":
-        return replace(self, part=np.zeros_like(self.part), n_parts=1) if self.n_parts > 1 else self
+        """All rows as one part. Whatever does not depend on the parts is worked out there, once."""
+        return self if self.n_parts == 1 else self._merged
 
-    def total(self, values: np.ndarray | None = None) -> np.ndarray:
-        """The sum of `values` in each part, or the number of rows."""
-        return np.bincount(self.part, values, self.n_parts)
+    @cached_property
+    def _merged(self) -> "Answers":
+        return replace(self, part=np.zeros_like(self.part), n_parts=1)
 
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        return ratio(self.total(values), self.sizes)
+    @cached_property
+    def edges(self) -> np.ndarray:
+        """Where each part starts, and where the last one ends."""
+        return self.part.searchsorted(np.arange(self.n_parts + 1, dtype=self.part.dtype))
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        return self.total()
+        return self.edges[1:] - self.edges[:-1]
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """The sum of `values` in each part."""
+        return np.add.reduceat(values, self.edges[:-1], dtype=float)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return self.total(values) / self.sizes
+
+    @cached_property
+    def _kept(self) -> dict[Callable, Any]:
+        return {}
+
+    def kept(self, work: Callable[["Answers"], Kept]) -> Kept:
+        """`work(self.pooled)`, done once."""
+        whole = self.pooled
+        if work not in whole._kept:
+            whole._kept[work] = work(whole)
+        return whole._kept[work]
 
     @cached_property
     def counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Per part and class: rows got right, rows that are that class, rows said to be."""
-        shape = (self.n_parts, self.n_classes)
-        base = self.part.astype(np.int64) * self.n_classes
-
-        def tally(cells: np.ndarray) -> np.ndarray:
-            return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
-
-        cells = base + self.actual
-        return tally(cells[self.actual == self.predicted]), tally(cells), tally(base + self.predicted)
-
-    @cached_property
-    def cells(self) -> np.ndarray:
-        return self.actual.astype(np.intp) * self.n_classes + self.predicted
+        shape, cells = (self.n_parts, self.n_classes, 2), self.n_parts * self.n_classes
+        base = self.part.astype(np.intp) * self.n_classes
+        outcome = (base + self.actual) * 2 + self.kept(is_right)
+        actual = np.bincount(outcome, minlength=2 * cells).reshape(shape).astype(float)
+        said = np.bincount(base + self.predicted, minlength=cells).reshape(shape[:2]).astype(float)
+        return actual[..., 1], actual[..., 0] + actual[..., 1], said
 
     def by_cell(self, table: np.ndarray) -> np.ndarray:
         """Per row, its entry in a table of actual class by predicted class."""
-        return table.take(self.cells)
+        return table.take(self.kept(_cells))
 
-    @cached_property
+    @property
     def chance_of_truth(self) -> np.ndarray:
         assert self.probabilities is not None
-        return self.probabilities[np.arange(len(self.actual)), self.actual]
+        return self.probabilities.take(np.arange(0, self.probabilities.size, self.n_classes) + self.actual)
 
     @property
     def scored_classes(self) -> list[int]:
@@ -83,15 +103,28 @@ class Answers:
     @cached_property
     def ladders(self) -> list["Ladder"]:
         """One for each of `scored_classes`."""
-        assert self.ranking is not None
-        return [Ladder.of(self.ranking[:, each], self.actual == each, self.part) for each in self.scored_classes]
+        return [Ladder.of(self, *each) for each in zip(self.scored_classes, self.kept(_orders), strict=True)]
+
+
+def is_right(answers: Answers) -> np.ndarray:
+    return answers.actual == answers.predicted
+
+
+def _cells(answers: Answers) -> np.ndarray:
+    return answers.actual.astype(np.intp) * answers.n_classes + answers.predicted
+
+
+def _orders(answers: Answers) -> list[np.ndarray]:
+    assert answers.ranking is not None
+    return [np.argsort(-answers.ranking[:, each]) for each in answers.scored_classes]
 
 
 @dataclass(frozen=True, eq=False)
 class Ladder:
     """Rows from most to least like one class, within each part. Tied rows share a rung."""
 
-    part: np.ndarray
+    firsts: np.ndarray
+    """The top rung of each part."""
     hits: np.ndarray
     """Rows of the class on each rung."""
     misses: np.ndarray
@@ -101,31 +134,39 @@ class Ladder:
     order: np.ndarray
     """The rows, from the top rung down."""
     is_class: np.ndarray
+    """Along `order`."""
 
     @classmethod
-    def of(cls, ranking: np.ndarray, is_class: np.ndarray, part: np.ndarray) -> "Ladder":
-        order = np.argsort(-ranking)
-        # Narrow integers are sorted by radix, which is several times quicker than a two-key sort.
-        order = order[np.argsort(part[order].astype(np.min_scalar_type(part.max())), kind="stable")]
-        ranking, part = ranking[order], part[order]
-        new_part = np.concatenate([[True], part[1:] != part[:-1]])
-        starts = np.flatnonzero(new_part | np.concatenate([[True], ranking[1:] != ranking[:-1]]))
-        hits = np.add.reduceat(is_class[order], starts, dtype=np.int64)
-        misses = np.diff(starts, append=len(order)) - hits
+    def of(cls, answers: Answers, scored: int, order: np.ndarray) -> "Ladder":
+        assert answers.ranking is not None
+        if answers.n_parts > 1:
+            # Narrow integers are sorted by radix, which is several times quicker than a two-key sort.
+            order = order[answers.part.astype(np.min_scalar_type(answers.n_parts))[order].argsort(kind="stable")]
+        ranking, is_class = answers.ranking[:, scored][order], (answers.actual == scored)[order]
+        is_edge = np.empty(len(order) + 1, bool)
+        is_edge[1:-1] = ranking[1:] != ranking[:-1]
+        is_edge[answers.edges] = True
+        edges = is_edge.nonzero()[0]
+        firsts = edges.searchsorted(answers.edges)
 
-        def so_far(counts: np.ndarray) -> np.ndarray:
-            running = np.cumsum(counts)
-            return running - np.maximum.accumulate(np.where(new_part[starts], running - counts, 0))
+        def on_and_above(running: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            return running[1:] - running[:-1], running[1:] - running[firsts[:-1]].repeat(firsts[1:] - firsts[:-1])
 
-        return cls(part[starts], hits, misses, so_far(hits), so_far(misses), order, is_class)
+        running = np.concatenate([[0], is_class.cumsum()])[edges].astype(float)
+        (hits, hits_so_far), (misses, misses_so_far) = on_and_above(running), on_and_above(edges - running)
+        return cls(firsts[:-1], hits, misses, hits_so_far, misses_so_far, order, is_class)
+
+    @cached_property
+    def _places(self) -> np.ndarray:
+        rungs, places = len(self.hits), np.empty(len(self.order), np.intp)
+        places[self.order] = np.arange(rungs).repeat((self.hits + self.misses).astype(np.intp)) + rungs * self.is_class
+        return places
 
     def by_row(self, if_hit: np.ndarray, if_miss: np.ndarray) -> np.ndarray:
         """Per row, its rung's value from one array or the other."""
-        rungs = np.empty(len(self.order), np.intp)
-        rungs[self.order] = np.repeat(np.arange(len(self.hits)), self.hits + self.misses)
-        return np.concatenate([if_miss, if_hit]).take(rungs + len(self.hits) * self.is_class)
+        return np.concatenate([if_miss, if_hit]).take(self._places)
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     """NaN, and no warning, where there is nothing to divide by."""
-    return np.divide(above, below, out=np.full(np.broadcast(above, below).shape, np.nan), where=below != 0)
+    return above / np.where(below, below, np.nan)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -37,11 +38,11 @@ class RowMean(Formula):
     of: Callable[[Answers], np.ndarray]
 
     def score(self, answers: Answers) -> np.ndarray:
-        return answers.mean(self.of(answers))
+        return answers.mean(answers.kept(self.of))
 
     def influence(self, answers: Answers) -> np.ndarray:
-        values = self.of(answers)
-        return values - values.mean()
+        values = answers.kept(self.of)
+        return values - values.sum() / len(values)
 
 
 class Brier(RowMean):
@@ -65,7 +66,7 @@ class RootMeanLoss(MeanLoss):
         return np.sqrt(super().score(answers))
 
     def influence(self, answers: Answers) -> np.ndarray:
-        return super().influence(answers) / (2 * np.sqrt(self.of(answers).mean()) or 1.0)
+        return super().influence(answers) / (2 * np.sqrt(answers.kept(self.of).mean()) or 1.0)
 
     def cost_of_guessing(self, answers: Answers, share: float) -> float:
         return super().cost_of_guessing(answers, share) ** 0.5
@@ -74,11 +75,13 @@ class RootMeanLoss(MeanLoss):
 class Explained(Formula):
     def score(self, answers: Answers) -> np.ndarray:
         centre = answers.mean(answers.actual)
-        variance = answers.mean((answers.actual - centre[answers.part]) ** 2)
-        return 1 - ratio(answers.mean(squared_error(answers)), np.where(variance > (1e-14 * centre) ** 2, variance, 0))
+        variance = answers.mean((answers.actual - centre.repeat(answers.sizes)) ** 2)
+        return 1 - ratio(
+            answers.mean(answers.kept(squared_error)), np.where(variance > (1e-14 * centre) ** 2, variance, 0)
+        )
 
     def influence(self, answers: Answers) -> np.ndarray:
-        missed, spread = squared_error(answers), (answers.actual - answers.actual.mean()) ** 2
+        missed, spread = answers.kept(squared_error), (answers.actual - answers.actual.mean()) ** 2
         return (spread * (missed.sum() / spread.sum()) - missed) / spread.mean()
 
     def limits(self, answers: Answers) -> tuple[float, float]:
@@ -91,37 +94,44 @@ class ShareRight(Formula):
 
     of_actual: float
 
+    def _terms(self, answers: Answers) -> tuple[np.ndarray, np.ndarray]:
+        """Per part and class: the blend (endless where it is empty), and the class's weight in the score."""
+        _, actual, said = answers.counts
+        blend = self.of_actual * actual + (1 - self.of_actual) * said
+        return np.where(blend, blend, np.inf), self._weights(answers)
+
     def _weights(self, answers: Answers) -> np.ndarray:
-        """Per part and class: whether the class counts towards the score."""
-        _, actual, said = answers.counts
-        return actual + said > 0 if answers.positive is None else np.arange(answers.n_classes) == [[answers.positive]]
-
-    def _blend(self, answers: Answers) -> np.ndarray:
-        _, actual, said = answers.counts
-        return self.of_actual * actual + (1 - self.of_actual) * said
-
-    def _worth(self, answers: Answers) -> np.ndarray:
-        """Per part and class: what one row got right adds to the score."""
-        weights, blend = self._weights(answers), self._blend(answers)
-        return weights / weights.sum(axis=1, keepdims=True) / np.where(blend > 0, blend, np.inf)
+        if answers.positive is not None:
+            return np.arange(answers.n_classes)[None] == answers.positive
+        return _evenly(answers.counts[1] + answers.counts[2] > 0)
 
     def score(self, answers: Answers) -> np.ndarray:
-        weights, by_class = self._weights(answers), ratio(answers.counts[0], self._blend(answers))
-        total = np.where(weights & np.isfinite(by_class), by_class, 0).sum(axis=1)
-        return np.where((weights & np.isfinite(by_class)).any(axis=1), ratio(total, weights.sum(axis=1)), np.nan)
+        blend, weights = self._terms(answers)
+        # A class with no share of its own counts as zero, as in scikit-learn, unless no class has one.
+        score = (weights * answers.counts[0] / blend).sum(axis=1)
+        return np.where((weights / blend).any(axis=1), np.minimum(score, 1), np.nan)
 
     def influence(self, answers: Answers) -> np.ndarray:
-        worth = self._worth(answers)[0] * len(answers.actual)
-        cost = worth * answers.counts[0][0] / np.maximum(self._blend(answers)[0], 1e-9)
+        blend, weights = (term[0] for term in self._terms(answers))
+        worth = weights * len(answers.actual) / blend
+        cost = worth * answers.counts[0][0] / blend
         return answers.by_cell(np.diag(worth) - self.of_actual * cost[:, None] - (1 - self.of_actual) * cost)
 
     def counted_share(self, answers: Answers) -> float:
-        return float(1 / (self._worth(answers) ** 2 * self._blend(answers)).sum() / len(answers.actual))
+        blend, weights = self._terms(answers)
+        return 1 / float((weights**2 / blend).sum()) / len(answers.actual)
 
 
 class BalancedAccuracy(ShareRight):
     def _weights(self, answers: Answers) -> np.ndarray:
-        return answers.counts[1] > 0
+        return _evenly(answers.counts[1] > 0)
+
+
+def _evenly(counted: np.ndarray) -> np.ndarray:
+    return counted / counted.sum(axis=1, keepdims=True)
+
+
+_balanced_share = BalancedAccuracy(of_actual=1).counted_share
 
 
 class Correlation(Formula):
@@ -150,65 +160,62 @@ class Correlation(Formula):
         return -1.0, 1.0
 
     def counted_share(self, answers: Answers) -> float:
-        return BalancedAccuracy(1).counted_share(answers)
+        return answers.kept(_balanced_share)
 
 
 class Ranked(Formula):
-    """The mean, over the rows of a class, of a value for their rung; then the mean over classes."""
+    """An area under a curve for each scored class, averaged over those that have one."""
 
     @abstractmethod
-    def _value(self, ladder: Ladder, misses: np.ndarray) -> np.ndarray: ...
+    def _area(self, ladder: Ladder, hits: np.ndarray, misses: np.ndarray) -> np.ndarray:
+        """Per part, given its rows of the class and of the others."""
 
     @abstractmethod
-    def _pull(self, ladder: Ladder) -> tuple[np.ndarray | float, np.ndarray]:
-        """Per rung: how the total of the values changes when a row of the class joins it, or another row."""
+    def _pull(self, ladder: Ladder, hits: float, misses: float) -> tuple[np.ndarray, np.ndarray]:
+        """Per rung: how the area changes when a row of the class joins it, and when another row does."""
 
     def score(self, answers: Answers) -> np.ndarray:
-        by_class = []
-        for ladder, each in zip(answers.ladders, answers.scored_classes, strict=True):
-            hits = answers.counts[1][:, each]
-            misses = answers.sizes - hits
-            total = np.bincount(ladder.part, ladder.hits * self._value(ladder, misses[ladder.part]), answers.n_parts)
-            by_class.append(ratio(total, hits * (misses > 0)))
-        return ratio(np.nansum(by_class, axis=0), np.isfinite(by_class).sum(axis=0))
+        hits = answers.counts[1].T[answers.scored_classes]
+        areas = np.array([self._area(*each) for each in zip(answers.ladders, hits, answers.sizes - hits, strict=True)])
+        return areas[0] if len(areas) == 1 else ratio(np.nansum(areas, axis=0), np.isfinite(areas).sum(axis=0))
 
     def influence(self, answers: Answers) -> np.ndarray:
-        total = np.zeros(len(answers.actual))
         ladders = [ladder for ladder in answers.ladders if ladder.hits_so_far[-1]]
-        for ladder in ladders:
-            hits, value = ladder.hits_so_far[-1], self._value(ladder, ladder.misses_so_far[-1:])
-            by_hit, by_miss = self._pull(ladder)
-            total += ladder.by_row(value - value @ ladder.hits / hits + by_hit, by_miss) / hits
-        return total * (len(total) / len(ladders))
+        pulls = (each.by_row(*self._pull(each, each.hits_so_far[-1], each.misses_so_far[-1])) for each in ladders)
+        return reduce(np.add, pulls) * (len(answers.actual) / len(ladders))
 
 
 class RocArea(Ranked):
-    def _value(self, ladder: Ladder, misses: np.ndarray) -> np.ndarray:
-        return 1 - (ladder.misses_so_far - ladder.misses / 2) / np.maximum(misses, 1)
+    def _area(self, ladder: Ladder, hits: np.ndarray, misses: np.ndarray) -> np.ndarray:
+        pairs = np.add.reduceat(ladder.misses * (ladder.hits_so_far - ladder.hits / 2), ladder.firsts)
+        return ratio(pairs, hits * misses)
 
-    def _pull(self, ladder: Ladder) -> tuple[float, np.ndarray]:
-        above, misses = ladder.hits_so_far - ladder.hits / 2, ladder.misses_so_far[-1]
-        return 0.0, (above - above @ ladder.misses / misses) / misses
+    def _pull(self, ladder: Ladder, hits: float, misses: float) -> tuple[np.ndarray, np.ndarray]:
+        hits_above, misses_above = ladder.hits_so_far - ladder.hits / 2, ladder.misses_so_far - ladder.misses / 2
+        by_hit, by_miss = (
+            misses_above @ ladder.hits / hits - misses_above,
+            hits_above - hits_above @ ladder.misses / misses,
+        )
+        return by_hit / (hits * misses), by_miss / (hits * misses)
 
     def counted_share(self, answers: Answers) -> float:
-        return BalancedAccuracy(1).counted_share(answers)
+        return answers.kept(_balanced_share)
 
 
 class PrecisionArea(Ranked):
-    def _value(self, ladder: Ladder, misses: np.ndarray) -> np.ndarray:
-        return ladder.hits_so_far / (ladder.hits_so_far + ladder.misses_so_far)
+    def _area(self, ladder: Ladder, hits: np.ndarray, misses: np.ndarray) -> np.ndarray:
+        precision = ladder.hits_so_far / (ladder.hits_so_far + ladder.misses_so_far)
+        return ratio(np.add.reduceat(ladder.hits * precision, ladder.firsts), hits * (misses > 0))
 
-    def _pull(self, ladder: Ladder) -> tuple[np.ndarray, np.ndarray]:
-        weight = ladder.hits / (ladder.hits_so_far + ladder.misses_so_far).astype(float) ** 2
-        rise, fall = (np.cumsum((weight * rows)[::-1])[::-1] for rows in (ladder.misses_so_far, ladder.hits_so_far))
-        return rise, -fall
+    def _pull(self, ladder: Ladder, hits: float, misses: float) -> tuple[np.ndarray, np.ndarray]:
+        rows = ladder.hits_so_far + ladder.misses_so_far
+        precision, weight = ladder.hits_so_far / rows, ladder.hits / rows
+        # A row changes the precision of its own rung and of all those below.
+        rise, fall = ((weight * change)[::-1].cumsum()[::-1] for change in (1 - precision, precision))
+        return (precision - precision @ ladder.hits / hits + rise) / hits, fall / -hits
 
     def counted_share(self, answers: Answers) -> float:
-        return ShareRight(1).counted_share(answers)
-
-
-def is_right(answers: Answers) -> np.ndarray:
-    return answers.actual == answers.predicted
+        return ShareRight(of_actual=1).counted_share(answers)
 
 
 def absolute_error(answers: Answers) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from cvcore.errors import InputError
 from cvcore.problem import Task
 from cvcore.scoring import formulas
-from cvcore.scoring.answers import Answers
+from cvcore.scoring.answers import Answers, is_right
 from cvcore.words import listed, number, quoted
 
 
@@ -65,7 +65,7 @@ METRICS: dict[str, Metric] = {
             "Accuracy",
             "The share of rows that it gets right.",
             "classification",
-            formulas.RowMean(formulas.is_right),
+            formulas.RowMean(is_right),
             "accuracy",
             percent=True,
         ),

@@ -1,5 +1,6 @@
 """One model's score on one metric, aggregated over folds in the way that is right for that metric."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,20 +31,21 @@ class Score:
         Counts and errors are pooled. Rankings from different fits are on different scales, so they are averaged,
         unless the folds are too small to rank.
         """
-        defined = np.isfinite(self.folds)
-        if self.metric.needs != "ranking" or not defined.any():
+        if self.metric.needs != "ranking" or not (defined := np.isfinite(self.folds)).any():
             return False
         class_rows = self.answers.counts[1][defined][:, self.answers.scored_classes]
         if class_rows[class_rows > 0].mean() < self.metric.least_class_rows:
             return False
         if defined.all():
             return True
-        tested = self.splits.test_rows
-        return 2 * len(np.unique(tested[defined[self.splits.fold_of]])) >= len(np.unique(tested))
+        ranked = self.splits.test_rows[defined[self.splits.fold_of]]
+        return bool(2 * np.count_nonzero(np.bincount(ranked)) >= Sample.of(self.splits).n_rows)
 
     @cached_property
     def estimate(self) -> float:
-        return float(np.nanmean(self.folds) if self.averaged else self.metric.score(self.answers.pooled)[0])
+        return float(
+            self.folds[np.isfinite(self.folds)].mean() if self.averaged else self.metric.score(self.answers.pooled)[0]
+        )
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -69,9 +71,9 @@ class Score:
         return self.interval_around(self.estimate)
 
     def interval_around(self, centre: float) -> tuple[float, float]:
-        if np.isnan(centre):
+        if math.isnan(centre):
             return np.nan, np.nan
-        method = wilson_interval if np.isfinite(self.limits).all() else log_interval
+        method = wilson_interval if math.inf not in map(abs, self.limits) else log_interval
         low, high = method(centre, self.uncertainty, self.metric.formula, self.answers.pooled)
         return min(float(low), centre), max(float(high), centre)
 
@@ -84,13 +86,13 @@ class Score:
         """Where and why the metric is undefined; empty if it never is."""
         if getattr(self.answers, self.metric.needs) is None:
             return "Undefined: this model gives no probabilities."
-        if np.isnan(self.estimate):
+        if math.isnan(self.estimate):
             return f"Undefined: {self.metric.undefined}."
-        if undefined := int(np.isnan(self.folds).sum()):
+        if undefined := np.count_nonzero(np.isnan(self.folds)):
             return f"Undefined in {undefined:,} of {len(self.folds):,} folds, where {self.metric.undefined}."
         return ""
 
     def __str__(self) -> str:
         """'97.2% (95.1% to 98.6%)'."""
         estimate, low, high = map(self.metric.format, (self.estimate, *self.interval))
-        return estimate if np.isnan(self.estimate) else f"{estimate} ({low} to {high})"
+        return estimate if math.isnan(self.estimate) else f"{estimate} ({low} to {high})"
