@@ -65,9 +65,7 @@ def draft(seed: int) -> Draft:
     random = np.random.default_rng(seed)
     rows, width = int(np.exp(random.uniform(np.log(150), np.log(3000)))), random.integers(4, 16)
     weights = random.normal(size=width)
-    return Draft(
-        random, rows, random.normal(size=(rows, width)), weights / np.linalg.norm(weights), seed % 2 == 0
-    )
+    return Draft(random, rows, random.normal(size=(rows, width)), weights / np.linalg.norm(weights), seed % 2 == 0)
 
 
 def coded_entity(d: Draft) -> pd.DataFrame:
@@ -88,9 +86,7 @@ def worded_entity(d: Draft) -> pd.DataFrame:
 
 def stem_entity(d: Draft) -> pd.DataFrame:
     member = pd.Series(d.members(5, 100))
-    d.extra.append(
-        np.array([f"x_{a:02}_{b}" for a, b in zip(member, member.groupby(member).cumcount(), strict=True)])
-    )
+    d.extra.append(np.array([f"x_{a:02}_{b}" for a, b in zip(member, member.groupby(member).cumcount(), strict=True)]))
     return d.finish()
 
 
@@ -122,9 +118,7 @@ def changing_effect(d: Draft) -> pd.DataFrame:
 def recoded_target(d: Draft) -> pd.DataFrame:
     y = d.target(d.score())
     if d.classes:
-        d.extra.append(
-            np.where((y == "b") ^ (d.random.random(d.rows) < d.random.uniform(0, 0.015)), "p", "q")
-        )
+        d.extra.append(np.where((y == "b") ^ (d.random.random(d.rows) < d.random.uniform(0, 0.015)), "p", "q"))
     else:
         d.extra.append(np.exp((y + d.random.normal(0, d.random.uniform(0, 0.08), d.rows) * y.std()) / 2))
     return d.finish(y)

@@ -1,6 +1,7 @@
 """Cross-validation for tables: how well will a model do on data that it has not seen?"""
 
 from cvcore import techniques
+from cvcore.checks import Finding, audit
 from cvcore.errors import InputError
 from cvcore.evaluation import evaluate, with_models
 from cvcore.export import script_files, to_csv, to_script
@@ -11,12 +12,14 @@ from cvcore.studies.tuned import Tuned
 from cvcore.tables import Table, read_table
 
 __all__ = [
+    "Finding",
     "InputError",
     "Model",
     "Problem",
     "Result",
     "Table",
     "Tuned",
+    "audit",
     "compare",
     "define_problem",
     "evaluate",

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.checks.finding import Answer, Finding
+from cvcore.engine.jobs import parts
 from cvcore.errors import InputError
 from cvcore.evaluation import evaluate
 from cvcore.models import Learner, Model
@@ -70,7 +71,7 @@ class Case:
 
     def model_accepts(self, parameter: str) -> bool:
         learner = self.learner
-        return isinstance(learner, Model) and parameter in learner.estimator(self.problem, 0).get_params()
+        return isinstance(learner, Model) and parameter in learner.family.settings_for(self.problem)
 
     @cached_property
     def sample(self) -> np.ndarray | None:
@@ -92,7 +93,7 @@ class Case:
         metric = finding.metric or self.metric
         answers = tuple(
             replace(answer, score=self._score_of(answer, metric)) if answer.setting else answer
-            for answer in finding.answers
+            for answer in parts(finding.answers)
         )
         return replace(finding, answers=answers, metric=metric, effect=self._effect(answers, metric))
 

@@ -18,6 +18,7 @@ from cvcore.checks import (
 )
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Finding, Severity
+from cvcore.engine.jobs import parts
 from cvcore.errors import InputError
 from cvcore.scoring import Result, find_metric
 
@@ -47,9 +48,7 @@ def audit(
         raise InputError("audit needs a result. Make one with evaluate.")
     case = Case(result, result.name(model), find_metric(metric, result.problem.task).key, measure)
     findings = [replace(found, code=code) for code, check in CHECKS.items() if (found := check(case))]
-    return sorted(
-        map(case.measured, findings), key=lambda finding: get_args(Severity).index(finding.severity)
-    )
+    return sorted(map(case.measured, parts(findings)), key=lambda finding: get_args(Severity).index(finding.severity))
 
 
 def all_clear(findings: list[Finding]) -> str:

@@ -18,9 +18,7 @@ def check(case: Case) -> Finding | None:
     )
     if kept and (problem.evidence.entity or problem.structure == "time"):
         return Finding(title, "handled", evidence)  # The question about entities or time settles the folds.
-    accidents = Answer(
-        "Copies of one case", "with copies kept together", {"groups": None}, "recommended", current=kept
-    )
+    accidents = Answer("Copies of one case", "with copies kept together", {"groups": None}, "recommended", current=kept)
     genuine = Answer(
         "Separate cases",
         "with random folds" if kept else case.these_folds,

@@ -5,6 +5,7 @@ from cvcore.checks.finding import Answer, Finding
 from cvcore.words import quoted
 
 _DOMINANT = 0.8
+_FAIR = "balanced_accuracy"
 
 
 def check(case: Case) -> Finding | None:
@@ -18,29 +19,16 @@ def check(case: Case) -> Finding | None:
     if others.any():
         caught = (answers.predicted[others] == answers.actual[others]).mean()
         evidence += f" Of the other rows, this model gets {caught:.0%} right."
-    remedies = [Answer("Score every class equally", metric="balanced_accuracy")] * (case.metric == "accuracy")
+    question, remedies = "", []
     if case.model_accepts("class_weight"):
+        question = "Which should count equally when the model learns?"
         weighted = getattr(case.learner, "params", {}).get("class_weight") is not None
-        remedies += [
+        remedies = [
             Answer(
-                "Weigh classes equally",
-                "with classes weighed equally",
-                metric="balanced_accuracy",
-                params={"class_weight": "balanced"},
-                current=weighted,
+                "Classes", "with class weights", metric=_FAIR, params={"class_weight": "balanced"}, current=weighted
             ),
-            Answer(
-                "Weigh rows equally",
-                "with rows weighed equally",
-                params={"class_weight": None},
-                current=not weighted,
-            ),
+            Answer("Rows", "unweighted", params={"class_weight": None}, current=not weighted),
         ]
-    return Finding(
-        "One class dominates",
-        "caution",
-        evidence,
-        (problem.target,),
-        answers=tuple(remedies),
-        metric="balanced_accuracy",
-    )
+    if case.metric == "accuracy":
+        remedies.append(Answer("Show balanced accuracy", metric=_FAIR))
+    return Finding("One class dominates", "caution", evidence, (problem.target,), question, tuple(remedies), _FAIR)

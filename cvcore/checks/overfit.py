@@ -1,20 +1,20 @@
 """The model does far better on rows that it has seen."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
 from cvcore.errors import InputError
-from cvcore.evaluation import evaluate
 from cvcore.models import Model
 from cvcore.scoring import BASELINE
-from cvcore.techniques import Splits
+from cvcore.studies.training import training_score
 
 _GAP = {"classification": 0.1, "regression": 0.2}
 """In accuracy or R²."""
 _FOREST_ALLOWANCE = 0.2
 """A forest fits its training rows by design, and is none the worse for it."""
-_ROWS_SCORED = 2000
 _SIMPLER: dict[str, dict[str, object]] = {
     "tree": {"min_samples_leaf": 10},
     "forest": {"min_samples_leaf": 5},
@@ -28,13 +28,14 @@ _SIMPLER: dict[str, dict[str, object]] = {
 
 def check(case: Case) -> Finding | None:
     unseen, learner = case.result.score(case.model), case.learner
-    gap = _GAP[case.problem.task] + _FOREST_ALLOWANCE * ("forest" in learner.key.lower())
+    forest = "forest" in learner.key.lower()
+    gap = _GAP[case.problem.task] + _FOREST_ALLOWANCE * forest
     if not case.may_fit or case.model == BASELINE or not unseen.estimate <= 1 - gap:
         return None
     seen = _training_score(case)
     if not seen - unseen.estimate >= gap or seen < unseen.interval[1]:
         return None
-    if case.problem.structure != "independent" and seen < 0.99:
+    if case.problem.structure != "independent" and (forest or seen < 0.99):
         return None  # The gap may be the change of group or period, which has its own finding.
     metric = unseen.metric
     evidence = (
@@ -52,10 +53,8 @@ def check(case: Case) -> Finding | None:
 
 def _training_score(case: Case) -> float:
     """From one refit of the last fold, whose training set is the largest."""
-    train = case.result.splits.train(len(case.result.splits) - 1)
-    scored = train[:: 1 + len(train) // _ROWS_SCORED]
-    splits = Splits(len(case.problem.y), scored, np.array([0, len(scored)]), [train])
+    splits = case.result.splits
     try:
-        return evaluate(case.problem, case.learner, splits, case.result.seed).score().estimate
+        return training_score(replace(case.result, splits=splits.select([len(splits) - 1])), case.model).estimate
     except InputError:
         return np.nan

@@ -22,23 +22,17 @@ def check(case: Case) -> Finding | None:
     few = (sizes < _ENOUGH_ROWS) & ((sizes < folds) | (sizes < sizes.mean() / 2))
     if not (rare := np.flatnonzero(few | untrained)).size:
         return None
-    named = listed(
-        f"{quoted(problem.classes[c])} ({counted(sizes[c], 'row')})" for c in rare[sizes[rare].argsort()]
-    )
+    named = listed(f"{quoted(problem.classes[c])} ({counted(sizes[c], 'row')})" for c in rare[sizes[rare].argsort()])
     them = "them" if len(rare) > 1 else "it"
     if untrained.any():
-        evidence = (
-            f"Some folds have little or nothing of {named} to train on, so they cannot get {them} right."
-        )
+        evidence = f"Some folds have little or nothing of {named} to train on, so they cannot get {them} right."
     else:
         evidence = f"With so little of {named}, the score says little about {them}."
     answers = []
     if case.metric == "accuracy":
-        answers.append(Answer("Score every class equally", metric="balanced_accuracy"))
+        answers.append(Answer("Show balanced accuracy", metric="balanced_accuracy"))
     if problem.structure == "independent" and 2 <= sizes.min() < folds:
         fewest = int(sizes.min())
-        answers.append(
-            Answer(f"Use {fewest} folds, each with every class", technique=StratifiedKFold(fewest))
-        )
+        answers.append(Answer(f"Use {fewest} folds, each with every class", technique=StratifiedKFold(fewest)))
     title = "A class is scarce" if len(rare) == 1 else f"{len(rare):,} classes are scarce"
     return Finding(title, "caution", evidence, (problem.target,), answers=tuple(answers))

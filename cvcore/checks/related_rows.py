@@ -45,11 +45,7 @@ def plural_of(entity: Entity) -> str:
 
 
 def _evidence(entity: Entity, rows: int) -> str:
-    each = (
-        f"with about {rows / entity.count:,.0f} rows each"
-        if rows >= 2 * entity.count
-        else "some on several rows"
-    )
+    each = f"with about {rows / entity.count:,.0f} rows each" if rows >= 2 * entity.count else "some on several rows"
     if entity.example:
         source = f"Part of {quoted(entity.column)}, such as {quoted(entity.example)},"
     else:

@@ -14,9 +14,7 @@ _LEAST_SHARE = 0.1
 def check(case: Case) -> Finding | None:
     problem, splits = case.problem, case.result.splits
     in_file_order = np.count_nonzero(np.diff(splits.test_rows) != 1) < len(splits)
-    on_purpose = (
-        splits.groups is not None or problem.evidence.timing or (splits.forward and problem.time is not None)
-    )
+    on_purpose = splits.groups is not None or problem.evidence.timing or (splits.forward and problem.time is not None)
     if not in_file_order or on_purpose or splits.test_sizes.min() < 2:
         return None
     classes = problem.task == "classification"
@@ -31,9 +29,7 @@ def check(case: Case) -> Finding | None:
         return None
     fold = int(np.abs(means - values.mean()).argmax())
     if classes:
-        contrast = (
-            f"is {means[fold]:.0%} {quoted(problem.classes[each])}, against {values.mean():.0%} overall"
-        )
+        contrast = f"is {means[fold]:.0%} {quoted(problem.classes[each])}, against {values.mean():.0%} overall"
     else:
         contrast = f"averages {number(means[fold])}, against {number(values.mean())} overall"
     return Finding(

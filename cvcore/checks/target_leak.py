@@ -20,9 +20,7 @@ def check(case: Case) -> Finding | None:
     in_use = [set(leak.columns) <= set(problem.features) for leak in leaks]
     others = [name for name in problem.features if name not in columns]
     if not others:
-        return Finding(
-            title, "flatters", f"{evidence} No other feature is in use, so the model keeps {them}.", columns
-        )
+        return Finding(title, "flatters", f"{evidence} No other feature is in use, so the model keeps {them}.", columns)
     if any(in_use):
         evidence += " If that is only known afterwards, the score will not hold."
     elif len(others) == len(problem.features):
@@ -36,14 +34,12 @@ def check(case: Case) -> Finding | None:
     wanted = {*others, *columns}
     known = Answer(
         f"Yes, use {them}",
-        f"with {names}" if all(in_use) or not any(in_use) else "as chosen",
+        f"with {them}" if all(in_use) or not any(in_use) else "as chosen",
         {"features": [name for name in problem.roles if name in wanted]},
         current=any(in_use),
     )
     question = f"{'Are' if several else 'Is'} {names} known when you predict?"
-    return Finding(
-        title, "flatters" if any(in_use) else "handled", evidence, columns, question, (without, known)
-    )
+    return Finding(title, "flatters" if any(in_use) else "handled", evidence, columns, question, (without, known))
 
 
 def _describe(leak: Leak, target: str) -> str:

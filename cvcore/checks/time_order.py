@@ -23,9 +23,7 @@ def check(case: Case) -> Finding | None:
         consequence = "Each fold is tested only on rows later than those it trains on."
         grouped = entity is not None and problem.overrides.get("groups") is not False
     else:
-        consequence = (
-            "The model has trained on rows from after those it is tested on, so expect less in future."
-        )
+        consequence = "The model has trained on rows from after those it is tested on, so expect less in future."
         grouped = entity is not None and case.keeps_together(entity.labels)
     if entity and grouped:
         mixed = f"on new {plural_of(entity)} in the same period"
@@ -33,9 +31,7 @@ def check(case: Case) -> Finding | None:
         mixed = "with random folds" if forward else case.these_folds
     # A group column that the user named would otherwise outrank time.
     ungrouped = {"groups": None} if problem.overrides.get("groups") else {}
-    later = Answer(
-        "Later rows", "on later rows", {"time": timing.column, **ungrouped}, "recommended", current=forward
-    )
+    later = Answer("Later rows", "on later rows", {"time": timing.column, **ungrouped}, "recommended", current=forward)
     within = Answer("The same period", mixed, {"time": False}, "recommended", current=not forward)
     sign = _SIGNS[timing.sign].format(target=quoted(problem.target), time=quoted(timing.column))
     return Finding(

@@ -28,6 +28,4 @@ def check(case: Case) -> Finding | None:
             evidence,
             answers=(Answer("Test every row", technique="recommended"),),
         )
-    return Finding(
-        "There are few rows", "caution", f"{evidence} Four times as many would about halve that range."
-    )
+    return Finding("There are few rows", "caution", f"{evidence} Four times as many would about halve that range.")

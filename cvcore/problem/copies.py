@@ -18,9 +18,7 @@ _COLUMNS_TRIED = 30
 def _cell_hashes(column: Column) -> np.ndarray:
     """Salted by the column's name, so that a row's hash can be the plain sum of its cells'."""
     if column.kind == "text":
-        hashes = np.append(
-            pd.util.hash_array(np.asarray(column.levels, object), categorize=False), np.uint64(1)
-        )
+        hashes = np.append(pd.util.hash_array(np.asarray(column.levels, object), categorize=False), np.uint64(1))
         return hashes[column.codes] * np.uint64(column.salt)
     return pd.util.hash_array((column.numbers + 0.0).view(np.uint64) ^ np.uint64(column.salt))
 

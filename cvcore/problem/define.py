@@ -17,7 +17,7 @@ from cvcore.problem.target import guess_target, guess_task, outcome_values, posi
 from cvcore.tables import Table, table_from_frame
 from cvcore.words import counted, listed, quoted
 
-LEAK = "gives the target away"
+LEAK = "would give the target away"
 NOT_CHOSEN = "not chosen"
 
 
@@ -105,34 +105,26 @@ def _named(frame: pd.DataFrame, name: str | int) -> str:
     lowered = {column.lower(): column for column in frame.columns}
     if nearest := get_close_matches(tidied.lower(), lowered, n=1):
         raise InputError(f"There is no column {quoted(name)}. Did you mean {quoted(lowered[nearest[0]])}?")
-    raise InputError(
-        f"There is no column {quoted(name)}. Choose from {listed(map(quoted, frame.columns), 8)}."
-    )
+    raise InputError(f"There is no column {quoted(name)}. Choose from {listed(map(quoted, frame.columns), 8)}.")
 
 
 def _chosen_features(frame: pd.DataFrame, features: Sequence[str | int], target: str) -> list[str]:
     asked = [features] if isinstance(features, str) else features
     names = list(dict.fromkeys(_named(frame, name) for name in asked))
     if target in names:
-        raise InputError(
-            f"{quoted(target)} is the target, so it cannot be a feature too. Take it off the list."
-        )
+        raise InputError(f"{quoted(target)} is the target, so it cannot be a feature too. Take it off the list.")
     if not names:
         raise InputError("No feature is chosen. Choose at least one column to predict from.")
     return names
 
 
-def _choice(
-    columns: Mapping[str, Column], frame: pd.DataFrame, name: str | int | None, target: str
-) -> Choice:
+def _choice(columns: Mapping[str, Column], frame: pd.DataFrame, name: str | int | None, target: str) -> Choice:
     """The column that the user gave for groups or for time."""
     if name is None or name is False:
         return name
     column = columns[_named(frame, name)]
     if column.name == target:
-        raise InputError(
-            f"{quoted(target)} is the target, so it cannot also split the rows. Choose another column."
-        )
+        raise InputError(f"{quoted(target)} is the target, so it cannot also split the rows. Choose another column.")
     if column.distinct < 2:
         raise InputError(
             f"{quoted(column.name)} has {counted(column.distinct, 'value')}, so it cannot split the rows. "
@@ -166,9 +158,7 @@ def _default_features(usable: Sequence[Column], dependence: Dependence) -> list[
     return [name for name in names if name not in leaking] or names
 
 
-def _roles(
-    columns: Mapping[str, Column], target: str, features: list[str], dependence: Dependence
-) -> dict[str, Role]:
+def _roles(columns: Mapping[str, Column], target: str, features: list[str], dependence: Dependence) -> dict[str, Role]:
     roles = dict.fromkeys(columns, Role("feature"))
     leaking = {name for leak in dependence.evidence.leaks for name in leak.columns}
     for name in columns.keys() - {target, *features}:

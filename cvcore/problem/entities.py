@@ -91,9 +91,7 @@ def _between_shares(codes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, 
 def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
     comparer = _Comparer(survey)
     candidates = [column for column in columns if _could_be_entity(column)]
-    candidates.sort(
-        key=lambda column: (not (_noun(column.words) or column.named_as_id), column.kind != "text")
-    )
+    candidates.sort(key=lambda column: (not (_noun(column.words) or column.named_as_id), column.kind != "text"))
     found = [_entity(column, comparer) for column in candidates[:_MOST_CANDIDATES]]
     identifiers = [column for column in columns if column.kind == "text" and column.flaw == IDENTIFIER]
     found += [_stem_entity(column, comparer) for column in identifiers[:3]]
@@ -189,10 +187,7 @@ def _value_noun(column: Column) -> str | None:
 def _described(column: Column, likeness: _Likeness) -> Entity:
     labels, unknown = column.series, column.missing
     if unknown:
-        names = [
-            str(level).removesuffix(".0") if column.kind == "number" else str(level)
-            for level in column.levels
-        ]
+        names = [str(level).removesuffix(".0") if column.kind == "number" else str(level) for level in column.levels]
         labels = pd.Series(np.array([*names, UNKNOWN])[column.codes], labels.index, "str", column.name)
     noun = _noun(column.words) or _value_noun(column)
     target_share = 1 if likeness.one_outcome else float(likeness.target)
@@ -212,7 +207,7 @@ def _stem_entity(column: Column, comparer: _Comparer) -> Entity | None:
             example = stems.series.min()
             entity = _described(replace(stems, name=stems.series.name), likeness)
             best = replace(
-                entity, column=column.name, example=example, noun=entity.noun or _noun(column.words)
+                entity, column=column.name, stem=pattern, example=example, noun=entity.noun or _noun(column.words)
             )
     return best
 

@@ -20,6 +20,8 @@ class Entity:
     """The share of the features' variation that lies between entities."""
     target_share: float
     """The same, for the target."""
+    stem: tuple[str, str] | None = None
+    """The pattern and replacement that cut the entity out of an identifier."""
     example: str | None = None
     """One of the stems, when the entity is only part of the column."""
 

@@ -27,9 +27,7 @@ def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> 
         y = pd.factorize(survey.target.codes[rows])[0]
         # Nats of luck needed to line these classes up by accident, given this many tries.
         luck = gammaln(len(y) + 1) - gammaln(np.bincount(y) + 1).sum() - np.log(len(survey.features))
-        scored = [
-            _class_agreement(column, rows, y, max(most_levels, y.max() + 1), luck) for column in columns
-        ]
+        scored = [_class_agreement(column, rows, y, max(most_levels, y.max() + 1), luck) for column in columns]
     else:
         y = survey.target.numbers[rows]
         ranks = _ranks(y)
@@ -38,9 +36,7 @@ def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> 
     floor = 1 - 0.1 * (1 - timing.persistence) if timing else 0
     rest = max((leak.agreement for leak, enough in scored if leak.agreement < enough), default=0)
     leaks = [
-        leak
-        for leak, enough in scored
-        if leak.agreement >= max(floor, min(_CERTAIN, max(enough, 1 - (1 - rest) / 5)))
+        leak for leak, enough in scored if leak.agreement >= max(floor, min(_CERTAIN, max(enough, 1 - (1 - rest) / 5)))
     ]
     taken = {leak.columns[0] for leak in leaks}
     numeric = [column for column in columns if column.kind == "number" and column.name not in taken]
@@ -82,9 +78,7 @@ def _class_agreement(
         enough = _FAR_AHEAD["labels" if column.distinct <= 2 * (y.max() + 1) else "numbers"]
         options.append((Leak(name, _by_level(column.codes[rows][usable] + 1, y[usable])), enough))
     if luck > 22 and column.kind == "number":
-        options.append(
-            (Leak(name, _by_threshold(column.numbers[rows][usable], y[usable])), _FAR_AHEAD["numbers"])
-        )
+        options.append((Leak(name, _by_threshold(column.numbers[rows][usable], y[usable])), _FAR_AHEAD["numbers"]))
     return max(options, key=lambda option: option[0].agreement)
 
 
@@ -113,9 +107,7 @@ def _ranks(values: np.ndarray) -> np.ndarray:
     return (sizes.cumsum() - sizes / 2)[codes]
 
 
-def _amount_agreement(
-    column: Column, rows: np.ndarray, ranks: np.ndarray, most_levels: int
-) -> tuple[Leak, float]:
+def _amount_agreement(column: Column, rows: np.ndarray, ranks: np.ndarray, most_levels: int) -> tuple[Leak, float]:
     """The share of variation in the target's ranks that the column accounts for."""
     agreement = 0.0
     if column.kind == "number":

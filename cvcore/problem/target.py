@@ -25,9 +25,7 @@ def guess_target(columns: Sequence[Column], table_name: str) -> str:
             "Add a column with the outcome of each row."
         )
     who_or_when = vocabulary.CLOCKS | vocabulary.ENTITIES | vocabulary.IDS
-    usable = [
-        column for column in usable if not (column.words and who_or_when.issuperset(column.words))
-    ] or usable
+    usable = [column for column in usable if not (column.words and who_or_when.issuperset(column.words))] or usable
     title = "".join(words_of(PurePath(table_name).stem))
     scores = {column: _name_score(column, title) for column in usable}
     first, last = usable[0], usable[-1]
@@ -58,9 +56,7 @@ def guess_task(target: Column) -> Task:
         return "regression"
     if target.kind == "text" or target.distinct <= 2:
         return "classification"
-    if target.distinct > target.present / 2 or (
-        target.distinct > 4 and vocabulary.AMOUNTS & set(target.words)
-    ):
+    if target.distinct > target.present / 2 or (target.distinct > 4 and vocabulary.AMOUNTS & set(target.words)):
         return "regression"
     most = MOST_CLASSES if vocabulary.CLASSES & set(target.words) else 10
     return "classification" if target.distinct <= most else "regression"

@@ -18,9 +18,7 @@ _PERIODS = 8
 _STRETCHES = 40
 
 
-def find_time(
-    columns: Sequence[Column], survey: Survey, entity: Entity | None
-) -> tuple[Column | None, Timing | None]:
+def find_time(columns: Sequence[Column], survey: Survey, entity: Entity | None) -> tuple[Column | None, Timing | None]:
     """The best time column, and the evidence that rows depend on it."""
     clocks = sorted(filter(_is_clock, columns), key=lambda clock: (clock.kind != "date", -clock.distinct))[:4]
     for clock in clocks:
@@ -43,11 +41,7 @@ def _is_clock(column: Column) -> bool:
     stamped = column.kind == "date" or not {"date", "timestamp", "datetime"}.isdisjoint(column.words[-1:])
     if not (stamped or (words and words <= vocabulary.CLOCKS | vocabulary.CYCLES)):
         return False
-    if (
-        words & vocabulary.NOT_WHEN_OBSERVED
-        or column.distinct < 3
-        or column.present < 0.7 * len(column.series)
-    ):
+    if words & vocabulary.NOT_WHEN_OBSERVED or column.distinct < 3 or column.present < 0.7 * len(column.series):
         return False
     if stamped or _is_sorted(column):
         return True

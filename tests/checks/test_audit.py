@@ -105,7 +105,7 @@ def test_rare_class():
 
 def test_imbalance_offers_weights_that_help():
     finding = by_code(sample("imbalanced"))["imbalance"]
-    _, weighted, unweighted = finding.answers
+    weighted, unweighted, _ = finding.answers
     assert "95.0%" in finding.evidence and weighted.score > unweighted.score + 0.1
     assert "no-skill" not in by_code(sample("imbalanced"))
 

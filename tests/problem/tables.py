@@ -14,8 +14,6 @@ def panel(entity_effect, trend, shops=20, days=40):
     random = np.random.default_rng(0)
     shop, day = np.divmod(np.arange(shops * days), days)
     x = random.normal(size=len(shop))
-    sales = (
-        x + entity_effect * random.normal(size=shops)[shop] + trend * day / days + random.normal(size=len(x))
-    )
+    sales = x + entity_effect * random.normal(size=shops)[shop] + trend * day / days + random.normal(size=len(x))
     date = pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")
     return pd.DataFrame({"shop_id": shop, "date": date, "x": x, "sales": sales})

@@ -148,14 +148,10 @@ def test_any_odd_table_gives_a_problem_or_an_input_error(seed):
         lambda: np.char.mod("p_%d_1", random.integers(0, random.choice([2, 6, 1000]), rows)),
         lambda: np.datetime64("2020-01-01") + random.integers(0, random.choice([1, 9, 900]), rows),
     ]
-    names = random.permutation(["patient_id", "year", "site", "x", "y", "label", "_"])[
-        : random.integers(2, 8)
-    ]
+    names = random.permutation(["patient_id", "year", "site", "x", "y", "label", "_"])[: random.integers(2, 8)]
     frame = pd.DataFrame({str(name): random.choice(makers)() for name in names})
     frame = frame.mask(random.random(frame.shape) < random.choice([0, 0, 0.2, 0.9], len(names)))
-    options = {
-        key: str(random.choice(names)) for key in ("target", "groups", "time") if random.random() < 0.25
-    }
+    options = {key: str(random.choice(names)) for key in ("target", "groups", "time") if random.random() < 0.25}
     try:
         problem = define_problem(frame, **options)
     except InputError:

@@ -115,9 +115,7 @@ def test_large_tables_are_sampled_without_losing_small_groups_or_neighbours():
     assert (evidence.entity.count, evidence.timing.sign) == (40_000, "neighbours")
 
 
-@pytest.mark.parametrize(
-    "pattern", ["s{who}_{row}", "s{who}t{row}", "take{row}-s{who}", "a/s{who}/v{visit}/{row}"]
-)
+@pytest.mark.parametrize("pattern", ["s{who}_{row}", "s{who}t{row}", "take{row}-s{who}", "a/s{who}/v{visit}/{row}"])
 def test_the_entity_is_found_inside_an_identifier(pattern):
     frame = plain(k=[pattern.format(who=row // 8, visit=row // 4 % 2, row=row) for row in range(200)])
     frame[["c", "d"]] += np.random.default_rng(0).normal(0, 2, (25, 2))[frame.index // 8]
@@ -126,9 +124,7 @@ def test_the_entity_is_found_inside_an_identifier(pattern):
 
 def test_a_stem_that_is_the_class_is_not_an_entity():
     kind = np.random.default_rng(0).permutation(20)[np.arange(400) // 20]
-    frame = plain(400, file=[f"k{row // 20}_{row}" for row in range(400)]).assign(
-        target=np.char.mod("c%d", kind)
-    )
+    frame = plain(400, file=[f"k{row // 20}_{row}" for row in range(400)]).assign(target=np.char.mod("c%d", kind))
     assert define_problem(frame).structure == "independent"
 
 

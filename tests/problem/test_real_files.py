@@ -14,9 +14,7 @@ def test_every_real_file_is_guessed_and_evaluates(real_files, subtests):
                 assert define_problem(table).target == problem.target
             assert problem.task == expected["task"]
             for column in expected.get("ids", []):
-                column = table.frame.columns[
-                    0 if column in (0, "Unnamed: 0") else table.frame.columns.get_loc(column)
-                ]
+                column = table.frame.columns[0 if column in (0, "Unnamed: 0") else table.frame.columns.get_loc(column)]
                 assert column not in problem.X
             assert not set(expected.get("leaks", [])) & set(problem.X)
             if "n_groups" in expected:
