@@ -43,11 +43,11 @@ class Job:
         self.owner = owner
         self.value: Any = None
         self.error: Exception | None = None
-        self.cancelled = False
+        self.succeeded = self.cancelled = False
         self.finished_folds: list[FinishedFolds] = []
         self.started = time.monotonic()
         self.seconds_queued = 0.0
-        self.share_done = 0.0
+        self.share_done = self._shown = 0.0
         self._advanced = self.started
         self._span = (0.0, 1.0)
         self._ended = threading.Event()
@@ -57,6 +57,7 @@ class Job:
         _current.set(self)
         try:
             self.value = compute()
+            self.succeeded = True
         except Cancelled:
             pass
         except Exception as error:
@@ -89,6 +90,12 @@ class Job:
             paced = trust * paced + (1 - trust) * estimate
         left = self.started + (paced or estimate or 0) - time.monotonic()
         return left if left > 0 else None
+
+    def share_shown(self, estimate: float | None = None) -> float:
+        """For a progress bar, which should move during a long fit too."""
+        spent, left = time.monotonic() - self.started, self.seconds_left(estimate)
+        self._shown = max(self._shown, min(spent / (spent + left) if left else self.share_done, 0.97))
+        return self._shown
 
 
 _current: ContextVar[Job | None] = ContextVar("job", default=None)

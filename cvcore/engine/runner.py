@@ -4,15 +4,16 @@ import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
+from contextvars import ContextVar, copy_context
 from queue import Empty
 from typing import Any, TypeVar
 
 from cvcore.engine.cluster import on_cluster, scheduler_address
 from cvcore.engine.jobs import POLL_SECONDS, checkpoint, current_job, parts
 from cvcore.engine.pool import CORES, Batch, Pool, shared_pool
-from cvcore.engine.worker import Unsendable, Work, inside_task, pack
+from cvcore.engine.worker import Unsendable, Work, conditions, inside_task, pack
 
-__all__ = ["CORES", "run_tasks", "warm_up"]
+__all__ = ["CORES", "keep_warm", "run_tasks", "timed", "warm_up"]
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
@@ -25,8 +26,10 @@ BRIEF_SECONDS = 0.1
 """A job does this much itself rather than wait for a worker to start."""
 SECONDS_BEFORE_WORKERS = 0.3
 """A script that only ever does less than this never starts a worker."""
+MOST_KEPT = 4
 
 _seconds_alone = 0.0
+_spread: ContextVar[float | None] = ContextVar("spread", default=None)
 
 
 def run_tasks(
@@ -49,17 +52,45 @@ def run_tasks(
     else:
         source = _dispatched(Work(function, shared, max(CORES // max(len(tasks), 1), 1)), tasks, seconds)
     outputs: dict[int, Output] = {}
+    spread, started = _spread.get(), time.thread_time()
     with closing(source):
         for index, output in source:
             outputs[index] = output
             if finished:
                 finished(tasks[index], output)
+    if spread is not None and not local:
+        _spread.set(spread + time.thread_time() - started)
     return [outputs[index] for index in range(len(tasks))]
 
 
 def warm_up(count: int = CORES) -> None:
     """Start the workers, wait until they are ready, and keep them from then on."""
     shared_pool().warm_up(count)
+
+
+def keep_warm() -> None:
+    """For a server: a few workers and a spare, started one by one so that the first page is not held up."""
+
+    def start() -> None:
+        for count in range(min(CORES, MOST_KEPT) + 1):
+            warm_up(count + 1)
+
+    if not scheduler_address():
+        threading.Thread(target=start, daemon=True).start()
+
+
+def timed(compute: Callable[[], object]) -> tuple[float, float]:
+    """The processor seconds that `compute` takes on one core, and the share of them that workers could divide."""
+
+    def measure() -> tuple[float, float]:
+        _spread.set(0.0)
+        started = time.thread_time()
+        compute()
+        seconds = max(time.thread_time() - started, 1e-4)
+        return seconds, (_spread.get() or 0) / seconds
+
+    with conditions(threads=1):
+        return copy_context().run(measure)
 
 
 def _dispatched(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outputs:
@@ -77,7 +108,7 @@ def _dispatched(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outp
 
 
 def _here(work: Work, task: Any) -> Any:
-    with work.conditions():
+    with conditions(work.threads):
         return work.function(work.shared, task)
 
 

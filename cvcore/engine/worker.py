@@ -55,24 +55,25 @@ class Work:
     threads: int
     config: dict[str, Any] = field(default_factory=sklearn.get_config)
 
-    @contextmanager
-    def conditions(self) -> Iterator[None]:
-        """The same wherever a task runs, so that its result is too."""
-        lowered = [(library, count) for library in _thread_pools() if (count := library.num_threads) > self.threads]
-        for library, _ in lowered:
-            library.set_num_threads(self.threads)
-        token = inside_task.set(True)
-        try:
-            yield
-        finally:
-            inside_task.reset(token)
-            for library, count in lowered:
-                library.set_num_threads(count)
-
     def perform(self, task: Any) -> Any:
         """One task, away from the thread that asked for it."""
-        with self.conditions(), sklearn.config_context(**self.config):
+        with conditions(self.threads), sklearn.config_context(**self.config):
             return self.function(self.shared, task)
+
+
+@contextmanager
+def conditions(threads: int) -> Iterator[None]:
+    """The same wherever a task runs, so that its result is too."""
+    lowered = [(library, count) for library in _thread_pools() if (count := library.num_threads) > threads]
+    for library, _ in lowered:
+        library.set_num_threads(threads)
+    token = inside_task.set(True)
+    try:
+        yield
+    finally:
+        inside_task.reset(token)
+        for library, count in lowered:
+            library.set_num_threads(count)
 
 
 @cache

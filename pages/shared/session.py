@@ -1,19 +1,24 @@
 """What the visitor's choices add up to: a problem, a model, a technique and a result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 
 import cvcore
 from cvcore import InputError, Model, Problem, Result, Table
+from cvcore.charts.arrivals import MOST_FOLDS, arrivals_chart
+from cvcore.engine.jobs import FinishedFolds
 from cvcore.evaluation import SEED
 from cvcore.models import MODELS, Learner, models_for
 from cvcore.samples import SAMPLES
 from cvcore.scoring import metrics_for
 from cvcore.settings import Setting
+from cvcore.studies.arrivals import Arrivals
+from cvcore.studies.cost import LEAST_ROWS, estimate
+from cvcore.studies.subsample import subsample, subsample_note
 from cvcore.techniques import TECHNIQUES, Technique, recommend
-from pages.shared import choices, source, text, work
+from pages.shared import choices, figures, source, text, work
 from pages.shared.controls import value_of
 
 PROBLEM_CHOICES = ("target", "task", "positive", "features", "groups", "time")
@@ -32,15 +37,18 @@ def latest(name: str, key: object, compute: Callable[[], Value]) -> Value:
 def problem_or_error() -> Problem | InputError:
     table = source.table()
     overrides = _problem_overrides(table)
+    rows = choices.get(work.SUBSAMPLE, None, lambda rows: isinstance(rows, int) and rows >= LEAST_ROWS)
 
     def define() -> Problem | InputError:
+        work.desk().clear()  # whatever is still running is for another problem
         try:
             with st.spinner("Looking at the columns"):
-                return cvcore.define_problem(table, **overrides)
+                whole = cvcore.define_problem(table, **overrides)
+                return subsample(whole, rows) if rows else whole
         except InputError as error:
             return error
 
-    found = latest("problem", (table.key, overrides), define)
+    found = latest("problem", (table.key, overrides, rows), define)
     if isinstance(found, InputError) and (linked := choices.store().from_link & set(PROBLEM_CHOICES) & set(overrides)):
         choices.reject(max(linked, key=PROBLEM_CHOICES.index))
         return problem_or_error()
@@ -169,10 +177,36 @@ def result_key() -> tuple:
 def result() -> Result:
     """The sidebar's evaluation. Until it is ready, the page ends here with its progress."""
     arguments = problem(), learner(), technique(), seed()
-    found = work.obtain("result", result_key(), lambda: cvcore.evaluate(*arguments), label="Validating")
+    found = work.obtain(
+        "result",
+        result_key(),
+        lambda: cvcore.evaluate(*arguments),
+        label="Validating",
+        seconds=lambda: estimate(*arguments),
+        preview=_show_finished_folds,
+    )
     if found is None:
         st.stop()
     return found
+
+
+def _show_finished_folds(finished: Sequence[FinishedFolds]) -> None:
+    chosen = learner()
+    if not (own := [each for each in finished if each.learner == chosen]):
+        return
+    so_far = latest("arrivals", (result_key(), metric(), len(own)), lambda: Arrivals.of(own, problem(), metric()))
+    text.aside(str(so_far))
+    if len(so_far.splits) <= MOST_FOLDS:
+        figures.show(arrivals_chart(so_far, figures.theme()), "finished-folds", "The score of each finished fold.")
+
+
+def label_subsample() -> None:
+    """At the top of every page, while a subsample stands in for the table."""
+    found = problem_or_error()
+    if isinstance(found, Problem) and (note := subsample_note(found)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":orange-badge[:material/filter_alt: Subsample] {text.literal(note)}", width="content")
+            st.button("Use all rows", on_click=choices.clear, args=[work.SUBSAMPLE])
 
 
 def remember(name: str, value: Any) -> None:

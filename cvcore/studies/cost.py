@@ -1,0 +1,194 @@
+"""How long an evaluation will take on this machine, from timing a few folds of ever larger subsamples."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cvcore.engine import predict
+from cvcore.engine.runner import CORES, run_tasks, timed
+from cvcore.errors import InputError
+from cvcore.models import Learner, as_learner
+from cvcore.problem import Problem
+from cvcore.problem.evidence import Evidence
+from cvcore.studies.subsample import subsample
+from cvcore.tables import Table
+from cvcore.techniques import Splits, Technique
+from cvcore.words import counted
+
+STEP = 4
+LEAST_ROWS = 250
+PILOT_SECONDS = 1.0
+MOST_PILOT_SECONDS = 5.0
+PILOT_SHARE = 0.05
+"""One pilot may take this share of the whole, within the two limits above."""
+CLEAR_SECONDS = 0.1
+"""A difference in time that stands out from the noise."""
+SHARED_WORK = 0.25
+"""Where a further fold adds less than this, a shortcut is at work, and folds are best timed all together."""
+STEEPEST_GROWTH = 2.3
+"""As a power of the rows. Support vector machines come nearest."""
+QUICK_SECONDS = 8.0
+"""What an offered subsample aims at."""
+
+
+@dataclass(frozen=True)
+class Pilot:
+    """One learner's time on one core."""
+
+    rows: Sequence[int]
+    timings: Sequence[float]
+    """Seconds at each number of rows, for one fold or for all."""
+    further_fold: float
+    """What each further fold adds, as a share of the timing; nothing if all were timed."""
+    spread: float
+    """The share of the time that several cores can divide."""
+
+    def timing(self, rows: int) -> float:
+        if rows <= self.rows[-1]:
+            return float(np.interp(rows, self.rows, self.timings))
+        if len(self.rows) == 1:
+            return self.timings[0] * rows / self.rows[0]
+        (small, large), (short, long) = self.rows[-2:], self.timings[-2:]
+        power = math.log(long / short) / math.log(large / small)
+        if power > 1:
+            return long * (rows / large) ** min(power, STEEPEST_GROWTH)
+        # Slower growth than the rows' means a fixed cost, which will fade.
+        return long + max(long - short, 0) * (rows - large) / (large - small)
+
+    def seconds(self, rows: int, folds: int) -> float:
+        one_core = self.timing(rows) * (1 + self.further_fold * (folds - 1))
+        return one_core * (1 - self.spread + self.spread * math.ceil(folds / CORES) / folds)
+
+
+@dataclass(frozen=True)
+class Cost:
+    rows: int
+    folds: int
+    folds_follow_rows: bool
+    pilots: Sequence[Pilot]
+
+    @property
+    def seconds(self) -> float:
+        return self.seconds_for(self.rows)
+
+    def __float__(self) -> float:
+        return self.seconds
+
+    def seconds_for(self, rows: int) -> float:
+        folds = max(self.folds * rows // self.rows, 1) if self.folds_follow_rows else self.folds
+        return sum(pilot.seconds(rows, folds) for pilot in self.pilots)
+
+    @property
+    def quick_rows(self) -> int | None:
+        """A round number of rows that answers soon, or None if no subsample would save most of the wait."""
+        sizes = [lead * 10**power for power in range(3, 8) for lead in (1, 2, 5)]
+        sizes = [rows for rows in sizes if rows <= self.rows / 2 and self.seconds_for(rows) <= self.seconds / 3]
+        return max(
+            (rows for rows in sizes if self.seconds_for(rows) <= QUICK_SECONDS), default=min(sizes, default=None)
+        )
+
+
+def estimate(problem: Problem, models: Any, technique: Technique, seed: int = 0) -> Cost:
+    """The cost of `evaluate` with these arguments. Finding it takes a few seconds if the work is slow."""
+    learners = [as_learner(model) for model in (models if isinstance(models, list | tuple) else [models])]
+    rows, folds = len(problem.y), technique.fits(problem)
+    ladder = _Ladder(problem, technique, seed)
+    pilots = [_pilot(ladder, learner, folds, len(learners) ** -0.5) for learner in learners]
+    smallest, splits = next(iter(ladder))
+    return Cost(rows, folds, len(splits) < folds / 2 and len(smallest.y) < rows, pilots)
+
+
+def duration(seconds: float) -> str:
+    """As precisely as an estimate deserves: '8 seconds', '45 seconds', '3 minutes'."""
+    for unit, size, below in (("second", 1, 90), ("minute", 60, 90), ("hour", 3600, 48), ("day", 86_400, math.inf)):
+        if (count := max(round(seconds / size), 1)) < below:
+            return counted(count if count < 15 else 5 * round(count / 5), unit)
+    raise AssertionError("every number is below infinity")
+
+
+class _Ladder:
+    """Ever larger subsamples with their splits, each made when it is first wanted. The last is the whole table."""
+
+    def __init__(self, problem: Problem, technique: Technique, seed: int) -> None:
+        self.problem, self.technique, self.seed = problem, technique, seed
+        steps = int(math.log(max(len(problem.y) / LEAST_ROWS, 1), STEP))
+        self._sizes = [len(problem.y) // STEP**step for step in range(steps, -1, -1)]
+        self._rungs: dict[int, tuple[Problem, Splits]] = {}
+
+    def __iter__(self) -> Iterator[tuple[Problem, Splits]]:
+        for rows in self._sizes:
+            if rows not in self._rungs:
+                part = subsample(self.problem, rows, self.seed)
+                try:
+                    splits = self.technique.split(part, self.seed)
+                except InputError:  # too few rows for these folds
+                    if part is self.problem:
+                        raise
+                    continue
+                self._rungs[rows] = _alone(part), splits
+            yield self._rungs[rows]
+
+
+def _alone(part: Problem) -> Problem:
+    """Without the whole table, which would otherwise be sent to a worker with it."""
+    return replace(part, table=Table(pd.DataFrame(), "", "", ""), evidence=Evidence())
+
+
+def _pilot(ladder: _Ladder, learner: Learner, folds: int, patience: float) -> Pilot:
+    pilot, rungs = _climb(ladder, learner, folds, patience)
+    cheap = max((i for i, seconds in enumerate(pilot.timings) if seconds < 2 * CLEAR_SECONDS), default=None)
+    if cheap is None:
+        return pilot
+    further = _further_fold(*rungs[cheap], learner, ladder.seed, pilot.timings[cheap])
+    if further > SHARED_WORK:
+        return replace(pilot, further_fold=further)
+    return _climb(ladder, learner, folds, patience, whole=True)[0]
+
+
+def _climb(
+    ladder: _Ladder, learner: Learner, folds: int, patience: float, whole: bool = False
+) -> tuple[Pilot, list[tuple[Problem, Splits]]]:
+    """Time one fold, or the whole technique, on each rung until the next would take too long."""
+    rows = len(ladder.problem.y)
+    rungs: list[tuple[Problem, Splits]] = []
+    timings: list[float] = []
+    for part, splits in ladder:
+        if rungs and len(part.y) < min(2 * len(rungs[-1][0].y), rows):
+            continue  # rare classes or few groups kept the last one from being any smaller
+        try:
+            seconds, spread = _time(part, splits, learner, ladder.seed, len(splits) if whole else 1)
+        except InputError:  # too few rows for this model
+            if len(part.y) == rows:
+                raise
+            continue
+        rungs.append((part, splits))
+        timings.append(seconds)
+        pilot = Pilot([len(each.y) for each, _ in rungs], timings, 0 if whole else 1, spread)
+        allowed = np.clip(PILOT_SHARE * pilot.seconds(rows, folds), PILOT_SECONDS, MOST_PILOT_SECONDS) * patience
+        if len(rungs) > 1 and pilot.timing(min(STEP * len(part.y), rows)) > allowed:
+            break
+    return pilot, rungs
+
+
+def _further_fold(part: Problem, splits: Splits, learner: Learner, seed: int, first: float) -> float:
+    count, seconds = 1, first
+    while count < len(splits) and seconds - first < CLEAR_SECONDS:
+        count = min(count * STEP, len(splits))
+        seconds, _ = _time(part, splits, learner, seed, count)
+    return float(np.clip((seconds - first) / max(count - 1, 1) / first, 0, 1))
+
+
+def _time(part: Problem, splits: Splits, learner: Learner, seed: int, count: int) -> tuple[float, float]:
+    """Seconds on one core for `count` typical folds, and the share that cores could divide."""
+    folds = ((np.arange(count) + 0.5) * len(splits) / count).astype(int)
+    some = splits if count == len(splits) else splits.select(folds)
+    return run_tasks(_timed_predict, (part, some, learner), [seed])[0]
+
+
+def _timed_predict(shared: tuple[Problem, Splits, Learner], seed: int) -> tuple[float, float]:
+    part, splits, learner = shared
+    return timed(lambda: predict(part, splits, [learner], seed))

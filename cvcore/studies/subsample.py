@@ -1,0 +1,64 @@
+"""Fewer rows that pose the same problem."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from cvcore.problem import Problem
+
+LEAST_PER_CLASS = 10
+LEAST_GROUPS = 50
+"""Where whole groups would be fewer than this, rows are thinned inside the groups as well."""
+_NOTE = "This uses a subsample of"
+
+
+def subsample(problem: Problem, rows: int, seed: int = 0) -> Problem:
+    """About `rows` rows, in file order, with every class, whole groups and the whole period. A note says so."""
+    total = len(problem.y)
+    if rows >= total:
+        return problem
+    random = np.random.default_rng(seed)
+    kinds = problem.outcomes if problem.task == "classification" else np.zeros(total, np.int32)
+    kept = np.arange(total)
+    if problem.structure == "groups":
+        kept = _whole_groups(problem, kinds, rows / total, random)
+    if problem.structure != "groups" or len(kept) > 1.5 * rows:
+        order = kept[np.argsort(_spread_over(problem)[kept], kind="stable")]
+        kept = np.sort(_evenly(order, kinds, rows / len(kept), random))
+    note = f"{_NOTE} {len(kept):,} of the {total:,} rows. A model that learns from all of them may do better."
+    return replace(problem.take(kept), notes=(note, *problem.notes))
+
+
+def subsample_note(problem: Problem) -> str:
+    """The label that must go with every figure from a subsample; empty for a whole table."""
+    return next((note for note in problem.notes if note.startswith(_NOTE)), "")
+
+
+def _spread_over(problem: Problem) -> np.ndarray:
+    """Per row, what the subsample must cover from end to end."""
+    column = problem.groups if problem.structure == "groups" else problem.time
+    if column is not None:
+        return pd.factorize(column, sort=True)[0]
+    return problem.outcomes if problem.task == "regression" else np.arange(len(problem.y))
+
+
+def _whole_groups(problem: Problem, kinds: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
+    groups = pd.factorize(problem.groups)[0]
+    sizes = np.bincount(groups)
+    # A group stands for the rarest class in it, so that no class is lost.
+    rarity = np.bincount(kinds).argsort().argsort()
+    rarest = pd.Series(rarity[kinds]).groupby(groups).min().to_numpy()
+    chosen = _evenly(np.argsort(sizes, kind="stable"), rarest, max(share, LEAST_GROUPS / len(sizes)), random)
+    return np.flatnonzero(np.isin(groups, chosen))
+
+
+def _evenly(order: np.ndarray, kinds: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
+    """A share of each kind: one at random from each equal stretch of `order`."""
+    order = order[np.argsort(kinds[order], kind="stable")]
+    picks = []
+    for members in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
+        count = min(max(round(share * len(members)), LEAST_PER_CLASS), len(members))
+        edges = np.arange(count + 1) * len(members) // count
+        picks.append(members[random.integers(edges[:-1], edges[1:])])
+    return np.concatenate(picks)

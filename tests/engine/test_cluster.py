@@ -1,0 +1,54 @@
+import socket
+import time
+
+import pytest
+
+import cvcore
+from cvcore.engine import cluster, runner
+from cvcore.engine.jobs import Job, WorkerLost
+from cvcore.engine.runner import run_tasks
+from tests.engine.chores import process_id, until
+from tests.examples import messy_problem
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def local_cluster():
+    # Even without a dashboard the scheduler serves HTTP, by default on a fixed port.
+    options = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", **options) as started:
+        yield started
+        cluster.disconnect()
+
+
+def test_a_cluster_gives_identical_results(local_cluster, monkeypatch):
+    def evaluate():
+        models = ["logistic", "svm", cvcore.Model("forest", n_estimators=5), cvcore.Tuned("tree", max_depth=[1, 3])]
+        return cvcore.evaluate(messy_problem(), models, cvcore.techniques.KFold(3)).predictions
+
+    here = evaluate()
+    monkeypatch.setenv(cluster.VARIABLE, local_cluster.scheduler_address)
+    monkeypatch.setattr(runner, "TINY_SECONDS", 0)
+    assert set(run_tasks(process_id, None, [(len, "a tuple"), [1]])) == {local_cluster.workers[0].pid}
+    before = local_cluster.scheduler.n_tasks
+    assert evaluate().equals(here)
+    assert local_cluster.scheduler.n_tasks > before
+
+
+def test_cancel_takes_the_tasks_and_the_data_off_the_cluster(local_cluster, monkeypatch):
+    monkeypatch.setenv(cluster.VARIABLE, local_cluster.scheduler_address)
+    job = Job(lambda: run_tasks(lambda shared, task: time.sleep(0.05), "data", range(5000)))
+    until(lambda: job.share_done)
+    job.cancel()
+    assert job.wait(2)
+    until(lambda: not local_cluster.scheduler.tasks, seconds=10)
+
+
+def test_a_scheduler_that_does_not_answer_is_named_as_the_cause(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv(cluster.VARIABLE, f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(WorkerLost, match="Dask cluster did not answer"):
+            run_tasks(process_id, None, [0])

@@ -1,0 +1,87 @@
+"""Slow work on the page. The evaluation is the real one, held back by a gate that the test opens."""
+
+import threading
+
+import pytest
+
+import cvcore
+from cvcore.engine import desk, jobs
+from cvcore.studies.cost import Cost, Pilot
+from pages.shared import session, work
+from tests.engine.chores import until
+from tests.examples import messy_frame
+from tests.pages.app import open_page, settle, upload, words
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """A page that has just been asked for a model that is slow on more than 1,500 rows; and the gate."""
+    app = upload(open_page(), "t.csv", messy_frame(n_rows=4000)[["a", "b", "y"]].to_csv(index=False).encode())
+    gate, evaluate = threading.Event(), cvcore.evaluate
+
+    def held_back(problem, learner, *arguments):
+        result = evaluate(problem, learner, *arguments)
+        if len(problem.y) > 1500 and learner.key == "lda":
+            first = cvcore.engine.Predictions(result.run().predictions.predicted[result.splits.span(0)])
+            jobs.current_job().finished_folds.clear()
+            jobs.announce(learner, result.splits, [0], first)
+            until(lambda: jobs.checkpoint() or gate.is_set())
+        return result
+
+    monkeypatch.setattr(cvcore, "evaluate", held_back)
+    pilot = Pilot([1000, 4000], [5, 180], further_fold=0, spread=0)
+    monkeypatch.setattr(session, "estimate", lambda *arguments: Cost(4000, 10, False, [pilot]))
+    monkeypatch.setattr(desk, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(work, "QUICK_SECONDS", 0)
+    app.selectbox("model").select("lda").run()
+    yield settle(app), gate
+    gate.set()
+
+
+def test_slow_work_is_offered_then_shows_its_folds_survives_a_page_change_and_ends(slow):
+    app, gate = slow
+    assert "Validating will take about 3 minutes" in words(app) and not app.header
+    app.button("run result").click().run()
+    until(lambda: "from 1 of 10 folds" in words(app.run()))
+    assert "minutes left" in app.get("progress")[0].proto.text
+    job = app.session_state["desk"].requests["result"].job
+    app.switch_page("pages/data.py").run()
+    gate.set()
+    assert job.wait(20)
+    app.switch_page("pages/validate.py").run()
+    assert "Linear discriminant" in app.header[0].value
+    assert app.session_state["desk"].requests["result"].job is job
+
+
+def test_cancel_stops_the_work_and_offers_it_again(slow):
+    app, _ = slow
+    app.button("run result").click().run()
+    app.button("cancel result").click().run()
+    assert "Validating was stopped" in words(app) and app.button("run result")
+    assert app.session_state["desk"].requests["result"].job.wait(2)
+
+
+def test_a_subsample_is_used_and_labelled_on_every_page_until_it_is_undone(slow):
+    app, _ = slow
+    assert "Use 1,000 of the 4,000 rows" in app.button("subsample result").label
+    settle(app.button("subsample result").click().run())
+    assert app.session_state["desk"].requests["result"].job.value.splits.n_rows == 1000
+    for page in ("data", "report", "validate"):
+        assert "subsample of 1,000 of the 4,000 rows" in words(app.switch_page(f"pages/{page}.py").run())
+    settle(next(button for button in app.button if button.label == "Use all rows").click().run())
+    assert "subsample of" not in words(app) and "will take about" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [(jobs.WorkerLost("The process was stopped."), "was stopped"), (KeyError("secret"), "no fault of yours")],
+)
+def test_a_crash_gives_a_message_and_a_retry(monkeypatch, error, message):
+    def crash(*arguments):
+        raise error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(cvcore, "evaluate", crash)
+        app = open_page()
+    assert message in words(app) and "secret" not in words(app)
+    assert settle(app.button("run result").click().run()).header
