@@ -8,7 +8,15 @@ from cvcore.export import script_files, to_csv, to_script
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result, compare
+from cvcore.studies.comparison import compare_models
+from cvcore.studies.curve import learning_curve
+from cvcore.studies.importance import importance
+from cvcore.studies.luck import compare_techniques
+from cvcore.studies.nested import final_model, nested
+from cvcore.studies.permutation import permutation_test
+from cvcore.studies.sweep import sweep_k
 from cvcore.studies.tuned import Tuned
+from cvcore.studies.tuning import set_aside, tune
 from cvcore.tables import Table, read_table
 
 __all__ = [
@@ -21,12 +29,22 @@ __all__ = [
     "Tuned",
     "audit",
     "compare",
+    "compare_models",
+    "compare_techniques",
     "define_problem",
     "evaluate",
+    "final_model",
+    "importance",
+    "learning_curve",
+    "nested",
+    "permutation_test",
     "read_table",
     "script_files",
+    "set_aside",
+    "sweep_k",
     "techniques",
     "to_csv",
     "to_script",
+    "tune",
     "with_models",
 ]

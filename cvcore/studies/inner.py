@@ -1,7 +1,7 @@
 """The folds that a search makes inside a training set."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,9 +31,20 @@ def structure_of(problem: Problem, splits: Splits | None = None) -> Structure:
     return problem.structure
 
 
+def units_of(problem: Problem, structure: Structure) -> np.ndarray:
+    """Per row, the code of what cannot be split: its time, its group, or itself."""
+    if structure == "independent":
+        return np.arange(len(problem.y))
+    return time_steps(problem) if structure == "time" else group_codes(problem)
+
+
+def joined(n_rows: int, pairs: Sequence[Pair]) -> Splits:
+    return replace(Splits.from_tests(n_rows, [test for _, test in pairs]), trains=[train for train, _ in pairs])
+
+
 def inner_technique(problem: Problem, structure: Structure, trains: Iterable[np.ndarray], k: int | None) -> Technique:
     """K-fold of the kind that suits the structure. Without `k`, five folds or as many as every training set allows."""
-    units = {"time": time_steps, "groups": group_codes}.get(structure, lambda _: np.arange(len(problem.y)))(problem)
+    units = units_of(problem, structure)
     classified = problem.task == "classification"
     fewest_units = largest_class = len(units)
     for train in trains:
@@ -93,6 +104,11 @@ class InnerFolds:
                 "Choose another metric or technique, or add rows."
             )
         return usable, not repeated and len(usable) == len(pairs)
+
+    def splits(self, rows: np.ndarray) -> Splits:
+        """The inner folds of these rows, as folds of the whole problem."""
+        pairs = [(rows[train], rows[test]) for train, test in self.within(rows)[0]]
+        return replace(joined(len(self.problem.y), pairs), name=self.technique.name)
 
     def _usable(self, seen: np.ndarray, unseen: np.ndarray) -> bool:
         if self.problem.task == "regression":

@@ -16,7 +16,7 @@ from cvcore.errors import InputError
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Answers, Metric
-from cvcore.studies.inner import InnerFolds
+from cvcore.studies.inner import InnerFolds, joined
 from cvcore.techniques import Splits
 from cvcore.techniques.splits import Pair
 from cvcore.words import counted
@@ -67,10 +67,12 @@ def grid_search(
     base: Model, grid: Mapping[str, Sequence[Any]], folds: InnerFolds, regular: bool, n_rows: int
 ) -> GridSearchCV:
     """Without the values that need more than `n_rows` training rows."""
+    first = Model(base.key, **base.params, **{name: values[0] for name, values in grid.items()})
+    prefix = first.prefix(folds.problem)
     return GridSearchCV(
-        base.pipeline(folds.problem, folds.seed),
+        first.pipeline(folds.problem, folds.seed),
         {
-            f"model__{name}": [value for value in values if least_rows(Model(base.key, **{name: value})) <= n_rows]
+            prefix + name: [value for value in values if least_rows(Model(base.key, **{name: value})) <= n_rows]
             for name, values in grid.items()
         },
         scoring=_scorer(folds.metric, folds.problem),
@@ -146,10 +148,6 @@ def _try(
     return tables, best, sum(each.seconds for each in made)
 
 
-def joined(n_rows: int, pairs: Sequence[Pair]) -> Splits:
-    return replace(Splits.from_tests(n_rows, [test for _, test in pairs]), trains=[train for train, _ in pairs])
-
-
 def least_rows(model: Model) -> int:
     """The smallest training set that the model can answer from."""
     neighbours = model.params.get("n_neighbors", 1)
@@ -176,7 +174,7 @@ def _as_scorers_see(answers: Answers, metric: Metric) -> Answers:
 
 def _best(scores: np.ndarray, metric: Metric, answers: Sequence[Answers], spans: Sequence[slice]) -> int:
     """The first of the best. Areas that tie are summed again as scikit-learn does, for its rounding decides."""
-    means = scores.mean(axis=1) * (1 if metric.higher_is_better else -1)
+    means = scores.mean(axis=1) * metric.sign
     tied = np.flatnonzero(means >= means.max() - 1e-12)
     if metric.needs != "ranking" or len(tied) == 1 or means.max() == 1:
         return int(means.argmax())

@@ -123,9 +123,12 @@ def _refit_chosen(search: Search, problem: Problem, splits: Splits, seed: int) -
             for best in parts(np.unique(search.chosen).tolist())
         ]
     )
-    order = np.argsort(np.argsort(search.chosen[splits.fold_of], kind="stable"))
-    arrays: dict[str, Any] = {name: part[order] for name, part in vars(made).items() if isinstance(part, np.ndarray)}
-    return replace(made, **arrays)
+    return picked(made, np.argsort(np.argsort(search.chosen[splits.fold_of], kind="stable")))
+
+
+def picked(predictions: Predictions, entries: slice | np.ndarray) -> Predictions:
+    arrays: dict[str, Any] = {k: v[entries] for k, v in vars(predictions).items() if isinstance(v, np.ndarray)}
+    return replace(predictions, **arrays)
 
 
 def _is_list(values: Any) -> bool:

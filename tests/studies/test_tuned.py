@@ -18,13 +18,14 @@ def labelled(n_classes=2, n_rows=60, **options):
 
 def assert_same_search(result):
     search, X, y = result.run().predictions.search, result.problem.X, result.problem.y
-    sign = 1 if search.metric.higher_is_better else -1
     for fold, (train, _) in enumerate(result.splits):
         fitted = result.pipeline().fit(X.iloc[train], y.iloc[train])
         chosen = search.candidates[search.chosen[fold]]
         assert fitted.best_params_ == {f"model__{name}": chosen.params[name] for name in search.grid}
         means = search.scores[fold].mean(axis=1)
-        np.testing.assert_allclose(sign * fitted.cv_results_["mean_test_score"], means[np.isfinite(means)])
+        np.testing.assert_allclose(
+            search.metric.sign * fitted.cv_results_["mean_test_score"], means[np.isfinite(means)]
+        )
 
 
 def test_nested_scores_equal_grid_search_inside_cross_validate():
@@ -61,6 +62,11 @@ def test_metrics_choose_as_scikit_learn_does(metric, n_classes):
 def test_refitting_the_pipeline_gives_the_predictions(task, technique):
     tuned = Tuned("tree", max_depth=[1, 4], inner=2)
     assert_same_as_refit(cvcore.evaluate(messy_problem(task), tuned, technique), "tree")
+
+
+@pytest.mark.parametrize("model", [Tuned("svm", C=[0.1, 10], inner=2), Tuned("lasso", alpha=[1, 0.01], inner=2)])
+def test_regressors_that_scale_their_target_are_searched_too(model):
+    assert_same_as_refit(cvcore.evaluate(messy_problem("regression"), model, techniques.HoldOut()), model.key)
 
 
 def inner_rows(problem, technique):

@@ -1,0 +1,62 @@
+"""Models side by side."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cvcore.charts.marks import named_rows, points, seconds, spans, two_lines
+from cvcore.charts.style import LIGHT, Theme, faded, figure, label, metric_axis
+from cvcore.scoring import BASELINE
+from cvcore.studies.comparison import ModelComparison
+
+
+def _height(found: ModelComparison) -> int:
+    return 80 + 52 * max(len(found.ranking), 3)
+
+
+def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
+    """Best first, each with its 95% interval and the time that all its fits took."""
+    table, metric, traces = found.ranking, found.metric, []
+    for is_baseline, rows in table.groupby(table.model == BASELINE):
+        colour = theme.baseline if is_baseline else theme.test
+        hover = [str(found.result.score(model, metric.key)) for model in rows.model]
+        scores = {"mode": "markers+text", "text": list(map(metric.format, rows.estimate)), "textposition": "top center"}
+        traces += [
+            spans(rows.index, rows.low, rows.high, colour),
+            points(rows.estimate, rows.index, colour, hover=hover, size=11, **scores),
+        ]
+    names = [
+        two_lines(
+            label(row.title, 34),
+            f"fitted in {seconds(row.seconds)}" if np.isfinite(row.estimate) else "no score",
+            theme,
+        )
+        for row in table.itertuples()
+    ]
+    axis = metric_axis(metric, title={"text": f"{metric.title}, with its 95% interval"})
+    margin = {"l": 8, "r": 24, "t": 16, "b": 8}
+    return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)
+
+
+def paired_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
+    """A line joins the scores of one fold. Lines that cross mean that the folds disagree on the order."""
+    scores, metric = found.paired_scores(), found.metric
+    if len(scores.columns) > 2:
+        scores = scores.drop(columns=BASELINE)  # it would squeeze the others into a corner
+    unit = "Fold" if len(scores) == len(found.result.splits) else "Run of folds"
+    joins = {"mode": "lines+markers", "line": {"color": faded(theme.train_mark, 0.55), "width": 1}}
+    traces = [
+        points(
+            row,
+            range(len(row)),
+            theme.test,
+            hover=[f"{unit} {fold + 1}: {metric.format(each)}" for each in row],
+            size=7,
+            opacity=0.6,
+            **joins,
+        )
+        for fold, row in scores.iterrows()
+    ]
+    names = [label(found.result.title(model), 34) for model in scores]
+    axis = metric_axis(metric, title={"text": f"{metric.title}; one line per {unit.lower()}"})
+    margin = {"l": 8, "r": 24, "t": 16, "b": 8}
+    return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)

@@ -1,0 +1,51 @@
+"""Marks that the charts of studies have in common."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from cvcore.charts.style import Spec, Theme, faded
+from cvcore.words import number
+
+
+def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hover: Any = None, **look: Any) -> Spec:
+    """`look` may change the marker (`size`, `symbol`, `opacity`) or any other part of the trace."""
+    marker = {"color": colour, "size": 9} | {key: look.pop(key) for key in ("size", "symbol", "opacity") if key in look}
+    trace = {"type": "scatter", "mode": "markers", "x": list(x), "y": list(y), "marker": marker, "cliponaxis": False}
+    tips = {"hoverinfo": "skip"} if hover is None else {"hoverinfo": "text", "hovertext": list(hover)}
+    return trace | tips | {"name": name, "showlegend": bool(name)} | look
+
+
+def line(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", dash: str = "solid", **look: Any) -> Spec:
+    return points(x, y, colour, name, **{"mode": "lines+markers", "size": 7} | look) | {
+        "line": {"color": colour, "width": 2, "dash": dash}
+    }
+
+
+def band(x: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, name: str) -> Spec:
+    known = [(a, b, c) for a, b, c in zip(x, low, high, strict=True) if np.isfinite([b, c]).all()]
+    outline = [(a, b) for a, b, _ in known] + [(a, c) for a, _, c in reversed(known)]
+    shade = {"mode": "none", "fill": "toself", "fillcolor": faded(colour, 0.16)}
+    return points([a for a, _ in outline], [b for _, b in outline], colour, name, **shade)
+
+
+def spans(rows: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, width: int = 3) -> Spec:
+    """A level stroke on each row."""
+    x = [end for ends in zip(low, high, strict=True) for end in (*ends, None)]
+    y = [each for row in rows for each in (row, row, None)]
+    return points(x, y, colour, mode="lines", line={"color": colour, "width": width})
+
+
+def named_rows(names: Sequence[str]) -> Spec:
+    """An axis with the first name at the top."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(names), "ticklabelstandoff": 8}
+    return ticks | {"range": [len(names) - 0.5, -0.5]}
+
+
+def two_lines(name: str, detail: str, theme: Theme) -> str:
+    return f'{name}<br><span style="color:{theme.muted};font-size:12px">{detail}</span>'
+
+
+def seconds(value: float) -> str:
+    return "under 0.01 s" if value < 0.01 else f"{value:.2g} s" if value < 10 else f"{number(round(value, 1))} s"

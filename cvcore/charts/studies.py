@@ -1,0 +1,99 @@
+"""One model under different techniques, numbers of folds, targets, sizes and columns."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cvcore.charts.marks import band, line, named_rows, points, seconds, two_lines
+from cvcore.charts.style import LIGHT, Theme, faded, figure, label, metric_axis
+from cvcore.studies.comparison import gap_in_words
+from cvcore.studies.curve import LearningCurve
+from cvcore.studies.importance import Importance
+from cvcore.studies.luck import TRAINING, TechniqueComparison
+from cvcore.studies.permutation import PermutationTest
+from cvcore.studies.sweep import Sweep
+from cvcore.words import counted
+
+MOST_COLUMNS = 12
+
+
+def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Figure:
+    """A dot per seed."""
+    table, metric = found.table.set_index("technique"), found.metric
+    scores = found.scores.assign(row=table.index.get_indexer(found.scores.technique))
+    # Equal scores fan out, so that they can be counted.
+    alike = scores.groupby(["row", "score"])
+    scores["row"] += (alike.cumcount() - (alike.row.transform("size") - 1) / 2) * 0.5 / alike.size().max().clip(4)
+    fair, own = scores.technique.map(table.fair), scores.technique == TRAINING
+    kinds = [
+        (scores[own], theme.baseline, "", "diamond"),
+        (scores[fair], theme.test, "One seed" if (fair | own).all() else "One seed, suited to these rows", "circle"),
+        (scores[~fair & ~own], theme.train_mark, "One seed, ignoring groups or time", "circle-open"),
+    ]
+    traces = [
+        points(rows.score, rows.row, colour, name, map(metric.format, rows.score), symbol=symbol, opacity=0.7)
+        for rows, colour, name, symbol in kinds
+    ]
+    means, stroke = table["mean"][1:], {"symbol": "line-ns-open", "size": 26}
+    traces.append(points(means, range(1, len(table)), theme.ink, "Mean", map(metric.format, means), **stroke))
+    names = [
+        two_lines(row.Index, f"{counted(row.fits, 'fit')}, {seconds(row.seconds)}", theme) for row in table.itertuples()
+    ]
+    return figure(traces, theme, 110 + 44 * len(table), xaxis=metric_axis(metric), yaxis=named_rows(names))
+
+
+def sweep_chart(found: Sweep, theme: Theme = LIGHT) -> go.Figure:
+    table, metric = found.table, found.metric
+    traces = [
+        band(table.index, table.low, table.high, theme.test, "Lowest to highest seed"),
+        line(table.index, table.estimate, theme.test, "Mean", hover=map(metric.format, table.estimate)),
+    ]
+    ticks = {"tickvals": list(table.index), "ticktext": [f"{k:,}" for k in table.k], "title": {"text": "Folds (k)"}}
+    return figure(traces[int((table.low == table.high).all()) :], theme, xaxis=ticks, yaxis=metric_axis(metric))
+
+
+def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure:
+    metric, chance = found.metric, found.chance_scores
+    width = (np.ptp(np.append(chance, found.score)) or 1.0) / 50
+    # Bins start from the real score, so that none straddles it.
+    bins, counts = np.unique(np.floor(metric.sign * (chance - found.score) / width), return_counts=True)
+    middles = found.score + metric.sign * (bins + 0.5) * width
+    bars = {"type": "bar", "x": middles.tolist(), "y": counts.tolist(), "width": 0.9 * width, "hoverinfo": "y"}
+    real = f"Real target: {metric.format(found.score)}"
+    traces = [
+        bars | {"name": "Scrambled targets", "marker": {"color": theme.train_mark}},
+        line([found.score] * 2, [0, int(counts.max())], theme.test, real, mode="lines"),
+    ]
+    return figure(traces, theme, xaxis=metric_axis(metric), yaxis={"title": {"text": "Runs"}, "tickformat": "d"})
+
+
+def learning_chart(found: LearningCurve, theme: Theme = LIGHT) -> go.Figure:
+    table, metric, rows = found.table, found.metric, found.table.training_rows
+    traces = [
+        line(rows, table.score, theme.test, "Test rows", hover=map(metric.format, table.score)),
+        band(rows, table.low, table.high, theme.test, "95% interval"),
+        line(rows, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)),
+    ]
+    across = {"title": {"text": "Rows to train on"}, "tickformat": ",d", "rangemode": "tozero"}
+    return figure(traces, theme, xaxis=across, yaxis=metric_axis(metric))
+
+
+def importance_chart(found: Importance, theme: Theme = LIGHT) -> go.Figure:
+    table, metric = found.table.head(MOST_COLUMNS), found.metric
+    by_fold = found.folds[table.column].to_numpy()
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": table.loss.tolist(),
+        "y": list(table.index),
+        "width": 0.7,
+        "name": "All folds",
+        "marker": {"color": faded(theme.test, 0.45)},
+        "hoverinfo": "text",
+        "hovertext": [f"{gap_in_words(loss, metric)} worse" for loss in table.loss],
+    }
+    dots = points(by_fold.ravel(), np.tile(table.index, len(by_fold)), theme.test, "One fold", size=5, opacity=0.7)
+    shown = f" (top {len(table)} of {len(found.table):,})" * (len(table) < len(found.table))
+    axis = metric_axis(metric, title={"text": f"{metric.title}: how much worse{shown}"})
+    axis |= {"zeroline": True, "zerolinecolor": theme.muted}
+    names = named_rows([label(name, 24) for name in table.column]) | {"showgrid": False}
+    return figure([bars, dots], theme, 110 + 28 * max(len(table), 3), xaxis=axis, yaxis=names)

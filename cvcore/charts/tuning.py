@@ -1,0 +1,136 @@
+"""What a search tried, and what nesting shows of it."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cvcore.charts.marks import band, line, named_rows, points, spans, two_lines
+from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
+from cvcore.models import Model
+from cvcore.studies.nested import Nested
+from cvcore.studies.space import label_of, simplest_first, written
+from cvcore.studies.tuning import Tuning
+from cvcore.techniques import Splits
+from cvcore.words import counted
+
+MOST_FOLDS = 15
+MOST_WRITTEN_CELLS = 60
+
+
+def aside_chart(aside: Splits, theme: Theme = LIGHT) -> go.Figure:
+    parts = [
+        ("Search and retrain", aside.train_sizes[0], theme.train, theme.ink),
+        ("Test", aside.test_sizes[0], theme.test, theme.paper),
+    ]
+    bar = {"type": "bar", "orientation": "h", "y": [0], "hoverinfo": "skip", "insidetextanchor": "middle"}
+    bar |= {"textposition": "inside", "textangle": 0}
+    traces = [
+        bar | {"x": [int(size)], "text": [name], "marker": {"color": fill}, "textfont": {"color": ink}}
+        for name, size, fill, ink in parts
+    ]
+    hidden = {
+        "xaxis": {"visible": False, "range": [0, sum(int(part[1]) for part in parts)]},
+        "yaxis": {"visible": False},
+    }
+    return figure(
+        traces, theme, 36, barmode="stack", bargap=0, showlegend=False, margin=dict.fromkeys("lrtb", 0), **hidden
+    )
+
+
+def search_chart(tuning: Tuning, theme: Theme = LIGHT) -> go.Figure:
+    """A validation curve for one parameter. For more, a heat map of the first two, at the best of any others."""
+    grid = tuning.search.grid
+    varied = [name for name, values in grid.items() if len(values) > 1] or list(grid)[:1]
+    return _curve(tuning, varied[0], theme) if len(varied) == 1 else _heat_map(tuning, *varied[:2], theme=theme)
+
+
+def _values(tuning: Tuning, name: str) -> list[Any]:
+    return simplest_first(tuning.best.family, name, tuning.search.grid[name])
+
+
+def _places(tuning: Tuning, name: str, models: list[Model]) -> list[int]:
+    values = _values(tuning, name)
+    return [values.index(model.params[name]) for model in models]
+
+
+def _axis(tuning: Tuning, name: str) -> Spec:
+    values, family = _values(tuning, name), tuning.best.family
+    title = label(label_of(family, name)) + ", from simple to flexible" * (name in family.search)
+    ticks = {"tickvals": list(range(len(values))), "ticktext": [label(written(value)) for value in values]}
+    return ticks | {"title": {"text": title}, "showgrid": False}
+
+
+def _picks(x: list[Any], y: list[Any], theme: Theme) -> list[Spec]:
+    """Rings for the best setting and the simplest, whose places are given in that order."""
+    marks = [("Best", "circle-open", theme.ink), ("Simplest within a standard error", "square-open", theme.baseline)]
+    return [
+        points([a], [b], colour, name)
+        | {"marker": {"symbol": symbol, "size": 19, "color": colour, "line": {"width": 2}}}
+        for a, b, (name, symbol, colour) in zip(x, y, marks, strict=True)
+    ]
+
+
+def _curve(tuning: Tuning, name: str, theme: Theme) -> go.Figure:
+    metric, candidates = tuning.metric, list(tuning.search.candidates)
+    table = tuning.table[["score", "standard_error", "training"]].assign(x=_places(tuning, name, candidates))
+    picked = table.iloc[[candidates.index(each) for each in (tuning.best, tuning.simplest)]]
+    table = table.sort_values("x")
+    x, score, error = table.x, table.score, table.standard_error
+    traces = [
+        line(x, score, theme.test, "Test folds, ± a standard error", hover=map(metric.format, score)),
+        band(x, score - error, score + error, theme.test, ""),
+        line(x, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)),
+        *_picks(list(picked.x), list(picked.score), theme),
+    ]
+    return figure(traces, theme, xaxis=_axis(tuning, name), yaxis=metric_axis(metric))
+
+
+def _heat_map(tuning: Tuning, down: str, across: str, theme: Theme) -> go.Figure:
+    metric, candidates = tuning.metric, list(tuning.search.candidates)
+    places = [np.array(_places(tuning, name, candidates)) for name in (down, across)]
+    merit = (metric.sign * tuning.table.score).groupby(places).max().unstack()
+    texts = (metric.sign * merit).map(metric.format).to_numpy().tolist()
+    cells = {
+        "type": "heatmap",
+        # By rank, for one hopeless setting would make all the others look alike.
+        "z": merit.stack().rank().unstack().to_numpy().tolist(),
+        "text": texts,
+        "texttemplate": "%{text}" * (merit.size <= MOST_WRITTEN_CELLS),
+        "textfont": {"color": theme.ink, "size": 13},
+        "hoverinfo": "text",
+        "colorscale": [[0, faded(theme.test, 0.04)], [1, faded(theme.test, 0.5)]],
+        "showscale": False,
+        "xgap": 3,
+        "ygap": 3,
+    }
+    traces, picks = [cells], [tuning.best, tuning.simplest]
+    marks = [("Best", theme.ink, "solid", 0.47), ("Simplest within a standard error", theme.baseline, "dot", 0.42)]
+    for x, y, (name, colour, dash, reach) in zip(
+        _places(tuning, across, picks), _places(tuning, down, picks), marks, strict=True
+    ):
+        corners = x + reach * np.array([-1, 1, 1, -1, -1]), y + reach * np.array([-1, -1, 1, 1, -1])
+        traces.append(line(*corners, colour, name, dash, mode="lines"))
+    axes = [_axis(tuning, name) | {"range": [-0.5, len(_values(tuning, name)) - 0.5]} for name in (across, down)]
+    return figure(traces, theme, xaxis=axes[0], yaxis=axes[1])
+
+
+def nested_chart(found: Nested, theme: Theme = LIGHT) -> go.Figure:
+    """Each outer fold's choice, with its inner and outer scores. Many folds are averaged by what they chose."""
+    table, metric = found.table, found.search.metric
+    if len(table) <= MOST_FOLDS:
+        table = table.assign(folds=[found.result.splits.label(fold) for fold in table.fold])
+    else:
+        table = table.groupby("setting", as_index=False).agg(
+            inner=("inner", "mean"), outer=("outer", "mean"), folds=("fold", "size")
+        )
+        table = table.nlargest(MOST_FOLDS, "folds").reset_index(drop=True)
+        table["folds"] = [counted(count, "fold") for count in table.folds]
+    rows, inner, outer = table.index, table.inner, table.outer
+    traces = [
+        spans(rows, inner, outer, theme.train),
+        points(inner, rows, theme.train_mark, "Best inner score", map(metric.format, inner), symbol="diamond"),
+        points(outer, rows, theme.test, "Outer score", map(metric.format, outer), size=11),
+    ]
+    names = [two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples()]
+    return figure(traces, theme, 110 + 38 * len(table), xaxis=metric_axis(metric), yaxis=named_rows(names))

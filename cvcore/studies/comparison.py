@@ -1,0 +1,75 @@
+"""Several models on the same folds, put together for a reader."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from cvcore.scoring import BASELINE, Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
+from cvcore.scoring.comparison import SIGNIFICANT, ranked
+from cvcore.studies.folds import bands
+from cvcore.words import number
+
+
+@dataclass(frozen=True, eq=False)
+class ModelComparison:
+    result: Result
+    metric: Metric
+    ranking: pd.DataFrame
+    pairs: pd.DataFrame
+    """As `compare` gives them, with the higher-ranked model of each pair as `a`."""
+    conclusion: str
+    correction: str
+    """The winner's score with the luck of being picked taken out, in words; empty if it had no rival."""
+
+    def paired_scores(self) -> pd.DataFrame:
+        """A column per model, best first, and a row per fold or, where there are many, per run of folds."""
+        edges = bands(self.result.splits)
+        band = np.searchsorted(edges, self.result.splits.fold_of, "right") - 1
+        return pd.DataFrame(
+            {
+                model: self.metric.score(replace(self.result.run(model).judged, part=band, n_parts=len(edges) - 1))
+                for model in self.ranking.model
+            }
+        )
+
+    def pairs_in_words(self) -> pd.DataFrame:
+        metric, title = self.metric, self.result.title
+        same = f"Practically the same (within {gap_in_words(default_margin(self.result, metric.key), metric)})"
+        rows = []
+        for pair in self.pairs.itertuples():
+            low, high = (gap_in_words(end, metric, "") for end in sorted(metric.sign * np.array([pair.low, pair.high])))
+            lead = gap_in_words(metric.sign * pair.difference, metric)
+            row = {"Model": title(pair.a), "Against": title(pair.b), "Ahead by": f"{lead} ({low} to {high})"}
+            chances = {"Better": pair.a_better, same: pair.same, "Worse": pair.b_better}
+            p_value = "p < 0.001" if pair.p_value < 0.001 else f"p = {pair.p_value:.2g}"
+            told = {"Told apart?": f"{'Yes' if pair.p_value < SIGNIFICANT else 'No'} ({p_value})"}
+            if np.isnan(pair.p_value):
+                row, told = row | {"Ahead by": lead}, {"Told apart?": pair.note}
+            rows.append(row | {name: _chance(value) for name, value in chances.items()} | told)
+        return pd.DataFrame(rows)
+
+
+def compare_models(result: Result, metric: str | None = None) -> ModelComparison:
+    """The ranking, every pair and the conclusion. Nothing is refitted."""
+    table, best = ranking(result, metric), corrected_best(result, metric)
+    in_order = replace(result, runs={model: result.runs[model] for model in ranked(result, metric)})
+    found, correction = result.score(best.model, metric).metric, ""
+    if (rivals := table[table.model != BASELINE].estimate.count()) > 1:
+        own, corrected, low, high = map(found.format, (best.estimate, best.corrected, best.low, best.high))
+        correction = (
+            f"{result.title(best.model)} comes first with {own}. Allowing for the luck of being the best of {rivals}, "
+            f"expect {corrected} ({low} to {high})."
+        )
+    return ModelComparison(result, found, table, compare(in_order, metric), conclusion(result, metric), correction)
+
+
+def gap_in_words(gap: float, metric: Metric, unit: str = " points") -> str:
+    """A difference between two scores."""
+    if np.isnan(gap):
+        return "undefined"
+    return f"{round(100 * gap, 1) + 0.0:.1f}{unit}".replace("-", "−") if metric.percent else number(gap)
+
+
+def _chance(value: float) -> str:
+    return "" if np.isnan(value) else "under 1%" if value < 0.005 else "over 99%" if value > 0.995 else f"{value:.0%}"

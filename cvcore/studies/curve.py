@@ -1,0 +1,98 @@
+"""Would more rows help? The score as the training set grows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from cvcore.engine import predict
+from cvcore.engine.jobs import parts
+from cvcore.errors import InputError
+from cvcore.models import Learner
+from cvcore.problem import Problem
+from cvcore.scoring import Answers, Metric, Result, Score
+from cvcore.scoring.comparison import SIGNIFICANT, USUAL_MARGIN
+from cvcore.scoring.difference import difference
+from cvcore.studies.drawing import drawn_rows
+from cvcore.studies.scope import Scope
+from cvcore.studies.tuned import picked
+from cvcore.techniques import Splits
+
+SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
+MOST_ROWS = 200_000
+TRAINING_ROWS_SCORED = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    metric: Metric
+    table: pd.DataFrame
+    """training_rows, score, low, high (its 95% interval), training."""
+    conclusion: str
+    notes: tuple[str, ...]
+
+
+def learning_curve_fits(result: Result, model: str | None = None) -> int:
+    scope = Scope.of(result, model, None, MOST_ROWS)
+    return scope.fits(scope.technique.fits(scope.problem) * len(SHARES))
+
+
+def learning_curve(result: Result, model: str | None = None, metric: str | None = None) -> LearningCurve:
+    """Each fold keeps its test rows and trains on a growing share of the rest: whole groups, or the latest rows."""
+    scope = Scope.of(result, model, metric, MOST_ROWS)
+    problem, splits = scope.problem, scope.splits()
+    points: dict[int, tuple[Score, Score]] = {}
+    for share in parts(SHARES, SHARES):
+        trains = [drawn_rows(problem, scope.structure, train, share, scope.seed) for train, _ in splits]
+        smaller = replace(splits, trains=trains)
+        try:
+            points[round(smaller.train_sizes.mean())] = with_training(
+                problem, smaller, [scope.learner], scope.metric, scope.seed
+            )[0]
+        except InputError:
+            continue  # too few rows for this model
+    if len(points) < 2:
+        raise InputError("This model cannot be trained on fewer rows than it has now, so there is no curve. Add rows.")
+    table = pd.DataFrame(
+        [(size, test.estimate, *test.interval, training.estimate) for size, (test, training) in points.items()],
+        columns=["training_rows", "score", "low", "high", "training"],
+    )
+    conclusion = _conclusion({size: test for size, (test, _) in points.items()}, scope)
+    return LearningCurve(scope.metric, table, conclusion, scope.notes)
+
+
+def with_training(
+    problem: Problem, splits: Splits, learners: Sequence[Learner], metric: Metric, seed: int
+) -> list[tuple[Score, Score]]:
+    """Per learner, from one fit per fold: its score on the test rows, and on some of its own training rows."""
+    random, trains = np.random.default_rng(seed), [train for train, _ in splits]
+    own = Splits.from_tests(splits.n_rows, [random.permutation(train)[:TRAINING_ROWS_SCORED] for train in trains])
+    both = Splits.from_tests(splits.n_rows, [np.append(splits.test(i), own.test(i)) for i in range(len(splits))])
+    held_out = np.arange(len(both.test_rows)) < (both.offsets[:-1] + splits.test_sizes)[both.fold_of]
+    asked = replace(splits, test_rows=both.test_rows, offsets=both.offsets, trains=trains)
+    return [
+        (
+            Score(metric, Answers.by_fold(problem, splits, picked(made, held_out)), splits),
+            Score(metric, Answers.by_fold(problem, own, picked(made, ~held_out)), own),
+        )
+        for made in predict(problem, asked, learners, seed)
+    ]
+
+
+def _conclusion(scores: dict[int, Score], scope: Scope) -> str:
+    *smaller, full = scores
+    half = min(smaller, key=lambda size: abs(size - full / 2))
+    before, after = scores[half], scores[full]
+    gain = scope.metric.sign * (after.estimate - before.estimate)
+    if gain <= USUAL_MARGIN * (1 if scope.metric.higher_is_better else before.estimate):
+        verdict = "More rows like these would probably add little"
+    elif difference(after, before).p_value < SIGNIFICANT:
+        verdict = "More rows would probably help"
+    else:
+        verdict = "More rows might help, but the gain is within the folds' noise"
+    written = scope.metric.format
+    return (
+        f"{verdict}: it scores {written(before.estimate)} from {half:,} rows "
+        f"and {written(after.estimate)} from {full:,}."
+    )

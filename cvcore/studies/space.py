@@ -1,0 +1,67 @@
+"""A search space in people's terms: its labels, typed values, and which settings are simpler."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+from cvcore.errors import InputError
+from cvcore.models import Family, Model
+from cvcore.words import listed, quoted
+
+NO_LIMIT = "no limit"
+
+
+def label_of(family: Family, name: str) -> str:
+    return family.settings[name].label if name in family.settings else name.replace("_", " ").capitalize()
+
+
+def written(value: Any) -> str:
+    return NO_LIMIT if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def described(model: Model, names: Iterable[str]) -> str:
+    """'depth = 3 and trees = 50'."""
+    return listed(f"{label_of(model.family, name).lower()} = {written(model.params[name])}" for name in names)
+
+
+def simplest_first(family: Family, name: str, values: Iterable[Any]) -> list[Any]:
+    """Numbers run the way that the catalogue's do. Any other values are taken to be in order already."""
+    values, usual = list(values), family.search.get(name)
+    if not usual or not all(value is None or isinstance(value, Real) for value in values):
+        return values
+    return sorted(values, key=_size, reverse=_size(usual[0]) > _size(usual[-1]))
+
+
+def _size(value: Any) -> float:
+    return math.inf if value is None else value
+
+
+def flexibility(model: Model, grid: Mapping[str, Sequence[Any]]) -> float:
+    """Lowest for the simplest setting of a grid."""
+    return sum(
+        simplest_first(model.family, name, values).index(model.params[name]) / len(values)
+        for name, values in grid.items()
+    )
+
+
+def typed_values(family: Family, name: str, texts: Iterable[str]) -> list[Any]:
+    """Values for one of the catalogue's searched parameters, as a person typed them."""
+    usual, label = family.search[name], label_of(family, name)
+    whole = isinstance(usual[0], int)
+    values: list[Any] = []
+    for text in texts:
+        if None in usual and text.strip().lower() in (NO_LIMIT, "none"):
+            values.append(None)
+            continue
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not 0 < value < 1e9 or (whole and not value.is_integer()):
+            wanted = "whole numbers above 0, such as 7" if whole else "numbers above 0, such as 0.5 (with a point)"
+            raise InputError(f"{label} cannot be {quoted(text)}. Remove it, and add {wanted}, one at a time.")
+        values.append(int(value) if whole else value)
+    if not values:
+        raise InputError(f"There are no values to try for {label.lower()}. Add at least one.")
+    return simplest_first(family, name, dict.fromkeys(values))

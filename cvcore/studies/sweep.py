@@ -1,0 +1,83 @@
+"""What the number of folds does to the score, its spread and its cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cvcore.engine.jobs import parts
+from cvcore.errors import InputError
+from cvcore.scoring import Metric, Result
+from cvcore.studies.inner import units_of
+from cvcore.studies.luck import MOST_LEFT_OUT, SEEDS
+from cvcore.studies.scope import Scope
+from cvcore.techniques import GroupKFold, KFold, LeaveOneGroupOut, LeaveOneOut, Technique, TimeOrdered
+
+STEPS = (2, 3, 5, 10, 20, 50)
+SWEEP_SEEDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    metric: Metric
+    table: pd.DataFrame
+    """k, estimate, low, high (over seeds), fold_sd, training_rows, fits, seconds (for one seed)."""
+    conclusion: str
+    notes: tuple[str, ...]
+
+
+def sweep_k_fits(result: Result, model: str | None = None, seeds: int = SWEEP_SEEDS) -> int:
+    scope = Scope.of(result, model, None)
+    return scope.fits(sum(k * runs for k, _, runs in _steps(scope, seeds)))
+
+
+def sweep_k(result: Result, model: str | None = None, metric: str | None = None, seeds: int = SWEEP_SEEDS) -> Sweep:
+    """From two folds to one per row or group."""
+    scope = Scope.of(result, model, metric)
+    steps, notes, rows = _steps(scope, seeds), list(scope.row_notes), []
+    for k, technique, runs in parts(steps, [k * runs for k, _, runs in steps]):
+        try:
+            scores, seconds = scope.over_seeds(technique, runs)
+        except InputError as error:
+            notes.append(f"k = {k:,} is left out. {error}")
+            continue
+        values = pd.Series([each.estimate for each in scores])
+        spread = pd.DataFrame([each.folds for each in scores]).std(axis=1).mean()
+        size = round(scores[0].splits.train_sizes.mean())
+        rows.append((k, values.mean(), values.min(), values.max(), spread, size, scope.fits(k), seconds))
+    if not rows:
+        raise InputError(notes[-1] if steps else "There are too few distinct times for two folds. Add rows.")
+    if scope.structure != "time" and _most_folds(scope) > MOST_LEFT_OUT:
+        notes.append(f"The sweep stops at {STEPS[-1]} folds: going to the end would take {_most_folds(scope):,}.")
+    table = pd.DataFrame(rows, columns=["k", "estimate", "low", "high", "fold_sd", "training_rows", "fits", "seconds"])
+    return Sweep(scope.metric, table, _conclusion(table, scope.metric), tuple(notes))
+
+
+def _most_folds(scope: Scope) -> int:
+    return int(units_of(scope.problem, scope.structure).max()) + (scope.structure != "time")
+
+
+def _steps(scope: Scope, seeds: int) -> list[tuple[int, Technique, int]]:
+    """Each k, its technique, and how many seeds make a difference to it."""
+    SEEDS.check("seeds", seeds)
+    most = _most_folds(scope)
+    if scope.structure == "time":
+        # One fold per time would start from a single time's rows, which tells nothing about k.
+        return [(k, TimeOrdered(k), 1) for k in STEPS if k <= most]
+    grouped = scope.structure == "groups"
+    steps: list[tuple[int, Technique, int]] = [
+        (k, GroupKFold(k, shuffle=True) if grouped else KFold(k), seeds) for k in STEPS if k < most
+    ]
+    return steps + [(most, LeaveOneGroupOut() if grouped else LeaveOneOut(), 1)] * (most <= MOST_LEFT_OUT)
+
+
+def _conclusion(table: pd.DataFrame, metric: Metric) -> str:
+    usual = int(np.abs(table.k - 10).argmin())
+    said = [
+        f"{row.k:,} folds train on {row.training_rows:,} rows and give {metric.format(row.estimate)}"
+        if row.Index == 0
+        else f"{row.k:,} train on {row.training_rows:,} and give {metric.format(row.estimate)}"
+        for row in table.itertuples()
+        if row.Index in (0, usual, len(table) - 1)
+    ]
+    return "; ".join(said) + "."

@@ -1,0 +1,123 @@
+"""Tuning in four steps: set rows aside, search the rest, retrain, and score once."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from cvcore.errors import InputError
+from cvcore.evaluation import SEED, evaluate
+from cvcore.models import Model
+from cvcore.problem import Problem
+from cvcore.problem.problem import Structure
+from cvcore.scoring import Metric, Result
+from cvcore.studies.curve import with_training
+from cvcore.studies.drawing import drawn_rows
+from cvcore.studies.inner import units_of
+from cvcore.studies.search import Search
+from cvcore.studies.space import described, flexibility
+from cvcore.studies.tuned import Tuned
+from cvcore.techniques import Splits
+from cvcore.techniques.random_splits import TEST_SHARE
+from cvcore.words import counted
+
+SHARE_ASIDE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """The outcome of the search. Nothing in it has been learned from, or scored on, the rows set aside."""
+
+    problem: Problem
+    aside: Splits
+    search: Search
+    table: pd.DataFrame
+    """A row per setting: its parameters, score, standard_error and, if one parameter varies, training."""
+    best: Model
+    simplest: Model
+    """Of the settings within one standard error of the best."""
+
+    @property
+    def metric(self) -> Metric:
+        return self.search.metric
+
+    def described(self, model: Model) -> str:
+        return described(model, self.search.grid)
+
+    @property
+    def conclusion(self) -> str:
+        best, simplest = (
+            self.metric.format(self.table.score[self.search.candidates.index(each)])
+            for each in (self.best, self.simplest)
+        )
+        said = f"The best setting is {self.described(self.best)}, at {best} in the search."
+        if self.simplest == self.best:
+            return f"{said} No simpler one comes within a standard error of it."
+        return f"{said} The simplest within a standard error of it is {self.described(self.simplest)}, at {simplest}."
+
+    def test(self, model: Model | None = None) -> Result:
+        """Retrain the best setting, or another, on all the searched rows, and score it on the rows set aside."""
+        return evaluate(self.problem, model or self.best, self.aside, self.search.folds.seed)
+
+
+def set_aside(
+    problem: Problem, test_share: float = SHARE_ASIDE, seed: int = 0, structure: Structure | None = None
+) -> Splits:
+    """A test set with the table's mix of classes, or of whole groups, or of the latest rows."""
+    TEST_SHARE.check("test_share", test_share)
+    SEED.check("seed", seed)
+    structure = structure or problem.structure
+    units = units_of(problem, structure)
+    rows = np.flatnonzero(units >= 0)
+    test = drawn_rows(problem, structure, rows, test_share, seed)
+    if len(test) == len(rows):
+        raise InputError(f"Setting {test_share:.0%} of these rows aside leaves none to search on. Lower the share.")
+    return replace(
+        Splits.from_pairs(len(problem.y), [(np.setdiff1d(rows, test), test)]),
+        name=f"a test set of {counted(len(test), 'row')}",
+        groups=units if structure == "groups" else None,
+        forward=structure == "time",
+    )
+
+
+def aside_in_words(problem: Problem, aside: Splits) -> str:
+    n_test, mix = int(aside.test_sizes[0]), ", with the same mix of classes as the rest" * bool(len(problem.classes))
+    if aside.forward:
+        which = f"the latest {counted(n_test, 'row')}"
+    elif aside.groups is not None:
+        which = f"{counted(len(np.unique(aside.groups[aside.test(0)])), 'whole group')} ({counted(n_test, 'row')})"
+    else:
+        which = f"{counted(n_test, 'random row')}{mix}"
+    return f"Set aside: {which}. The search sees only the other {aside.train_sizes[0]:,}."
+
+
+def tune_fits(problem: Problem, model: Tuned) -> int:
+    return (model.fits(problem) - 1) * (2 if _is_curve(model) else 1)
+
+
+def tune(problem: Problem, model: Tuned | str, aside: Splits | None = None, seed: int = 0) -> Tuning:
+    """Search by cross-validation on the rows that are not set aside."""
+    model = Tuned(model) if isinstance(model, str) else model
+    if not isinstance(model, Tuned):
+        raise InputError('Only a model key or a Tuned can be tuned, such as Tuned("knn", n_neighbors=[1, 5, 15]).')
+    aside = set_aside(problem, seed=seed) if aside is None else aside
+    search = model.search(problem, aside, seed)
+    scores, best = pd.DataFrame(search.scores[0]), int(search.chosen[0])
+    table = search.settings.assign(score=scores.mean(axis=1), standard_error=scores.sem(axis=1))
+    if _is_curve(model):
+        table["training"] = _training_scores(search, aside.train(0), table.score.notna().to_numpy())
+    behind = (table.score - table.score[best]).abs()
+    close = np.flatnonzero(behind <= np.nan_to_num(table.standard_error[best]) * (1 + 1e-9))
+    simplest = min(close, key=lambda i: (flexibility(search.candidates[i], search.grid), behind[i]))
+    return Tuning(problem, aside, search, table, search.candidates[best], search.candidates[simplest])
+
+
+def _is_curve(model: Tuned) -> bool:
+    return sum(len(values) > 1 for values in model.grid.values()) <= 1
+
+
+def _training_scores(search: Search, rows: np.ndarray, tried: np.ndarray) -> pd.Series:
+    folds, places = search.folds, np.flatnonzero(tried)
+    candidates = [search.candidates[i] for i in places]
+    scores = with_training(folds.problem, folds.splits(rows), candidates, folds.metric, folds.seed)
+    return pd.Series([pd.Series(training.folds).mean() for _, training in scores], index=places)
