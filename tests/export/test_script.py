@@ -1,7 +1,7 @@
 import ast
 import io
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from cvcore import Model, evaluate
 from cvcore import techniques as t
 from cvcore.export.script import write_script
 from cvcore.models import models_for
+from cvcore.studies.tuned import Tuned
 from tests.examples import messy_frame, messy_problem, plain_problem
 from tests.export.hostile import hostile_problem
 from tests.export.running import assert_reproduced, run_scripts
@@ -85,6 +86,17 @@ def by_technique():
         yield name, evaluate(problem, "ridge", technique)
 
 
+def by_search():
+    labels, amounts = numeric_problem("classification", 48), numeric_problem("regression", 48)
+    nearest, ridge = {"n_neighbors": [1, 3, 9], "inner": 2}, Tuned("ridge", alpha=[0.1, 30.0, 1000.0], inner=2)
+    yield "tuned, plain", evaluate(replace(labels, structure="independent"), Tuned("knn", **nearest), t.KFold(2))
+    searches = [Tuned("knn", metric=metric, **nearest) for metric in ("f1", "roc_auc")]
+    yield "tuned, groups", evaluate(labels, searches, t.GroupKFold(2))
+    yield "tuned, time", evaluate(amounts, ridge, t.TimeOrdered(2))
+    yield "tuned, bootstrap", evaluate(replace(amounts, structure="independent"), ridge, t.Bootstrap(2))
+    yield "tuned, messy", evaluate(messy_problem(), Tuned("tree", max_depth=[1, None], inner=2), t.HoldOut())
+
+
 def by_table():
     random = np.random.default_rng(0)
     yield "hostile", evaluate(hostile_problem(), "logistic", t.KFold(2))
@@ -112,7 +124,7 @@ def by_sampled_leave_p_out(monkeypatch):
 @pytest.fixture(scope="module")
 def results():
     with pytest.MonkeyPatch.context() as monkeypatch:
-        results = dict([*by_model(), *by_technique(), *by_table(), *by_sampled_leave_p_out(monkeypatch)])
+        results = dict([*by_model(), *by_technique(), *by_search(), *by_table(), *by_sampled_leave_p_out(monkeypatch)])
         yield results
 
 
@@ -130,8 +142,7 @@ def test_scripts_give_the_scores_on_screen_without_cvcore(results, tmp_path, sub
 
 def test_folds_and_groups_are_code_wherever_they_can_be(results):
     with_files = {name for name, result in results.items() if write_script(result).companions != ["table_cleaned.csv"]}
-    departed = {name for name, result in results.items() if result.splits.groups is not None and result.splits.notes}
-    assert with_files - departed == {
+    assert with_files == {
         "unseeded splitter",
         "pairs",
         "new technique",
@@ -163,7 +174,7 @@ def test_real_files(real_files, tmp_path):
     problems = {name: cvcore.define_problem(cvcore.read_table(real_files / name)) for name in names}
     results = {name: evaluate(problem, Model("tree", max_depth=3)) for name, problem in problems.items()}
     own = {name: [real_files / name] for name, result in results.items() if not write_script(result).companions}
-    assert {"heart.csv", "bike_day.csv"} <= set(own)
+    assert {"parkinsons.data", "heart.csv", "bike_day.csv"} <= set(own)
     for name, outcome in run_scripts(results, tmp_path, own).items():
         assert_reproduced(results[name], outcome)
 

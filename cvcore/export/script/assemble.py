@@ -57,26 +57,25 @@ def write_script(result: Result, model: str | None = None) -> Script:
     source, problem, final = Source(), result.problem, literal(result.name(model))
     source.imported(sklearn.clone)
     loading = [*data.reading(source, problem.table), "", *data.defining(source, problem)]
+    loading += scores.naming_classes(source, problem)
     splitting = folds.splitting(result.technique, result.splits, folds.Job(source, problem, result.seed))
-    building = list(models.building(source, result))
-    helpers = scores.helpers(source, result)
-    if _uses("groups", splitting):
+    pipelines, splitters = models.pipelines_of(source, result)
+    if _uses("groups", splitting + splitters):
         loading.append(data.grouping(source, problem))
-    if _uses("times", splitting):
+    if _uses(r"factorize\(times", splitting + splitters):
         loading.append(data.timing(problem))
-    fit = "clone(model).fit(X.iloc[train], y.iloc[train])"
-    setup = _paragraphs(
-        loading, [f"# Folds: {shortened(result.splits.name, WIDTH)}.", *splitting], building, helpers[:1]
-    )
+    setup = _paragraphs(loading, [f"# Folds: {shortened(result.splits.name, WIDTH)}.", *splitting])
     work = _paragraphs(
-        list(scores.predicting(result, fit)),
+        list(models.building(source, result, pipelines)),
+        list(scores.predicting(result)),
         list(scores.scoring(source, result)),
         [
             "# The model to keep learns from every row. Its scores above say what to expect of it.",
             f"final_model = clone(models[{final}]).fit(X, y)",
         ],
     )
-    body = ("\n\n\n" if helpers else "\n\n").join([setup, *helpers[1:], work])
+    definitions = splitters + scores.helpers(result)
+    body = ("\n\n\n" if definitions else "\n\n").join([setup, *definitions, work])
     libraries = ["import numpy as np"] * _uses("np", [body]) + ["import pandas as pd", *source.import_lines()]
     return Script(_paragraphs([_docstring(source)], ["import sys"], libraries, [body]) + "\n", source)
 

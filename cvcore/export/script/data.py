@@ -54,7 +54,7 @@ def defining(source: Source, problem: Problem) -> Iterator[str]:
     frame, target = problem.table.frame, literal(problem.target)
     if len(problem.y) != frame[problem.target].count() or not _in_file_order(problem):
         rows = _rows_file(source, problem)
-        yield f'data = data.iloc[pd.read_csv({rows})["row"]]  # the sample of rows that was used'
+        yield f'data = data.iloc[pd.read_csv({rows})["row"]].reset_index(drop=True)  # the sample of rows that was used'
     elif len(problem.y) < len(frame):
         yield f"data = data.dropna(subset={target})"
     retyped = "" if problem.y.dtype == frame[problem.target].dtype else f'.astype("{problem.y.dtype}")'
@@ -94,7 +94,7 @@ def _ways_to_group(source: Source, problem: Problem) -> Iterator[tuple[str, pd.S
     data = problem.table.frame.loc[problem.X.index]
     for name in (name for name, role in problem.roles.items() if role.kind == "group"):
         code, labels, entity = f"groups = data[{literal(name)}]", data[name], problem.evidence.entity
-        if entity and entity.column == name and (stem := getattr(entity, "stem", None)):
+        if entity and entity.column == name and (stem := entity.stem):
             code += f".str.replace({literal(stem[0])}, {literal(stem[1])}, regex=True)"
             labels = labels.str.replace(*stem, regex=True)
         yield code, labels
@@ -110,8 +110,7 @@ def _ways_to_group(source: Source, problem: Problem) -> Iterator[tuple[str, pd.S
 
 
 def timing(problem: Problem) -> str:
-    if problem.time is None:
-        return "times = pd.Series(range(len(X)), X.index)  # file order stands for time"
+    assert problem.time is not None
     return f"times = data[{literal(str(problem.time.name))}]"
 
 

@@ -5,7 +5,7 @@ A technique that is not spelled out here still exports: its folds come with the 
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sklearn import model_selection as sk
@@ -24,6 +24,13 @@ class Job:
     source: Source
     problem: Problem
     seed: int
+    inner: bool = False
+    """Whether `X` and `y` are a training set, not the whole table."""
+    departed: bool = False
+    """Whether the folds have a note that they are not what scikit-learn's splitter gives."""
+
+    def column(self, name: str) -> str:
+        return f"{name}.loc[X.index]" if self.inner else name
 
     def split(self, kind: type, arguments: str = "X", /, **keywords: Any) -> str:
         return f"folds = {self.source.call(kind, **keywords).text}.split({arguments})"
@@ -69,21 +76,44 @@ def _draws(technique: techniques.HoldOut | techniques.MonteCarlo, job: Job) -> I
 
 
 def _group_k_fold(technique: techniques.GroupKFold, job: Job) -> Iterator[str]:
-    kind = sk.StratifiedGroupKFold if technique.stratify else sk.GroupKFold
     lines, strata = job.strata(str(technique.k)) if technique.stratify else ([], "y")
     yield from lines
-    if technique.repeats == 1:
-        yield job.split(kind, f"X, {strata}, groups", n_splits=technique.k, **job.shuffling(technique.shuffle))
+    kind = sk.StratifiedGroupKFold if technique.stratify else sk.GroupKFold
+    arguments = f"X, {strata}, {job.column('groups')}"
+    may_depart = technique.stratify and (job.departed or job.inner)
+    if technique.repeats == 1 and not may_depart:
+        yield job.split(kind, arguments, n_splits=technique.k, **job.shuffling(technique.shuffle))
         return
-    random = Code(f"np.random.RandomState({job.seed})")
-    yield job.source.assign("splitter", job.source.call(kind, technique.k, shuffle=True, random_state=random))
-    yield f"folds = [fold for _ in range({technique.repeats}) for fold in splitter.split(X, {strata}, groups)]"
+    keywords = {"shuffle": True, "random_state": Code("random")} if technique.shuffle else {}
+
+    def cut(kind: type) -> str:
+        return f"list({job.source.call(kind, n_splits=technique.k, **keywords).text}.split({arguments}))"
+
+    if technique.shuffle:
+        yield f"random = np.random.RandomState({job.seed})"
+    if not may_depart:
+        yield f"folds = [fold for _ in range({technique.repeats}) for fold in {cut(kind)}]"
+    elif technique.repeats == 1:
+        yield f"folds = {cut(kind)}"
+        yield "if not all(len(test) for _, test in folds):  # stratifying left a fold empty"
+        yield f"    folds = {cut(sk.GroupKFold)}"
+    else:
+        yield "folds, seen = [], []"
+        yield f"for _ in range({technique.repeats}):"
+        yield f"    cut = {cut(kind)}"
+        yield "    tests = {tuple(test) for _, test in cut}"
+        yield "    if () in tests or tests in seen:  # stratifying left a fold empty, or found the same folds again"
+        yield f"        cut = {cut(sk.GroupKFold)}"
+        yield "    folds += cut"
+        yield "    seen.append(tests)"
 
 
 def _leave_p_out(technique: techniques.LeavePOut, job: Job) -> Iterator[str]:
     fits = technique.fits(job.problem)
     if fits == math.comb(len(job.problem.y), technique.p):
         yield job.split(sk.LeavePOut, p=technique.p)
+        return
+    if job.inner:
         return
     yield f"random, tests = np.random.default_rng({job.seed}), set()"
     yield f"while len(tests) < {fits}:"
@@ -102,7 +132,8 @@ def _bootstrap(technique: techniques.Bootstrap, job: Job) -> Iterator[str]:
 def _time_ordered(technique: techniques.TimeOrdered, job: Job) -> Iterator[str]:
     k, gap = technique.k, technique.gap
     yield "# The distinct times are split, not the rows, so that no time falls on both sides."
-    yield "steps, distinct = pd.factorize(times, sort=True)"
+    times = "np.arange(len(X))" if job.problem.time is None else job.column("times")
+    yield f"steps, distinct = pd.factorize({times}, sort=True)"
     yield 'order = np.argsort(steps, kind="stable")'
     keywords: dict[str, Any] = {"gap": gap} if gap else {}
     if technique.sliding or k == 1:
@@ -123,7 +154,7 @@ def _given(technique: techniques.Given, job: Job) -> Iterator[str]:
         return  # Unseeded, it would cut other folds next time.
     grouped = splitter.get_metadata_routing().consumes("split", ["groups"])
     yield job.source.assign("splitter", splitter)
-    yield f"folds = splitter.split(X, y{', groups' if grouped else ''})"
+    yield f"folds = splitter.split(X, y, {job.column('groups')})" if grouped else "folds = splitter.split(X, y)"
 
 
 _WRITERS: dict[type, Callable[[Any, Job], Iterator[str]]] = {
@@ -132,7 +163,7 @@ _WRITERS: dict[type, Callable[[Any, Job], Iterator[str]]] = {
     techniques.HoldOut: _draws,
     techniques.MonteCarlo: _draws,
     techniques.GroupKFold: _group_k_fold,
-    techniques.LeaveOneGroupOut: lambda _, job: iter([job.split(sk.LeaveOneGroupOut, "X, y, groups")]),
+    techniques.LeaveOneGroupOut: lambda _, job: iter([job.split(sk.LeaveOneGroupOut, f"X, y, {job.column('groups')}")]),
     techniques.LeaveOneOut: lambda _, job: iter([job.split(sk.LeaveOneOut)]),
     techniques.LeavePOut: _leave_p_out,
     techniques.Bootstrap: _bootstrap,
@@ -148,9 +179,7 @@ def spelled_out(technique: Technique, job: Job) -> list[str]:
 
 
 def splitting(technique: Technique, splits: Splits, job: Job) -> list[str]:
-    # Group folds carry a note where they had to depart from scikit-learn's.
-    departed = isinstance(technique, techniques.GroupKFold) and splits.notes
-    if not departed and (lines := spelled_out(technique, job)):
+    if lines := spelled_out(technique, replace(job, departed=bool(splits.notes))):
         return lines
     name = f"{file_stem(job.problem.table)}_folds.csv"
     job.source.files[name] = lambda: memberships(splits)

@@ -2,19 +2,37 @@
 
 from collections.abc import Iterator
 
+from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from cvcore.export.script.source import Source
+from cvcore.export.script.inner import splitter_class
+from cvcore.export.script.source import Code, Source
 from cvcore.models.preprocessing import column_kinds
 from cvcore.scoring import BASELINE, Result
+from cvcore.studies.inner import InnerFolds
 
 
-def building(source: Source, result: Result) -> Iterator[str]:
+def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimator], list[str]]:
+    """The models by name, and the classes that the script must define for their inner folds."""
     pipelines = {name: result.pipeline(name) for name in result.models}
     pipelines[BASELINE] = pipelines[BASELINE][-1]  # It ignores the features, so they need no preparing.
-    steps = [step for each in pipelines.values() if isinstance(each, Pipeline) for _, step in each.steps]
+    names: dict[str, str] = {}
+    classes = []
+    for search in pipelines.values():
+        if isinstance(inner := getattr(search, "cv", None), InnerFolds):
+            kind = repr((inner.technique, inner.metric.key))
+            if kind not in names:
+                names[kind] = f"InnerFolds{len(names) + 1 if names else ''}"
+                classes.append(splitter_class(source, names[kind], inner, result.splits))
+            search.cv = Code(f"{names[kind]}()")
+    return pipelines, classes
+
+
+def building(source: Source, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
+    searched = [getattr(each, "estimator", each) for each in pipelines.values()]
+    steps = [step for each in searched if isinstance(each, Pipeline) for _, step in each.steps]
     if preparations := [step for step in steps if isinstance(step, ColumnTransformer)]:
         yield from _naming_columns(source, result)
     for step in preparations:

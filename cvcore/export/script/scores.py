@@ -8,6 +8,7 @@ from typing import Any
 from sklearn import metrics
 
 from cvcore.export.script.source import Code, Source
+from cvcore.problem import Problem
 from cvcore.scoring import BASELINE, METRICS, Metric, Result
 
 _CHANCES = '''
@@ -20,7 +21,7 @@ def class_scores(fitted, rows):
 
 _CHANCES_OR_MARGINS = '''
 def class_scores(fitted, rows):
-    """A column for each class, even one that the training rows lacked: probabilities, or else margins."""
+    """A column for each class, even one that the training rows lacked: probabilities, else margins."""
     scores, known = np.zeros((len(rows), len(classes))), np.isin(classes, fitted.classes_)
     if hasattr(fitted, "predict_proba"):
         scores[:, known] = fitted.predict_proba(rows)
@@ -47,25 +48,28 @@ def ranked(answers, metric):
 '''
 
 
-def helpers(source: Source, result: Result) -> list[str]:
+def naming_classes(source: Source, problem: Problem) -> Iterator[str]:
+    if problem.task == "classification":
+        yield "classes = np.unique(y)"
+    if problem.positive is not None:
+        yield source.assign("positive", problem.positive)
+
+
+def helpers(result: Result) -> list[str]:
     problem = result.problem
     if problem.task == "regression":
         return []
     chances = all(run.answers.probabilities is not None for run in result.runs.values())
-    labels = "classes = np.unique(y)"
-    if problem.positive is not None:
-        labels += "\n" + source.assign("positive", problem.positive)
     ranked = _RANKED_EACH if problem.positive is None else _RANKED_POSITIVE
-    return [labels, (_CHANCES if chances else _CHANCES_OR_MARGINS).strip(), ranked.strip()]
+    return [(_CHANCES if chances else _CHANCES_OR_MARGINS).strip(), ranked.strip()]
 
 
-def predicting(result: Result, fit: str) -> Iterator[str]:
-    """`fit` is the source of a fresh `model` fitted on `rows` and their `truth`."""
+def predicting(result: Result) -> Iterator[str]:
     yield "# Every model learns from a fold's training rows alone, then answers for its test rows."
     yield "tested = {name: [] for name in models}"
     yield "for fold, (train, test) in enumerate(folds):"
     yield "    for name, model in models.items():"
-    yield f"        fitted = {fit}"
+    yield "        fitted = clone(model).fit(X.iloc[train], y.iloc[train])"
     yield "        actual, predicted = y.iloc[test].to_numpy(), fitted.predict(X.iloc[test])"
     if result.problem.task == "regression":
         yield '        tested[name].append(pd.DataFrame({"actual": actual, "predicted": predicted}))'

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
+from sklearn.metrics import make_scorer
 
 from cvcore.errors import InputError
 from cvcore.words import quoted
@@ -136,6 +137,9 @@ class Source:
             return self._built(value, value.get_params(deep=False))
         if hasattr(value, "get_n_splits") and type(value).__module__.startswith("sklearn."):
             return self._built(value, vars(value) | getattr(value, "cvargs", {}))
+        if hasattr(value, "_score_func"):  # what make_scorer returns has no public parts
+            options = {"response_method": value._response_method, "greater_is_better": value._sign > 0}
+            return self.call(make_scorer, value._score_func, **options, **value._kwargs)
         return Code(self.imported(value))
 
     def _items(self, values: Iterable[Any]) -> tuple[tuple[str, Node], ...]:

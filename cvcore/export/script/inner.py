@@ -1,0 +1,48 @@
+"""The folds that a tuned model makes inside a training set, where scikit-learn has no splitter for them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cvcore.errors import InputError
+from cvcore.export.script.folds import Job, spelled_out
+from cvcore.export.script.source import INDENT, Source
+from cvcore.studies.inner import InnerFolds
+from cvcore.techniques import Splits
+
+
+def splitter_class(source: Source, name: str, inner: InnerFolds, outer: Splits) -> str:
+    body = "\n".join(_splitting(source, inner, outer)).replace("\n", "\n" + INDENT * 2)
+    return f'''class {name}:
+    """Splits a training set again, to try settings on: {inner.technique.name}."""
+
+    def split(self, X, y, **_):
+        {body}
+
+    def get_n_splits(self, X, y, **_):
+        return len(self.split(X, y))'''
+
+
+def _splitting(source: Source, inner: InnerFolds, outer: Splits) -> Iterator[str]:
+    lines = spelled_out(inner.technique, Job(source, inner.problem, inner.seed, inner=True))
+    if not lines:
+        raise InputError(
+            f"A script cannot make these inner folds ({inner.technique.name}). Tune with a number of folds instead."
+        )
+    yield "target = y"
+    repeats_rows = outer.trains is not None and any(np.bincount(train).max() > 1 for train in outer.trains)
+    if repeats_rows:
+        yield "X, y = (part[~part.index.duplicated()].sort_index() for part in (X, y))  # copies stay on one side"
+    yield from lines
+    if repeats_rows:
+        yield "folds = [[np.flatnonzero(target.index.isin(X.index[side])) for side in fold] for fold in folds]"
+    yield f"return [(train, test) for train, test in folds{_usable(inner)}]"
+
+
+def _usable(inner: InnerFolds) -> str:
+    """Passes over the folds that cannot be fitted or scored."""
+    if inner.problem.task == "regression":
+        return " if target.iloc[test].nunique() > 1" if inner.metric.undefined else ""
+    varied = " if target.iloc[train].nunique() > 1"
+    alike = " and set(target.iloc[train]) == set(target.iloc[test])"
+    return varied if inner.metric.needs == "predicted" else varied + alike
