@@ -1,19 +1,31 @@
 """Out-of-fold predictions for several models on one set of splits."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from cvcore.engine.predictions import Failure, Predictions
-from cvcore.engine.prepare import encode
-from cvcore.engine.refit import Outcome, refit_pipelines, refit_prepared
+from cvcore.engine.batches import Cost, Size, batches, refit_seconds
+from cvcore.engine.jobs import announce, parts
+from cvcore.engine.predictions import Failure, Piece, Predictions
+from cvcore.engine.prepare import check_memory, encode
+from cvcore.engine.refit import Outcomes, refit_pipelines, refit_prepared
 from cvcore.engine.runner import run_tasks
+from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.errors import InputError
 from cvcore.models import Learner, Model
 from cvcore.problem import Problem
 from cvcore.techniques import Splits
 from cvcore.words import counted, quoted
+
+QUICK_SECONDS = 0.03
+"""Array work shorter than this gains nothing from workers."""
+LARGE_CELLS = 3_000_000
+"""Array work on a matrix this large stays in one process, with one copy of it."""
+MOST_LOCAL_WIDTH = 1_000
+"""Wider than this, one factorisation is too long to go without a chance to cancel."""
 
 
 class SelfRunning(Learner):
@@ -25,25 +37,106 @@ class SelfRunning(Learner):
 
 def predict(problem: Problem, splits: Splits, learners: Sequence[Learner], seed: int) -> list[Predictions]:
     """What refitting each learner's pipeline on each fold would predict."""
-    done = {i: each.run(problem, splits, seed) for i, each in enumerate(learners) if isinstance(each, SelfRunning)}
-    models = {i: each for i, each in enumerate(learners) if isinstance(each, Model)}
-    others = {i: each for i, each in enumerate(learners) if i not in done and i not in models}
-    folds = range(len(splits))
-    outcomes: dict[int, Sequence[Outcome]] = {}
-    if models:
-        estimators = [(model.estimator(problem, seed), model.family.scaled) for model in models.values()]
-        by_fold = run_tasks(refit_prepared, (encode(problem), splits, estimators), folds)
-        outcomes |= zip(models, zip(*by_fold, strict=True), strict=True)
-    if others:
-        pipelines = [learner.pipeline(problem, seed) for learner in others.values()]
-        by_fold = run_tasks(refit_pipelines, (problem.X, problem.y, problem.classes, splits, pipelines), folds)
-        outcomes |= zip(others, zip(*by_fold, strict=True), strict=True)
-    for i, parts in outcomes.items():
-        for part in parts:
-            if isinstance(part, Failure):
-                raise _explained(part, learners[i], problem, splits)
-        done[i] = Predictions.joined([part for part in parts if isinstance(part, Predictions)])
-    return [done[i] for i in range(len(learners))]
+    if not learners:
+        return []
+    run = _Run(problem, splits, learners, seed)
+    steps = run.steps()
+    for step in parts([step for step, _ in steps], [seconds for _, seconds in steps]):
+        step()
+    return [run.predictions(model) for model in range(len(learners))]
+
+
+class _Run:
+    """Shortcuts take the folds that they can, and whatever is left is refitted. Models go by their position."""
+
+    def __init__(self, problem: Problem, splits: Splits, learners: Sequence[Learner], seed: int) -> None:
+        self.problem, self.splits, self.learners, self.seed = problem, splits, learners, seed
+        self.models = {i: each for i, each in enumerate(learners) if isinstance(each, Model)}
+        self.estimators = {i: model.estimator(problem, seed) for i, model in self.models.items()}
+        self.data = encode(problem)
+        if any(each.key != "baseline" for each in learners):
+            check_memory(self.data)
+        self.size = Size.of(self.data, splits)
+        self.pending = np.ones((len(learners), len(splits)), dtype=bool)
+        self.pieces: list[list[Piece]] = [[] for _ in learners]
+
+    def steps(self) -> list[tuple[Callable[[], None], float]]:
+        """In order, each with a guess at its time."""
+        steps: list[tuple[Callable[[], None], float]] = []
+        unserved = set(self.models)
+        for shortcut in SHORTCUTS:
+            models = [i for i, model in self.models.items() if shortcut.accepts(model)]
+            if models and shortcut.suits(self.size, len(models)):
+                seconds = shortcut.cost(self.size, len(models)).of(len(self.splits))
+                steps.append((partial(self._shortcut, shortcut, models), seconds if unserved & {*models} else 0))
+                unserved -= {*models}
+        steps.append((self._refit_models, len(self.splits) * self._seconds_per_fold(sorted(unserved))))
+        for i, learner in enumerate(self.learners):
+            if i not in self.models:
+                step = self._let_run if isinstance(learner, SelfRunning) else self._refit_pipeline
+                steps.append((partial(step, i), len(self.splits) * self._seconds_per_fold([i])))
+        return steps
+
+    def predictions(self, model: int) -> Predictions:
+        pieces = sorted(self.pieces[model], key=lambda piece: piece.folds[0])
+        joined = Predictions.joined([piece.predictions for piece in pieces])
+        folds = np.concatenate([piece.folds for piece in pieces])
+        if (folds[1:] > folds[:-1]).all():
+            return joined
+        return joined.take(np.argsort(np.repeat(folds, self.splits.test_sizes[folds]), kind="stable"))
+
+    def _seconds_per_fold(self, models: Sequence[int]) -> float:
+        return sum(refit_seconds(self.learners[model], self.size) for model in models)
+
+    def _shortcut(self, shortcut: Shortcut, models: Sequence[int]) -> None:
+        models = [model for model in models if self.pending[model].any()]
+        if not models:
+            return
+        folds = np.flatnonzero(self.pending[models].any(axis=0))
+        cost, size = shortcut.cost(self.size, len(models)), self.size
+        seconds = None if shortcut.fits_estimators else cost.of(len(folds))
+        large = size.rows * size.width >= LARGE_CELLS and size.width <= MOST_LOCAL_WIDTH
+        local = seconds is not None and (seconds < QUICK_SECONDS or large)
+        shared = (shortcut, self.data, self.splits, {model: self.estimators[model] for model in models})
+        tasks = batches(folds, cost, spread=not local)
+        run_tasks(take_shortcut, shared, tasks, seconds=seconds, local=local, finished=self._keep)
+
+    def _refit_models(self) -> None:
+        if models := [model for model in self.models if self.pending[model].any()]:
+            estimators = {model: (self.estimators[model], self.models[model].family.scaled) for model in models}
+            self._refit(refit_prepared, (self.data, self.splits, estimators), models)
+
+    def _refit_pipeline(self, model: int) -> None:
+        problem = self.problem
+        pipelines = {model: self.learners[model].pipeline(problem, self.seed)}
+        self._refit(refit_pipelines, (problem.X, problem.y, problem.classes, self.splits, pipelines), [model])
+
+    def _refit(self, function: Callable[..., Outcomes], shared: Any, models: Sequence[int]) -> None:
+        folds = np.flatnonzero(self.pending[models].any(axis=0))
+        tasks = [
+            [(fold, [model for model in models if self.pending[model, fold]]) for fold in batch.tolist()]
+            for batch in batches(folds, Cost(0, self._seconds_per_fold(models)), spread=True)
+        ]
+        for outcomes in run_tasks(function, shared, tasks, finished=self._keep):
+            if isinstance(failure := outcomes[0], Failure):
+                raise _explained(failure, self.learners[failure.model], self.problem, self.splits)
+
+    def _let_run(self, model: int) -> None:
+        learner = self.learners[model]
+        assert isinstance(learner, SelfRunning)
+        predictions = learner.run(self.problem, self.splits, self.seed)
+        self.pieces[model] = [Piece(model, np.arange(len(self.splits)), predictions)]
+
+    def _keep(self, task: object, outcomes: Outcomes) -> None:
+        for piece in outcomes:
+            if isinstance(piece, Failure) or not (new := self.pending[piece.model, piece.folds]).any():
+                continue
+            if not new.all():
+                entries = np.repeat(new, self.splits.test_sizes[piece.folds])
+                piece = Piece(piece.model, piece.folds[new], piece.predictions.take(entries))
+            self.pending[piece.model, piece.folds] = False
+            self.pieces[piece.model].append(piece)
+            announce(self.learners[piece.model], self.splits, piece.folds.tolist(), piece.predictions)
 
 
 def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Splits) -> InputError:

@@ -1,66 +1,129 @@
-"""The unit of work: fit on one fold's training rows and predict its test rows."""
+"""The plain way to predictions: fit on each fold's training rows and predict its test rows."""
 
 import time
-from collections.abc import Callable, Sequence
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import sklearn
 from sklearn.base import BaseEstimator, clone
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 
-from cvcore.engine.predictions import Failure, Predictions
+from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.techniques import Splits
 
-Outcome = Predictions | Failure
+Wanted = Sequence[tuple[int, Sequence[int]]]
+"""Folds, each with the models to fit on it."""
+Outcomes = Sequence[Piece | Failure]
 
 
-def refit_prepared(shared: tuple[Encoded, Splits, Sequence[tuple[BaseEstimator, bool]]], fold: int) -> list[Outcome]:
-    """Bare estimators, each with whether it wants scaled columns."""
+def refit_prepared(
+    shared: tuple[Encoded, Splits, Mapping[int, tuple[BaseEstimator, bool]]], wanted: Wanted
+) -> Outcomes:
+    """Catalogue estimators, each with whether it wants scaled columns."""
     data, splits, estimators = shared
-    train, test = splits[fold]
-    matrices: Callable[[bool], tuple[np.ndarray, np.ndarray]] = cache(partial(prepare, data, train, test))
     classes = np.arange(data.n_classes)
-    return [
-        _attempt(estimator, *matrices(scaled), data.outcomes[train], classes, fold) for estimator, scaled in estimators
-    ]
+    validated: set[int] = set()
+
+    @cache
+    def matrices_of(fold: int) -> tuple[Callable[[bool], tuple[np.ndarray, np.ndarray]], np.ndarray]:
+        matrices_of.cache_clear()
+        train, test = splits[fold]
+        return cache(partial(prepare, data, train, test)), data.outcomes[train]
+
+    def fit(model: int, fold: int) -> Predictions:
+        estimator, scaled = estimators[model]
+        matrices, y = matrices_of(fold)
+        seen, unseen = matrices(scaled)
+        options = {}
+        if isinstance(estimator, BaseDecisionTree):
+            seen, unseen, options = as_float32(seen), as_float32(unseen), {"check_input": False}
+        with sklearn.config_context(skip_parameter_validation=model in validated):
+            validated.add(model)
+            return _answers(deepcopy(estimator).fit(seen, y, **options), unseen, classes, **options)
+
+    return _attempt(fit, wanted)
 
 
 def refit_pipelines(
-    shared: tuple[pd.DataFrame, pd.Series, np.ndarray, Splits, Sequence[BaseEstimator]], fold: int
-) -> list[Outcome]:
+    shared: tuple[pd.DataFrame, pd.Series, np.ndarray, Splits, Mapping[int, BaseEstimator]], wanted: Wanted
+) -> Outcomes:
     """Whole pipelines, on the table as it is."""
     X, y, classes, splits, pipelines = shared
-    train, test = splits[fold]
-    return [_attempt(each, X.iloc[train], X.iloc[test], y.iloc[train], classes, fold) for each in pipelines]
+
+    def fit(model: int, fold: int) -> Predictions:
+        train, test = splits[fold]
+        return _answers(clone(pipelines[model]).fit(X.iloc[train], y.iloc[train]), X.iloc[test], classes)
+
+    return _attempt(fit, wanted)
 
 
-def _attempt(estimator: BaseEstimator, seen: Any, unseen: Any, y: Any, classes: np.ndarray, fold: int) -> Outcome:
-    started = time.perf_counter()
-    try:
-        predicted, probabilities, margins = _answers(clone(estimator).fit(seen, y), unseen, classes)
-    except Exception as error:  # any estimator may be given, and it may raise anything
-        return Failure(fold, str(error).strip().partition("\n")[0] or type(error).__name__)
-    if not all(np.isfinite(part).all() for part in (predicted, probabilities, margins) if part is not None):
-        return Failure(fold, "its predictions are not finite numbers")
-    return Predictions(predicted, probabilities, margins, time.perf_counter() - started)
+def as_float32(matrix: np.ndarray) -> np.ndarray:
+    """What trees make of their input, and their one check on it."""
+    narrow = matrix.astype(np.float32)
+    if not np.isfinite(narrow).all():
+        raise ValueError("a feature has values too large for a tree (above 3e38)")
+    return narrow
 
 
-def _answers(fitted: Any, unseen: Any, classes: np.ndarray) -> tuple[np.ndarray, Any, Any]:
+def widen(scores: np.ndarray, present: np.ndarray, n_classes: int, absent: float = 0.0) -> np.ndarray:
+    """With a column for each class, also for those that the training rows lacked."""
+    if len(present) == n_classes:
+        return scores
+    full = np.full((len(scores), n_classes), absent)
+    full[:, present] = scores
+    return full
+
+
+def _attempt(fit: Callable[[int, int], Predictions], wanted: Wanted) -> Outcomes:
+    made: dict[int, dict[int, Predictions]] = defaultdict(dict)
+    # Estimators warn once per fit, in words that a user can do nothing with.
+    with warnings.catch_warnings(action="ignore"):
+        for fold, models in wanted:
+            for model in models:
+                started = time.perf_counter()
+                try:
+                    answers = fit(model, fold)
+                except Exception as error:  # any estimator may be given, and it may raise anything
+                    return [Failure(model, fold, str(error).strip().partition("\n")[0] or type(error).__name__)]
+                arrays = (answers.predicted, answers.probabilities, answers.margins)
+                if not all(np.isfinite(array).all() for array in arrays if array is not None):
+                    return [Failure(model, fold, "its predictions are not finite numbers")]
+                made[model][fold] = Predictions(*arrays, time.perf_counter() - started)
+    return [Piece(model, np.array([*parts]), Predictions.joined([*parts.values()])) for model, parts in made.items()]
+
+
+def _answers(fitted: Any, unseen: Any, classes: np.ndarray, **options: bool) -> Predictions:
     if not len(classes):
-        return np.asarray(fitted.predict(unseen), dtype=float).ravel(), None, None
-    predicted = np.searchsorted(classes, fitted.predict(unseen)).astype(np.int32)
-
-    def widen(scores: np.ndarray, absent: float) -> np.ndarray:
-        full = np.full((len(predicted), len(classes)), absent)
-        full[:, np.searchsorted(classes, fitted.classes_)] = scores
-        return full
-
+        return Predictions(np.asarray(fitted.predict(unseen, **options), dtype=float).ravel())
+    probabilities = margins = None
     if hasattr(fitted, "predict_proba"):
-        return predicted, widen(fitted.predict_proba(unseen), 0.0), None
-    if not hasattr(fitted, "decision_function"):
-        return predicted, None, None
-    margins = fitted.decision_function(unseen)
-    margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
-    return predicted, None, widen(margins, float(np.finfo(np.float32).min))
+        probabilities = fitted.predict_proba(unseen, **options)
+        probabilities = widen(probabilities.astype(float), np.searchsorted(classes, fitted.classes_), len(classes))
+    elif hasattr(fitted, "decision_function"):
+        margins = fitted.decision_function(unseen)
+        margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+        margins = widen(margins, np.searchsorted(classes, fitted.classes_), len(classes), np.finfo(np.float32).min)
+    if probabilities is not None and _picks_likeliest(fitted):
+        predicted = probabilities.argmax(axis=1)
+    elif margins is not None and type(fitted) is SVC and len(classes) == 2 and margins.all():
+        predicted = margins.argmax(axis=1)
+    else:
+        predicted = np.searchsorted(classes, fitted.predict(unseen))
+    return Predictions(predicted.astype(np.int32), probabilities, margins)
+
+
+def _picks_likeliest(fitted: Any) -> bool:
+    """Whether `predict` is known to give the first class with the highest probability, ties included."""
+    if type(fitted) is KNeighborsClassifier:
+        return bool(fitted.weights == "uniform")
+    return type(fitted) in (DecisionTreeClassifier, RandomForestClassifier)

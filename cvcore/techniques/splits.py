@@ -66,9 +66,17 @@ class Splits:
 
     def select(self, folds: Sequence[int] | np.ndarray) -> "Splits":
         """Some of the folds, renumbered from zero."""
-        chosen = Splits.from_tests(self.n_rows, [self.test(fold) for fold in folds])
+        offsets = np.concatenate([[0], np.cumsum(self.test_sizes[np.asarray(folds)])])
         trains = None if self.trains is None else [self.trains[fold] for fold in folds]
-        return replace(self, test_rows=chosen.test_rows, offsets=chosen.offsets, trains=trains, repeats=1)
+        return replace(self, test_rows=self.test_rows[self.entries(folds)], offsets=offsets, trains=trains, repeats=1)
+
+    def entries(self, folds: Sequence[int] | np.ndarray) -> slice | np.ndarray:
+        """Where some of the folds lie in `test_rows`, and so in the predictions."""
+        chosen = np.asarray(folds)
+        if (chosen[1:] - chosen[:-1] == 1).all():
+            return slice(self.offsets[chosen[0]], self.offsets[chosen[-1] + 1])
+        sizes = self.test_sizes[chosen]
+        return np.repeat(self.offsets[chosen + 1] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
 
     @cached_property
     def test_sizes(self) -> np.ndarray:

@@ -1,0 +1,70 @@
+"""Rough costs, to cut folds into tasks. They never come from a clock, so the same call always makes the same tasks."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cvcore.engine.prepare import Encoded
+from cvcore.engine.runner import CORES
+from cvcore.models import Learner, Model
+from cvcore.techniques import Splits
+
+TASK_SECONDS = 0.3
+LEAST_TASK_SECONDS = 0.01
+
+
+@dataclass(frozen=True)
+class Size:
+    rows: int
+    tested: float
+    """Test rows in the average fold."""
+    width: int
+    classes: int
+    complements: bool
+    """Whether every fold trains on all the rows that it does not test."""
+    steady: bool
+    """Whether all folds fill gaps and encode categories in the same way."""
+
+    @classmethod
+    def of(cls, data: Encoded, splits: Splits) -> "Size":
+        tested, steady = len(splits.test_rows) / len(splits), not len(data.gappy) and not data.crowded
+        return cls(splits.n_rows, tested, data.width, data.n_classes, splits.trains is None, steady)
+
+    @property
+    def leave_one_out(self) -> bool:
+        return self.complements and self.tested == 1
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.width
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Seconds on one core."""
+
+    per_task: float
+    per_fold: float
+
+    def of(self, n_folds: int) -> float:
+        return self.per_task + n_folds * self.per_fold
+
+
+def batches(folds: np.ndarray, cost: Cost, spread: bool) -> list[np.ndarray]:
+    """Short enough for progress and fair sharing, and long enough to repay what each task does once."""
+    seconds = len(folds) * cost.per_fold
+    count = math.ceil(seconds / max(TASK_SECONDS, 4 * cost.per_task))
+    if spread:
+        count = max(count, min(4 * CORES, round(seconds / max(LEAST_TASK_SECONDS, 2 * cost.per_task))))
+        count = CORES * math.ceil(count / CORES) if seconds > cost.per_task else 1
+    return np.array_split(folds, min(count, len(folds)))
+
+
+def refit_seconds(learner: Learner, size: Size) -> float:
+    """One fold, to within a factor of ten or so."""
+    if not isinstance(learner, Model):
+        return TASK_SECONDS + 1e-6 * size.cells
+    per_cell = {"tree": 2e-7, "forest": 1e-5, "boosting": 2e-6, "svm": 2e-10 * size.rows, "logistic": 3e-7}
+    fixed = {"forest": 0.05, "boosting": 0.05}.get(learner.key, 1e-3)
+    return fixed + size.cells * per_cell.get(learner.key, 5e-8 + 1e-10 * size.tested)

@@ -1,0 +1,38 @@
+"""The baseline needs only each fold's class counts, or its sum."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from cvcore.engine.batches import Cost
+from cvcore.engine.prepare import Encoded
+from cvcore.engine.shortcuts.folds import class_counts
+from cvcore.engine.shortcuts.shortcut import Shortcut, Solved
+from cvcore.techniques import Splits
+
+
+def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
+    if data.n_classes:
+        answers = (class_counts(splits, data.outcomes, data.n_classes) / splits.train_sizes).T
+    else:
+        answers = _means(splits, data.outcomes)
+    values = np.repeat(answers, splits.test_sizes, axis=0)
+    for estimator in range(len(estimators)):
+        yield Solved(estimator, np.arange(len(splits)), values, exact_ties=True)
+
+
+def _means(splits: Splits, y: np.ndarray) -> np.ndarray:
+    if splits.trains is not None:
+        return np.array([y[train].mean() for train in splits.trains])
+    tested, starts = y[splits.test_rows], splits.offsets[:-1]
+    means = (y.sum() - np.add.reduceat(tested, starts)) / splits.train_sizes
+    # Subtracting nearly all of a sum leaves mostly its rounding.
+    for fold in np.flatnonzero(np.add.reduceat(np.abs(tested), starts) > 0.999 * np.abs(y).sum()):
+        means[fold] = y[splits.train(fold)].mean()
+    return means
+
+
+SHORTCUT = Shortcut(
+    {"baseline": {}}, _solve, lambda size, _: Cost(0, 1e-9 * (size.tested if size.complements else size.rows))
+)

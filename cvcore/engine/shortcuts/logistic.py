@@ -1,0 +1,101 @@
+"""Logistic regression for many folds at once, started from a rough fit that they share, and along the values of C.
+
+The loss has one minimum and the catalogue's estimator converges tightly, so any way of reaching it gives its answer.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from cvcore.engine.batches import Cost, Size
+from cvcore.engine.shortcuts.design import Design
+from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
+from cvcore.engine.shortcuts.newton import Newton, chances
+from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
+from cvcore.engine.shortcuts.shortcut import Shortcut, number_in, one_of
+
+MOST_C = 1000
+"""With a weaker penalty the minimum can be so flat that the estimator stops short of it."""
+TOLERANCE = 1e-10
+SAMPLE_ROWS = 20_000
+MOST_CELLS = 2_500_000
+"""Scores held at once, on a long table."""
+
+
+def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
+    splits, n_classes = design.splits, design.n_classes
+    values = np.full((len(estimators), n_classes, len(splits.test_rows)), np.nan)
+    exact = np.zeros((len(estimators), len(splits)), dtype=bool)
+    if design.complete.any():
+        targets = design.outcomes == np.arange(n_classes == 2, n_classes)[:, None]
+        newton = Newton(design.table[:-1], targets, *_sample(design.outcomes, n_classes))
+        path = sorted(range(len(estimators)), key=lambda i: (str(estimators[i].class_weight), estimators[i].C))
+        start = None
+        for part in stretches(len(splits), max(CACHED_CELLS / targets.size, min(16, MOST_CELLS / targets.size))):
+            usable = design.complete[part]
+            if not usable.any():
+                continue
+            folds = np.arange(len(splits))[part][usable]
+            times = times_trained(splits, part)[usable]
+            scales = np.vstack([design.scales[:, folds], np.zeros(len(folds))]).T
+            found = None
+            for i in path:
+                weights, penalties = _weights(design, folds, times, estimators[i]), scales / estimators[i].C
+                start = _rough_fit(newton, weights, penalties) if start is None else start
+                found = np.repeat(start, len(folds), axis=1) if found is None else np.nan_to_num(found)
+                found, exact[i, folds] = newton.minimise(found, weights, penalties, TOLERANCE)
+                values[i][:, splits.entries(folds)] = _probabilities(design, folds, found)
+    return zip(values.transpose(0, 2, 1), exact, strict=True)
+
+
+def _sample(outcomes: np.ndarray, n_classes: int) -> tuple[np.ndarray | slice, np.ndarray | float]:
+    """Rows of every class that can stand for a long table, and how many each stands for."""
+    if len(outcomes) <= 2 * SAMPLE_ROWS:
+        return slice(None), 1.0
+    strides = np.bincount(outcomes, minlength=n_classes) * n_classes // SAMPLE_ROWS + 1
+    rows = np.sort(np.concatenate([np.flatnonzero(outcomes == each)[::by] for each, by in enumerate(strides)]))
+    return rows, strides[outcomes[rows]]
+
+
+def _weights(design: Design, folds: np.ndarray, times: np.ndarray, estimator: Any) -> np.ndarray:
+    if estimator.class_weight is None:
+        return times
+    counts = design.class_counts[:, folds]
+    return times * (counts.mean(axis=0) / counts).T[:, design.outcomes]
+
+
+def _rough_fit(newton: Newton, weights: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+    """To the average fold, on the sample."""
+    start = np.zeros((len(newton.targets), 1, len(newton.features)))
+    if len(weights) == 1 and isinstance(newton.sample, slice):
+        return start
+    small = Newton(newton.features[:, newton.sample], newton.targets[:, newton.sample], slice(None), 1.0)
+    average = weights[:, newton.sample].mean(axis=0, keepdims=True) * newton.sample_weights
+    return small.minimise(start, average, penalties.mean(axis=0, keepdims=True), 0.1)[0]
+
+
+def _probabilities(design: Design, folds: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+    splits, features = design.splits, design.table[:-1]
+    if len(splits) == len(splits.test_rows):
+        scores = np.vecdot(coefficients, features[:, splits.test_rows[folds]].T)
+    else:
+        scores = np.hstack([coefficients[:, i] @ design.tested(features, splits.span(f)) for i, f in enumerate(folds)])
+    chance = chances(scores)
+    return np.vstack([1 - chance, chance]) if len(chance) == 1 else chance
+
+
+def _cost(size: Size, n_models: int) -> Cost:
+    scores, width = 1 if size.classes == 2 else size.classes, min(size.width, size.rows)
+    per_fit = scores * size.rows * (5e-8 + 1e-9 * width) * (1 if size.leave_one_out else 3)
+    hessians = 2e-3 + 3e-10 * scores * min(size.rows, 2 * SAMPLE_ROWS) * width**2
+    # Folds that go together share each pass over the matrix.
+    return design_cost(size, n_models * (hessians + 2e-8 * size.cells), n_models * per_fit)
+
+
+SHORTCUT = Shortcut(
+    {"logistic": {"C": number_in(1e-6, MOST_C), "class_weight": one_of(None, "balanced")}},
+    partial(on_designs, _solve, rotate=True),
+    _cost,
+)

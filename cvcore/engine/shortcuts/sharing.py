@@ -1,0 +1,131 @@
+"""Which folds can share a `Design`, and making it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cvcore.engine.batches import Cost, Size
+from cvcore.engine.jobs import checkpoint
+from cvcore.engine.prepare import Encoded, median_of, one_hot_places, prepare, spread_out
+from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
+from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
+from cvcore.engine.shortcuts.shortcut import Solved
+from cvcore.techniques import Splits
+
+Answer = tuple[np.ndarray, np.ndarray]
+"""The `values` and `exact` of a `Solved`."""
+Solver = Callable[[Design, Sequence[Any]], Iterable[Answer]]
+
+
+def on_designs(
+    solver: Solver, data: Encoded, splits: Splits, estimators: Sequence[Any], rotate: bool = False, ties: bool = False
+) -> Iterator[Solved]:
+    """`solver` answers for each estimator in turn. With `rotate`, it must not mind a rotation of the scaled features."""
+    if rotate and data.width > splits.n_rows:
+        makers = [(np.array([fold]), None) for fold in range(len(splits))]
+    else:
+        makers = _alike(data, splits)
+    for folds, recipe in makers:
+        checkpoint()
+        chosen = splits if len(folds) == len(splits) else splits.select(folds)
+        design = _rotated(data, chosen) if recipe is None else _design(data, chosen, *recipe)
+        try:
+            for estimator, (values, exact) in enumerate(solver(design, estimators)):
+                yield Solved(estimator, folds, values, exact, ties and estimators[estimator].weights == "uniform")
+        except np.linalg.LinAlgError:
+            pass
+        del design  # before the next one is made
+
+
+def design_cost(size: Size, per_design: float, per_fold: float) -> Cost:
+    per_design += 2e-4 + 5e-9 * size.cells
+    if size.width > size.rows:
+        return Cost(0, 1e-3 + 3e-10 * size.cells * size.rows + per_fold)
+    if size.steady:
+        return Cost(per_design, per_fold)
+    # Leaving out one row seldom moves a median far, so many such folds still share a design.
+    return Cost(0, per_fold + per_design * (0.1 if size.leave_one_out else 1))
+
+
+def _alike(data: Encoded, splits: Splits) -> list[tuple[np.ndarray, Any]]:
+    """Sets of folds, each with the fills and one-hot places that they have in common."""
+    # A value that a fold never sees keeps its column here: `Design.varying` knows.
+    places = [np.arange(count, dtype=np.int8) for count in np.minimum(data.levels, 127)]
+    if not len(data.gappy) and not data.crowded:
+        return [(np.arange(len(splits)), ([], places))]
+    fills = np.array([_medians(data.numbers[column], splits) for column in data.gappy]).reshape(-1, len(splits)).T
+    crowded = [_places(data.codes[column], data.levels[column], splits) for column in data.crowded]
+    folds: dict[tuple[bytes, ...], list[int]] = defaultdict(list)
+    for fold, recipe in enumerate(zip(fills, *crowded, strict=True)):
+        folds[tuple(part.tobytes() for part in recipe)].append(fold)
+    found = []
+    for (_, *pooled), members in folds.items():
+        own = {column: np.frombuffer(each, dtype=np.int8) for column, each in zip(data.crowded, pooled, strict=True)}
+        found.append((np.array(members), (fills[members[0]], [own.get(i, each) for i, each in enumerate(places)])))
+    return found
+
+
+def _medians(column: np.ndarray, splits: Splits) -> np.ndarray:
+    ordered = np.sort(column[~np.isnan(column)]) if len(splits) == len(splits.test_rows) else []
+    if splits.trains is not None or len(ordered) < 2:
+        return np.array([median_of(column[splits.train(fold)]) for fold in range(len(splits))])
+    # Without one value, those above it move down a place. A missing one sorts last, and moves none.
+    gone = np.searchsorted(ordered, column[splits.test_rows])
+    left = len(ordered) - (gone < len(ordered))
+    low, high = (ordered[place + (place >= gone)] for place in ((left - 1) // 2, left // 2))
+    return (low + high) / 2
+
+
+def _places(codes: np.ndarray, n_levels: int, splits: Splits) -> Iterator[np.ndarray]:
+    whole = np.bincount(codes, minlength=n_levels)
+    for fold in range(len(splits)):
+        if splits.trains is None:
+            yield one_hot_places(whole - np.bincount(codes[splits.test(fold)], minlength=n_levels))
+        else:
+            yield one_hot_places(np.bincount(codes[splits.trains[fold]], minlength=n_levels))
+
+
+def _design(data: Encoded, splits: Splits, fills: Sequence[float], places: Sequence[np.ndarray]) -> Design:
+    rows, in_order = np.arange(splits.n_rows), False
+    if splits.trains is None:
+        # With each fold's test rows side by side, they are read without copying.
+        times_tested = np.bincount(splits.test_rows, minlength=splits.n_rows)
+        if in_order := bool(times_tested.max() == 1):
+            rows = np.concatenate([splits.test_rows, np.flatnonzero(times_tested == 0)])
+            splits = replace(splits, test_rows=np.arange(len(splits.test_rows)))
+    table, outcomes = spread_out(data, rows, fills, places, spare=2), data.outcomes[rows]
+    table[-2], table[-1] = 1, outcomes - outcomes.mean()
+    n_numbers = len(data.numbers)
+    floors = np.empty(n_numbers)
+    for part in stretches(n_numbers, CACHED_CELLS / len(rows)):
+        floors[part] = _standardise(table[part])
+    return Design(table, n_numbers, floors, outcomes, data.n_classes, splits, in_order)
+
+
+def _standardise(numbers: np.ndarray) -> np.ndarray:
+    """In place. Returns `Design.floors`."""
+    n_rows = numbers.shape[1]
+    constant = (numbers == numbers[:, :1]).all(axis=1)
+    means = numbers.sum(axis=1) / n_rows
+    numbers -= means[:, None]
+    variances = np.vecdot(numbers, numbers) / n_rows
+    usable = ~constant & (variances > 1e-200) & (variances < 1e200)
+    numbers *= np.where(usable, variances**-0.5, 0)[:, None]
+    # StandardScaler takes a column for constant when its spread is within the rounding of its mean.
+    floors = np.maximum(LEAST_SHARE, (10 * n_rows * np.finfo(float).eps * means) ** 2 / variances)
+    return np.where(constant, -np.inf, np.where(usable, floors, np.inf))
+
+
+def _rotated(data: Encoded, splits: Splits) -> Design:
+    """For one fold of a wide table: its rows on axes that span the training rows, which are all the model can use."""
+    train, test = splits[0]
+    seen, unseen = prepare(data, train, test, scaled=True)
+    rows = np.concatenate([seen, unseen]) - seen.mean(axis=0)
+    features = np.linalg.qr(rows.T, mode="r")[: len(train)]
+    outcomes = data.outcomes[np.concatenate([train, test])]
+    table = np.vstack([features, np.ones(len(rows)), outcomes - outcomes.mean()])
+    own = Splits(len(rows), np.arange(len(train), len(rows)), splits.offsets, [np.arange(len(train))])
+    return Design(table, 0, np.empty(0), outcomes, data.n_classes, own)
