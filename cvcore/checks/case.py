@@ -14,10 +14,11 @@ from cvcore.evaluation import evaluate
 from cvcore.models import Learner, Model
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import METRICS, Result, Score
+from cvcore.studies.subsample import subsample
 from cvcore.techniques import Given, Technique
 
 MOST_ROWS = 20_000
-"""Alternatives are fitted on a sample of this size."""
+"""Alternatives are fitted on a sample of about this size."""
 _ROWS_INSPECTED = 5_000_000
 
 
@@ -76,17 +77,12 @@ class Case:
     @cached_property
     def sample(self) -> np.ndarray | None:
         """The rows for extra fits, if not all. Related rows are drawn together, or the effect would fade."""
-        rows = len(self.problem.y)
-        if rows <= MOST_ROWS:
+        problem, evidence = self.problem, self.problem.evidence
+        if len(problem.y) <= MOST_ROWS:
             return None
-        random, evidence = np.random.default_rng(self.result.seed), self.problem.evidence
-        rank = random.random(rows)
         if related := evidence.entity or evidence.copies:
-            codes = pd.factorize(related.labels.loc[self.problem.X.index])[0]
-            # At most 200 rows of each, unless they are few, so that the sample holds many.
-            wanted = max(200, 2 * MOST_ROWS / (codes.max() + 1))
-            rank = random.random(codes.max() + 1)[codes] + (rank * np.bincount(codes)[codes] > wanted)
-        return np.sort(np.argpartition(rank, MOST_ROWS)[:MOST_ROWS])
+            problem = replace(problem, structure="groups", groups=related.labels.loc[problem.X.index])
+        return problem.X.index.get_indexer(subsample(problem, MOST_ROWS, self.result.seed).X.index)
 
     def measured(self, finding: Finding) -> Finding:
         """The finding with a score for each answer that has a setting, and a sentence comparing them."""
@@ -102,7 +98,7 @@ class Case:
         parts = [f"{metric.format(each.score)} {each.setting}" for each in answers if each.score is not None]
         if len(parts) < 2:
             return ""
-        sampled = "" if self.sample is None else f" (measured on {MOST_ROWS:,} of the rows)"
+        sampled = "" if self.sample is None else f" (measured on {len(self.sample):,} of the rows)"
         return f"{metric.title} is {', '.join(reversed(parts))}{sampled}."
 
     def _score_of(self, answer: Answer, metric: str) -> float | None:

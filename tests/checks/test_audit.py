@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -78,7 +80,7 @@ def test_large_tables_are_measured_on_a_sample_that_keeps_copies_together(monkey
     monkeypatch.setattr(case, "MOST_ROWS", 400)
     problem = define_problem(pd.concat([plain(1500)] * 3, ignore_index=True))
     finding = by_code(problem, "tree")["duplicate-rows"]
-    assert "measured on 400 of the rows" in finding.effect
+    assert re.search(r"measured on (39|40)\d of the rows", finding.effect)
     assert finding.answers[0].score < 0.8 and finding.answers[1].score > 0.97
 
 
