@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.charts.board_geometry import Panel, Rows, key_entry
-from cvcore.charts.style import Spec, Theme, class_colours, faded, label
+from cvcore.charts.style import Spec, Theme, cells, class_colours, faded, label
 from cvcore.problem import Problem
 from cvcore.scoring import Result
 from cvcore.studies.folds import Membership, Order, membership
@@ -27,8 +27,8 @@ def membership_panel(result: Result, rows: Rows, order: Order, theme: Theme) -> 
     across = {"x0": n_rows / len(found.rows) / 2, "dx": n_rows / len(found.rows)}
     states = _states(found)
     shades = [faded(theme.test, 0.4 + 0.6 * step / SHADES) for step in range(1, SHADES + 1)]
-    cells = _cells(states, [theme.unused, theme.train, *shades]) | across
-    cells |= {"y": found.edges.tolist(), "ygap": 0 if rows.banded else 4 if len(rows) <= 15 else 2}
+    lines = cells(states, [theme.unused, theme.train, *shades]) | across
+    lines |= {"y": found.edges.tolist(), "ygap": 0 if rows.banded else 4 if len(rows) <= 15 else 2}
     key = [key_entry("Test", theme.test, theme), key_entry("Train", theme.train, theme)]
     if not states.all():
         key.append(key_entry("Unused", theme.unused, theme))
@@ -42,7 +42,7 @@ def membership_panel(result: Result, rows: Rows, order: Order, theme: Theme) -> 
     darker = "; stronger is tested more often" * bool(found.tested.max() > 1)
     return Panel(
         "Which rows each fold tests",
-        [cells, rows.targets(0, n_rows, _sizes(rows)), *traces, *key],
+        [lines, rows.targets(0, n_rows, _sizes(rows)), *traces, *key],
         {"range": [0, n_rows], "tickformat": ",d", "title": {"text": f"{shown} {ORDER_WORDS[order]}{darker}"}},
     )
 
@@ -58,18 +58,12 @@ def _states(found: Membership) -> np.ndarray:
     return np.where(found.tested > 0, 1 + shade, found.trained).astype(np.uint8)
 
 
-def _cells(codes: np.ndarray, colours: Sequence[str]) -> Spec:
-    scale = [[(place + side) / len(colours), colour] for place, colour in enumerate(colours) for side in (0, 1)]
-    limits = {"zmin": -0.5, "zmax": len(colours) - 0.5}
-    return {"type": "heatmap", "z": codes, "colorscale": scale, "showscale": False, "hoverinfo": "skip"} | limits
-
-
 def _strips(problem: Problem, shown: np.ndarray, theme: Theme) -> dict[str, Spec]:
     ramp = [faded(theme.ink, 0.08 + 0.75 * step / 15) for step in range(16)]
 
     def strip(values: pd.Series, codes: np.ndarray, colours: Sequence[str]) -> Spec:
         hover = {"text": [[label(value) for value in values]], "hoverinfo": "text"}
-        return _cells(codes[None].astype(np.int16), colours) | hover
+        return cells(codes[None].astype(np.int16), colours) | hover
 
     def graded(values: pd.Series) -> Spec:
         return strip(values, (values.rank(pct=True).fillna(0).to_numpy() * 15).round(), ramp)

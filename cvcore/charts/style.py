@@ -75,6 +75,13 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
+def cells(codes: np.ndarray, colours: Sequence[str]) -> Spec:
+    """A heat map in which each code has exactly one colour."""
+    scale = [[(place + side) / len(colours), colour] for place, colour in enumerate(colours) for side in (0, 1)]
+    limits = {"zmin": -0.5, "zmax": len(colours) - 0.5}
+    return {"type": "heatmap", "z": codes, "colorscale": scale, "showscale": False, "hoverinfo": "skip"} | limits
+
+
 def metric_axis(metric: Metric, **axis: Any) -> Spec:
     return {"title": {"text": metric.title}, "tickformat": ".1~%" if metric.percent else ",~r"} | axis
 

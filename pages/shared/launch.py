@@ -11,6 +11,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.web import cli
 
+from cvcore.engine.runner import keep_warm
+
 OPEN_BROWSER = "FOLDWISE_OPEN_BROWSER"
 
 
@@ -25,4 +27,5 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     if os.environ.get(OPEN_BROWSER) == "1":
         address = f"http://localhost:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    keep_warm()
     yield

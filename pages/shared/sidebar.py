@@ -21,11 +21,11 @@ TASKS = {"classification": "A class (classification)", "regression": "A number (
 TUNE = Setting("Tune inside each fold", False, "Search the settings on each fold's training rows (nested).")
 
 
-def draw() -> None:
+def draw(with_model: bool) -> None:
     _data()
     found = session.problem_or_error()
     _target(found if isinstance(found, Problem) else None)
-    if isinstance(found, Problem):
+    if with_model and isinstance(found, Problem):
         _model(found)
         _technique(found)
 
@@ -57,7 +57,7 @@ def _overriding(name: str) -> Callable[[Any], None]:
 def _target(problem: Problem | None) -> None:
     columns = {name: name for name in source.table().frame.columns}
     target = problem.target if problem else choices.get("target")
-    guessed = problem and "target" not in problem.overrides
+    guessed = problem and choices.get("target") != target and choices.store().source not in SAMPLES
     label = "Target (guessed)" if guessed else "Target"
     select(label, "target", columns, target, _overriding("target"), help="The column to predict.")
     with st.expander(text.literal(_task_in_words(problem)), type="compact", key="target options"):

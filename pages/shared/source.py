@@ -9,6 +9,7 @@ import streamlit as st
 from cvcore import InputError, Table, read_table
 from cvcore.samples import SAMPLES
 from cvcore.tables import table_from_frame
+from cvcore.tables.options import checked_options
 from pages.shared import choices
 from pages.shared.text import notice
 
@@ -64,5 +65,6 @@ def _load(source: str, overrides: dict) -> Table:
 
 
 def _read(file: Upload, overrides: dict) -> Table:
+    checked_options(overrides)  # they may come from a link
     with st.spinner("Reading the file"):
         return read_table(io.BytesIO(file.content), name=file.name, **overrides)

@@ -1,0 +1,106 @@
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from sklearn import metrics
+
+import cvcore
+from cvcore import techniques
+from cvcore.charts import diagnostics
+from cvcore.charts.board import View, fold_board
+from cvcore.charts.style import DARK
+from cvcore.studies import folds, mistakes
+from cvcore.studies.training import training_score
+from tests.examples import messy_problem, plain_problem
+
+TECHNIQUES = [techniques.KFold(2), techniques.LeaveOneOut(), techniques.TimeOrdered(3, gap=2), techniques.Bootstrap(40)]
+every_technique = pytest.mark.parametrize("technique", TECHNIQUES, ids=lambda each: each.key)
+
+
+def large(n_rows, technique, n_classes=2):
+    random = np.random.default_rng(0)
+    problem = plain_problem(
+        {"x": random.normal(size=n_rows)}, random.integers(n_classes, size=n_rows), task="classification"
+    )
+    return cvcore.evaluate(problem, "naive_bayes", technique)
+
+
+@every_technique
+def test_membership_is_what_the_splits_say_in_every_order(technique):
+    result = cvcore.evaluate(messy_problem(), "baseline", technique)
+    for order in folds.orders(result):
+        found = folds.membership(result, order)
+        assert sorted(found.rows) == list(range(60))
+        for fold, (train, test) in enumerate(result.splits):
+            assert set(found.rows[found.tested[fold] > 0]) == set(test)
+            assert set(found.rows[found.trained[fold]]) == set(train)
+
+
+@pytest.mark.parametrize(("n_rows", "technique"), [(100_000, techniques.KFold(10)), (5000, techniques.LeaveOneOut())])
+def test_a_large_partition_is_drawn_small_and_without_overlap(n_rows, technique):
+    result = large(n_rows, technique)
+    for order in folds.orders(result):
+        tested = folds.membership(result, order).tested
+        assert (tested.sum(axis=0) == 1).all()
+        assert tested.any(axis=1).all()
+    assert len(fold_board(result).to_json()) < 150_000
+
+
+@every_technique
+@pytest.mark.parametrize("side", ["test", "train"])
+def test_balance_counts_the_rows_of_each_band(technique, side):
+    for task in ("classification", "regression"):
+        result = cvcore.evaluate(messy_problem(task), "baseline", technique)
+        edges, y = folds.bands(result.splits), result.problem.outcomes
+        for band, drawn in enumerate(folds.balance(result, side)[1:]):
+            parts = [getattr(result.splits, side)(fold) for fold in range(edges[band], edges[band + 1])]
+            values = y[np.concatenate(parts)]
+            expected = (
+                np.quantile(values, folds.QUARTILES)
+                if task == "regression"
+                else np.bincount(values, minlength=2) / len(parts)
+            )
+            np.testing.assert_allclose(drawn, expected)
+
+
+def test_a_band_of_one_row_folds_is_scored_over_its_rows():
+    result = cvcore.evaluate(messy_problem(n_rows=90), "lda", techniques.LeaveOneOut())
+    rows = result.predictions_of()
+    expected = (rows.actual == rows.predicted).groupby(rows.fold // 3).mean()
+    np.testing.assert_allclose(folds.band_scores(result, "lda", "accuracy"), expected)
+
+
+def test_training_scores_are_those_of_the_same_fits():
+    result = cvcore.evaluate(messy_problem(), cvcore.Model("tree", max_depth=2), techniques.KFold(3))
+    X, y = result.problem.X, result.problem.y
+    expected = [result.pipeline().fit(X.iloc[t], y.iloc[t]).score(X.iloc[t], y.iloc[t]) for t, _ in result.splits]
+    np.testing.assert_allclose(training_score(result).folds, expected)
+
+
+def test_mistakes_agree_with_scikit_learn():
+    result = cvcore.evaluate(messy_problem(), "logistic", techniques.KFold(3))
+    rows = result.predictions_of()
+    assert (mistakes.confusion(result, None) == metrics.confusion_matrix(rows.actual, rows.predicted)).all()
+    curve = mistakes.curves(result, None)[1]
+    area = np.trapezoid([0, *curve.recall], [0, *curve.false_alarms])
+    assert area == pytest.approx(metrics.roc_auc_score(rows.actual, rows["p(yes)"]))
+    worst = mistakes.worst_rows(result, None)
+    assert set(worst.Row - 1) == set(rows.row[rows.actual != rows.predicted])
+    assert worst.Confidence.is_monotonic_decreasing
+    assert set(mistakes.fold_rows(result, None, 1).Row - 1) == set(result.splits.test(1))
+
+
+def test_every_view_is_a_valid_figure():
+    many = large(400, techniques.KFold(4), n_classes=30)
+    numbers = cvcore.evaluate(messy_problem("regression", n_rows=14), "ridge", techniques.LeaveOneOut())
+    charts = [diagnostics.confusion_matrix, diagnostics.roc_curve, diagnostics.precision_recall_curve]
+    figures = [chart(many) for chart in (*charts, diagnostics.calibration_curve)]
+    figures += [diagnostics.residuals(numbers), diagnostics.predicted_against_actual(numbers, dots=False)]
+    for result in (many, numbers):
+        view = View(side="train", as_counts=True, selected=1, training=training_score(result))
+        figures += [
+            fold_board(result, DARK, view),
+            fold_board(result, view=replace(view, order="fold"), panels=["scores"]),
+        ]
+    assert all(go.Figure(figure.to_dict()).data for figure in figures)

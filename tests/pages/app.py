@@ -1,0 +1,53 @@
+"""Driving the dashboard without a browser."""
+
+import re
+import time
+from pathlib import Path
+
+from streamlit.runtime.pages_manager import PagesManager
+from streamlit.testing.v1 import AppTest
+
+APP = Path(__file__).parents[2] / "app.py"
+PATIENCE = 120
+
+# As under st.App: every page is reached through app.py.
+PagesManager.is_pages_directory_enabled = False
+
+
+def open_page(page="validate", **query):
+    app = AppTest.from_file(APP, default_timeout=PATIENCE)
+    app.query_params.update(query)
+    app.run()
+    return settle(app) if page == "validate" else go_to(app, page)
+
+
+def go_to(app, page):
+    return settle(app.switch_page(f"pages/{page}.py").run())
+
+
+def settle(app):
+    """Reruns until no work is in progress, as the page does by itself in a browser."""
+    deadline = time.monotonic() + PATIENCE
+    while app.get("progress") and not app.exception and time.monotonic() < deadline:
+        time.sleep(0.1)
+        app.run()
+    assert not app.exception, app.exception[0].stack_trace
+    return app
+
+
+def upload(app, name, content):
+    return settle(app.sidebar.file_uploader[0].set_value((name, content, "text/plain")).run())
+
+
+def choose(app, key, option):
+    return settle(app.selectbox(key).select(option).run())
+
+
+def plain(markdown):
+    return re.sub(r"\\(.)", r"\1", markdown).replace("\u2060", "")
+
+
+def words(app):
+    """What the page says, as a reader sees it."""
+    kinds = ("title", "header", "subheader", "markdown", "caption", "error", "warning", "info", "success", "toast")
+    return "\n".join(plain(element.value) for kind in kinds for element in app.get(kind))

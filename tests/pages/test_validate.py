@@ -1,0 +1,98 @@
+import pytest
+
+from cvcore.samples import SAMPLES
+from cvcore.techniques import TECHNIQUES
+from pages.shared import link
+from tests.examples import messy_frame
+from tests.pages.app import choose, go_to, open_page, settle, upload, words
+
+MESSY = messy_frame(n_rows=120).to_csv(index=False).encode()
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_every_sample_shows_a_result_with_no_click(sample):
+    app = open_page(data=sample)
+    assert "always answering" in app.header[0].value
+    assert app.get("plotly_chart")
+    assert not app.error
+
+
+@pytest.mark.parametrize("key", TECHNIQUES)
+def test_every_technique_states_its_cost_and_draws_a_board(key):
+    app = open_page(data="iris", technique=key, model="naive_bayes", groups="petal width (cm)", fold="1")
+    assert f"fit{'s' * (key != 'hold_out')}. {TECHNIQUES[key].use}" in words(app)
+    assert "Trained on" in words(app)
+
+
+@pytest.mark.parametrize("sample", ["wine", "diabetes"])
+@pytest.mark.parametrize(("tab", "element"), [("Predictions", "plotly_chart"), ("Worst mistakes", "dataframe")])
+def test_the_details_open(sample, tab, element):
+    app = open_page(data=sample, model="svm", **{"board.training": "true"})
+    before = len(app.get(element))
+    app.session_state["details"] = tab
+    assert len(settle(app.run()).get(element)) > before
+
+
+def test_an_impossible_choice_is_explained_and_the_others_survive():
+    app = choose(open_page(data="iris"), "model", "Decision tree")
+    settle(app.number_input("technique.k").set_value(151).run())
+    assert "only 150" in words(app)
+    settle(app.number_input("technique.k").set_value(3).run())
+    assert "Decision tree gets" in words(app)
+    assert "stratified 3-fold" in words(app)
+
+
+def test_an_upload_gets_the_recommended_folds_and_outlives_pages_and_bad_files():
+    app = upload(choose(open_page(), "technique", "Hold-out"), "mine.csv", MESSY)
+    assert "Predicting “y”" in words(app)
+    assert "hold-out" not in words(app)
+    upload(go_to(go_to(app, "data"), "validate"), "empty.csv", b"")
+    assert "“empty.csv” was not loaded" in words(app)
+    assert "Predicting “y”" in words(app)
+
+
+def test_each_table_keeps_its_own_choices():
+    app = choose(open_page(data="iris"), "target", "sepal width (cm)")
+    choose(app, "source", f"Sample: {SAMPLES['wine'].title}")
+    assert f"Predicting “{SAMPLES['wine'].target}”" in words(app)
+    choose(app, "source", f"Sample: {SAMPLES['iris'].title}")
+    assert "Predicting “sepal width (cm)”" in words(app)
+
+
+def test_a_link_opens_the_same_screen():
+    app = choose(choose(open_page(data="wine"), "model", "Nearest neighbours"), "technique", "K-fold")
+    settle(app.slider("model.knn.n_neighbors").set_value(9).run())
+    again = open_page(**app.query_params)
+    assert again.header[0].value == app.header[0].value
+    assert again.slider("model.knn.n_neighbors").value == 9
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("data", "irs"),
+        ("modle", "tree"),
+        ("model", "[1]"),
+        ("model.logistic.C", "-1"),
+        ("model.logistic.c", "1"),
+        ("technique", "{}"),
+        ("technique.k", "one"),
+        ("target", "gone"),
+        ("task", "guessing"),
+        ("positive", "nobody"),
+        ("features", "3"),
+        ("reading", "7"),
+        ("seed", "NaN"),
+        ("metric", "rmse"),
+        ("fold", "99"),
+    ],
+)
+def test_a_stale_or_mistyped_link_falls_back_and_says_so(name, text):
+    app = open_page(**{name: text})
+    assert f"The link asks for “{name}=" in words(app)
+    assert "Logistic regression gets" in words(app)
+
+
+@pytest.mark.parametrize("value", ["tree", "7", "", "~x", "true", 7, 0.5, False, None, [f"c{n}" for n in range(2000)]])
+def test_any_choice_survives_a_link(value):
+    assert link.decode(link.encode(value)) == value

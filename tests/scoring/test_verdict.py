@@ -1,0 +1,42 @@
+import re
+
+import numpy as np
+import pytest
+
+import cvcore
+from cvcore.samples import SAMPLES
+from cvcore.scoring.verdict import verdict
+from tests.examples import plain_problem
+
+
+def evaluated(sample, model=None):
+    return cvcore.evaluate(cvcore.define_problem(SAMPLES[sample].load(), SAMPLES[sample].target), model)
+
+
+@pytest.mark.parametrize(
+    ("sample", "metric", "pattern"),
+    [
+        (
+            "breast_cancer",
+            None,
+            r"Logistic regression gets about 9\d in 100 new rows right \(9\d to 99\); .*“benign” gets 63\.",
+        ),
+        ("breast_cancer", "precision", r"has precision 9\d\.\d% \(.*\) on new rows\.$"),
+        ("diabetes", None, r"explains about [45]\d% of the variation"),
+        ("diabetes", "mae", r"has MAE 4\d\.\d .*always answering the average has 6\d\.\d"),
+        ("speakers", None, "rows from a new “speaker”"),
+        ("drift", "rmse", "later rows"),
+    ],
+)
+def test_the_sentence_says_what_was_measured(sample, metric, pattern):
+    assert re.search(pattern, verdict(evaluated(sample), None, metric))
+
+
+def test_a_metric_that_the_model_lacks_is_explained():
+    assert "gives no probabilities" in verdict(evaluated("iris", "svm"), None, "log_loss")
+
+
+def test_pure_noise_is_no_better_than_the_baseline():
+    random = np.random.default_rng(5)
+    problem = plain_problem(random.normal(size=(200, 5)), random.choice(["a", "b"], 200))
+    assert "no better than the baseline" in verdict(cvcore.evaluate(problem))

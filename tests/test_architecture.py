@@ -1,0 +1,60 @@
+import ast
+import graphlib
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+STAGES = [
+    *("errors", "words", "settings", "tables", "samples", "problem", "techniques", "models", "engine", "scoring"),
+    *("evaluation", "studies", "checks", "charts", "lessons", "export"),
+]
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for folder in ("cvcore", "pages")
+    for path in (ROOT / folder).rglob("*.py")
+}
+
+
+def imports(module):
+    for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import"
+            inner = [f"{node.module}.{alias.name}" for alias in node.names]
+            yield from (name if name in MODULES else node.module for name in inner)
+
+
+def stage(module):
+    """The package's front door comes after all its stages."""
+    return len(STAGES) if module == "cvcore" else STAGES.index(module.split(".")[1])
+
+
+def test_a_stage_imports_only_from_those_before_it():
+    wrong = [
+        (module, imported)
+        for module in MODULES
+        if module.startswith("cvcore")
+        for imported in imports(module)
+        if imported.split(".")[0] in ("streamlit", "pages")
+        or (imported.startswith("cvcore") and stage(imported) > stage(module))
+    ]
+    assert wrong == []
+
+
+def test_no_modules_import_each_other():
+    graph = {module: set(imports(module)) & MODULES.keys() for module in MODULES}
+    assert set(graphlib.TopologicalSorter(graph).static_order()) == set(MODULES)
+
+
+def test_importing_cvcore_does_not_load_streamlit():
+    check = "import sys, cvcore; sys.exit('streamlit' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
+
+
+def test_the_server_keeps_to_this_machine():
+    config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
+    assert config["server"]["address"] == "127.0.0.1"
+    assert config["browser"]["gatherUsageStats"] is False
