@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr
 
-from cvcore.scoring.intervals import ROUNDING, quantile
+from cvcore.scoring.intervals import REFITTING, ROUNDING, quantile
 from cvcore.scoring.sample import Sample
 from cvcore.scoring.score import Score
 
@@ -69,5 +69,5 @@ def difference_by_rows(a: Score, b: Score) -> Difference:
 
 
 def _by_rows(value: float, influence: np.ndarray, sample: Sample, note: str = "") -> Difference:
-    error = math.sqrt(max(sample.variances(influence)) * sample.overlap)
+    error = math.sqrt(sample.variance(influence) * REFITTING)
     return Difference(value, error, max(sample.n_units - 1, 1), note)

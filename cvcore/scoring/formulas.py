@@ -13,6 +13,9 @@ from cvcore.scoring.answers import Answers, Ladder, ratio
 class Formula(ABC):
     """`score` takes any number of parts. The other methods take answers pooled into one, on which it is defined."""
 
+    power = 1.0
+    """For a score with one limit: the distance from it is a mean loss to this power."""
+
     @abstractmethod
     def score(self, answers: Answers) -> np.ndarray:
         """Per part, with NaN where it is undefined."""
@@ -58,18 +61,17 @@ class MeanLoss(RowMean):
         return 0.0, np.inf
 
     def cost_of_guessing(self, answers: Answers, share: float) -> float:
-        return share * (self.guessing(answers) or 1.0)
+        return (share * (answers.kept(self.guessing) or 1.0)) ** self.power
 
 
 class RootMeanLoss(MeanLoss):
+    power = 0.5
+
     def score(self, answers: Answers) -> np.ndarray:
         return np.sqrt(super().score(answers))
 
     def influence(self, answers: Answers) -> np.ndarray:
         return super().influence(answers) / (2 * np.sqrt(answers.kept(self.of).mean()) or 1.0)
-
-    def cost_of_guessing(self, answers: Answers, share: float) -> float:
-        return super().cost_of_guessing(answers, share) ** 0.5
 
 
 class Explained(Formula):

@@ -1,15 +1,17 @@
 """95% intervals: Wilson's for a score between two limits, and one on the log scale for a score with one limit."""
 
 import math
-from dataclasses import dataclass
 
 from scipy.special import stdtrit
 
 from cvcore.scoring.answers import Answers
 from cvcore.scoring.formulas import Formula
+from cvcore.scoring.sample import Sample
 
 LEVEL = 0.95
-WIDEST_RATIO = 1000.0
+REFITTING = 2.0
+"""Variance is doubled, as the model varies with its training rows too. The corrected t does so under leave-one-out."""
+WIDEST_RATIO = 10_000.0
 """With one or two units nothing bounds a loss, so its interval stops at this multiple."""
 ROUNDING = 1e-12
 """A loss below this share of the cost of guessing is a perfect score."""
@@ -19,45 +21,40 @@ def quantile(freedom: float) -> float:
     return float(stdtrit(max(freedom, 1), (1 + LEVEL) / 2))
 
 
-@dataclass(frozen=True)
-class Uncertainty:
-    variance: float
-    """Of the estimate, were the fitted models fixed."""
-    n_rows: int
-    n_units: int
-    overlap: float
-
-    @property
-    def reach(self) -> float:
-        """How many standard errors the interval goes each way."""
-        return quantile(self.n_units - 1) * math.sqrt(self.overlap)
+def _reach(sample: Sample) -> float:
+    """How many standard errors an interval goes each way."""
+    return quantile(sample.n_units - 1) * math.sqrt(REFITTING)
 
 
-def wilson_interval(centre: float, known: Uncertainty, formula: Formula, answers: Answers) -> tuple[float, float]:
+def wilson_interval(
+    centre: float, variance: float, sample: Sample, formula: Formula, answers: Answers
+) -> tuple[float, float]:
     """The score is read as a share of as many trials as would give it its variance."""
-    bottom, top = formula.limits(answers)
-    share, variance = min(max((centre - bottom) / (top - bottom), 0), 1), known.variance / (top - bottom) ** 2
-    rows = known.n_rows * formula.counted_share(answers)
+    (bottom, top), reach = formula.limits(answers), _reach(sample)
+    share, variance = min(max((centre - bottom) / (top - bottom), 0), 1), variance / (top - bottom) ** 2
+    rows = sample.n_rows * formula.counted_share(answers)
     # One imagined row decides the number of trials where the score is perfect and shows no variance.
-    trials = (share * (1 - share) + 1 / rows) / (variance + 1 / rows / min(rows, known.n_units))
-    pull = known.reach**2 / trials
+    trials = (share * (1 - share) + 1 / rows) / (variance + 1 / rows / min(rows, sample.n_units))
+    pull = reach**2 / trials
     middle, half = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = max((middle - half) / (1 + pull), 0), min((middle + half) / (1 + pull), 1)
     return bottom + low * (top - bottom), bottom + high * (top - bottom)
 
 
-def log_interval(centre: float, known: Uncertainty, formula: Formula, answers: Answers) -> tuple[float, float]:
+def log_interval(
+    centre: float, variance: float, sample: Sample, formula: Formula, answers: Answers
+) -> tuple[float, float]:
     """The distance from the perfect score is multiplied and divided by one factor."""
-    bottom, top = formula.limits(answers)
+    (bottom, top), reach = formula.limits(answers), _reach(sample)
     distance = centre - bottom if math.isfinite(bottom) else top - centre
     perfect = distance <= formula.cost_of_guessing(answers, ROUNDING)
     near = far = 0.0
     if not perfect:
         # The second term is the luck of fitting even one number, such as the baseline's average.
-        error = math.sqrt(known.variance / distance**2 + 1 / known.n_rows**2)
-        factor = math.exp(min(known.reach * error, math.log(WIDEST_RATIO)))
+        error = math.sqrt(variance / distance**2 + (2 * formula.power / sample.n_rows) ** 2)
+        factor = math.exp(min(reach * error, formula.power * math.log(WIDEST_RATIO)))
         near, far = distance / factor, distance * factor
     if perfect or answers.n_classes:
         # Mistakes as rare as this may not have come up yet.
-        far = max(far, formula.cost_of_guessing(answers, known.reach**2 / (known.n_units + known.reach**2)))
+        far = max(far, formula.cost_of_guessing(answers, reach**2 / (sample.n_units + reach**2)))
     return (bottom + near, bottom + far) if math.isfinite(bottom) else (top - far, top - near)

@@ -22,8 +22,6 @@ class Sample:
     """Distinct rows: repeats add none."""
     related: bool
     """Whether a unit is more than one row."""
-    overlap: float
-    """By how much variance grows because the tested rows are trained on too: two if all are tested."""
 
     @staticmethod
     def of(splits: Splits) -> "Sample":
@@ -31,13 +29,13 @@ class Sample:
             _SAMPLES[splits] = _sample(splits)
         return _SAMPLES[splits]
 
-    def variances(self, influence: np.ndarray) -> tuple[float, float]:
-        """Of the mean influence: if rows are independent, and if only units are."""
+    def variance(self, influence: np.ndarray) -> float:
+        """Of the mean influence, were the fitted models fixed. Related rows never count for more than unrelated."""
         by_rows = float(influence @ influence) / len(influence) / self.n_rows
         if not self.related or self.n_units < 2:
-            return by_rows, by_rows
+            return by_rows
         totals = np.bincount(self.units, influence) / len(influence)
-        return by_rows, float(totals @ totals) * self.n_units / (self.n_units - 1)
+        return max(by_rows, float(totals @ totals) * self.n_units / (self.n_units - 1))
 
 
 _SAMPLES: WeakKeyDictionary[Splits, Sample] = WeakKeyDictionary()
@@ -53,4 +51,4 @@ def _sample(splits: Splits) -> Sample:
     else:
         units = tested
     n_units = n_rows if units is tested else int(np.count_nonzero(np.bincount(units)))
-    return Sample(units, n_units, n_rows, n_units < n_rows, 1 + n_rows / splits.n_rows)
+    return Sample(units, n_units, n_rows, n_units < n_rows)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cvcore.scoring.answers import Answers
-from cvcore.scoring.intervals import Uncertainty, log_interval, wilson_interval
+from cvcore.scoring.intervals import log_interval, wilson_interval
 from cvcore.scoring.metrics import Metric
 from cvcore.scoring.sample import Sample
 from cvcore.techniques import Splits
@@ -56,14 +56,15 @@ class Score:
         return self.metric.formula.influence(self.answers.pooled)
 
     @cached_property
-    def uncertainty(self) -> Uncertainty:
+    def variance(self) -> float:
+        """Of the estimate, were the fitted models fixed."""
         sample = Sample.of(self.splits)
-        by_rows, by_units = sample.variances(self.influence())
-        units = sample.n_units
-        if self.averaged and sample.related and len(folds := self.folds[np.isfinite(self.folds)]) > 1:
-            # The rows' influence is on a ranking across all folds, which can differ from that within each.
-            by_units, units = folds.var(ddof=1) / len(folds), min(units, len(folds))
-        return Uncertainty(max(by_rows, by_units), sample.n_rows, units, sample.overlap)
+        variance = sample.variance(self.influence())
+        if not self.averaged or len(folds := self.folds[np.isfinite(self.folds)]) < 2:
+            return variance
+        # Influence is on one ranking of all rows. Ranking within folds uses fewer pairs, so it can vary more.
+        separate_folds = min(len(folds), sample.n_rows * len(self.folds) / len(self.answers.actual))
+        return max(variance, float(folds.var(ddof=1)) / separate_folds)
 
     @cached_property
     def interval(self) -> tuple[float, float]:
@@ -74,7 +75,7 @@ class Score:
         if math.isnan(centre):
             return np.nan, np.nan
         method = wilson_interval if math.inf not in map(abs, self.limits) else log_interval
-        low, high = method(centre, self.uncertainty, self.metric.formula, self.answers.pooled)
+        low, high = method(centre, self.variance, Sample.of(self.splits), self.metric.formula, self.answers.pooled)
         return min(float(low), centre), max(float(high), centre)
 
     @property

@@ -6,6 +6,7 @@ import numpy as np
 
 from cvcore.errors import InputError
 from cvcore.scoring.comparison import ranked
+from cvcore.scoring.intervals import REFITTING
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.sample import Sample
 from cvcore.scoring.score import Score
@@ -64,6 +65,6 @@ def _resampled(scores: list[Score], sample: Sample, random: np.random.Generator)
 
     def scored_on(weights: np.ndarray) -> np.ndarray:
         shifts = (weights @ totals) / (weights @ np.bincount(blocks))[:, None]
-        return estimates + (shifts - shifts.mean(axis=0)) * np.sqrt(sample.overlap)
+        return estimates + (shifts - shifts.mean(axis=0)) * np.sqrt(REFITTING)
 
     return scored_on(draws.astype(float)), scored_on((draws == 0).astype(float))
