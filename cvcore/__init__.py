@@ -4,7 +4,7 @@ from cvcore import techniques
 from cvcore.checks import Finding, audit
 from cvcore.errors import InputError
 from cvcore.evaluation import evaluate, with_models
-from cvcore.export import script_files, to_csv, to_script
+from cvcore.export import script_files, to_csv, to_html, to_script
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result, compare
@@ -44,6 +44,7 @@ __all__ = [
     "sweep_k",
     "techniques",
     "to_csv",
+    "to_html",
     "to_script",
     "tune",
     "with_models",

@@ -1,3 +1,86 @@
+"""What do I tell other people?"""
+
+from pathlib import Path
+
 import streamlit as st
 
-st.title("report")
+from cvcore import audit
+from cvcore.export.walkthrough import Step, walkthrough
+from pages.shared import choices, figures, report_downloads, session, text, work
+from pages.shared.controls import bound, pick, value_of
+
+STEP, TITLE, NOTE = "report.step", "report.title", "report.note"
+
+
+def written(name: str) -> str:
+    return choices.get(name, "", lambda value: isinstance(value, str))
+
+
+def show(step: Step) -> None:
+    with st.container(key="report_answer", gap="xsmall"):
+        text.aside(step.question)
+        text.headline(step.answer)
+    words, picture = st.columns([5, 6] if step.chart else [4, 7], gap="large")
+    with words, st.container(key="report_details"):
+        for sentence in step.details:
+            text.say(sentence)
+    with picture:
+        if step.chart:
+            figures.show(step.chart(figures.theme()), f"report {step.name}", step.answer)
+        with st.container(key="report_points"):
+            for heading, point in step.points:
+                st.container(border=True).markdown(f"**{text.literal(heading)}.** {text.literal(point)}")
+    if step.rows is not None:
+        text.aside("The rows it got most wrong")
+        st.dataframe(step.rows, hide_index=True)
+
+
+def turn_to(label: str, names: list[str], place: int, **look: str) -> None:
+    beyond = not 0 <= place < len(names)
+    st.button(label, disabled=beyond, on_click=lambda: choices.put(STEP, names[place]), **look)
+
+
+st.html(Path(__file__).parent / "shared" / "report.css")
+choices.under("report", known=["step", "title", "note", "rows"])
+result, metric = session.result(), session.metric()
+stage, waiting, downloads = st.container(key="report_stage"), st.container(), st.container()
+
+with waiting:
+    key = session.result_key(), metric
+    measured = work.obtain("findings", key, lambda: audit(result, metric=metric), label="Measuring the alternatives")
+tuning, tested = session.recall("tuning") or (None, None)
+studies = {"tuning": tuning, "tested": tested} | {name: session.recall(name) for name in ("comparison", "nested")}
+rows = value_of(report_downloads.ROWS, report_downloads.WITH_ROWS)
+story = session.latest(
+    "walkthrough",
+    (key, rows, measured is None, studies),
+    lambda: walkthrough(
+        result,
+        metric=metric,
+        rows=rows,
+        findings=audit(result, metric=metric, measure=False) if measured is None else measured,
+        **studies,
+    ),
+)
+names = [step.name for step in story.steps]
+
+with stage:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xsmall"):
+            st.subheader(text.literal(written(TITLE).strip() or story.title), anchor=False)
+            if lines := [text.literal(line) for line in written(NOTE).splitlines() if line.strip()]:
+                st.markdown("  \n".join(lines))
+        with st.popover("Title and note", icon=":material/edit:"):
+            st.text_input("Title", placeholder=story.title, max_chars=150, **bound(TITLE, written(TITLE)))
+            st.text_area("Note", placeholder="Who it is for, or what to do next", **bound(NOTE, written(NOTE)))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        numbered = {name: f"{place} {name}" for place, name in enumerate(names, 1)}
+        place = names.index(
+            pick("Step", STEP, numbered, widget=st.pills, label_visibility="collapsed", width="stretch")
+        )
+        turn_to("Back", names, place - 1)
+        turn_to("Next", names, place + 1, type="primary")
+    show(story.steps[place])
+
+with downloads:
+    report_downloads.draw(story, written(TITLE), written(NOTE))

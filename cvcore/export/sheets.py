@@ -58,12 +58,15 @@ def _membership_lines(splits: Splits) -> int:
     return len(splits.test_rows) + (0 if splits.trains is None else int(splits.train_sizes.sum()))
 
 
+def too_long(lines: int) -> str:
+    """Why a file of so many lines is not made; empty if it is."""
+    size = f"This file would have {lines:,} lines, and the limit is {MOST_LINES:,}."
+    return f"{size} Use fewer folds, repeats or models." if lines > MOST_LINES else ""
+
+
 def _check_lines(lines: int) -> None:
-    if lines > MOST_LINES:
-        raise InputError(
-            f"This file would have {lines:,} lines, and the limit is {MOST_LINES:,}. "
-            "Use fewer folds, repeats or models."
-        )
+    if refusal := too_long(lines):
+        raise InputError(refusal)
 
 
 def _assignments(result: Result) -> pd.DataFrame:

@@ -1,0 +1,115 @@
+"""The walkthrough's own charts: one idea each, for people who read few charts. They hold no value of any one row."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cvcore.charts.board_geometry import Rows
+from cvcore.charts.board_membership import membership_panel
+from cvcore.charts.marks import named_rows, points, spans, two_lines
+from cvcore.charts.style import Spec, Theme, figure, label, metric_axis
+from cvcore.scoring import BASELINE, Result
+from cvcore.studies.folds import bands, orders
+from cvcore.studies.mistakes import confusion
+from cvcore.words import counted
+
+RIVALS = ("This model", "Guessing")
+MOST_CLASSES = 10
+LARGE = {"size": 16}
+
+
+def folds_chart(result: Result, theme: Theme) -> go.Figure:
+    """The fold board's first panel, without its strips of classes, groups and times."""
+    rows = Rows(result.splits, bands(result.splits))
+    panel = membership_panel(result, rows, orders(result)[0] if result.splits.forward else "fold", theme)
+    folds = {"range": [len(result.splits), 0], "tickvals": rows.middles.tolist(), "ticktext": rows.names}
+    return figure(
+        [trace for trace in panel.traces if "yaxis" not in trace],
+        theme,
+        int(np.clip(90 + 22 * len(rows), 150, 400)),
+        xaxis=panel.axis | {"showgrid": False},
+        yaxis=folds | {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= 20 else 10}},
+        legend={"itemclick": False, "itemdoubleclick": False, "font": LARGE},
+    )
+
+
+def hundred_rows_chart(result: Result, theme: Theme, model: str) -> go.Figure:
+    """Two squares of a hundred rows, filled for those that the model and the baseline get right."""
+    traces, names = [], []
+    for place, (name, colour) in enumerate(((model, theme.test), (BASELINE, theme.baseline))):
+        score = result.score(name, "accuracy")
+        right = np.clip(round(100 * score.estimate), int(score.estimate > 0), 100 - (score.estimate < 1))
+        cells = {"z": (np.arange(100) < right).astype(int).reshape(10, 10).tolist(), "x0": 12 * place}
+        look = {"colorscale": [[0, theme.grid], [1, colour]], "zmin": 0, "zmax": 1, "xgap": 3, "ygap": 3}
+        said = f"{RIVALS[place]}<br><b>{score.metric.format(score.estimate)} right</b>"
+        tips = {"hovertemplate": f"{said}<br>Each square is 1 row in 100.<extra></extra>"}
+        traces.append({"type": "heatmap", "showscale": False} | cells | look | tips)
+        names.append(said)
+    above = {"side": "top", "tickvals": [4.5, 16.5], "ticktext": names, "tickfont": LARGE, "tickangle": 0}
+    return figure(
+        traces,
+        theme,
+        290,
+        xaxis=above | {"constrain": "domain", "range": [-0.5, 21.5], "showgrid": False},
+        yaxis={"visible": False, "constrain": "domain", "range": [-0.5, 9.5], "scaleanchor": "x"},
+        margin={"l": 0, "r": 0, "t": 50, "b": 0},
+    )
+
+
+def average_miss_chart(result: Result, theme: Theme, model: str) -> go.Figure:
+    scores = [result.score(name, "mae") for name in (model, BASELINE)]
+    misses = [score.estimate for score in scores]
+    bars = _bars(misses, [theme.test, theme.baseline], list(map(scores[0].metric.format, misses)))
+    across = {"title": {"text": "Average miss; shorter is better"}, "range": [0, 1.25 * max(misses) or 1]}
+    return figure([bars], theme, 220, xaxis=across, yaxis=_names(RIVALS))
+
+
+def range_chart(result: Result, theme: Theme, model: str, metric: str) -> go.Figure:
+    """The estimate within its interval, against the baseline."""
+    score, bar = result.score(model, metric), result.score(BASELINE, metric).estimate
+    written, (low, high) = score.metric.format, score.interval
+
+    def marked(value: float, row: int, colour: str) -> Spec:
+        text = {"mode": "markers+text", "text": [written(value)], "textposition": "top center", "textfont": LARGE}
+        return points([value], [row], colour, size=16, **text)
+
+    ends = {"mode": "text", "text": [f"{written(low)} ", f" {written(high)}"], "textfont": {"color": theme.muted}}
+    traces = [
+        spans([0], [low], [high], theme.test, 6),
+        points([low, high], [0.12, 0.12], theme.test, textposition=["bottom left", "bottom right"], **ends),
+        marked(score.estimate, 0, theme.test),
+        marked(bar, 1, theme.baseline),
+    ]
+    known = [value for value in (low, high, bar, score.estimate) if np.isfinite(value)]
+    room = 0.22 * (max(known) - min(known)) or 0.01
+    title = {"text": score.metric.title + ("" if score.metric.higher_is_better else "; lower is better")}
+    axis = metric_axis(score.metric, range=[min(known) - room, max(known) + room], title=title, nticks=6)
+    if score.metric.percent:
+        axis["labelalias"] = {f"{tick}%": "" for tick in range(101, 130)}  # room for a label, not a possible score
+    return figure(traces, theme, 240, xaxis=axis, yaxis=_names(RIVALS))
+
+
+def mistakes_by_class_chart(result: Result, theme: Theme, model: str) -> go.Figure:
+    """The share of each class that it gets wrong, worst first."""
+    counts, problem = confusion(result, model), result.problem
+    tested = np.flatnonzero(counts.sum(axis=1))
+    wrong = 1 - counts.diagonal()[tested] / counts.sum(axis=1)[tested]
+    worst = np.argsort(-wrong, kind="stable")[:MOST_CLASSES]
+    rows = np.bincount(problem.outcomes[np.bincount(result.splits.test_rows, minlength=len(problem.y)) > 0])
+    names = [two_lines(label(problem.classes[each], 20), counted(rows[each], "row"), theme) for each in tested[worst]]
+    bars = _bars(wrong[worst].tolist(), theme.test, [f"{share:.1%}" for share in wrong[worst]])
+    whole = _bars([1] * len(worst), theme.grid, [])
+    cut = f" (worst {len(worst)} of {len(tested)} classes)" * (len(worst) < len(tested))
+    across = {"title": {"text": f"Share it gets wrong{cut}"}, "tickformat": ".0%", "range": [0, 1], "showgrid": False}
+    margin = {"l": 8, "r": 64, "t": 16, "b": 8}
+    height = 90 + len(worst) * (60 if len(worst) < 5 else 38)
+    return figure([whole, bars], theme, height, barmode="overlay", xaxis=across, yaxis=_names(names), margin=margin)
+
+
+def _names(names: list[str] | tuple[str, ...]) -> Spec:
+    return named_rows(names) | {"showgrid": False, "tickfont": {"size": 15}}
+
+
+def _bars(lengths: list[float], colour: str | list[str], text: list[str]) -> Spec:
+    place = {"type": "bar", "orientation": "h", "x": lengths, "y": list(range(len(lengths))), "width": 0.6}
+    written = {"text": text, "textposition": "outside", "textfont": LARGE, "cliponaxis": False, "constraintext": "none"}
+    return place | written | {"marker": {"color": colour}, "showlegend": False, "hoverinfo": "x" if text else "skip"}

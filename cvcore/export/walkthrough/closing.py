@@ -1,0 +1,81 @@
+"""The closing steps: other models, other settings, and what to watch for."""
+
+from functools import partial
+
+from cvcore.charts.comparison import ranking_chart
+from cvcore.charts.tuning import nested_chart, search_chart
+from cvcore.checks import Finding, all_clear
+from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.models import Model
+from cvcore.scoring import Result
+from cvcore.studies.comparison import ModelComparison
+from cvcore.studies.nested import Nested
+from cvcore.studies.tuning import Tuning, aside_in_words
+from cvcore.words import counted, quoted
+
+
+def the_comparison(found: ModelComparison) -> Step:
+    details = [
+        "Every model was tested on the same folds. One beats another only if its lead is more than luck would explain.",
+        found.correction,
+    ]
+    chart = partial(ranking_chart, found)
+    return Step("Other models", "Would another model do better?", found.conclusion, details, chart)
+
+
+def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
+    tried = counted(int(tuning.table.score.count()), "setting")
+    answer = f"{tuning.best.title}: of {tried} tried, {tuning.described(tuning.best)} came first."
+    outcome = "The rows set aside have not been scored. The search's own figure tends to flatter its winner."
+    if tested is not None and isinstance(retrained := tested.run().learner, Model):
+        outcome = f"It was retrained with {tuning.described(retrained)}. {tuning.tested_in_words(tested)}"
+    details = [
+        aside_in_words(tuning.problem, tuning.aside),
+        f"{tuning.conclusion} A standard error is the size of a difference that luck alone often makes.",
+        outcome,
+    ]
+    if subject.result.run(subject.model).learner != tuning.best:
+        details.append("The scores in the earlier steps do not come from this search.")
+    return Step("Tuning", "Would other settings do better?", answer, details, partial(search_chart, tuning))
+
+
+def the_nested_search(found: Nested) -> Step:
+    search = found.search
+    answer = f"{search.base.title}: each fold chose among {counted(len(search.candidates), 'setting')}."
+    details = [
+        "Each fold made its choice from its own training rows (the inner score), then met its test rows (the outer).",
+        found.conclusion,
+    ]
+    return Step("Nested tuning", "How were the settings chosen?", answer, details, partial(nested_chart, found))
+
+
+def the_cautions(subject: Subject) -> Step:
+    findings = sorted(subject.findings, key=lambda finding: finding.severity == "handled")
+    open_points = [finding for finding in findings if finding.severity != "handled"]
+    if subject.warning:
+        answer = "The score may be too good to hold in real use."
+    elif open_points:
+        answer = (
+            f"There {'is' if len(open_points) == 1 else 'are'} {counted(len(open_points), 'thing')} to keep in mind."
+        )
+    elif findings:
+        answer = "The test already allows for what the checks found."
+    else:
+        answer = "The checks found nothing to make the score misleading."
+    details = [
+        all_clear(findings),
+        "The score is for rows like those in this table. If the people, the place or the way of measuring changes, "
+        "test again.",
+    ]
+    points = [
+        (finding.title + " (allowed for)" * (finding.severity == "handled"), _message(subject, finding))
+        for finding in findings
+    ]
+    return Step("Watch for", "What should we watch for?", answer, details, points=points)
+
+
+def _message(subject: Subject, finding: Finding) -> str:
+    entity = subject.result.problem.evidence.entity
+    if subject.with_rows or not entity or not entity.example:
+        return finding.message
+    return finding.message.replace(f", such as {quoted(entity.example)},", "")  # It is part of someone's identifier.

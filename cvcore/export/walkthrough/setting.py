@@ -1,0 +1,84 @@
+"""The opening steps: what is predicted, and how it was tested."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from cvcore.charts.columns import target_distribution
+from cvcore.charts.walkthrough import folds_chart
+from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.problem import Problem
+from cvcore.scoring import Result
+from cvcore.studies.subsample import subsample_note
+from cvcore.words import counted, listed, number, quoted
+
+
+def the_task(subject: Subject) -> Step:
+    result, problem = subject.result, subject.result.problem
+    family = getattr(result.run(subject.model).learner, "family", None)
+    details = [
+        _outcomes(problem),
+        f"It is predicted from {listed(map(quoted, problem.features), 4)}.",
+        f"The model: {result.title(subject.model)}." + (f" {family.about}" if family else ""),
+        " ".join(note for note in problem.notes if note != subsample_note(problem)),
+    ]
+    answer = f"We predict {quoted(problem.target)} from {counted(len(problem.features), 'other column')}."
+    return Step("The task", "What do we predict?", answer, details, partial(target_distribution, problem))
+
+
+def _outcomes(problem: Problem) -> str:
+    known = f"We know the answer for {counted(len(problem.y), 'row')}"
+    if problem.task == "regression":
+        low, high = map(number, np.quantile(problem.outcomes, [0.25, 0.75]))
+        middle = f"is {low}" if low == high else f"runs from {low} to {high}"
+        return f"{known}. The average is {number(problem.outcomes.mean())}, and the middle half {middle}."
+    counts = np.bincount(problem.outcomes)
+    if len(counts) > 4:
+        return f"{known}. It is one of {len(counts)} classes."
+    each = (f"{quoted(problem.classes[i])} for {counts[i]:,}" for i in np.argsort(-counts))
+    return f"{known}: it is {listed(each)}."
+
+
+def the_test(subject: Subject) -> Step:
+    splits = subject.result.splits
+    details = [*_rounds(subject.result), *_safeguards(subject.result), *splits.notes]
+    details.append(f"The technique: {splits.name}.")
+    answer = "We hid some rows from the model, and checked its answers for those."
+    return Step("The test", "How was it tested?", answer, details, partial(folds_chart, subject.result))
+
+
+def _rounds(result: Result) -> Iterator[str]:
+    splits = result.splits
+    redrawn = ", some drawn more than once," * bool((splits.train_sizes + splits.test_sizes > splits.n_rows).any())
+    sizes = f"trained on {_rows(splits.train_sizes)}{redrawn} and was tested on {_rows(splits.test_sizes, 'other')}"
+    if len(splits) == 1:
+        yield f"The model {sizes}."
+        return
+    yield f"There were {len(splits):,} rounds, called folds. In each, the model started afresh, {sizes}."
+    times = np.bincount(splits.test_rows, minlength=splits.n_rows)
+    if not times.all():
+        yield f"In all, {np.count_nonzero(times):,} of the {splits.n_rows:,} rows were tested."
+    elif times.min() < times.max():
+        yield "Every row was tested at least once."
+    else:
+        yield f"Every row was tested {({1: 'once', 2: 'twice'}).get(times[0], f'{times[0]:,} times')}."
+
+
+def _rows(sizes: np.ndarray, noun: str = "row") -> str:
+    fewest, most = int(sizes.min()), int(sizes.max())
+    return (
+        counted(most, noun) if fewest == most else f"{fewest:,} {'or' if most == fewest + 1 else 'to'} {most:,} {noun}s"
+    )
+
+
+def _safeguards(result: Result) -> Iterator[str]:
+    if result.splits.forward:
+        yield "It was always tested on rows that came after those it trained on."
+    if result.splits.groups is not None and (groups := result.problem.groups) is not None:
+        column = next((name for name, role in result.problem.roles.items() if role.kind == "group"), None)
+        if column is None:
+            yield "A row and its copies stayed together, so it was never tested on a copy of a training row."
+        else:
+            shared = f"the same {'' if groups.name == column else 'part of '}{quoted(column)}"
+            yield f"Rows with {shared} stayed together, so every test was on a group that it had not met."
