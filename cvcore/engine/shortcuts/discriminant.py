@@ -1,6 +1,6 @@
 """Linear discriminant analysis from each fold's class means and its scatter within classes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 

@@ -23,7 +23,7 @@ Solver = Callable[[Design, Sequence[Any]], Iterable[Answer]]
 def on_designs(
     solver: Solver, data: Encoded, splits: Splits, estimators: Sequence[Any], rotate: bool = False, ties: bool = False
 ) -> Iterator[Solved]:
-    """`solver` answers for each estimator in turn. With `rotate`, it must not mind a rotation of the scaled features."""
+    """`solver` answers for each estimator in turn. With `rotate`, turning the scaled features must not matter."""
     if rotate and data.width > splits.n_rows:
         makers = [(np.array([fold]), None) for fold in range(len(splits))]
     else:
