@@ -1,3 +1,107 @@
+"""Why cross-validate, and how does it go wrong?"""
+
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
 import streamlit as st
 
-st.title("learn")
+from cvcore import InputError, Problem
+from cvcore.evaluation import SEED
+from cvcore.lessons import LESSONS, Lesson
+from cvcore.settings import Setting
+from pages.shared import choices, figures, session, text, viewport, work
+from pages.shared.controls import control, select, value_of
+
+OWN, DRAW, STEP = "lesson.own", "lesson.seed", "lesson.step"
+OWN_TABLE = Setting("Use my table", False, "Run the lesson on the data and target in the sidebar.")
+PLAYING = "lesson playing since"
+SECONDS_PER_STEP = 1.5
+
+
+def change(name: str, value: Any) -> None:
+    """Any other choice starts the lesson from its first step."""
+    choices.clear(STEP)
+    choices.put(name, value)
+    st.session_state.pop(PLAYING, None)
+
+
+def lesson_controls(key: str, lesson: Lesson) -> dict[str, Any]:
+    values = {name: value_of(f"lesson.{key}.{name}", setting) for name, setting in lesson.controls.items()}
+    for name, setting in lesson.controls.items():
+        if name not in lesson.idle(values):
+            choice = f"lesson.{key}.{name}"
+            control(choice, setting, on_change=partial(change, choice), width=200)
+    return values
+
+
+def own_problem(lesson: Lesson) -> tuple[Problem | None, str]:
+    """The visitor's table, or else why the lesson cannot use it."""
+    found = session.problem_or_error()
+    if isinstance(found, InputError):
+        return None, str(found)
+    obstacle = session.latest("obstacle", (found.key, lesson), partial(lesson.obstacle, found))
+    return None if obstacle else found, obstacle
+
+
+def play(step: int, last: int) -> None:
+    choices.put(STEP, step)
+    st.session_state[PLAYING] = time.monotonic()
+    if step == last:
+        del st.session_state[PLAYING]
+
+
+@st.fragment(run_every=SECONDS_PER_STEP)
+def keep_playing(step: int, last: int) -> None:
+    # A fragment also runs with the page, when the step has only just appeared.
+    if time.monotonic() - st.session_state.get(PLAYING, time.monotonic()) > SECONDS_PER_STEP:
+        play(min(step + 1, last), last)
+        st.rerun()
+
+
+def player(last: int) -> int:
+    """Back, Play and Next. Returns the step to show."""
+    step = value_of(STEP, Setting("Step", 0, high=last))
+    st.button("Back", disabled=step == 0, on_click=change, args=[STEP, step - 1])
+    if PLAYING in st.session_state:
+        st.button("Pause", key="play", type="primary", on_click=change, args=[STEP, step])
+    else:
+        st.button("Play", key="play", type="primary", on_click=play, args=[(step + 1) % (last + 1), last])
+    st.button("Next", disabled=step == last, on_click=change, args=[STEP, step + 1])
+    return step
+
+
+st.html(Path(__file__).parent / "shared" / "learn.css")
+controls = [f"{key}.{name}" for key, lesson in LESSONS.items() for name in lesson.controls]
+choices.under("lesson", known=["own", "seed", "step", *controls])
+key = choices.get("lesson", next(iter(LESSONS)), list(LESSONS).__contains__)
+lesson, seed = LESSONS[key], value_of(DRAW, SEED)
+
+with st.container(key="lesson_page", gap="xsmall"):
+    titles = {each: f"{number} {LESSONS[each].title}" for number, each in enumerate(LESSONS, 1)}
+    select("Lesson", "lesson", titles, key, partial(change, "lesson"), st.pills, label_visibility="collapsed")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.headline(lesson.question)
+        use_own = control(OWN, OWN_TABLE, on_change=partial(change, OWN))
+        again = [DRAW, (seed + 1) % int(SEED.high)]
+        st.button("Draw again", help="The same experiment, with fresh luck.", on_click=change, args=again)
+    with (bar := st.container(horizontal=True, vertical_alignment="bottom", gap="medium")):
+        values = lesson_controls(key, lesson)
+
+    problem, obstacle = own_problem(lesson) if use_own else (None, "")
+    if obstacle:
+        with bar:
+            text.aside(f"{obstacle} The built-in sample is shown.")
+    teach = partial(lesson.teach, problem, seed, **values)
+    scenes = work.obtain("lesson", (key, problem and problem.key, seed, *values.values()), teach, label="Running")
+    if scenes:
+        with bar.container(horizontal=True, horizontal_alignment="right", width="content"):
+            step = player(len(scenes) - 1) if len(scenes) > 1 else 0
+        scene = scenes[step]
+        figures.show(scene.figure(figures.theme(), viewport.is_narrow()), "lesson chart", scene.takeaway)
+        with st.container(key="takeaway"):
+            text.say(scene.takeaway)
+        text.aside(scene.caption)
+        if PLAYING in st.session_state:
+            keep_playing(step, len(scenes) - 1)

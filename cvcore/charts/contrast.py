@@ -1,0 +1,110 @@
+"""Two ways to test one model, one above the other: what each fold tests on the left, and its score on the right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cvcore.charts.projector import Slide, dots, panel, steps
+from cvcore.charts.style import Spec, Theme, class_colours, label
+from cvcore.problem import Problem
+from cvcore.scoring import Metric
+from cvcore.techniques import Splits
+
+MOST_FOLDS = 6
+"""More would not leave room for labels that a class can read."""
+MOST_ROWS_DRAWN = 150
+PATTERNS = ("", "/", ".", "x", "\\", "|", "-", "+")
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    title: str
+    score: float
+    folds: np.ndarray
+    """The score of each."""
+    picture: Sequence[Spec]
+    """Traces with folds 1, 2, 3... down the y axis."""
+
+
+def contrast(sides: Sequence[Side], metric: Metric, across: Spec, theme: Theme) -> Slide:
+    """`across` is the pictures' x axis."""
+    longest = 1.0 if metric.percent else max(side.folds.max() for side in sides) or 1.0
+    traces: list[Spec] = []
+    layout: Spec = {"annotations": [], "barmode": "stack", "margin": {"l": 8, "r": 8, "t": 0, "b": 8}}
+    for place, (side, height) in enumerate(zip(sides, ([0.56, 0.91], [0.07, 0.42]), strict=True)):
+        left, right = 2 * place + 1, 2 * place + 2
+        folds = list(range(1, len(side.folds) + 1))
+        hidden = {"showlegend": False} if place else {}
+        traces += [trace | panel(left) | hidden for trace in side.picture]
+        traces.append(_bars(folds, side.folds, metric, theme) | panel(right))
+        down = {
+            "range": [len(folds) + 0.5, 0.5],
+            "domain": height,
+            "showgrid": False,
+            "tickvals": folds,
+            "tickprefix": "Fold ",
+        }
+        layout |= _axes(left, across | {"domain": [0, 0.68], "showgrid": False, "visible": bool(place)}, down)
+        scores = {"domain": [0.71, 1], "range": [0, 1.45 * longest], "visible": False}
+        layout |= _axes(right, scores, down | {"visible": False})
+        layout["annotations"] += [
+            _heading(f"<b>{side.title}</b>", 0, height[1]),
+            _heading(f"{metric.title} <b>{metric.format(side.score)}</b>", 0.71, height[1]),
+        ]
+    key = {"y": 0, "yanchor": "bottom", "yref": "container", "traceorder": "normal"}
+    return Slide(traces, layout | {"legend": key})
+
+
+def _axes(number: int, across: Spec, down: Spec) -> Spec:
+    x, y = panel(number).values()
+    return {f"xaxis{x[1:]}": across | {"anchor": y}, f"yaxis{y[1:]}": down | {"anchor": x}}
+
+
+def _heading(text: str, x: float, y: float) -> Spec:
+    place = {"xref": "paper", "yref": "paper", "x": x, "y": y, "xanchor": "left", "yanchor": "bottom"}
+    return {"text": text, "showarrow": False} | place
+
+
+def _bars(folds: list[int], scores: np.ndarray, metric: Metric, theme: Theme) -> Spec:
+    text = {"text": [metric.format(each) for each in scores], "textposition": "outside", "constraintext": "none"}
+    look = {"marker": {"color": theme.test}, "showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
+    return {"type": "bar", "orientation": "h", "x": scores, "y": folds} | text | look
+
+
+def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
+    """The rows in `order`, from 0 to 1 across. Of many rows, an even spread is drawn."""
+    shown = order[np.linspace(0, len(order) - 1, min(len(order), MOST_ROWS_DRAWN)).astype(int)]
+    roles = np.array([np.isin(shown, train) + 2 * np.isin(shown, test) for train, test in splits], dtype=np.int8)
+    cells = {"z": roles, "x0": 0.5 / len(shown), "dx": 1 / len(shown), "y0": 1, "ygap": 4}
+    key = [
+        dots([None], [None], name, colour, "square", 14)
+        for name, colour in (("Training rows", theme.train), ("Test rows", theme.test))
+    ]
+    return [steps([theme.unused, theme.train, theme.test]) | cells, *key]
+
+
+def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
+    """From the number of test rows per fold and class. Classes run from the rarest; few enough get a key."""
+    colours = class_colours(problem)
+    return [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "x": counts[:, each],
+            "y": np.arange(1, len(counts) + 1),
+            "name": label(problem.classes[each], 16),
+            "showlegend": place < len(PATTERNS),
+            "marker": {
+                "color": colours[each],
+                "line": {"color": theme.paper, "width": 1},
+                "pattern": {"shape": PATTERNS[place % len(PATTERNS)], "fillmode": "overlay", "solidity": 0.12},
+            },
+            "text": [f"{count:.0f}" if count else "" for count in counts[:, each]],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "constraintext": "none" if place == 0 else "inside",
+        }
+        for place, each in enumerate(np.argsort(counts.sum(axis=0), kind="stable"))
+    ]

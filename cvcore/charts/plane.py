@@ -1,0 +1,97 @@
+"""Rows on a scatter plot with a fitted model: a curve for a number, regions for classes."""
+
+import numpy as np
+import pandas as pd
+
+from cvcore.charts.projector import SYMBOLS, dots, line, steps
+from cvcore.charts.style import Spec, Theme, class_colours, faded, label
+from cvcore.problem import Problem
+
+CURVE_POINTS = 240
+REGION_POINTS = 60
+
+
+def _points(problem: Problem) -> np.ndarray:
+    """Each row's x and y: two features, or one feature and the target."""
+    return np.column_stack([problem.X.to_numpy(dtype=float), problem.outcomes])[:, :2].T
+
+
+def _span(values: np.ndarray, margin: float = 0.06) -> list[float]:
+    room = margin * (np.ptp(values) or 1)
+    return [values.min() - room, values.max() + room]
+
+
+def grid(problem: Problem) -> pd.DataFrame:
+    """Where to ask a model for its answers, in order to draw it."""
+    x, y = _points(problem)
+    if problem.task == "regression":
+        places = [np.linspace(x.min(), x.max(), CURVE_POINTS)]
+    else:
+        places = list(np.meshgrid(*(np.linspace(*_span(values), REGION_POINTS) for values in (x, y))))
+    return pd.DataFrame({name: values.ravel() for name, values in zip(problem.X, places, strict=True)})
+
+
+def plane_axes(problem: Problem) -> Spec:
+    """The left of a figure; the right is free for `xaxis2` and `yaxis2`."""
+    x, y = _points(problem)
+    across, up = [*problem.X, problem.target][:2]
+    return {
+        "xaxis": {"title": label(across), "range": _span(x), "showgrid": False},
+        "yaxis": {
+            "title": label(up),
+            "range": _span(y, 0.12 if problem.task == "regression" else 0.06),
+            "showgrid": False,
+        },
+    }
+
+
+def fitted_model(problem: Problem, answers: np.ndarray, theme: Theme, **trace: object) -> Spec:
+    """From the model's answers on `grid`."""
+    places = grid(problem).to_numpy().T
+    if problem.task == "regression":
+        return line(places[0], answers, "Model", theme.ink, hoverinfo="skip") | trace
+    regions = {
+        "x": places[0, :REGION_POINTS],
+        "y": places[1, ::REGION_POINTS],
+        "z": answers.reshape(REGION_POINTS, -1).astype(np.int8),
+    }
+    return steps([faded(colour, 0.22) for colour in class_colours(problem)]) | regions
+
+
+def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, test_size: float) -> list[Spec]:
+    """Training rows are hollow, test rows are solid, and unused rows are crosses."""
+    x, y = _points(problem)
+    unused = np.setdiff1d(np.arange(len(x)), np.concatenate([train, test]))
+    traces = [dots(x[unused], y[unused], "Unused", theme.muted, "x-thin", 7)]
+    for name, part, colour, fill, size in (
+        ("Training rows", train, theme.train_mark, "-open", 11),
+        ("Test rows", test, theme.test, "", test_size),
+    ):
+        if problem.task == "regression":
+            traces.append(dots(x[part], y[part], name, colour, f"circle{fill}", size))
+            continue
+        traces.append(dots([None], [None], name, theme.muted, f"diamond{fill}", 11))
+        for each, shade in enumerate(class_colours(problem)):
+            own = part[problem.outcomes[part] == each]
+            look = (label(problem.classes[each], 14), shade, SYMBOLS[each] + fill, size)
+            traces.append(dots(x[own], y[own], *look, showlegend=False))
+            if not fill:
+                traces.append(dots([None], [None], *look[:3], 11))
+    return traces
+
+
+def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: Theme) -> Spec:
+    """A line from each test row to the curve, or a ring around each that is wrong."""
+    x, y = _points(problem)[:, test]
+    if problem.task == "classification":
+        wrong = problem.outcomes[test] != predicted
+        return dots(x[wrong], y[wrong], "Wrong", theme.ink, "circle-open", 28)
+    ends = np.column_stack([y, predicted, np.full(len(y), np.nan)]).ravel()
+    return line(np.repeat(x, 3), ends, "Miss", theme.test, "dot", 2, hoverinfo="skip")
+
+
+def group_marks(problem: Problem, groups: np.ndarray, theme: Theme) -> Spec:
+    """Each row's group number, above it."""
+    x, y = _points(problem)
+    text = {"text": [f"{each + 1}<br> " for each in groups], "textfont": {"color": theme.muted, "size": 14}}
+    return {"type": "scatter", "mode": "text", "x": x, "y": y, "showlegend": False, "textposition": "top"} | text

@@ -1,0 +1,57 @@
+"""The look of a chart that a whole class reads: one screen high, in large type."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import plotly.graph_objects as go
+
+from cvcore.charts.style import Spec, Theme, figure
+
+SYMBOLS = ("circle", "triangle-up", "square")
+"""One per class, so that colour is never the only sign."""
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    """A chart that is not yet sized for a screen."""
+
+    traces: Sequence[Spec]
+    layout: Spec
+    paired: bool = False
+    """Whether its first two pairs of axes stand side by side, or on a phone one above the other."""
+
+    def figure(self, theme: Theme, narrow: bool) -> go.Figure:
+        font = {"family": "Source Sans, system-ui, sans-serif", "color": theme.ink, "size": 13 if narrow else 17}
+        layout: Spec = {"font": font} | self.layout
+        layout["legend"] = {"font": font, "itemclick": False, "itemdoubleclick": False} | layout.get("legend", {})
+        for name in (name for name in self.layout if name[1:5] == "axis"):
+            layout[name] = layout[name] | {"title": {"text": layout[name].get("title"), "font": {"size": font["size"]}}}
+        if self.paired:
+            direction, parts = ("y", ([0.48, 1], [0, 0.35])) if narrow else ("x", ([0, 0.55], [0.67, 1]))
+            layout[f"{direction}axis"]["domain"], layout[f"{direction}axis2"]["domain"] = parts
+            layout["xaxis2"]["anchor"], layout["yaxis2"]["anchor"] = "y2", "x2"
+        return figure(self.traces, theme, 560 if narrow and self.paired else 380, **layout)
+
+
+def panel(number: int) -> Spec:
+    """What places a trace on the numbered pair of axes."""
+    suffix = number if number > 1 else ""
+    return {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
+
+
+def dots(x: Any, y: Any, name: str, colour: str, symbol: str = "circle", size: float = 10, **trace: Any) -> Spec:
+    marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": colour, "width": 1.5}}
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker} | trace
+
+
+def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", width: float = 3, **trace: Any) -> Spec:
+    look = {"color": colour, "dash": dash, "width": width}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": look} | trace
+
+
+def steps(colours: Sequence[str]) -> Spec:
+    """What makes a heat map of 0, 1, 2... show each number in its own colour."""
+    scale = [[(place + edge) / len(colours), colour] for place, colour in enumerate(colours) for edge in (0, 1)]
+    bounds = {"zmin": -0.5, "zmax": len(colours) - 0.5}
+    return {"type": "heatmap", "colorscale": scale, "showscale": False, "hoverinfo": "skip"} | bounds

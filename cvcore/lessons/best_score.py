@@ -1,0 +1,94 @@
+"""The best of many scores is partly the luckiest. Nesting tests the choosing too."""
+
+from functools import partial
+
+import numpy as np
+
+from cvcore.charts.projector import Slide, dots, line
+from cvcore.charts.style import Theme, faded, metric_axis
+from cvcore.evaluation import evaluate
+from cvcore.lessons.lesson import Lesson, Scene
+from cvcore.lessons.material import small_tables, synthetic
+from cvcore.lessons.wording import amount, by_lead, caption, yardstick
+from cvcore.problem import Problem
+from cvcore.scoring import Metric
+from cvcore.settings import Setting
+from cvcore.studies.inner import inner_technique
+from cvcore.studies.tuned import Tuned
+
+ROWS = 50
+TABLES = 12
+FOLDS = 5
+MOST_NEIGHBOURS = 30
+
+
+def _shoppers(random: np.random.Generator) -> dict[str, np.ndarray]:
+    returned = np.arange(3000) % 2
+    habits = {f"habit {number}": random.normal(0.3 * returned) for number in range(1, 6)}
+    return habits | {"came back": np.where(returned, "yes", "no")}
+
+
+def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
+    pool, tables = small_tables(whole, TABLES, ROWS, seed)
+    metric, neighbours = yardstick(whole), np.linspace(1, MOST_NEIGHBOURS, settings).round().astype(int)
+    # Per table: a plain search on all its rows, judged on other rows, and then the outer folds of a nested one.
+    pairs = []
+    for rows, others in tables:
+        table = pool.take(rows)
+        outer = inner_technique(table, "independent", [np.arange(ROWS)], FOLDS).split(table, seed)
+        pairs += [(rows, others), *((rows[train], rows[test]) for train, test in outer)]
+    result = evaluate(pool, Tuned("knn", metric=metric.key, n_neighbors=neighbours), pairs, seed)
+    search, folds = result.run().predictions.search, result.score(metric=metric.key).folds.reshape(TABLES, -1)
+    tried = np.array([scores.mean(axis=1) for scores in search.scores[:: FOLDS + 1]])
+    scores = {"best": search.best_scores[:: FOLDS + 1], "nested": folds[:, 1:].mean(axis=1), "truth": folds[:, 0]}
+    numbers = {name: values.mean() for name, values in scores.items()}
+    best, nested, truth = map(metric.format, numbers.values())
+    gap = amount(metric, numbers["best"] - numbers["truth"])
+    verdict = by_lead(
+        metric,
+        numbers["best"],
+        numbers["truth"],
+        better=f"The winner is partly the luckiest, so its score is {gap} too good.",
+        alike="Here, picking the winner adds little luck.",
+        worse="Here, the winner does better on new rows than it promised.",
+    )
+    takeaway = (
+        f"The best of {settings} settings scores {best} on average, and {truth} on new rows. {verdict} "
+        f"Nesting, which tests the choice as well, says {nested}."
+    )
+    about = f"{caption(whole, pool, 'Nearest neighbours')} The number of neighbours is tuned on tables of {ROWS} rows."
+    return [Scene(partial(_slide, tried, scores, metric), takeaway, about, numbers)]
+
+
+def _slide(tried: np.ndarray, scores: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
+    tables, ends = np.arange(1, TABLES + 1), [0.5, TABLES + 0.5]
+    spread = (tables[:, None] + np.linspace(-0.15, 0.15, tried.shape[1])).ravel()
+    traces = [dots(spread, tried.ravel(), "A setting", faded(theme.train_mark, 0.6), size=4, hoverinfo="y")]
+    for key, name, colour, symbol in (("best", "Best", theme.ink, "star"), ("nested", "Nested", theme.test, "square")):
+        average = scores[key].mean()
+        traces.append(line(ends, [average] * 2, name, colour, "solid" if key == "best" else "dot", 2, showlegend=False))
+        traces.append(dots(tables, scores[key], f"{name} {metric.format(average)}", colour, symbol, 12))
+    truth = scores["truth"].mean()
+    traces.append(line(ends, [truth] * 2, f"On new rows {metric.format(truth)}", theme.baseline, "dash"))
+    return Slide(
+        traces,
+        {
+            "xaxis": {
+                "title": f"{TABLES} tables, each tuned afresh. Lines are averages.",
+                "range": ends,
+                "tickvals": tables,
+                "showgrid": False,
+            },
+            "yaxis": {"title": metric.title, "tickformat": metric_axis(metric)["tickformat"]},
+        },
+    )
+
+
+LESSON = Lesson(
+    "Tuning",
+    "Why is the best score too good?",
+    {"settings": Setting("Settings tried", 20, "How many numbers of neighbours compete.", (2, 3, 5, 10, 20, 30))},
+    synthetic("Shoppers", _shoppers),
+    _experiment,
+    least_rows=3 * ROWS,
+)

@@ -1,0 +1,77 @@
+"""A table reduced to what a scatter plot can show: one feature and a number, or two features and a class."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from cvcore.charts.plane import grid
+from cvcore.charts.projector import SYMBOLS
+from cvcore.engine import predict
+from cvcore.errors import InputError
+from cvcore.lessons.material import draw, handful, with_features
+from cvcore.models import Learner
+from cvcore.problem import Problem
+from cvcore.techniques import Splits
+
+POOL = 1000
+LEAST_VALUES = 6
+"""A column with fewer piles its points on top of each other."""
+LEAST_SPARE_ROWS = 20
+
+
+def objection(problem: Problem) -> str:
+    if len(_drawable(handful(problem, POOL, 0))) >= _needed(problem):
+        return ""
+    columns = "a column" if _needed(problem) == 1 else "two columns"
+    return f"This lesson draws a scatter plot, so it needs {columns} of varied numbers among the features."
+
+
+def _needed(problem: Problem) -> int:
+    return 1 if problem.task == "regression" else 2
+
+
+def _drawable(problem: Problem) -> list[str]:
+    numbers = problem.X.select_dtypes("number")
+    return numbers.columns[(numbers.nunique() >= LEAST_VALUES) & (numbers.isna().mean() < 0.3)].tolist()
+
+
+def flattened(problem: Problem, rows: int, seed: int) -> Problem:
+    """At most `rows` complete rows of the commonest classes. Other rows pick the columns, so that nothing leaks."""
+    pool = handful(problem, POOL, 0)
+    names = _drawable(pool)
+    if pool.task == "classification":
+        commonest = np.argsort(-np.bincount(pool.outcomes), kind="stable")[: len(SYMBOLS)]
+        pool = pool.take(np.flatnonzero(np.isin(pool.outcomes, commonest)))
+    shown = draw(pool, rows, np.random.default_rng(seed))
+    spare = np.setdiff1d(np.arange(len(pool.y)), shown)
+    if len(spare) >= LEAST_SPARE_ROWS:
+        names = _most_telling(pool.take(spare), names)
+    pool = with_features(pool, pool.X[names[: _needed(pool)]].astype(float))
+    flat = pool.take(shown[pool.X.iloc[shown].notna().all(axis=1)])
+    if flat.y.nunique() < 2:
+        raise InputError("The rows that can be drawn all have the same target, so there is nothing to learn.")
+    return flat
+
+
+def _most_telling(problem: Problem, names: list[str]) -> list[str]:
+    """By the share of each column's ranks that the classes, or bands of the target, account for."""
+    bands = problem.outcomes if problem.task == "classification" else pd.cut(problem.y.rank(), 5, labels=False)
+    ranks = problem.X[names].rank()
+    explained = ranks.groupby(np.asarray(bands)).transform("mean").var() / ranks.var()
+    return explained.sort_values(ascending=False, kind="stable").index.tolist()
+
+
+def answers_everywhere(
+    flat: Problem, trains: Sequence[np.ndarray], learners: Sequence[Learner], seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Per learner and training set: what it says of every row, and of every point of the chart's grid."""
+    n_rows = len(flat.y)
+    X = pd.concat([flat.X, flat.X, grid(flat)], ignore_index=True)
+    # The added rows are only ever predicted, so any target will do for them.
+    padded = with_features(replace(flat, groups=None, time=None).take(np.arange(len(X)) % n_rows), X)
+    splits = Splits.from_pairs(len(X), [(train, np.arange(n_rows, len(X))) for train in trains])
+    made = predict(replace(padded, y=padded.y.set_axis(X.index)), splits, learners, seed)
+    answers = np.array([each.predicted.reshape(len(trains), -1) for each in made])
+    return answers[..., :n_rows], answers[..., n_rows:]

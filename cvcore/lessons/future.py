@@ -1,0 +1,64 @@
+"""Shuffled folds let a model learn from rows later than those it is tested on."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from cvcore.charts.contrast import MOST_FOLDS
+from cvcore.charts.style import Spec
+from cvcore.lessons.lesson import Lesson, Scene
+from cvcore.lessons.material import bundled, narrowed
+from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
+from cvcore.lessons.wording import by_lead, caption, doing
+from cvcore.problem import Problem
+from cvcore.settings import Setting
+from cvcore.studies.subsample import subsample
+from cvcore.techniques import TimeOrdered
+from cvcore.techniques.time_ordered import time_steps
+
+
+def _objection(problem: Problem) -> str:
+    return "This lesson needs a time column that puts the rows in order." if problem.time is None else ""
+
+
+def _time_axis(times: pd.Series) -> Spec:
+    """For rows in order of time, from 0 to 1 across."""
+    places = np.array([0.1, 0.5, 0.9])
+    marked = times.iloc[(places * len(times)).astype(int)]
+    names = [f"{each.day} {each:%b %Y}" if isinstance(each, pd.Timestamp) else f"{each:.10g}" for each in marked]
+    return {"tickvals": places, "ticktext": names, "ticks": "outside"}
+
+
+def _experiment(whole: Problem, seed: int, model: str, k: int) -> list[Scene]:
+    problem, learner = narrowed(subsample(whole, MOST_ROWS, seed)), chosen_model(whole, model)
+    steps = time_steps(problem)
+    problem = problem.take(np.argsort(steps, kind="stable")[np.count_nonzero(steps < 0) :])
+    rivals = Rivals.of(problem, learner, TimeOrdered(k), seed)
+    metric, (shuffled, careful) = rivals.careful.metric, rivals.numbers.values()
+    verdict = by_lead(
+        metric,
+        shuffled,
+        careful,
+        better="Shuffling lets it learn from the future, which no forecast can.",
+        alike="Here, seeing the future makes little difference.",
+        worse="Here, seeing the future is no help.",
+    )
+    takeaway = (
+        f"With shuffled folds the model {doing(metric, shuffled)}; trained only on the past, it "
+        f"{doing(metric, careful)}. {verdict}"
+    )
+    titles, order = ("Shuffled folds", "Time-ordered folds"), np.arange(len(problem.y))
+    about = f"{caption(whole, problem, learner.title, shuffled=False)} Both are scored on the same rows."
+    return [Scene(partial(rivals.slide, titles, order, _time_axis(problem.time)), takeaway, about, rivals.numbers)]
+
+
+LESSON = Lesson(
+    "Time",
+    "Can it see the future?",
+    {"model": MODEL, "k": Setting("Folds", 5, "How many periods are tested in turn.", low=2, high=MOST_FOLDS)},
+    lambda choices: bundled("drift"),
+    _experiment,
+    least_rows=40,
+    objection=_objection,
+)

@@ -1,0 +1,77 @@
+"""The tables that lessons run on, cut to a size that answers at once."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cvcore.problem import Problem, define_problem
+from cvcore.samples import SAMPLES
+from cvcore.tables import table_from_frame
+from cvcore.techniques.splits import Pair
+
+MOST_FEATURES = 30
+POOL = 3000
+TRUTH_ROWS = 400
+
+
+@cache
+def bundled(key: str) -> Problem:
+    return define_problem(SAMPLES[key].load(), SAMPLES[key].target)
+
+
+def synthetic(
+    name: str, build: Callable[[np.random.Generator], Mapping[str, Any]], **roles: str
+) -> Callable[[Mapping[str, Any]], Problem]:
+    """A lesson's own sample, made on first use. `build` gives the columns, with the target last."""
+
+    @cache
+    def problem() -> Problem:
+        frame = pd.DataFrame(build(np.random.default_rng(0)))
+        *features, target = (column for column in frame if column != roles.get("groups"))
+        table = table_from_frame(frame, name=f"{name} (synthetic)")
+        unrelated: dict[str, Any] = {"groups": False, "time": False}
+        return define_problem(table, target, features=features, **unrelated | roles)
+
+    return lambda choices: problem()
+
+
+def with_features(problem: Problem, X: pd.DataFrame) -> Problem:
+    key = hashlib.sha256(repr((problem.key, X.columns.tolist())).encode()).hexdigest()
+    return replace(problem, X=X, key=key)
+
+
+def draw(problem: Problem, rows: int, random: np.random.Generator) -> np.ndarray:
+    """The positions of at most `rows` rows, with the table's mix of classes and at least two of each."""
+    order = random.permutation(len(problem.y))
+    if problem.task == "classification":
+        classes = problem.outcomes[order]
+        rank = pd.Series(classes).groupby(classes).cumcount().to_numpy()
+        turn = np.where(rank < 2, rank - 2, (rank + 0.5) / np.bincount(classes)[classes])
+        order = order[np.argsort(turn, kind="stable")]
+    return np.sort(order[:rows])
+
+
+def narrowed(problem: Problem) -> Problem:
+    """Of a wide table, an even spread of the columns. The target has no say in which."""
+    width = problem.X.shape[1]
+    if width <= MOST_FEATURES:
+        return problem
+    return with_features(problem, problem.X.iloc[:, np.linspace(0, width - 1, MOST_FEATURES).astype(int)])
+
+
+def handful(problem: Problem, rows: int, seed: int) -> Problem:
+    return narrowed(problem).take(draw(problem, rows, np.random.default_rng(seed)))
+
+
+def small_tables(problem: Problem, count: int, rows: int, seed: int) -> tuple[Problem, list[Pair]]:
+    """A pool, and for each small table drawn from it: its rows, and other rows that tell the truth about it."""
+    unrelated = replace(problem, structure="independent")
+    pool, random = handful(unrelated, POOL, seed), np.random.default_rng(seed)
+    tables = [draw(pool, rows, random) for _ in range(count)]
+    everything = np.arange(len(pool.y))
+    return pool, [(own, random.permutation(np.setdiff1d(everything, own))[:TRUTH_ROWS]) for own in tables]

@@ -1,0 +1,114 @@
+"""Picking columns with every row in view makes noise look like skill.
+
+The experiment is that of Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, section 7.10.2.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cvcore.charts.contrast import Side, contrast
+from cvcore.charts.projector import SYMBOLS, Slide, dots
+from cvcore.charts.style import Theme, class_colours
+from cvcore.evaluation import evaluate
+from cvcore.lessons.lesson import Lesson, Scene
+from cvcore.lessons.material import synthetic, with_features
+from cvcore.lessons.wording import yardstick
+from cvcore.models import Model
+from cvcore.problem import Problem
+from cvcore.settings import Setting
+from cvcore.techniques import Splits, StratifiedKFold
+
+ROWS = 50
+MODEL = Model("knn", n_neighbors=1)
+LUCK = 1 / np.sqrt(ROWS)
+"""Two standard deviations of the share of coin tosses guessed right."""
+
+
+def _tosses(random: np.random.Generator) -> dict[str, np.ndarray]:
+    return {"noise": random.normal(size=ROWS), "toss": random.permutation(["heads", "tails"] * (ROWS // 2))}
+
+
+@dataclass(frozen=True, eq=False)
+class _Attempt:
+    folds: np.ndarray
+    leanings: np.ndarray
+    """Per test row: how far its picked columns, taken together, point to the second class."""
+
+    @classmethod
+    def of(cls, tosses: Problem, noise: np.ndarray, splits: Splits, kept: int, *, peek: bool) -> "_Attempt":
+        folds, leanings = [], []
+        for fold, (train, test) in enumerate(splits):
+            seen = np.arange(ROWS) if peek else train
+            likeness = _correlations(noise[seen], tosses.outcomes[seen])
+            best = np.argsort(-np.abs(likeness))[:kept]
+            problem = with_features(tosses, pd.DataFrame(noise[:, best], tosses.X.index, best.astype(str)))
+            folds.append(evaluate(problem, MODEL, splits.select([fold])).score().estimate)
+            leanings.append(noise[np.ix_(test, best)] @ np.sign(likeness[best]) / np.sqrt(len(best)))
+        return cls(np.array(folds), np.concatenate(leanings))
+
+    def side(self, title: str, tosses: Problem, splits: Splits) -> Side:
+        truth, picture = tosses.outcomes[splits.test_rows], []
+        for each, colour in enumerate(class_colours(tosses)):
+            own = truth == each
+            picture.append(
+                dots(self.leanings[own], splits.fold_of[own] + 1, tosses.classes[each], colour, SYMBOLS[each], 12)
+            )
+        return Side(title, self.folds.mean(), self.folds, picture)
+
+
+def _correlations(columns: np.ndarray, target: np.ndarray) -> np.ndarray:
+    return (target - target.mean()) @ columns / (len(target) * target.std() * columns.std(axis=0))
+
+
+def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Scene]:
+    noise = np.random.default_rng(seed).normal(size=(columns, ROWS)).T
+    splits, metric = StratifiedKFold(5).split(tosses, seed), yardstick(tosses)
+    before, inside = (_Attempt.of(tosses, noise, splits, kept, peek=peek) for peek in (True, False))
+
+    def slide(theme: Theme) -> Slide:
+        reach = 1.08 * np.abs([before.leanings, inside.leanings]).max()
+        ends = [f"looks like {name}" for name in tosses.classes]
+        across = {"range": [-reach, reach], "tickvals": [-0.6 * reach, 0.6 * reach], "ticktext": ends, "zeroline": True}
+        sides = [
+            before.side("Picked before splitting", tosses, splits),
+            inside.side("Picked in each fold", tosses, splits),
+        ]
+        return contrast(sides, metric, across | {"zerolinecolor": theme.train_mark}, theme)
+
+    wrong, right = before.folds.mean(), inside.folds.mean()
+    if wrong - max(right, 0.5) > LUCK:
+        verdict = "The test rows helped to pick the columns, so they were no longer a test."
+    else:
+        verdict = "This time the leak gains little; it grows with the columns to pick from."
+    takeaway = (
+        f"Nothing predicts a coin toss, so the truth is 50%. Picking columns before splitting scores "
+        f"{metric.format(wrong)}, and inside each fold {metric.format(right)}. {verdict}"
+    )
+    about = (
+        f"The nearest neighbour on {ROWS} coin tosses, with the best {kept} of {columns:,} columns of random numbers."
+    )
+    return [
+        Scene(
+            slide,
+            takeaway,
+            f"{about} Luck alone gives {0.5 - LUCK:.0%} to {0.5 + LUCK:.0%}.",
+            {"before": wrong, "inside": right},
+        )
+    ]
+
+
+LESSON = Lesson(
+    "Leakage",
+    "How do you get 97% from noise?",
+    {
+        "columns": Setting(
+            "Columns of noise", 5000, "How many there are to pick from.", (100, 200, 500, 1000, 2000, 5000)
+        ),
+        "kept": Setting("Columns kept", 100, "Those that best match the target are kept.", (1, 5, 10, 20, 50, 100)),
+    },
+    synthetic("Coin tosses", _tosses),
+    _experiment,
+    objection=lambda problem: "This lesson needs a table known to be pure noise, so it makes its own.",
+)

@@ -1,0 +1,55 @@
+"""Shuffled folds against folds that respect groups or time, on the same test rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cvcore.charts.contrast import Side, contrast, membership
+from cvcore.charts.projector import Slide
+from cvcore.charts.style import Spec, Theme
+from cvcore.evaluation import evaluate
+from cvcore.lessons.wording import yardstick
+from cvcore.models import Model
+from cvcore.problem import Problem
+from cvcore.scoring import Score
+from cvcore.settings import Setting
+from cvcore.techniques import KFold, Splits, Technique
+
+MOST_ROWS = 1250
+MEMORISING, WEIGHING = "Nearest neighbours", "Linear"
+MODEL = Setting(
+    "Model",
+    MEMORISING,
+    "One answers like the most similar rows; the other weighs each feature.",
+    (MEMORISING, WEIGHING),
+)
+
+
+def chosen_model(problem: Problem, choice: str) -> Model:
+    return Model("knn" if choice == MEMORISING else "ridge" if problem.task == "regression" else "logistic")
+
+
+@dataclass(frozen=True, eq=False)
+class Rivals:
+    shuffled: Score
+    careful: Score
+
+    @classmethod
+    def of(cls, problem: Problem, model: Model, technique: Technique, seed: int) -> "Rivals":
+        careful = evaluate(problem, model, technique, seed)
+        # Time-ordered folds never test the earliest rows, so the shuffled ones must not be judged on them either.
+        tested = np.sort(careful.splits.test_rows)
+        parts = KFold(max(2, len(careful.splits))).split(problem.take(tested), seed)
+        shuffled = evaluate(problem, model, Splits.from_tests(len(problem.y), [tested[t] for _, t in parts]), seed)
+        return cls(*(result.score(metric=yardstick(problem).key) for result in (shuffled, careful)))
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        return {"shuffled": self.shuffled.estimate, "careful": self.careful.estimate}
+
+    def slide(self, titles: tuple[str, str], order: np.ndarray, across: Spec, theme: Theme) -> Slide:
+        sides = [
+            Side(title, score.estimate, score.folds, membership(score.splits, order, theme))
+            for title, score in zip(titles, (self.shuffled, self.careful), strict=True)
+        ]
+        return contrast(sides, self.careful.metric, across | {"range": [0, 1]}, theme)

@@ -1,0 +1,101 @@
+"""Few folds train on too little and score too low; many folds cost more and gain ever less."""
+
+import numpy as np
+
+from cvcore.charts.projector import Slide, dots, line, panel
+from cvcore.charts.style import Spec, Theme, faded, metric_axis
+from cvcore.engine.jobs import parts
+from cvcore.evaluation import evaluate
+from cvcore.lessons.lesson import Lesson, Scene
+from cvcore.lessons.material import small_tables, synthetic
+from cvcore.lessons.wording import amount, caption, yardstick
+from cvcore.models import Model
+from cvcore.problem import Problem
+from cvcore.scoring import Metric
+from cvcore.settings import Setting
+from cvcore.techniques import KFold, Splits
+
+ROWS = 100
+TABLES = 30
+KS = (2, 4, 5, 10, 20, ROWS)
+
+
+def _patients(random: np.random.Generator) -> dict[str, np.ndarray]:
+    ill = np.arange(3000) % 2
+    tests = {f"test {number}": random.normal(0.45 * ill) for number in range(1, 21)}
+    return tests | {"diagnosis": np.where(ill, "ill", "well")}
+
+
+def _estimates(table: Problem, model: Model, seed: int) -> np.ndarray:
+    """One per k, from a single evaluation of all their folds."""
+    tests = [test for k in KS for _, test in KFold(k).split(table, seed)]
+    score = evaluate(table, model, Splits.from_tests(ROWS, tests), seed).score(metric=yardstick(table).key)
+    return np.add.reduceat(score.folds * score.splits.test_sizes, np.cumsum([0, *KS[:-1]])) / ROWS
+
+
+def _experiment(whole: Problem, seed: int, k: int) -> list[Scene]:
+    pool, tables = small_tables(whole, TABLES, ROWS, seed)
+    model, metric = Model("naive_bayes" if whole.task == "classification" else "ridge"), yardstick(whole)
+    truth = evaluate(pool, model, tables, seed).score(metric=metric.key).estimate
+    estimates = np.array([_estimates(pool.take(rows), model, seed) for rows, _ in parts(tables)])
+    chosen = estimates[:, KS.index(k)]
+    numbers = {"training rows": ROWS - ROWS // k, "bias": chosen.mean() - truth, "spread": chosen.std(ddof=1)}
+    flatters = (numbers["bias"] > 0) == metric.higher_is_better
+    if abs(numbers["bias"]) <= 2 * numbers["spread"] / np.sqrt(TABLES):
+        bias = "is about right on average"
+    else:
+        bias = f"is {amount(metric, numbers['bias'])} too {'hopeful' if flatters else 'gloomy'} on average"
+    takeaway = (
+        f"With k = {k}, each of the {k} fits learns from {numbers['training rows']} of the {ROWS} rows. The estimate "
+        f"{bias}, and varies by about {amount(metric, numbers['spread'])} from one table to the next."
+    )
+    about = (
+        f"{caption(whole, pool, model.title)} Each dot is a table of {ROWS} of them; "
+        "the truth is measured on the other rows."
+    )
+    return [Scene(lambda theme: _slide(estimates, truth, metric, k, theme), takeaway, about, numbers)]
+
+
+def _slide(estimates: np.ndarray, truth: float, metric: Metric, k: int, theme: Theme) -> Slide:
+    places, ks = np.arange(len(KS)), np.array(KS)
+    ends = [-0.5, len(KS) - 0.5]
+    spread = (places + np.linspace(-0.2, 0.2, TABLES)[:, None]).ravel()
+    traces = [
+        dots(spread, estimates.ravel(), "One table", faded(theme.train_mark, 0.6), size=4, hoverinfo="y"),
+        line(ends, [truth] * 2, f"Truth {metric.format(truth)}", theme.baseline, "dash"),
+        line(places, estimates.mean(axis=0), "Average estimate", theme.test, mode="lines+markers", marker={"size": 12}),
+        _bars(ROWS - ROWS // ks, theme) | panel(2),
+        _bars(ks, theme) | panel(3),
+    ]
+    names = [f"<b>k = {each}</b>" if each == k else f"{each}" for each in KS]
+    across = {"range": ends, "tickvals": places, "ticktext": names, "showgrid": False}
+    row = {"range": [0, 1.9 * ROWS], "tickvals": [0.5 * ROWS], "showgrid": False}
+    band = {"x0": KS.index(k) - 0.45, "x1": KS.index(k) + 0.45, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    return Slide(
+        traces,
+        {
+            "xaxis": across | {"visible": False},
+            "yaxis": {"title": metric.title, "domain": [0.36, 1], "tickformat": metric_axis(metric)["tickformat"]},
+            "xaxis2": across | {"visible": False, "anchor": "y2"},
+            "yaxis2": row | {"domain": [0.17, 0.33], "ticktext": ["Training<br>rows"]},
+            "xaxis3": across | {"anchor": "y3"},
+            "yaxis3": row | {"domain": [0, 0.16], "ticktext": ["Fits"]},
+            "shapes": [band | {"type": "rect", "fillcolor": faded(theme.test, 0.12), "line": {"width": 0}}],
+        },
+    )
+
+
+def _bars(values: np.ndarray, theme: Theme) -> Spec:
+    text = {"text": values.tolist(), "textposition": "outside", "constraintext": "none", "cliponaxis": False}
+    look = {"marker": {"color": theme.train_mark}, "width": 0.45, "showlegend": False, "hoverinfo": "skip"}
+    return {"type": "bar", "y": values} | text | look
+
+
+LESSON = Lesson(
+    "Which k",
+    "Which k?",
+    {"k": Setting("Folds", 2, f"How many parts the rows are cut into (k). {ROWS} is leave-one-out.", KS)},
+    synthetic("Patients", _patients),
+    _experiment,
+    least_rows=3 * ROWS,
+)
