@@ -54,6 +54,8 @@ class Distinct:
         written, counts = pc.value_counts(column).flatten()
         cells = pc.utf8_trim(written, PADDING).fill_null("")
         cells = rewritten(cells, pc.invert(pc.string_is_ascii(cells)), lambda c: unicodedata.normalize("NFC", c))
+        # ="007" is how exports stop a spreadsheet from dropping the zeros.
+        cells = rewritten(cells, pc.starts_with(cells, '="'), lambda cell: re.sub(r'^="([^"]*)"$', r"\1", cell))
         return cls(column, written, pc.replace_substring(cells, "\r\n", "\n"), counts.to_numpy())
 
     def positions(self) -> np.ndarray:

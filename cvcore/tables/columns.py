@@ -153,14 +153,14 @@ class _Typing:
             return None
         if stray.sum() > 3 and matching(distinct.cells.filter(stray), _CODE).mean() > 0.5:
             slips = False
-        elif read.sum() > 10:
-            slips = bad <= good / 9 or (stray.sum() <= 3 and bad <= 3 * good) or (bad <= 3 and good > 3 * bad)
+        elif read.sum() > 10 or read.sum() > max(4, 0.8 * good):
+            slips = bad <= good / 9 or (stray.sum() <= 3 and bad <= 3 * good) or (bad <= 3 and good >= 3 * bad)
         else:  # 0, 1, 2 and "3+" are categories
             slips = bad <= good / 3 and (bad == stray.sum() or bad <= good / 100)
         accepted = slips or self.options.types is not None
         if accepted:
             self.remarks.extend(said)
-        if bad and (accepted or bad <= good / 4):
+        if bad and (accepted or bad <= good / (1 if kind == "date" or stray.sum() <= 3 else 4)):
             self.remarks.append(self._stray_question(kind, distinct, stray, accepted))
         return values if accepted else None
 

@@ -27,6 +27,9 @@ def read_delimited(text: bytes, encoding: str, separator: str | None) -> Grid:
     line_count = _count_lines(text)
     limits.check_shape(line_count if line_count <= limits.MAX_ROWS else _count_unquoted_lines(text), 1)
     top = _top_lines(text)
+    if not separator and _is_quoted_whole(top):
+        text = "\n".join("".join(row) for row in split_rows(lines_of(text), "\t")).encode()
+        top, line_count = _top_lines(text), _count_lines(text)
     if declared := re.fullmatch(r'"?sep=([\t -~])"?[,;\s]*', top[0], re.IGNORECASE):
         separator = separator or declared[1].replace('"', ",")
     separator = separator or guess_separator([line[:_SAMPLE_LINE_LENGTH] for line in _top_lines(text.lstrip(b"\r\n"))])
@@ -51,6 +54,11 @@ def _top_lines(text: bytes) -> list[str]:
         if size > _BLOCK_BYTES / 8 and len(top) >= 20:
             break
     return top
+
+
+def _is_quoted_whole(top: list[str]) -> bool:
+    """A spreadsheet that expected another separator saves each line as one cell, in quotes."""
+    return len(top) > 1 and all(re.fullmatch(r'"(?=.*[,;])(?:[^"]|"")++"\s*', line) for line in top)
 
 
 def _blocks(text: bytes) -> Iterator[np.ndarray]:

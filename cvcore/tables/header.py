@@ -164,6 +164,9 @@ def _preamble_length(sample: _Sample) -> int:
             continue
         if sample.rows[number] in (sample.rows[n] for n in numbers[:count]) or any(sample.familiar_labels(number)):
             continue
+        valued = sum(any(map(looks_like_value, sample.rows[n])) for n in numbers[:count])
+        if valued >= max(2, count - 1, len(numbers) - count):  # the table is above, and this is an appendix
+            break
         if sample.value_columns:
             inside_table = sample.could_be_header(numbers[0]) and sample.width > 2 and sample.is_data(above)
             length = length if inside_table or not sample.words(number) else count

@@ -7,14 +7,27 @@ from typing import Any
 from cvcore.errors import InputError
 from cvcore.words import listed, quoted
 
-SEPARATORS = {
-    ",": "comma",
-    ";": "semicolon",
-    "\t": "tab",
-    "|": "pipe",
-    " ": "spaces",
-    "  ": "two or more spaces",
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces", "  ": "two or more spaces"}
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western",
+    "mac-roman": "Western (old Mac)",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1254": "Turkish",
+    "cp1253": "Greek",
+    "cp1251": "Cyrillic",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+    "cp1258": "Vietnamese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
 }
+"""The usual ones. Any Python codec is accepted."""
 DECIMAL_MARKS = {".": "point", ",": "comma"}
 DATE_ORDERS = {"day": "day first", "month": "month first", "year": "year first"}
 TYPES = ("number", "category", "date")

@@ -42,4 +42,6 @@ def gathered(remarks: Iterable[Remark]) -> list[Remark]:
 
 def row_list(positions: np.ndarray) -> str:
     """'row 4' or 'rows 4, 9 and 12', numbered from 1 as in a spreadsheet."""
+    if len(positions) > 3 and positions[-1] - positions[0] == len(positions) - 1:
+        return f"rows {positions[0] + 1} to {positions[-1] + 1}"
     return f"row{'s' * (len(positions) > 1)} {listed(positions + 1)}"

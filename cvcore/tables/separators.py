@@ -42,8 +42,11 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             line, *below = taken
             returned.extendleft(reversed(below))
             taken.clear()
-            quote = None if line.count('"') % 2 else '"'
-            yield next(csv.reader([line], delimiter=separator, skipinitialspace=True, quotechar=quote))
+            quote = None if line.replace('\\"', "").count('"') % 2 else '"'
+            escape = "\\" if quote and '\\"' in line else None
+            yield next(
+                csv.reader([line], delimiter=separator, skipinitialspace=True, quotechar=quote, escapechar=escape)
+            )
 
 
 def guess_separator(lines: list[str]) -> str:

@@ -104,7 +104,7 @@ def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         text = repr(cell).removesuffix(".0")
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.2340 is never a thousand
+        return text + "0" if text[-4:-3] == "." and 1 <= abs(cell) < 1000 else text  # 1.2340 is never a thousand
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ")
     return str(cell)
