@@ -36,5 +36,5 @@ def number(value: float) -> str:
     elif 0 < size < 0.01:
         text = f"{value:.{1 - math.floor(math.log10(size))}f}"
     else:
-        text = f"{value + 0.0:,.{3 if size < 1 else 2 if size < 10 else 1 if size < 100 else 0}f}"
+        text = f"{value + 0.0:,.{3 if size <= 1 else 2 if size < 10 else 1 if size < 100 else 0}f}"
     return text.replace("-", "−")

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cvcore.charts.board_balance import balance_panel
-from cvcore.charts.board_geometry import Panel, Rows
+from cvcore.charts.board_geometry import ROOMY_ROWS, Panel, Rows
 from cvcore.charts.board_membership import membership_panel, strip_names
 from cvcore.charts.board_scores import scores_panel
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure
@@ -16,7 +16,7 @@ from cvcore.studies.folds import Order, Side, bands, orders
 
 WIDTHS = {"membership": 0.43, "balance": 0.25, "scores": 0.25}
 PANELS = tuple(WIDTHS)
-GAP = 0.035
+GAP = 0.045
 TALLEST_ROW, SHORTEST_ROW, BODY = 56, 14, 390
 HEADER_GAP, TOP, AXIS, KEY_LINE = 10, 32, 52, 22
 
@@ -43,11 +43,11 @@ def fold_board(
     strips = strip_names(result.problem) if "membership" in panels else ["All rows"]
     traces, layout = _side_by_side(drawn)
     named = sum(len(trace["name"]) + 9 for trace in traces if trace.get("name") and trace.get("showlegend", True))
-    bottom = AXIS + KEY_LINE * (1 + named // (125 if len(panels) > 1 else 36)) + 8
+    bottom = AXIS + KEY_LINE * (1 + named // (80 if len(panels) > 1 else 36)) + 8
     body = len(rows) * float(np.clip(BODY / len(rows), SHORTEST_ROW, TALLEST_ROW))
     header = max(30, 19 * len(strips))
     plot = header + HEADER_GAP + body
-    ticks = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= 20 else 11}}
+    ticks = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= ROOMY_ROWS else 11}}
     layout |= {
         "yaxis": {
             "domain": [0, body / plot],

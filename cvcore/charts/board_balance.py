@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cvcore.charts.board_geometry import Panel, Rows, header_bar
+from cvcore.charts.board_geometry import ROOMY_ROWS, Panel, Rows, header_bar
 from cvcore.charts.style import OTHER_CLASSES, Spec, Theme, class_colours, faded, ink_on, label
 from cvcore.problem import Problem
 from cvcore.scoring import Result
@@ -35,6 +35,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
     # In counts, the header is the whole table's mix at the size of an average fold.
     lengths = np.concatenate([[totals[1:].mean()], totals[1:]]) if as_counts else np.ones(len(totals))
     segments = _segments(problem, counts)
+    labelled = len(segments) <= MOST_LABELLED_CLASSES and len(rows) <= ROOMY_ROWS
     starts, traces, rules = np.zeros(len(totals)), [], []
     for name, colour, own in segments:
         shares = own / totals
@@ -43,10 +44,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
         hover = [f"{name}: {share:.1%}, {amount} rows" for share, amount in zip(shares, amounts, strict=True)]
         texts = amounts if as_counts else [f"{share:.0%}" for share in shares]
         fits = widths / lengths.max() > 0.035 + 0.03 * np.array([len(text) for text in texts])
-        texts = [
-            text if fit and len(segments) <= MOST_LABELLED_CLASSES else ""
-            for text, fit in zip(texts, fits, strict=True)
-        ]
+        texts = [text if fit and labelled else "" for text, fit in zip(texts, fits, strict=True)]
         look: Spec = {
             "marker": {"color": colour, "line": {"color": theme.paper, "width": 0.6}},
             "textposition": "inside",

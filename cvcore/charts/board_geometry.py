@@ -10,6 +10,8 @@ from cvcore.techniques import Splits
 
 BAR_SHARE = 0.84
 """How much of its row a bar fills."""
+ROOMY_ROWS = 20
+"""With more rows than this, there is no room for text inside the bars."""
 
 
 @dataclass(frozen=True)

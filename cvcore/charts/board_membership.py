@@ -43,7 +43,11 @@ def membership_panel(result: Result, rows: Rows, order: Order, theme: Theme) -> 
     return Panel(
         "Which rows each fold tests",
         [lines, rows.targets(0, n_rows, _sizes(rows)), *traces, *key],
-        {"range": [0, n_rows], "tickformat": ",d", "title": {"text": f"{shown} {ORDER_WORDS[order]}{darker}"}},
+        {
+            "range": [0, n_rows],
+            "tickformat": ",d" if n_rows < 10_000 else "~s",
+            "title": {"text": f"{shown} {ORDER_WORDS[order]}{darker}"},
+        },
     )
 
 

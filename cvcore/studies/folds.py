@@ -95,11 +95,10 @@ def _shown_rows(ordered: np.ndarray, one_per_line: np.ndarray) -> np.ndarray:
     # A random row from each run, since evenly spaced ones could fall in step with a pattern in the file.
     edges = band_edges(len(ordered), MOST_COLUMNS)
     places = np.random.default_rng(0).integers(edges[:-1], edges[1:])
-    if len(one_per_line) > MOST_FOLDS:
-        return ordered[places]
-    # However small a fold is, it shows.
+    # A fold too small to be drawn by chance is given a place.
     needed = np.flatnonzero(np.isin(ordered, one_per_line, kind="table"))
-    return ordered[np.union1d(places, needed)]
+    places[np.searchsorted(edges, needed, "right") - 1] = needed
+    return ordered[places]
 
 
 @remembered

@@ -1,0 +1,16 @@
+"""Remakes the README's picture: python -m docs.screenshot"""
+
+from pathlib import Path
+
+from tests.browser.driving import chromium, new_page, serving, settle
+
+# Unshuffled folds, so that a fold's class balance visibly moves its score.
+SCREEN = "?data=breast_cancer&model=tree&technique=k_fold&technique.shuffle=false"
+
+if __name__ == "__main__":
+    with serving() as url, chromium() as browser:
+        page = new_page(browser, 1440, 830)
+        page.goto(url + SCREEN)
+        page.wait_for_selector(".js-plotly-plot")
+        settle(page)
+        page.screenshot(path=Path(__file__).with_name("fold-board.png"))
