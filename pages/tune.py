@@ -1,3 +1,29 @@
+"""Which settings, and what is the honest score after choosing them?"""
+
 import streamlit as st
 
-st.title("tune")
+from cvcore.models import MODELS, models_for
+from cvcore.scoring import METRICS, metrics_for
+from pages.shared import session, text, tune_nested, tune_steps
+from pages.shared.controls import pick
+
+WAYS = {"steps": "With a test set", "nested": "Nested, for small tables"}
+
+task, model = session.problem().task, session.model()
+if not model.family.search:
+    text.headline(f"{model.title} has no settings to tune. These models do:")
+    with st.container(horizontal=True):
+        for key in models_for(task):
+            if MODELS[key].search:
+                st.button(MODELS[key].title, on_click=session.set_model, args=[key])
+    st.stop()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    way = pick("How to tune", "tune.way", WAYS, widget=st.segmented_control)
+    titles = {key: METRICS[key].title for key in metrics_for(task)}
+    metric = pick("Metric", "metric", titles, help=METRICS[session.metric()].about, width=180)
+
+if way == "steps":
+    tune_steps.draw(model, metric)
+else:
+    tune_nested.draw(model, metric)

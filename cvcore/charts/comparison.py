@@ -3,10 +3,11 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.marks import named_rows, points, seconds, spans, two_lines
+from cvcore.charts.marks import named_rows, points, spans, two_lines
 from cvcore.charts.style import LIGHT, Theme, faded, figure, label, metric_axis
 from cvcore.scoring import BASELINE
 from cvcore.studies.comparison import ModelComparison
+from cvcore.studies.scope import fit_time
 
 
 def _height(found: ModelComparison) -> int:
@@ -27,7 +28,7 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
     names = [
         two_lines(
             label(row.title, 34),
-            f"fitted in {seconds(row.seconds)}" if np.isfinite(row.estimate) else "no score",
+            f"fitted in {fit_time(row.seconds)}" if np.isfinite(row.estimate) else "no score",
             theme,
         )
         for row in table.itertuples()

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from cvcore.charts.style import Spec, Theme, faded
-from cvcore.words import number
 
 
 def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hover: Any = None, **look: Any) -> Spec:
@@ -45,7 +44,3 @@ def named_rows(names: Sequence[str]) -> Spec:
 
 def two_lines(name: str, detail: str, theme: Theme) -> str:
     return f'{name}<br><span style="color:{theme.muted};font-size:12px">{detail}</span>'
-
-
-def seconds(value: float) -> str:
-    return "under 0.01 s" if value < 0.01 else f"{value:.2g} s" if value < 10 else f"{number(round(value, 1))} s"

@@ -3,13 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.marks import band, line, named_rows, points, seconds, two_lines
+from cvcore.charts.marks import band, line, named_rows, points, two_lines
 from cvcore.charts.style import LIGHT, Theme, faded, figure, label, metric_axis
 from cvcore.studies.comparison import gap_in_words
 from cvcore.studies.curve import LearningCurve
 from cvcore.studies.importance import Importance
 from cvcore.studies.luck import TRAINING, TechniqueComparison
 from cvcore.studies.permutation import PermutationTest
+from cvcore.studies.scope import fit_time
 from cvcore.studies.sweep import Sweep
 from cvcore.words import counted
 
@@ -36,7 +37,8 @@ def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Fig
     means, stroke = table["mean"][1:], {"symbol": "line-ns-open", "size": 26}
     traces.append(points(means, range(1, len(table)), theme.ink, "Mean", map(metric.format, means), **stroke))
     names = [
-        two_lines(row.Index, f"{counted(row.fits, 'fit')}, {seconds(row.seconds)}", theme) for row in table.itertuples()
+        two_lines(row.Index, f"{counted(row.fits, 'fit')}, {fit_time(row.seconds)}", theme)
+        for row in table.itertuples()
     ]
     return figure(traces, theme, 110 + 44 * len(table), xaxis=metric_axis(metric), yaxis=named_rows(names))
 

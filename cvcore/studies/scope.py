@@ -11,6 +11,7 @@ from cvcore.models import Learner
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.scoring import Answers, Metric, Result, Score
+from cvcore.studies.cost import estimate
 from cvcore.studies.inner import inner_technique, structure_of
 from cvcore.studies.subsample import subsample
 from cvcore.studies.tuned import Tuned, picked
@@ -61,6 +62,11 @@ class Scope:
     def fits(self, folds: int) -> int:
         return folds * (self.learner.fits(self.problem) if isinstance(self.learner, Tuned) else 1)
 
+    def seconds(self, fits: float) -> float:
+        """About how long this many fits would take, from a timed pilot."""
+        cost = estimate(self.problem, self.learner, self.technique, self.seed)
+        return cost.seconds * fits / self.fits(cost.folds)
+
     def score(self, splits: Splits, predictions: Predictions) -> Score:
         return Score(self.metric, Answers.by_fold(self.problem, splits, predictions), splits)
 
@@ -78,3 +84,7 @@ def _end_to_end(draws: Sequence[Splits]) -> Splits:
     explicit = any(each.trains is not None for each in draws)
     trains = [train for each in draws for train, _ in each] if explicit else None
     return replace(whole, trains=trains, groups=draws[0].groups, forward=draws[0].forward)
+
+
+def fit_time(seconds: float) -> str:
+    return "under 0.01 s" if seconds < 0.01 else f"{seconds:.2g} s" if seconds < 10 else f"{seconds:,.0f} s"

@@ -45,12 +45,12 @@ def flexibility(model: Model, grid: Mapping[str, Sequence[Any]]) -> float:
     )
 
 
-def typed_values(family: Family, name: str, texts: Iterable[str]) -> list[Any]:
+def typed_values(family: Family, name: str, texts: Iterable[object]) -> list[Any]:
     """Values for one of the catalogue's searched parameters, as a person typed them."""
     usual, label = family.search[name], label_of(family, name)
     whole = isinstance(usual[0], int)
     values: list[Any] = []
-    for text in texts:
+    for text in map(str, texts):
         if None in usual and text.strip().lower() in (NO_LIMIT, "none"):
             values.append(None)
             continue
@@ -60,8 +60,6 @@ def typed_values(family: Family, name: str, texts: Iterable[str]) -> list[Any]:
             value = math.nan
         if not 0 < value < 1e9 or (whole and not value.is_integer()):
             wanted = "whole numbers above 0, such as 7" if whole else "numbers above 0, such as 0.5 (with a point)"
-            raise InputError(f"{label} cannot be {quoted(text)}. Remove it, and add {wanted}, one at a time.")
+            raise InputError(f"{label} cannot be {quoted(text)}. Give {wanted}, one at a time.")
         values.append(int(value) if whole else value)
-    if not values:
-        raise InputError(f"There are no values to try for {label.lower()}. Add at least one.")
     return simplest_first(family, name, dict.fromkeys(values))

@@ -8,9 +8,10 @@ import pandas as pd
 from cvcore.engine.jobs import parts
 from cvcore.errors import InputError
 from cvcore.scoring import Metric, Result
+from cvcore.studies.comparison import gap_in_words
 from cvcore.studies.inner import units_of
 from cvcore.studies.luck import MOST_LEFT_OUT, SEEDS
-from cvcore.studies.scope import Scope
+from cvcore.studies.scope import Scope, fit_time
 from cvcore.techniques import GroupKFold, KFold, LeaveOneGroupOut, LeaveOneOut, Technique, TimeOrdered
 
 STEPS = (2, 3, 5, 10, 20, 50)
@@ -24,6 +25,22 @@ class Sweep:
     """k, estimate, low, high (over seeds), fold_sd, training_rows, fits, seconds (for one seed)."""
     conclusion: str
     notes: tuple[str, ...]
+
+    def in_words(self) -> pd.DataFrame:
+        table, written = self.table, self.metric.format
+        seeds = [
+            written(low) + f" to {written(high)}" * (low < high)
+            for low, high in zip(table.low, table.high, strict=True)
+        ]
+        columns = {
+            "Folds (k)": table.k.map("{:,}".format),
+            "Training rows": table.training_rows.map("{:,}".format),
+            self.metric.title: table.estimate.map(written),
+            "Over seeds": seeds,
+            "Spread between folds (SD)": table.fold_sd.map(lambda spread: gap_in_words(spread, self.metric)),
+            "Fitting time": table.seconds.map(fit_time),
+        }
+        return pd.DataFrame(columns)
 
 
 def sweep_k_fits(result: Result, model: str | None = None, seeds: int = SWEEP_SEEDS) -> int:

@@ -74,9 +74,9 @@ class Tuned(SelfRunning):
         settings = (dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values()))
         return [Model(self.key, **self.fixed.params, **setting) for setting in settings]
 
-    def fits(self, problem: Problem) -> int:
+    def fits(self, problem: Problem, splits: Splits | None = None) -> int:
         """How many fits each outer fold takes."""
-        return len(self.candidates) * self._folds(problem, 0).technique.fits(problem) + 1
+        return len(self.candidates) * self._folds(problem, 0, splits).technique.fits(problem) + 1
 
     def pipeline(self, problem: Problem, seed: int) -> GridSearchCV:
         folds = self._folds(problem, seed)

@@ -10,18 +10,19 @@ from cvcore.evaluation import SEED, evaluate
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
-from cvcore.scoring import Metric, Result
+from cvcore.scoring import BASELINE, Metric, Result
 from cvcore.studies.curve import with_training
 from cvcore.studies.drawing import drawn_rows
 from cvcore.studies.inner import units_of
 from cvcore.studies.search import Search
 from cvcore.studies.space import described, flexibility
 from cvcore.studies.tuned import Tuned
-from cvcore.techniques import Splits
+from cvcore.techniques import GroupKFold, LeaveOneGroupOut, Splits, Technique, TimeOrdered
 from cvcore.techniques.random_splits import TEST_SHARE
 from cvcore.words import counted
 
 SHARE_ASIDE = 0.2
+RESPECTS: dict[type, Structure] = {GroupKFold: "groups", LeaveOneGroupOut: "groups", TimeOrdered: "time"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +60,24 @@ class Tuning:
         """Retrain the best setting, or another, on all the searched rows, and score it on the rows set aside."""
         return evaluate(self.problem, model or self.best, self.aside, self.search.folds.seed)
 
+    def tested_in_words(self, tested: Result) -> str:
+        score, bar = (tested.score(model, self.metric.key) for model in (None, BASELINE))
+        if np.isnan(score.estimate):
+            return f"There is no {self.metric.in_sentence} on these rows. {score.note}"
+        rival = "" if np.isnan(bar.estimate) else f"; the baseline has {self.metric.format(bar.estimate)}"
+        return f"On {self.aside.name}, it has {self.metric.in_sentence} {score}{rival}."
+
 
 def set_aside(
-    problem: Problem, test_share: float = SHARE_ASIDE, seed: int = 0, structure: Structure | None = None
+    problem: Problem, test_share: float = SHARE_ASIDE, seed: int = 0, technique: Technique | None = None
 ) -> Splits:
-    """A test set with the table's mix of classes, or of whole groups, or of the latest rows."""
+    """A test set with the table's mix of classes, or of whole groups, or of the latest rows.
+
+    It respects what the rows call for, or what `technique` does if that keeps groups together or follows time.
+    """
     TEST_SHARE.check("test_share", test_share)
     SEED.check("seed", seed)
-    structure = structure or problem.structure
+    structure = RESPECTS.get(type(technique), problem.structure)
     units = units_of(problem, structure)
     rows = np.flatnonzero(units >= 0)
     test = drawn_rows(problem, structure, rows, test_share, seed)
@@ -91,8 +102,8 @@ def aside_in_words(problem: Problem, aside: Splits) -> str:
     return f"Set aside: {which}. The search sees only the other {aside.train_sizes[0]:,}."
 
 
-def tune_fits(problem: Problem, model: Tuned) -> int:
-    return (model.fits(problem) - 1) * (2 if _is_curve(model) else 1)
+def tune_fits(problem: Problem, model: Tuned, aside: Splits) -> int:
+    return (model.fits(problem, aside) - 1) * (2 if _is_curve(model) else 1)
 
 
 def tune(problem: Problem, model: Tuned | str, aside: Splits | None = None, seed: int = 0) -> Tuning:

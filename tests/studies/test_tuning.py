@@ -29,9 +29,9 @@ def test_the_test_set_keeps_the_mix_of_classes(problem):
 
 def test_the_test_set_is_whole_groups_or_the_latest_rows():
     problem = messy_problem()
-    train, test = cvcore.set_aside(problem, 0.3, structure="groups")[0]
+    train, test = cvcore.set_aside(problem, 0.3, technique=techniques.GroupKFold())[0]
     assert not set(problem.groups.iloc[train]) & set(problem.groups.iloc[test])
-    train, test = cvcore.set_aside(problem, 0.3, structure="time")[0]
+    train, test = cvcore.set_aside(problem, 0.3, technique=techniques.TimeOrdered())[0]
     assert problem.time.iloc[train].max() < problem.time.iloc[test].min()
     assert abs(len(test) - 18) <= 3
 
@@ -126,7 +126,7 @@ def test_typed_values_are_read_and_put_simplest_first():
     assert typed_values(MODELS["ridge"], "alpha", ["1e-2", "5"]) == [5.0, 0.01]
 
 
-@pytest.mark.parametrize("texts", [["0,5"], ["2.5"], ["-1"], ["nan"], ["no limit"], []])
+@pytest.mark.parametrize("texts", [["0,5"], ["2.5"], ["-1"], ["nan"], ["no limit"]])
 def test_values_that_cannot_be_tried_are_named(texts):
     with pytest.raises(InputError, match=r"(?i)neighbours"):
         typed_values(MODELS["knn"], "n_neighbors", texts)

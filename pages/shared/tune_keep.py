@@ -1,0 +1,49 @@
+"""After tuning: the one model to keep, and the way to the other pages."""
+
+from collections.abc import Hashable, Iterable
+
+import sklearn
+import streamlit as st
+
+import cvcore
+from cvcore import Model, Result
+from cvcore.studies.space import described
+from cvcore.words import listed, quoted
+from pages.shared import choices, session, text, work
+
+FILE = "model.pkl"
+USE = f'''import pickle
+
+with open("{FILE}", "rb") as file:
+    model = pickle.load(file)
+model.predict(new_rows[model.feature_names_in_])'''
+
+
+def draw(result: Result, key: Hashable, searched: Iterable[str]) -> None:
+    st.subheader("Which model do I keep?", anchor=False)
+    final = work.obtain("final model", key, lambda: cvcore.final_model(result), label="Refitting on all rows")
+    if final is None:
+        return
+    assert isinstance(final.learner, Model)
+    text.say(
+        "None of the folds' models: they only measured the method. "
+        f"Keep the one refitted on all {len(result.problem.y):,} rows, with {described(final.learner, searched)}."
+    )
+    with st.container(horizontal=True):
+        st.download_button("Download the model", final.to_bytes, FILE, on_click="ignore", icon=":material/download:")
+        st.button(
+            "Tuned on every page" if session.is_tuned() else "Use the tuned model on every page",
+            icon=":material/check:" if session.is_tuned() else ":material/tune:",
+            disabled=session.is_tuned(),
+            help="Turns on “Tune inside each fold” in the sidebar, to validate, compare and export this search.",
+            on_click=choices.put,
+            args=[session.TUNED, True],
+        )
+    with st.expander("How to load it", type="compact"):
+        st.code(USE)
+        text.aside(
+            f"It needs scikit-learn {sklearn.__version__}, and the rows as a pandas DataFrame, as on the Data page."
+        )
+        if parts := result.problem.date_parts:
+            made = (f"{quoted(name)} (.dt.{part.attribute})" for name, part in parts.items())
+            text.aside(f"First add the columns that are made from dates: {listed(made, len(parts))}.")

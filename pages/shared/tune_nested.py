@@ -1,0 +1,67 @@
+"""Nested cross-validation: a whole search inside each of the sidebar's folds."""
+
+import streamlit as st
+
+import cvcore
+from cvcore import Model, Result
+from cvcore.charts.board import View, fold_board
+from cvcore.charts.tuning import nested_chart
+from cvcore.studies.cost import estimate
+from cvcore.studies.nested import Nested
+from cvcore.words import counted
+from pages.shared import figures, session, text, tune_keep, tune_space, viewport, work
+from pages.shared.controls import pick
+
+MOST_LISTED_FOLDS = 200
+
+
+def draw(model: Model, metric: str) -> None:
+    session.remember("nested", None)
+    top = st.container()
+    tune_space.editor(model)
+    problem, technique, seed = session.problem(), session.technique(), session.seed()
+    tuned = tune_space.tuned(model, metric)
+    key = problem.key, tuned, technique, seed
+    fits = session.latest("nested fits", key, lambda: technique.fits(problem) * tuned.fits(problem))
+    size = counted(len(tuned.candidates), "setting")
+    text.aside(f"{model.title}: {size} tried inside each outer fold, about {counted(fits, 'fit')} in all.")
+    result = work.obtain(
+        "result" if session.is_tuned() else "nested",
+        key,
+        lambda: cvcore.evaluate(problem, tuned, technique, seed),
+        label="The nested search",
+        seconds=lambda: estimate(problem, tuned, technique, seed),
+    )
+    if result is None:
+        return
+    found = session.latest("nested", key, lambda: cvcore.nested(result))
+    session.remember("nested", found)
+    with top:
+        text.headline(found.conclusion)
+    st.subheader("What each fold chose", anchor=False)
+    figures.show(nested_chart(found, figures.theme()), "nested", "Each outer fold's setting, inner and outer score.")
+    _boards(found, metric, key)
+    tune_keep.draw(result, key, found.search.grid)
+
+
+def _boards(found: Nested, metric: str, key: tuple) -> None:
+    splits = found.result.splits
+    st.subheader("Outer folds give the score", anchor=False)
+    outer = st.container()
+    st.subheader("Inner folds choose the setting", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = {fold + 1: splits.label(fold) for fold in range(min(len(splits), MOST_LISTED_FOLDS))}
+        fold = pick("Inside outer", "tune.fold", names, width=140) - 1
+        text.aside(
+            f"Its training rows are split again, by {found.search.folds.technique.name}, and its test rows stay "
+            f"unused. The scores are those of the setting that won, {found.table.setting[fold]}."
+        )
+    with outer:
+        _board(found.result, View(metric=metric, selected=fold), "outer")
+    if inner := work.obtain("inner", (key, fold), lambda: found.inner_result(fold), label="The inner folds"):
+        _board(inner, View(metric=metric), "inner")
+
+
+def _board(result: Result, view: View, level: str) -> None:
+    panels = ("membership",) if viewport.is_narrow() else ("membership", "scores")
+    figures.show(fold_board(result, figures.theme(), view, panels), f"{level}-folds", f"The {level} folds.")
