@@ -21,12 +21,13 @@ def folds_chart(result: Result, theme: Theme) -> go.Figure:
     """The fold board's first panel, without its strips of classes, groups and times."""
     rows = Rows(result.splits, bands(result.splits))
     panel = membership_panel(result, rows, orders(result)[0] if result.splits.forward else "fold", theme)
+    order = "time" if result.splits.forward else "testing"
     folds = {"range": [len(result.splits), 0], "tickvals": rows.middles.tolist(), "ticktext": rows.names}
     return figure(
         [trace for trace in panel.traces if "yaxis" not in trace],
         theme,
         int(np.clip(90 + 22 * len(rows), 150, 400)),
-        xaxis=panel.axis | {"showgrid": False},
+        xaxis=panel.axis | {"showgrid": False, "title": {"text": f"The rows, in order of {order}"}},
         yaxis=folds | {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= 20 else 10}},
         legend={"itemclick": False, "itemdoubleclick": False, "font": LARGE},
     )
@@ -49,9 +50,9 @@ def hundred_rows_chart(result: Result, theme: Theme, model: str) -> go.Figure:
         traces,
         theme,
         290,
-        xaxis=above | {"constrain": "domain", "range": [-0.5, 21.5], "showgrid": False},
+        xaxis=above | {"constrain": "domain", "range": [-0.5, 21.5], "showgrid": False, "ticklabelstandoff": 8},
         yaxis={"visible": False, "constrain": "domain", "range": [-0.5, 9.5], "scaleanchor": "x"},
-        margin={"l": 0, "r": 0, "t": 50, "b": 0},
+        margin={"l": 0, "r": 0, "t": 58, "b": 0},
     )
 
 

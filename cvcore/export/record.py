@@ -23,7 +23,7 @@ def record(subject: Subject) -> dict[str, str]:
         "Features": listed(map(quoted, problem.features), MOST_NAMES),
         "Groups": "" if problem.groups is None or result.splits.groups is None else quoted(problem.groups.name),
         "Time": "" if problem.time is None or not result.splits.forward else quoted(problem.time.name),
-        "Model": f"{result.title(subject.model)}: {result.run(subject.model).learner.details or 'default settings'}",
+        "Model": f"{result.title(subject.model)}: {subject.learner.details or 'default settings'}",
         "Technique": result.splits.name + ("" if isinstance(technique, Given) else f": {technique!r}"),
         "Metric": f"{score.metric.title}, {score.method}",
         "Seed": str(result.seed),

@@ -13,11 +13,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import cvcore
-from cvcore import Model, evaluate
+from cvcore import Model, Tuned, evaluate
 from cvcore import techniques as t
-from cvcore.export.script import write_script
+from cvcore.export.script import script_zip
 from cvcore.models import models_for
-from cvcore.studies.tuned import Tuned
 from tests.examples import messy_frame, messy_problem, plain_problem
 from tests.export.hostile import hostile_problem
 from tests.export.running import assert_reproduced, run_scripts
@@ -58,6 +57,10 @@ class EveryOther(t.KFold):
 def numeric_problem(task, n_rows=24, n_classes=2):
     frame = messy_frame(task, n_rows, n_classes=n_classes).assign(day=lambda f: f.day.mask(f.index == 3))
     return cvcore.define_problem(frame, "y", task=task, features=["b", "count"], groups="site", time="day")
+
+
+def companions(result):
+    return list(cvcore.script_files(result))[1:]
 
 
 def by_model():
@@ -141,7 +144,7 @@ def test_scripts_give_the_scores_on_screen_without_cvcore(results, tmp_path, sub
 
 
 def test_folds_and_groups_are_code_wherever_they_can_be(results):
-    with_files = {name for name, result in results.items() if write_script(result).companions != ["table_cleaned.csv"]}
+    with_files = {name for name, result in results.items() if companions(result) != ["table_cleaned.csv"]}
     assert with_files == {
         "unseeded splitter",
         "pairs",
@@ -163,7 +166,7 @@ def test_files_as_people_save_them(tmp_path):
         name: evaluate(cvcore.define_problem(cvcore.read_table(path), "y"), "logistic", t.KFold(2))
         for name, path in paths.items()
     }
-    own = {name: [paths[name]] for name, result in results.items() if not write_script(result).companions}
+    own = {name: [paths[name]] for name, result in results.items() if not companions(result)}
     assert set(own) == {"clean.csv", "titled.csv", "book.xlsx"}
     for name, outcome in run_scripts(results, tmp_path, own).items():
         assert_reproduced(results[name], outcome)
@@ -173,7 +176,7 @@ def test_real_files(real_files, tmp_path):
     names = ["parkinsons.data", "heart.csv", "bike_day.csv", "loansData.csv", "labor.arff", "ecoli.data"]
     problems = {name: cvcore.define_problem(cvcore.read_table(real_files / name)) for name in names}
     results = {name: evaluate(problem, Model("tree", max_depth=3)) for name, problem in problems.items()}
-    own = {name: [real_files / name] for name, result in results.items() if not write_script(result).companions}
+    own = {name: [real_files / name] for name, result in results.items() if not companions(result)}
     assert {"parkinsons.data", "heart.csv", "bike_day.csv"} <= set(own)
     for name, outcome in run_scripts(results, tmp_path, own).items():
         assert_reproduced(results[name], outcome)
@@ -188,10 +191,9 @@ def test_script_is_short_names_its_splitter_and_ends_with_the_chosen_model():
 
 
 def test_zip_holds_the_script_and_its_files_under_plain_names(results):
-    script = write_script(results["hostile"])
-    with zipfile.ZipFile(io.BytesIO(script.zipped())) as archive:
+    with zipfile.ZipFile(io.BytesIO(script_zip(results["hostile"]))) as archive:
         assert archive.namelist() == ["reproduce.py", "i_cleaned.csv"]
-        assert archive.read("reproduce.py").decode() == script.text
+        assert archive.read("reproduce.py").decode() == cvcore.to_script(results["hostile"])
 
 
 def test_a_model_that_cannot_be_imported_is_refused():

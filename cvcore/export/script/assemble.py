@@ -4,7 +4,6 @@ import io
 import re
 import textwrap
 import zipfile
-from dataclasses import dataclass
 
 import pandas as pd
 import sklearn
@@ -18,43 +17,32 @@ from cvcore.words import listed, shortened
 SCRIPT_NAME = "reproduce.py"
 
 
-@dataclass(frozen=True, eq=False)
-class Script:
-    text: str
-    source: Source
-
-    @property
-    def companions(self) -> list[str]:
-        """The names of the files that it reads, besides the user's own."""
-        return list(self.source.files)
-
-    def files(self) -> dict[str, bytes]:
-        return {SCRIPT_NAME: self.text.encode()} | {name: as_csv(made()) for name, made in self.source.files.items()}
-
-    def zipped(self) -> bytes:
-        file = io.BytesIO()
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for name, content in self.files().items():
-                archive.writestr(name, content)
-        return file.getvalue()
-
-
 def to_script(result: Result, model: str | None = None) -> str:
     """Python that prints every model's estimates, then fits `model` (by default the first) on all rows.
 
     Where pandas alone cannot read the file as it was read here, the script needs the cleaned table: see
     `script_files`.
     """
-    return write_script(result, model).text
+    return _write(Source(), result, model)
 
 
 def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
     """The script and all that it reads besides the user's own file, by name. They go in one folder."""
-    return write_script(result, model).files()
+    source = Source()
+    script = _write(source, result, model)
+    return {SCRIPT_NAME: script.encode()} | {name: as_csv(frame()) for name, frame in source.files.items()}
 
 
-def write_script(result: Result, model: str | None = None) -> Script:
-    source, problem, final = Source(), result.problem, literal(result.name(model))
+def script_zip(result: Result, model: str | None = None) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in script_files(result, model).items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def _write(source: Source, result: Result, model: str | None) -> str:
+    problem, final = result.problem, literal(result.name(model))
     source.imported(sklearn.clone)
     loading = [*data.reading(source, problem.table), "", *data.defining(source, problem)]
     loading += scores.naming_classes(source, problem)
@@ -77,7 +65,7 @@ def write_script(result: Result, model: str | None = None) -> Script:
     definitions = splitters + scores.helpers(result)
     body = ("\n\n\n" if definitions else "\n\n").join([setup, *definitions, work])
     libraries = ["import numpy as np"] * _uses("np", [body]) + ["import pandas as pd", *source.import_lines()]
-    return Script(_paragraphs([_docstring(source)], ["import sys"], libraries, [body]) + "\n", source)
+    return _paragraphs([_docstring(source)], ["import sys"], libraries, [body]) + "\n"
 
 
 def _uses(name: str, lines: list[str]) -> bool:

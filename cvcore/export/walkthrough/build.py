@@ -59,7 +59,7 @@ def walkthrough(
     if key != asked.metric.key:
         steps[2] = replace(steps[2], details=[*steps[2].details, verdict(result, model, asked.metric.key)])
     if len((compared := comparison.result if comparison else result).models) > 2:
-        steps.append(closing.the_comparison(compare_models(compared, key)))
+        steps.append(closing.the_comparison(subject, compare_models(compared, key)))
     if tuning:
         steps.append(closing.the_tuning(subject, tuning, tested))
     if nested := read_nested(result, model) if result.run(model).predictions.search else nested:

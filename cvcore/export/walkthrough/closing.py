@@ -14,11 +14,13 @@ from cvcore.studies.tuning import Tuning, aside_in_words
 from cvcore.words import counted, quoted
 
 
-def the_comparison(found: ModelComparison) -> Step:
+def the_comparison(subject: Subject, found: ModelComparison) -> Step:
     details = [
         "Every model was tested on the same folds. One beats another only if its lead is more than luck would explain.",
         found.correction,
     ]
+    if subject.learner not in [run.learner for run in found.result.runs.values()]:
+        details.append("The model of the earlier steps, with its present settings, was not among them.")
     chart = partial(ranking_chart, found)
     return Step("Other models", "Would another model do better?", found.conclusion, details, chart)
 
@@ -34,7 +36,7 @@ def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
         f"{tuning.conclusion} A standard error is the size of a difference that luck alone often makes.",
         outcome,
     ]
-    if subject.result.run(subject.model).learner != tuning.best:
+    if subject.learner != tuning.best:
         details.append("The scores in the earlier steps do not come from this search.")
     return Step("Tuning", "Would other settings do better?", answer, details, partial(search_chart, tuning))
 

@@ -9,6 +9,7 @@ from cvcore.charts.diagnostics import predicted_against_actual
 from cvcore.charts.walkthrough import average_miss_chart, hundred_rows_chart, mistakes_by_class_chart, range_chart
 from cvcore.export.walkthrough.step import Step, Subject, of_100
 from cvcore.scoring import BASELINE, beats_baseline
+from cvcore.scoring.answers import ratio
 from cvcore.scoring.sample import Sample
 from cvcore.scoring.verdict import baseline_in_words, new_rows, verdict
 from cvcore.studies.mistakes import confusion, worst_rows
@@ -23,7 +24,8 @@ LEAST_FOLD = 10
 def the_score(subject: Subject) -> Step:
     result, metric = subject.result, subject.score.metric
     classified = result.problem.task == "classification"
-    details = [*subject.warning, *(_counts(subject) if classified else _misses(subject))]
+    counts = _counts_of_many if result.problem.positive is None else _counts_of_two
+    details = [*subject.warning, *(counts if classified else _misses)(subject)]
     details.append(f"“Guessing” here means {baseline_in_words(result)}, whatever the row says: the baseline.")
     if metric.key != "accuracy":
         details.append(f"{metric.title} is {metric.about[0].lower()}{metric.about[1:]}")
@@ -31,13 +33,22 @@ def the_score(subject: Subject) -> Step:
     return Step("The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart)
 
 
-def _counts(subject: Subject) -> Iterator[str]:
+def _counts_of_many(subject: Subject) -> Iterator[str]:
     result, counts = subject.result, confusion(subject.result, subject.model)
-    classes, positive = result.problem.classes, result.run(subject.model).answers.positive
-    if positive is None:
+    if subject.metric != "accuracy":
         ours, guessed = (of_100(result.score(name, "accuracy").estimate) for name in (subject.model, BASELINE))
-        yield f"There are {len(classes)} classes. Of 100 rows, it gets {ours} right, and guessing gets {guessed}."
-        return
+        yield f"Of 100 rows, it gets {ours} right, and guessing gets {guessed}."
+    caught = ratio(counts.diagonal(), counts.sum(axis=1))
+    for each in dict.fromkeys([np.nanargmax(caught), np.nanargmin(caught)]):
+        yield f"Of 100 rows that are {quoted(result.problem.classes[each])}, it catches {of_100(caught[each])}."
+    if np.count_nonzero(counts.sum(axis=1)) > 2:
+        alike = np.nanmin(caught) == np.nanmax(caught)
+        yield f"The other classes tested {'are the same' if alike else 'lie within that range'}."
+
+
+def _counts_of_two(subject: Subject) -> Iterator[str]:
+    counts, classes = confusion(subject.result, subject.model), subject.result.problem.classes
+    positive = classes.tolist().index(subject.result.problem.positive)
     yes, no = quoted(classes[positive]), quoted(classes[1 - positive])
     caught, false_alarms = counts[positive, positive], counts[1 - positive, positive]
     cases, others = counts[positive].sum(), counts[1 - positive].sum()

@@ -16,7 +16,7 @@ from cvcore.words import counted, listed, number, quoted
 
 def the_task(subject: Subject) -> Step:
     result, problem = subject.result, subject.result.problem
-    family = getattr(result.run(subject.model).learner, "family", None)
+    family = getattr(subject.learner, "family", None)
     details = [
         _outcomes(problem),
         f"It is predicted from {listed(map(quoted, problem.features), 4)}.",

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from cvcore.charts.style import Theme
 from cvcore.checks import Finding
+from cvcore.models import Learner
 from cvcore.scoring import Result, Score
 
 Chart = Callable[[Theme], go.Figure]
@@ -39,6 +40,10 @@ class Subject:
     metric: str
     findings: Sequence[Finding]
     with_rows: bool
+
+    @property
+    def learner(self) -> Learner:
+        return self.result.run(self.model).learner
 
     @property
     def score(self) -> Score:

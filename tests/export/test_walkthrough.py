@@ -1,0 +1,134 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+import cvcore
+from cvcore import Model, Tuned, evaluate
+from cvcore import techniques as t
+from cvcore.charts.style import DARK
+from cvcore.export.walkthrough import walkthrough
+from cvcore.export.walkthrough.step import of_100
+from cvcore.samples import SAMPLES
+from tests.examples import messy_problem, plain_problem
+
+
+def told(result, **options):
+    """Each step's words, by its name. Its chart must draw too."""
+    steps = walkthrough(result, **{"findings": []} | options).steps
+    assert all(step.chart(DARK).data for step in steps if step.chart)
+    return {step.name: " ".join([step.answer, *step.details, *map(" ".join, step.points)]) for step in steps}
+
+
+def sample(key):
+    return cvcore.define_problem(SAMPLES[key].load(), SAMPLES[key].target)
+
+
+@pytest.mark.parametrize(
+    ("share", "words"),
+    [(0, "none"), (0.001, "fewer than 1"), (0.954, "about 95"), (0.999, "more than 99"), (1, "all 100")],
+)
+def test_rounding_never_hides_a_mistake_or_a_success(share, words):
+    assert of_100(share) == words
+
+
+def test_counts_for_two_classes_are_scikit_learns():
+    result = evaluate(sample("breast_cancer"), Model("tree", max_depth=2))
+    words, made = told(result), result.predictions_of("tree")
+    caught = metrics.recall_score(made.actual, made.predicted, pos_label="malignant") * 100
+    spared = metrics.recall_score(made.actual, made.predicted, pos_label="benign") * 100
+    right = metrics.precision_score(made.actual, made.predicted, pos_label="malignant") * 100
+    assert list(words) == ["The task", "The test", "The score", "How sure", "Mistakes", "Watch for"]
+    assert "“benign” for 357 and “malignant” for 212" in words["The task"]
+    assert (
+        "trained on 512 or 513 rows and was tested on 56 or 57 others. Every row was tested once" in words["The test"]
+    )
+    assert f"that are “malignant”, it catches about {caught:.0f}." in words["The score"]
+    assert f"it mistakes about {100 - spared:.0f} for “malignant”" in words["The score"]
+    assert f"calls “malignant”, it gets about {right:.0f} right" in words["The score"]
+    assert "more than luck would explain" in words["How sure"]
+    assert f"worst on “malignant”: of 100 such rows, it gets about {100 - caught:.0f} wrong" in words["Mistakes"]
+
+
+def test_misses_for_numbers_are_scikit_learns():
+    result = evaluate(sample("diabetes"), "ridge")
+    words, made = told(result), result.predictions_of("ridge")
+    assert f"by {metrics.mean_absolute_error(made.actual, made.predicted):.1f}. Guessing" in words["The score"]
+    thirds = pd.qcut(made.actual, 3, labels=["below", "from", "above"])
+    assert f"is {(made.actual - made.predicted).abs().groupby(thirds).mean().idxmax()}" in words["Mistakes"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("labels", [["a", "b"], ["a", "b", "c"], np.linspace(0, 1, 90)], ids=["two", "many", "numbers"])
+def test_a_useless_model_is_not_praised(labels, seed):
+    random = np.random.default_rng(seed)
+    problem = plain_problem(random.normal(size=(90, 3)), random.permutation(np.resize(labels, 90)))
+    words = told(evaluate(problem, "knn", t.KFold(5)))
+    assert "baseline" in words["The score"].partition(":")[0]
+    assert re.search("do not show that it is better|range is worse", words["How sure"])
+
+
+def test_a_model_that_never_raises_the_alarm_says_so():
+    words = told(evaluate(sample("imbalanced"), Model("logistic", C=1e-9)), metric="precision")
+    assert "that are “fraud”, it catches none" in words["The score"]
+    assert "It never answered “fraud”" in words["The score"]
+    assert "has no precision" in words["The score"]
+    assert "it gets all 100 wrong. Its only kind of mistake is to take “fraud” for “genuine”" in words["Mistakes"]
+
+
+def test_a_perfect_model_is_not_promised_to_stay_so():
+    result = evaluate(plain_problem(np.repeat([0, 1, 2], 10)[:, None], np.repeat(list("abc"), 10)), "tree", t.KFold(5))
+    assert "no mistake on the 30 rows tested. That does not mean" in told(result)["Mistakes"]
+
+
+def test_a_class_that_was_never_tested_is_named():
+    problem = plain_problem(np.arange(20.0)[:, None] % 7, ["a"] * 8 + ["b"] * 12)
+    words = told(evaluate(problem, "tree", t.HoldOut(shuffle=False)))
+    assert "No row that is “a” was tested" in words["The score"]
+    assert "No row of “a” was tested" in words["Mistakes"]
+
+
+@pytest.mark.parametrize(
+    ("technique", "claim"),
+    [
+        (t.HoldOut(), "The model trained on 45 rows and was tested on 15 others"),
+        (t.KFold(3, repeats=2), "Every row was tested twice"),
+        (t.LeaveOneOut(), "60 rounds, called folds. In each, the model started afresh, trained on 59 rows"),
+        (t.GroupKFold(3), "Rows with the same “site” stayed together"),
+        (t.TimeOrdered(2), "of the 60 rows were tested. It was always tested on rows that came after"),
+        (t.Bootstrap(3), "some drawn more than once"),
+    ],
+)
+def test_the_test_is_described_from_its_folds(technique, claim):
+    for problem in (messy_problem(n_classes=3), messy_problem("regression")):
+        result = evaluate(problem, "knn", technique)
+        assert claim in told(result)["The test"]
+        for metric in result.metrics:
+            said = " ".join(
+                step.answer + " ".join(step.details) for step in walkthrough(result, metric=metric, findings=[]).steps
+            )
+            assert not re.search(r"\b(nan|inf|None)\b", said)
+
+
+def test_a_flattering_score_carries_its_warning_wherever_it_is_given():
+    result = evaluate(sample("speakers"), "lda", t.KFold(3))
+    words = told(result, findings=None)
+    assert all("The score may be too good" in words[name] for name in ("The score", "How sure", "Watch for"))
+    assert "on speakers it has not heard" in words["Watch for"]
+    assert "The score may be too good" in walkthrough(result).summary[1]
+
+
+def test_comparison_and_tuning_are_told_if_they_were_run():
+    problem = messy_problem()
+    search = Tuned("knn", n_neighbors=[1, 5], inner=2)
+    result, tuning = evaluate(problem, [search, "lda"], t.KFold(2)), cvcore.tune(problem, search)
+    words = told(result, tuning=tuning)
+    assert cvcore.compare_models(result).conclusion in words["Other models"]
+    assert cvcore.nested(result).conclusion in words["Nested tuning"]
+    assert "have not been scored" in words["Tuning"]
+    assert str(tuning.test().score()) in told(result, tuning=tuning, tested=tuning.test())["Tuning"]
+    other = told(evaluate(problem, "tree", t.KFold(2)), comparison=cvcore.compare_models(result))
+    assert "was not among them" in other["Other models"]
+    assert "was not among them" not in words["Other models"]
