@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.errors import InputError
-from cvcore.scoring.difference import Difference, difference, difference_by_rows
+from cvcore.scoring.difference import Difference, difference, loss_ratio
 from cvcore.scoring.intervals import LEVEL, ROUNDING
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.sample import Sample
@@ -110,9 +110,5 @@ def beats_baseline(result: Result, model: str | None = None, metric: str | None 
         return False
     if min(sign * end for end in score.interval) > sign * baseline.estimate:
         return True
-    if score.metric.key in ("rmse", "mse"):  # R² is the same comparison as a ratio, which is steadier
-        return beats_baseline(result, model, "r2")
-    if score.metric.task == "classification" and score.metric.higher_is_better:
-        return False
-    # Rows that are hard for the model are hard for the baseline too, so losses are compared row by row.
-    return difference_by_rows(score, baseline).p_value < SIGNIFICANT
+    is_loss = score.metric.task == "regression" or not score.metric.higher_is_better
+    return is_loss and loss_ratio(score, baseline).p_value < SIGNIFICANT

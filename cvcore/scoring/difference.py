@@ -57,15 +57,23 @@ def difference(a: Score, b: Score) -> Difference:
         # For a mean over rows these are the folds' own differences. They exist even where a fold has no score.
         folds = a.answers.total(influence) * (len(splits) / len(influence))
     if len(folds) > 1 and (spread := folds.std(ddof=1)) > rounding:
-        overlap = splits.test_sizes.mean() / splits.train_sizes.mean()
+        # A bootstrap trains on copies of rows, which count once.
+        overlap = splits.test_sizes.sum() / np.minimum(splits.train_sizes, splits.n_rows - splits.test_sizes).sum()
         return Difference(value, spread * math.sqrt(1 / len(folds) + overlap), min(len(folds), sample.n_units) - 1)
     reason = "There is one fold" if len(folds) == 1 else "All folds agree"
     return _by_rows(value, influence, sample, f"{reason}, so the spread comes from the test rows.")
 
 
-def difference_by_rows(a: Score, b: Score) -> Difference:
-    """With the spread taken from rows or groups, which is steadier than that of a few folds."""
-    return _by_rows(a.estimate - b.estimate, a.influence() - b.influence(), Sample.of(a.splits))
+def loss_ratio(a: Score, b: Score) -> Difference:
+    """The log of the ratio of two distances from the perfect score, with its spread taken from rows or groups.
+
+    A row that is hard for both cancels out, and R², RMSE and MSE give the same test.
+    """
+    perfect = a.limits[a.metric.higher_is_better]
+    first, second = a.estimate - perfect, b.estimate - perfect
+    if first == 0:
+        return Difference(-math.inf, 0.0)
+    return _by_rows(math.log(first / second), a.influence() / first - b.influence() / second, Sample.of(a.splits))
 
 
 def _by_rows(value: float, influence: np.ndarray, sample: Sample, note: str = "") -> Difference:

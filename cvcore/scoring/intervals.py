@@ -34,7 +34,7 @@ def wilson_interval(
     share, variance = min(max((centre - bottom) / (top - bottom), 0), 1), variance / (top - bottom) ** 2
     rows = sample.n_rows * formula.counted_share(answers)
     # One imagined row decides the number of trials where the score is perfect and shows no variance.
-    trials = (share * (1 - share) + 1 / rows) / (variance + 1 / rows / min(rows, sample.n_units))
+    trials = (share * (1 - share) + 1 / rows) / (variance + 1 / rows**2)
     pull = reach**2 / trials
     middle, half = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = max((middle - half) / (1 + pull), 0), min((middle + half) / (1 + pull), 1)
@@ -56,5 +56,5 @@ def log_interval(
         near, far = distance / factor, distance * factor
     if perfect or answers.n_classes:
         # Mistakes as rare as this may not have come up yet.
-        far = max(far, formula.cost_of_guessing(answers, reach**2 / (sample.n_units + reach**2)))
+        far = max(far, formula.cost_of_guessing(answers, reach**2 / (sample.n_rows + reach**2)))
     return (bottom + near, bottom + far) if math.isfinite(bottom) else (top - far, top - near)

@@ -6,12 +6,14 @@ import numpy as np
 
 from cvcore.errors import InputError
 from cvcore.scoring.comparison import ranked
-from cvcore.scoring.intervals import REFITTING
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.sample import Sample
 from cvcore.scoring.score import Score
 
 RESAMPLES = 2000
+LUCK = 1.5
+"""Scores vary one to two times as much as resampling shows, since rows train each other's models. Intervals take
+the safe end; a correction should be right on average, so it takes the middle."""
 MOST_BLOCKS = 200
 """More rows or groups than this are dealt into blocks at random, which changes the cost but not the variance."""
 
@@ -65,6 +67,6 @@ def _resampled(scores: list[Score], sample: Sample, random: np.random.Generator)
 
     def scored_on(weights: np.ndarray) -> np.ndarray:
         shifts = (weights @ totals) / (weights @ np.bincount(blocks))[:, None]
-        return estimates + (shifts - shifts.mean(axis=0)) * np.sqrt(REFITTING)
+        return estimates + (shifts - shifts.mean(axis=0)) * np.sqrt(LUCK)
 
     return scored_on(draws.astype(float)), scored_on((draws == 0).astype(float))

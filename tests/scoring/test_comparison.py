@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -8,6 +7,7 @@ from sklearn import datasets, model_selection
 from sklearn.svm import SVC
 
 import cvcore
+from benchmarks.comparisons import contest
 from cvcore import Model, techniques
 from cvcore.scoring import beats_baseline, conclusion, corrected_best, ranking
 from cvcore.scoring.comparison import holm
@@ -15,21 +15,14 @@ from cvcore.scoring.wording import among_models
 from tests.examples import messy_problem, plain_problem
 from tests.scoring.test_intervals import TECHNIQUES
 
+NEAREST = Model("knn", n_neighbors=1)
+TEN_FOLD = techniques.StratifiedKFold(10)
+
 
 @pytest.fixture(scope="module")
 def cancer():
     problem = plain_problem(*datasets.load_breast_cancer(return_X_y=True), positive=0)
     return cvcore.evaluate(problem, ["logistic", "svm", Model("tree", max_depth=1)], techniques.StratifiedKFold(10))
-
-
-def random_problems(count, n_rows, outcome, width=4):
-    template = plain_problem(np.eye(width), outcome(np.eye(width) - 0.5, np.linspace(-9, 9, width)))
-    for seed in range(count):
-        random = np.random.default_rng(seed)
-        X = random.normal(size=(n_rows, width))
-        y = outcome(X, random.normal(size=n_rows))
-        frame = type(template.X)(X, columns=template.X.columns)
-        yield replace(template, X=frame, y=type(template.y)(y), key=f"{template.key} {n_rows} {seed}")
 
 
 def test_the_example_in_the_scikit_learn_guide():
@@ -120,11 +113,10 @@ def test_the_words_are_true_for_every_pattern_of_four_models():
 
 
 def test_guessing_does_not_beat_the_baseline_even_on_f1():
-    problems = random_problems(40, 80, lambda X, noise: (noise > 0.5).astype(int))
-    results = [cvcore.evaluate(problem, Model("knn", n_neighbors=1), techniques.KFold(5)) for problem in problems]
+    results = [contest(NEAREST, "classification", TEN_FOLD, seed, count=1, signal=0) for seed in range(70)]
     for metric in results[0].metrics:
-        assert sum(beats_baseline(result, metric=metric) for result in results) <= 1, metric
-    assert conclusion(results[0], "f1") == "Nearest neighbours is not clearly better than the baseline."
+        assert sum(beats_baseline(result, metric=metric) for result in results) <= 2, metric
+    assert conclusion(results[0], "f1").endswith(" is not clearly better than the baseline.")
 
 
 @pytest.mark.parametrize("technique", [techniques.StratifiedKFold(4), techniques.LeaveOneOut()])
@@ -141,3 +133,32 @@ def test_a_clear_winner_needs_no_correction(cancer):
     best = corrected_best(cvcore.with_models(cancer, ["logistic", Model("tree", max_depth=1)]))
     assert (best.model, best.shares["logistic"]) == ("logistic", 1)
     assert best.corrected == pytest.approx(best.estimate)
+
+
+@pytest.mark.parametrize("technique", [TEN_FOLD, techniques.LeaveOneOut()])
+def test_equally_good_models_are_seldom_called_different(technique):
+    results = (contest(NEAREST, "classification", technique, seed, count=2, signal=1) for seed in range(100))
+    assert np.mean([cvcore.compare(result).p_value[0] < 0.05 for result in results]) <= 0.05
+
+
+def test_the_corrected_best_of_many_is_at_chance_on_noise():
+    results = (contest(NEAREST, "classification", TEN_FOLD, seed, count=8, signal=0) for seed in range(40))
+    bests = [corrected_best(result, "balanced_accuracy") for result in results]
+    assert np.mean([best.estimate for best in bests]) > 0.56
+    assert np.mean([best.corrected for best in bests]) == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("technique", [techniques.LeaveOneGroupOut(), techniques.TimeOrdered(3), techniques.HoldOut()])
+def test_a_perfect_model_beats_the_baseline_with_few_groups_or_periods(technique):
+    y = np.arange(200) % 2
+    problem = plain_problem({"x": y, "g": np.arange(200) // 50}, y, features=["x"], groups="g")
+    result = cvcore.evaluate(problem, "logistic", technique)
+    assert all(beats_baseline(result, metric=metric) for metric in ("accuracy", "f1", "roc_auc", "log_loss"))
+
+
+def test_squared_losses_agree_on_skill_under_a_trend():
+    random = np.random.default_rng(0)
+    x = np.linspace(0, 10, 120)
+    problem = plain_problem({"x": x + random.normal(size=120)}, x)
+    result = cvcore.evaluate(problem, "ridge", techniques.TimeOrdered(4))
+    assert all(beats_baseline(result, metric=metric) for metric in result.metrics)
