@@ -1,0 +1,36 @@
+from tests.pages.app import open_page, plain, settle, upload, words
+from tests.problem.tables import plain as plain_table
+
+
+def click(app, start):
+    return settle(next(button for button in app.button if plain(button.label).startswith(start)).click().run())
+
+
+def test_a_clean_table_gets_one_quiet_line():
+    said = words(open_page())
+    assert "Checked for related rows" in said and "Can the score be trusted?" not in said
+
+
+def test_an_answer_is_one_click_and_so_is_taking_it_back():
+    app = open_page(data="speakers")
+    honest = app.header[0].value
+    assert "on speakers it has not heard" in words(app) and "Handled" in words(app)
+    app = click(app, "These 5")
+    assert app.header[0].value != honest and "May flatter" in words(app)
+    assert click(app, "New speakers").header[0].value == honest
+
+
+def test_a_leak_can_be_let_back_in_and_its_name_stays_text():
+    frame = plain_table().assign(**{"![x](y)": lambda f: f["target"] + "!"})
+    app = upload(open_page(), "leak.csv", frame.iloc[:, [0, 1, 5, 4]].to_csv(index=False).encode())
+    assert "Is “![x](y)” known when you predict?" in words(app)
+    assert not any("![x]" in element.value for element in app.markdown)
+    assert "about 100 in 100" in click(app, "Yes, use it").header[0].value
+
+
+def test_a_remedy_changes_the_model_and_the_metric():
+    app = click(open_page(data="imbalanced"), "Classes")
+    assert "balanced accuracy" in app.header[0].value
+    assert [plain(button.label).split()[0] for button in app.main.button if button.proto.type == "primary"] == [
+        "Classes"
+    ]
