@@ -7,7 +7,7 @@ from cvcore.scoring.verdict import setting_in_words, verdict
 from cvcore.studies import mistakes
 from cvcore.studies.metric_table import metric_table
 from cvcore.words import shortened
-from pages.shared import board, figures, session, text
+from pages.shared import board, figures, findings, session, text
 
 CHARTS = {
     "Confusion matrix": diagnostics.confusion_matrix,
@@ -33,12 +33,14 @@ def chart_pair(*titles: str) -> None:
 
 result = session.result()
 text.headline(verdict(result, None, session.metric()))
+top = findings.lead(result)
 text.aside(setting_in_words(result))
 if questions := result.problem.table.questions:
     more = f" ({len(questions) - 1} more)" * (len(questions) > 1)
     label = text.literal(f"Check how the file was read: {shortened(questions[0].message, 110)}{more}")
     st.page_link("pages/data.py", label=label, icon=":material/help:")
 board.draw(result)
+findings.draw(result, top)
 
 metrics, charts, worst = st.tabs(["Every metric", "Predictions", "Worst mistakes"], key="details", on_change="rerun")
 if metrics.open:

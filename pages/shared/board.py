@@ -5,7 +5,6 @@ import streamlit as st
 
 from cvcore import Result
 from cvcore.charts.board import PANELS, View, fold_board
-from cvcore.scoring import METRICS
 from cvcore.settings import Setting
 from cvcore.studies import folds, mistakes
 from cvcore.studies.training import on_training_rows
@@ -37,8 +36,7 @@ def draw(result: Result) -> None:
         mix = pick(
             "Class balance of" if classes else "Target in", "board.balance", BALANCES if classes else SPREADS, width=195
         )
-        titles = {key: METRICS[key].title for key in result.metrics}
-        metric = pick("Metric", "metric", titles, help=METRICS[session.metric()].about, width=180)
+        metric = session.pick_metric()
         fold = _fold_picker(result)
         wanted = control("board.training", TRAINING)
     place = st.container()

@@ -12,14 +12,14 @@ from cvcore.engine.jobs import FinishedFolds
 from cvcore.evaluation import SEED
 from cvcore.models import MODELS, Learner, models_for
 from cvcore.samples import SAMPLES
-from cvcore.scoring import metrics_for
+from cvcore.scoring import METRICS, metrics_for
 from cvcore.settings import Setting
 from cvcore.studies.arrivals import Arrivals
 from cvcore.studies.cost import LEAST_ROWS, estimate
 from cvcore.studies.subsample import subsample, subsample_note
 from cvcore.techniques import TECHNIQUES, Technique, recommend
-from pages.shared import choices, figures, source, text, work
-from pages.shared.controls import value_of
+from pages.shared import choices, figures, source, text, tune_space, work
+from pages.shared.controls import pick, value_of
 
 PROBLEM_CHOICES = ("target", "task", "positive", "features", "groups", "time")
 TUNED = "model.tuned"
@@ -101,6 +101,11 @@ def metric() -> str:
     return choices.get("metric", keys[0], keys.__contains__)
 
 
+def pick_metric() -> str:
+    titles = {key: METRICS[key].title for key in metrics_for(problem().task)}
+    return pick("Metric", "metric", titles, help=METRICS[metric()].about, width=180)
+
+
 def model_key() -> str:
     keys = models_for(problem().task)
     return choices.get("model", keys[0], keys.__contains__)
@@ -126,12 +131,7 @@ def is_tuned() -> bool:
 
 def learner() -> Learner:
     """The sidebar's model, as it is evaluated."""
-    chosen = model()
-    if not is_tuned():
-        return chosen
-    return cvcore.Tuned(
-        chosen.key, **{name: v for name, v in chosen.params.items() if name not in chosen.family.search}
-    )
+    return tune_space.tuned(model(), metric()) if is_tuned() else model()
 
 
 def set_model(key: str, **params: Any) -> None:

@@ -24,7 +24,7 @@ def evaluated(sample, model=None):
         ("breast_cancer", "precision", r"has precision 9\d\.\d% \(.*\) on new rows\.$"),
         ("diabetes", None, r"explains about [45]\d% of the variation"),
         ("diabetes", "mae", r"has MAE 4\d\.\d .*always answering the average has 6\d\.\d"),
-        ("speakers", None, "rows from a new “speaker”"),
+        ("speakers", None, "rows from a new speaker"),
         ("drift", "rmse", "later rows"),
     ],
 )
