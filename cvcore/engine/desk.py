@@ -14,7 +14,7 @@ State = Literal["trying", "running", "offered", "stopped", "failed", "done"]
 TRIAL_SECONDS = 1.0
 """Work starts at once, and is estimated only if it outlasts this. So quick work never pays for an estimate."""
 SLOW_SECONDS = 10.0
-"""With more than this still to do, it stops and waits to be asked."""
+"""If the estimate is above this, it stops and waits to be asked."""
 ABSENT_SECONDS = 20.0
 """Work stops when its visitor has been gone this long, which is enough to get over a dropped connection."""
 
@@ -76,7 +76,7 @@ class Request:
                 pilot = Job(self._seconds, self._owner)
             if self._seconds and pilot and pilot.wait(0):
                 self.cost = pilot.value
-                if self.estimate and (job.seconds_left(self.estimate) or 0) > SLOW_SECONDS:
+                if (self.estimate or 0) > SLOW_SECONDS:
                     self._offered = True
                     job.cancel()
                 self._seconds = None

@@ -47,7 +47,7 @@ class Job:
         self.finished_folds: list[FinishedFolds] = []
         self.started = time.monotonic()
         self.seconds_queued = 0.0
-        self.share_done = self._shown = 0.0
+        self.share_done = 0.0
         self._advanced = self.started
         self._span = (0.0, 1.0)
         self._ended = threading.Event()
@@ -80,7 +80,7 @@ class Job:
     def advance(self, share: float) -> None:
         """Say how much of the current part is done."""
         start, width = self._span
-        self.share_done, self._advanced = start + width * share, time.monotonic()
+        self.share_done, self._advanced = min(start + width * share, 1), time.monotonic()
 
     def seconds_left(self, estimate: float | None = None) -> float | None:
         """From the pace so far; before there is a pace, from the estimate. None when neither says."""
@@ -90,12 +90,6 @@ class Job:
             paced = trust * paced + (1 - trust) * estimate
         left = self.started + (paced or estimate or 0) - time.monotonic()
         return left if left > 0 else None
-
-    def share_shown(self, estimate: float | None = None) -> float:
-        """For a progress bar, which should move during a long fit too."""
-        spent, left = time.monotonic() - self.started, self.seconds_left(estimate)
-        self._shown = max(self._shown, min(spent / (spent + left) if left else self.share_done, 0.97))
-        return self._shown
 
 
 _current: ContextVar[Job | None] = ContextVar("job", default=None)

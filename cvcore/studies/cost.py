@@ -29,7 +29,7 @@ CLEAR_SECONDS = 0.1
 """A difference in time that stands out from the noise."""
 SHARED_WORK = 0.25
 """Where a further fold adds less than this, a shortcut is at work, and folds are best timed all together."""
-STEEPEST_GROWTH = 2.3
+STEEPEST_GROWTH = 2.1
 """As a power of the rows. Support vector machines come nearest."""
 QUICK_SECONDS = 8.0
 """What an offered subsample aims at."""
@@ -52,12 +52,18 @@ class Pilot:
             return float(np.interp(rows, self.rows, self.timings))
         if len(self.rows) == 1:
             return self.timings[0] * rows / self.rows[0]
-        (small, large), (short, long) = self.rows[-2:], self.timings[-2:]
-        power = math.log(long / short) / math.log(large / small)
-        if power > 1:
-            return long * (rows / large) ** min(power, STEEPEST_GROWTH)
-        # Slower growth than the rows' means a fixed cost, which will fade.
-        return long + max(long - short, 0) * (rows - large) / (large - small)
+        # A fixed cost plus a power of the rows, through the last two timings.
+        (small, large), (short, long), power = self.rows[-2:], self.timings[-2:], self._power()
+        return long + max(long - short, 0) * (rows**power - large**power) / (large**power - small**power)
+
+    def _power(self) -> float:
+        step = math.log(self.rows[-1] / self.rows[-2])
+        power = math.log(self.timings[-1] / self.timings[-2]) / step
+        rises = np.diff(self.timings[-3:])
+        if len(rises) == 2 and rises.min() > 0:
+            # Rises are free of the fixed cost, which hides some of the growth, but they are noisier.
+            power = float(np.clip(math.log(rises[1] / rises[0]) / step, power, power + 0.25))
+        return min(max(power, 1), STEEPEST_GROWTH)
 
     def seconds(self, rows: int, folds: int) -> float:
         one_core = self.timing(rows) * (1 + self.further_fold * (folds - 1))

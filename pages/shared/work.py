@@ -21,6 +21,8 @@ QUICK_SECONDS = 1.0
 """Work that ends within this is waited for, so that the page goes from one result straight to the next."""
 REDRAW_SECONDS = 0.4
 SUBSAMPLE = "subsample"
+# Streamlit's own Stop button would blink at every redraw, and it does not stop the work.
+_HIDE_STOP = "<style>[data-testid=stStatusWidget] { visibility: hidden; }</style>"
 
 
 def obtain(
@@ -46,6 +48,7 @@ def obtain(
         return None
     with st.container(border=True):
         if state in ("trying", "running"):
+            st.html(_HIDE_STOP)
             _progress(slot, request, label, preview)
         else:
             _offer(slot, request, label)
@@ -71,7 +74,7 @@ def _progress(slot: str, request: Request, label: str, preview: Preview | None) 
     else:
         status = f"about {duration(left)} left" if left else f"{duration(time.monotonic() - job.started)} so far"
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.progress(job.share_shown(request.estimate), f"**{text.literal(label)}:** {status}")
+        st.progress(float(job.share_done), f"**{text.literal(label)}:** {status}")
         st.button("Cancel", key=f"cancel {slot}", on_click=job.cancel)
     if preview and state == "running":
         preview(job.finished_folds[:])

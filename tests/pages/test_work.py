@@ -33,7 +33,7 @@ def slow(monkeypatch):
     monkeypatch.setattr(session, "estimate", lambda *arguments: Cost(4000, 10, False, [pilot]))
     monkeypatch.setattr(desk, "TRIAL_SECONDS", 0)
     monkeypatch.setattr(work, "QUICK_SECONDS", 0)
-    app.selectbox("model").select("lda").run()
+    app.selectbox("model").select("Linear discriminant").run()
     yield settle(app), gate
     gate.set()
 
