@@ -94,7 +94,7 @@ with st.container(key="lesson_page", gap="xsmall"):
         with bar:
             text.aside(f"{obstacle} The built-in sample is shown.")
     teach = partial(lesson.teach, problem, seed, **values)
-    scenes = work.obtain("lesson", (key, problem and problem.key, seed, *values.values()), teach, label="Running")
+    scenes = work.obtain("lesson", (key, problem and problem.key, seed, *values.values()), teach, label="The lesson")
     if scenes:
         with bar.container(horizontal=True, horizontal_alignment="right", width="content"):
             step = player(len(scenes) - 1) if len(scenes) > 1 else 0

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cvcore.charts.projector import Slide, dots, panel, steps
-from cvcore.charts.style import Spec, Theme, class_colours, label
+from cvcore.charts.projector import Slide, dots, measure_name, panel
+from cvcore.charts.style import Spec, Theme, cells, class_colours, ink_on, label
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.techniques import Splits
@@ -32,6 +32,7 @@ def contrast(sides: Sequence[Side], metric: Metric, across: Spec, theme: Theme) 
     longest = 1.0 if metric.percent else max(side.folds.max() for side in sides) or 1.0
     traces: list[Spec] = []
     layout: Spec = {"annotations": [], "barmode": "stack", "margin": {"l": 8, "r": 8, "t": 0, "b": 8}}
+    unlabelled = {"title": "", "showticklabels": False, "ticks": ""}
     for place, (side, height) in enumerate(zip(sides, ([0.56, 0.91], [0.07, 0.42]), strict=True)):
         left, right = 2 * place + 1, 2 * place + 2
         folds = list(range(1, len(side.folds) + 1))
@@ -44,13 +45,14 @@ def contrast(sides: Sequence[Side], metric: Metric, across: Spec, theme: Theme) 
             "showgrid": False,
             "tickvals": folds,
             "tickprefix": "Fold ",
+            "ticksuffix": " ",
         }
-        layout |= _axes(left, across | {"domain": [0, 0.68], "showgrid": False, "visible": bool(place)}, down)
+        layout |= _axes(left, across | {"domain": [0, 0.68], "showgrid": False} | ({} if place else unlabelled), down)
         scores = {"domain": [0.71, 1], "range": [0, 1.45 * longest], "visible": False}
         layout |= _axes(right, scores, down | {"visible": False})
         layout["annotations"] += [
             _heading(f"<b>{side.title}</b>", 0, height[1]),
-            _heading(f"{metric.title} <b>{metric.format(side.score)}</b>", 0.71, height[1]),
+            _heading(f"{measure_name(metric)} <b>{metric.format(side.score)}</b>", 0.71, height[1]),
         ]
     key = {"y": 0, "yanchor": "bottom", "yref": "container", "traceorder": "normal"}
     return Slide(traces, layout | {"legend": key})
@@ -76,17 +78,17 @@ def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
     """The rows in `order`, from 0 to 1 across. Of many rows, an even spread is drawn."""
     shown = order[np.linspace(0, len(order) - 1, min(len(order), MOST_ROWS_DRAWN)).astype(int)]
     roles = np.array([np.isin(shown, train) + 2 * np.isin(shown, test) for train, test in splits], dtype=np.int8)
-    cells = {"z": roles, "x0": 0.5 / len(shown), "dx": 1 / len(shown), "y0": 1, "ygap": 4}
+    places = {"x0": 0.5 / len(shown), "dx": 1 / len(shown), "y0": 1, "ygap": 4}
     key = [
         dots([None], [None], name, colour, "square", 14)
         for name, colour in (("Training rows", theme.train), ("Test rows", theme.test))
     ]
-    return [steps([theme.unused, theme.train, theme.test]) | cells, *key]
+    return [cells(roles, [theme.unused, theme.train, theme.test]) | places, *key]
 
 
 def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
     """From the number of test rows per fold and class. Classes run from the rarest; few enough get a key."""
-    colours = class_colours(problem)
+    colours, least = class_colours(problem), counts.sum(axis=1).max() / 26
     return [
         {
             "type": "bar",
@@ -98,13 +100,14 @@ def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
             "marker": {
                 "color": colours[each],
                 "line": {"color": theme.paper, "width": 1},
-                "pattern": {"shape": PATTERNS[place % len(PATTERNS)], "fillmode": "overlay", "solidity": 0.12},
+                "pattern": {"shape": PATTERNS[place % len(PATTERNS)], "fillmode": "overlay", "solidity": 0.08},
             },
-            "text": [f"{count:.0f}" if count else "" for count in counts[:, each]],
+            "text": [f"{count:.0f}" if count >= least else "" for count in counts[:, each]],
             "textposition": "inside",
             "insidetextanchor": "middle",
             "textangle": 0,
-            "constraintext": "none" if place == 0 else "inside",
+            "textfont": {"color": ink_on(colours[each])},
+            "constraintext": "none",
         }
         for place, each in enumerate(np.argsort(counts.sum(axis=0), kind="stable"))
     ]

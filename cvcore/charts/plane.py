@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.projector import SYMBOLS, dots, line, steps
-from cvcore.charts.style import Spec, Theme, class_colours, faded, label
+from cvcore.charts.projector import SYMBOLS, dots, line
+from cvcore.charts.style import Spec, Theme, cells, class_colours, faded, label
 from cvcore.problem import Problem
 
 CURVE_POINTS = 240
-REGION_POINTS = 60
+REGION_POINTS = 100
 
 
 def _points(problem: Problem) -> np.ndarray:
@@ -50,12 +50,9 @@ def fitted_model(problem: Problem, answers: np.ndarray, theme: Theme, **trace: o
     places = grid(problem).to_numpy().T
     if problem.task == "regression":
         return line(places[0], answers, "Model", theme.ink, hoverinfo="skip") | trace
-    regions = {
-        "x": places[0, :REGION_POINTS],
-        "y": places[1, ::REGION_POINTS],
-        "z": answers.reshape(REGION_POINTS, -1).astype(np.int8),
-    }
-    return steps([faded(colour, 0.22) for colour in class_colours(problem)]) | regions
+    colours = [faded(colour, 0.17) for colour in class_colours(problem)]
+    regions = cells(answers.reshape(REGION_POINTS, -1).astype(np.int8), colours)
+    return regions | {"x": places[0, :REGION_POINTS], "y": places[1, ::REGION_POINTS]}
 
 
 def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, test_size: float) -> list[Spec]:

@@ -7,6 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from cvcore.charts.style import Spec, Theme, figure
+from cvcore.scoring import Metric
 
 SYMBOLS = ("circle", "triangle-up", "square")
 """One per class, so that colour is never the only sign."""
@@ -31,7 +32,11 @@ class Slide:
             direction, parts = ("y", ([0.48, 1], [0, 0.35])) if narrow else ("x", ([0, 0.55], [0.67, 1]))
             layout[f"{direction}axis"]["domain"], layout[f"{direction}axis2"]["domain"] = parts
             layout["xaxis2"]["anchor"], layout["yaxis2"]["anchor"] = "y2", "x2"
-        return figure(self.traces, theme, 560 if narrow and self.paired else 380, **layout)
+        return figure(self.traces, theme, 560 if narrow and self.paired else 372, **layout)
+
+
+def measure_name(metric: Metric) -> str:
+    return "Average miss" if metric.key == "mae" else metric.title
 
 
 def panel(number: int) -> Spec:
@@ -41,17 +46,15 @@ def panel(number: int) -> Spec:
 
 
 def dots(x: Any, y: Any, name: str, colour: str, symbol: str = "circle", size: float = 10, **trace: Any) -> Spec:
-    marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": colour, "width": 1.5}}
+    marker = {
+        "color": colour,
+        "symbol": symbol,
+        "size": size,
+        "line": {"color": colour, "width": 2 if "-" in symbol else 0},
+    }
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker} | trace
 
 
 def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", width: float = 3, **trace: Any) -> Spec:
     look = {"color": colour, "dash": dash, "width": width}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": look} | trace
-
-
-def steps(colours: Sequence[str]) -> Spec:
-    """What makes a heat map of 0, 1, 2... show each number in its own colour."""
-    scale = [[(place + edge) / len(colours), colour] for place, colour in enumerate(colours) for edge in (0, 1)]
-    bounds = {"zmin": -0.5, "zmax": len(colours) - 0.5}
-    return {"type": "heatmap", "colorscale": scale, "showscale": False, "hoverinfo": "skip"} | bounds

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from cvcore.charts.projector import Slide, dots, line
+from cvcore.charts.projector import Slide, dots, line, measure_name
 from cvcore.charts.style import Theme, faded, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
@@ -56,7 +56,7 @@ def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
         f"The best of {settings} settings scores {best} on average, and {truth} on new rows. {verdict} "
         f"Nesting, which tests the choice as well, says {nested}."
     )
-    about = f"{caption(whole, pool, 'Nearest neighbours')} The number of neighbours is tuned on tables of {ROWS} rows."
+    about = f"{caption(whole, table, 'Nearest neighbours')} The setting is the number of neighbours."
     return [Scene(partial(_slide, tried, scores, metric), takeaway, about, numbers)]
 
 
@@ -74,12 +74,12 @@ def _slide(tried: np.ndarray, scores: dict[str, np.ndarray], metric: Metric, the
         traces,
         {
             "xaxis": {
-                "title": f"{TABLES} tables, each tuned afresh. Lines are averages.",
+                "title": f"{TABLES} draws of rows, each tuned afresh. Lines are averages.",
                 "range": ends,
                 "tickvals": tables,
                 "showgrid": False,
             },
-            "yaxis": {"title": metric.title, "tickformat": metric_axis(metric)["tickformat"]},
+            "yaxis": metric_axis(metric, title=measure_name(metric)),
         },
     )
 

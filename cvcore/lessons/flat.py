@@ -10,12 +10,11 @@ from cvcore.charts.plane import grid
 from cvcore.charts.projector import SYMBOLS
 from cvcore.engine import predict
 from cvcore.errors import InputError
-from cvcore.lessons.material import draw, handful, with_features
+from cvcore.lessons.material import POOL, draw, handful, with_features
 from cvcore.models import Learner
 from cvcore.problem import Problem
 from cvcore.techniques import Splits
 
-POOL = 1000
 LEAST_VALUES = 6
 """A column with fewer piles its points on top of each other."""
 LEAST_SPARE_ROWS = 20
@@ -60,7 +59,10 @@ def _most_telling(problem: Problem, names: list[str]) -> list[str]:
     bands = problem.outcomes if problem.task == "classification" else pd.cut(problem.y.rank(), 5, labels=False)
     ranks = problem.X[names].rank()
     explained = ranks.groupby(np.asarray(bands)).transform("mean").var() / ranks.var()
-    return explained.sort_values(ascending=False, kind="stable").index.tolist()
+    first = explained.fillna(0).idxmax()
+    # A near copy of the first would put every point on one line.
+    news = explained * (1 - ranks.corrwith(ranks[first]) ** 2)
+    return [first, *news.drop(first).sort_values(ascending=False, kind="stable").index]
 
 
 def answers_everywhere(

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from cvcore.charts import plane
-from cvcore.charts.projector import Slide, line, panel
-from cvcore.charts.style import Spec, Theme
+from cvcore.charts.projector import Slide, line, measure_name, panel
+from cvcore.charts.style import Spec, Theme, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons import flat
 from cvcore.lessons.lesson import Lesson, Scene
@@ -59,8 +59,8 @@ class _Film:
         tested = f"{len(np.unique(splits.test_rows))} of the {splits.n_rows} rows were tested."
         if len(folds) == 1:
             return f"With one fold there is nothing to average: the model {doing(metric, self.average)}. {tested}"
-        if (np.bincount(splits.test_rows, minlength=splits.n_rows) == 1).all():
-            tested = "Every row was tested exactly once."
+        if (times := np.bincount(splits.test_rows, minlength=splits.n_rows)).all():
+            tested = "Every row was tested exactly once." if times.max() == 1 else "Rows were tested more than once."
         return (
             f"The {len(folds):,} folds range from {metric.format(folds.min())} to {metric.format(folds.max())}. "
             f"Their average, {metric.format(self.average)}, is the cross-validated score. {tested}"
@@ -97,20 +97,20 @@ class _Film:
             "marker": {"color": theme.test},
             "text": [metric.format(each) if few else "" for each in scores[:count]],
             "textposition": "outside",
+            "constraintext": "none",
             "showlegend": False,
             "hoverinfo": "y",
         }
         marks = [] if groups is None else [plane.group_marks(self.problem, groups, theme)]
         ticks = np.arange(0, len(scores), 1 if few else -(-len(scores) // 5))
         across = {"title": "Fold", "tickvals": ticks, "ticktext": (self.played[ticks] + 1).tolist(), "showgrid": False}
-        title, form = ("Rows got right", ".0%") if metric.percent else ("Average miss", ",~r")
         top = 1.15 * (1 if metric.percent else scores.max() or 1)
         return Slide(
             [*picture, *marks, bars | panel(2)],
             dict(
                 **plane.plane_axes(self.problem),
                 xaxis2=across | {"range": [-0.6, len(scores) - 0.4]},
-                yaxis2={"title": title, "range": [0, top], "tickformat": form},
+                yaxis2=metric_axis(metric, title=measure_name(metric), range=[0, top]),
             ),
             paired=True,
         )

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.projector import Slide, dots, line
+from cvcore.charts.projector import Slide, dots, line, measure_name
 from cvcore.charts.style import Theme, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
@@ -65,7 +65,7 @@ def _slide(rows: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
     return Slide(
         traces,
         {
-            "xaxis": metric_axis(metric, title=metric.title),
+            "xaxis": metric_axis(metric, title=measure_name(metric)),
             "yaxis": {"range": [-0.08, 1.95], "visible": False},
             "annotations": headings,
             "showlegend": False,

@@ -15,8 +15,8 @@ from cvcore.tables import table_from_frame
 from cvcore.techniques.splits import Pair
 
 MOST_FEATURES = 30
-POOL = 3000
-TRUTH_ROWS = 400
+POOL = 1000
+TRUTH_ROWS = 350
 
 
 @cache
@@ -69,9 +69,9 @@ def handful(problem: Problem, rows: int, seed: int) -> Problem:
 
 
 def small_tables(problem: Problem, count: int, rows: int, seed: int) -> tuple[Problem, list[Pair]]:
-    """A pool, and for each small table drawn from it: its rows, and other rows that tell the truth about it."""
+    """A pool, and for each small table drawn from it: its rows, shuffled, and others that tell the truth about it."""
     unrelated = replace(problem, structure="independent")
     pool, random = handful(unrelated, POOL, seed), np.random.default_rng(seed)
-    tables = [draw(pool, rows, random) for _ in range(count)]
+    tables = [random.permutation(draw(pool, rows, random)) for _ in range(count)]
     everything = np.arange(len(pool.y))
     return pool, [(own, random.permutation(np.setdiff1d(everything, own))[:TRUTH_ROWS]) for own in tables]

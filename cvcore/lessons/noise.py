@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_selection import r_regression
 
 from cvcore.charts.contrast import Side, contrast
 from cvcore.charts.projector import SYMBOLS, Slide, dots
@@ -41,11 +42,10 @@ class _Attempt:
         folds, leanings = [], []
         for fold, (train, test) in enumerate(splits):
             seen = np.arange(ROWS) if peek else train
-            likeness = _correlations(noise[seen], tosses.outcomes[seen])
-            best = np.argsort(-np.abs(likeness))[:kept]
+            best = np.argsort(-r_regression(noise[seen], tosses.outcomes[seen]))[:kept]
             problem = with_features(tosses, pd.DataFrame(noise[:, best], tosses.X.index, best.astype(str)))
             folds.append(evaluate(problem, MODEL, splits.select([fold])).score().estimate)
-            leanings.append(noise[np.ix_(test, best)] @ np.sign(likeness[best]) / np.sqrt(len(best)))
+            leanings.append(noise[np.ix_(test, best)].sum(axis=1))
         return cls(np.array(folds), np.concatenate(leanings))
 
     def side(self, title: str, tosses: Problem, splits: Splits) -> Side:
@@ -56,10 +56,6 @@ class _Attempt:
                 dots(self.leanings[own], splits.fold_of[own] + 1, tosses.classes[each], colour, SYMBOLS[each], 12)
             )
         return Side(title, self.folds.mean(), self.folds, picture)
-
-
-def _correlations(columns: np.ndarray, target: np.ndarray) -> np.ndarray:
-    return (target - target.mean()) @ columns / (len(target) * target.std() * columns.std(axis=0))
 
 
 def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Scene]:
@@ -106,7 +102,9 @@ LESSON = Lesson(
         "columns": Setting(
             "Columns of noise", 5000, "How many there are to pick from.", (100, 200, 500, 1000, 2000, 5000)
         ),
-        "kept": Setting("Columns kept", 100, "Those that best match the target are kept.", (1, 5, 10, 20, 50, 100)),
+        "kept": Setting(
+            "Columns kept", 100, "Those with the highest correlation with the toss.", (1, 5, 10, 20, 50, 100)
+        ),
     },
     synthetic("Coin tosses", _tosses),
     _experiment,

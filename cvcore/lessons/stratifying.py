@@ -46,10 +46,11 @@ def _experiment(whole: Problem, seed: int, trouble: str, k: int) -> list[Scene]:
         ]
         return contrast(sides, plain.metric, {"title": "Test rows of each class", "showticklabels": False}, theme)
 
-    rarest = int(np.bincount(problem.outcomes).argmin())
-    held = [score.answers.counts[1][:, rarest].astype(int) for score in (plain, even)]
+    sizes = np.bincount(problem.outcomes)
+    watched = sizes.argmax() if in_order else sizes.argmin()
+    held = [score.answers.counts[1][:, watched].astype(int) for score in (plain, even)]
     takeaway = (
-        f"Plain folds test {_range(held[0])} of {quoted(problem.classes[rarest])} each, stratified folds "
+        f"Plain folds test {_range(held[0])} of {quoted(problem.classes[watched])} each, stratified folds "
         f"{_range(held[1])}. {_consequence(plain, even, held)}"
     )
     numbers = {

@@ -1,7 +1,5 @@
 """A model fits its training rows ever better as it grows more complex, and new rows only up to a point."""
 
-from functools import partial
-
 import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 from sklearn.linear_model import LinearRegression
@@ -9,8 +7,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
 from cvcore.charts import plane
-from cvcore.charts.projector import Slide, dots, line, panel
-from cvcore.charts.style import Theme
+from cvcore.charts.projector import Slide, line, panel
+from cvcore.charts.style import Theme, faded
 from cvcore.lessons import flat
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import synthetic
@@ -23,6 +21,7 @@ from cvcore.techniques import HoldOut
 
 LEVELS = np.arange(1, 16)
 NEAR_BEST = 1.1
+FAR_WORSE = 1.5
 
 
 def _tide(random: np.random.Generator) -> dict[str, np.ndarray]:
@@ -59,7 +58,8 @@ def _experiment(whole: Problem, seed: int, complexity: int) -> list[Scene]:
 
 def _takeaway(metric: Metric, complexity: int, training: float, test: float, best: int, least: float) -> str:
     if test <= NEAR_BEST * least:
-        verdict = "No other complexity does much better on the test rows, and only they could tell you so."
+        rosy = ", but the training error promised far more" if test > FAR_WORSE * training else ""
+        verdict = f"No other complexity does much better{rosy}."
     elif complexity < best:
         verdict = f"It is too simple: complexity {best} brings the test error down to {metric.format(least)}."
     else:
@@ -73,16 +73,13 @@ def _beside_errors(picture: list, problem: Problem, errors: np.ndarray, complexi
     curves = problem.task == "regression"
     # A wild polynomial would flatten the rest of the chart.
     top = 1.15 * min(errors.max(), 2.5 * errors[:, 0].max()) or 1
-    on_right = partial(dict, showlegend=False, cliponaxis=False, **panel(2))
-    traces = [line([complexity] * 2, [0, top], "", theme.muted, width=1, hoverinfo="skip", **on_right())]
+    traces = [line([complexity] * 2, [0, top], "", faded(theme.test, 0.2), width=12, showlegend=False, **panel(2))]
     for name, values, colour, dash, symbol in (
-        ("Training error", errors[0], theme.train_mark, "dash", "circle-open"),
+        ("Training error", errors[0], theme.train_mark, "dot", "circle-open"),
         ("Test error", errors[1], theme.test, "solid", "circle"),
     ):
-        now = values[complexity - 1]
-        traces.append(line(LEVELS, values, name, colour, dash, **panel(2)))
-        traces.append(dots([complexity], [min(now, top)], name, colour, "arrow-up" if now > top else symbol, 14))
-        traces[-1] |= on_right(hoverinfo="skip")
+        marks = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}}
+        traces.append(line(LEVELS, values, name, colour, dash, 2) | marks | panel(2))
     title, form = ("Error (RMSE)", ",~r") if curves else ("Rows got wrong", ".0%")
     return Slide(
         [*picture, *traces],

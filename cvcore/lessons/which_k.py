@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cvcore.charts.projector import Slide, dots, line, panel
+from cvcore.charts.projector import Slide, dots, line, measure_name, panel
 from cvcore.charts.style import Spec, Theme, faded, metric_axis
 from cvcore.engine.jobs import parts
 from cvcore.evaluation import evaluate
@@ -26,10 +26,9 @@ def _patients(random: np.random.Generator) -> dict[str, np.ndarray]:
     return tests | {"diagnosis": np.where(ill, "ill", "well")}
 
 
-def _estimates(table: Problem, model: Model, seed: int) -> np.ndarray:
+def _estimates(table: Problem, model: Model, splits: Splits) -> np.ndarray:
     """One per k, from a single evaluation of all their folds."""
-    tests = [test for k in KS for _, test in KFold(k).split(table, seed)]
-    score = evaluate(table, model, Splits.from_tests(ROWS, tests), seed).score(metric=yardstick(table).key)
+    score = evaluate(table, model, splits).score(metric=yardstick(table).key)
     return np.add.reduceat(score.folds * score.splits.test_sizes, np.cumsum([0, *KS[:-1]])) / ROWS
 
 
@@ -37,22 +36,21 @@ def _experiment(whole: Problem, seed: int, k: int) -> list[Scene]:
     pool, tables = small_tables(whole, TABLES, ROWS, seed)
     model, metric = Model("naive_bayes" if whole.task == "classification" else "ridge"), yardstick(whole)
     truth = evaluate(pool, model, tables, seed).score(metric=metric.key).estimate
-    estimates = np.array([_estimates(pool.take(rows), model, seed) for rows, _ in parts(tables)])
-    chosen = estimates[:, KS.index(k)]
-    numbers = {"training rows": ROWS - ROWS // k, "bias": chosen.mean() - truth, "spread": chosen.std(ddof=1)}
-    flatters = (numbers["bias"] > 0) == metric.higher_is_better
-    if abs(numbers["bias"]) <= 2 * numbers["spread"] / np.sqrt(TABLES):
+    first = pool.take(tables[0][0])
+    splits = Splits.from_tests(ROWS, [test for each in KS for _, test in KFold(each).split(first, seed)])
+    estimates = np.array([_estimates(pool.take(rows), model, splits) for rows, _ in parts(tables)])
+    numbers = {f"bias at {each}": mean - truth for each, mean in zip(KS, estimates.mean(axis=0), strict=True)}
+    off, spread = numbers[f"bias at {k}"], estimates[:, KS.index(k)].std(ddof=1)
+    flatters = (off > 0) == metric.higher_is_better
+    if abs(off) <= 2 * spread / np.sqrt(TABLES):
         bias = "is about right on average"
     else:
-        bias = f"is {amount(metric, numbers['bias'])} too {'hopeful' if flatters else 'gloomy'} on average"
+        bias = f"is {amount(metric, off)} too {'hopeful' if flatters else 'gloomy'} on average"
     takeaway = (
-        f"With k = {k}, each of the {k} fits learns from {numbers['training rows']} of the {ROWS} rows. The estimate "
-        f"{bias}, and varies by about {amount(metric, numbers['spread'])} from one table to the next."
+        f"With k = {k}, each of the {k} fits learns from {ROWS - ROWS // k} of the {ROWS} rows. The estimate "
+        f"{bias}, and varies by about {amount(metric, spread)} from one draw to the next."
     )
-    about = (
-        f"{caption(whole, pool, model.title)} Each dot is a table of {ROWS} of them; "
-        "the truth is measured on the other rows."
-    )
+    about = f"{caption(whole, first, model.title)} Each dot is one such draw; other rows give the truth."
     return [Scene(lambda theme: _slide(estimates, truth, metric, k, theme), takeaway, about, numbers)]
 
 
@@ -61,21 +59,21 @@ def _slide(estimates: np.ndarray, truth: float, metric: Metric, k: int, theme: T
     ends = [-0.5, len(KS) - 0.5]
     spread = (places + np.linspace(-0.2, 0.2, TABLES)[:, None]).ravel()
     traces = [
-        dots(spread, estimates.ravel(), "One table", faded(theme.train_mark, 0.6), size=4, hoverinfo="y"),
+        dots(spread, estimates.ravel(), "One draw of rows", faded(theme.train_mark, 0.6), size=4, hoverinfo="y"),
         line(ends, [truth] * 2, f"Truth {metric.format(truth)}", theme.baseline, "dash"),
         line(places, estimates.mean(axis=0), "Average estimate", theme.test, mode="lines+markers", marker={"size": 12}),
         _bars(ROWS - ROWS // ks, theme) | panel(2),
         _bars(ks, theme) | panel(3),
     ]
-    names = [f"<b>k = {each}</b>" if each == k else f"{each}" for each in KS]
+    names = [f"<b>k = {each}</b>" if each == k else f"k = {each}" for each in KS]
     across = {"range": ends, "tickvals": places, "ticktext": names, "showgrid": False}
-    row = {"range": [0, 1.9 * ROWS], "tickvals": [0.5 * ROWS], "showgrid": False}
+    row = {"range": [0, 2.4 * ROWS], "tickvals": [0.5 * ROWS], "showgrid": False}
     band = {"x0": KS.index(k) - 0.45, "x1": KS.index(k) + 0.45, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
     return Slide(
         traces,
         {
             "xaxis": across | {"visible": False},
-            "yaxis": {"title": metric.title, "domain": [0.36, 1], "tickformat": metric_axis(metric)["tickformat"]},
+            "yaxis": metric_axis(metric, title=measure_name(metric)) | {"domain": [0.36, 1]},
             "xaxis2": across | {"visible": False, "anchor": "y2"},
             "yaxis2": row | {"domain": [0.17, 0.33], "ticktext": ["Training<br>rows"]},
             "xaxis3": across | {"anchor": "y3"},

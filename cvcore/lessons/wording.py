@@ -37,5 +37,5 @@ def caption(whole: Problem, used: Problem, model: str, *, shuffled: bool = True)
     parts = [counted(rows, "row") if rows == len(whole.y) else f"{rows:,} of the {len(whole.y):,} rows"]
     if columns < whole.X.shape[1]:
         parts.append(f"{columns} of the {whole.X.shape[1]:,} features")
-    related = " Related rows are treated as independent here." if shuffled and whole.structure != "independent" else ""
+    related = " Groups and time are ignored here." if shuffled and whole.structure != "independent" else ""
     return f"{model} on {' and '.join(parts)} of {quoted(whole.table.name)}.{related}"

@@ -1,0 +1,67 @@
+"""Lessons on the user's table: they run or say why not, and claim no effect that is not there."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cvcore
+from cvcore.charts.style import DARK
+from cvcore.lessons import LESSONS
+from tests.examples import messy_frame, messy_problem, plain_problem
+
+
+@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_a_messy_table_gives_a_lesson_or_a_reason(key, task):
+    problem, lesson = messy_problem(task, n_rows=320, n_classes=4), LESSONS[key]
+    if key == "noise" or (key, task) == ("stratifying", "regression"):
+        with pytest.raises(cvcore.InputError, match="This lesson"):
+            lesson.teach(problem)
+        return
+    scenes = lesson.teach(problem)
+    for scene in (scenes[0], scenes[-1]):
+        assert np.isfinite(list(scene.numbers.values())).all()
+        assert "rows" in scene.caption and len(scene.figure(DARK, narrow=True).to_json()) < 60_000
+
+
+def test_a_small_table_of_words_is_told_what_each_lesson_needs():
+    problem = plain_problem({"sky": ["sun", "rain"] * 12}, ["play", "stay", "stay"] * 8)
+    needs = {"training_score": "two columns", "which_k": "300 rows", "new_speaker": "group", "future": "time column"}
+    for key, need in needs.items():
+        assert need in LESSONS[key].obstacle(problem)
+
+
+@pytest.mark.parametrize("key", ["new_speaker", "future"])
+def test_groups_and_times_that_do_not_matter_are_not_blamed(key):
+    takeaway = LESSONS[key].teach(messy_problem("regression", n_rows=1000), model="Linear")[0].takeaway
+    assert "little difference" in takeaway
+
+
+def test_an_easy_table_shows_no_luck_and_no_optimism():
+    y = np.arange(200) % 2
+    problem = plain_problem(np.random.default_rng(0).normal(size=(200, 2)) + 50 * y[:, None], y)
+    assert "makes no difference" in LESSONS["lucky_split"].teach(problem, draws=5)[0].takeaway
+    assert "adds little luck" in LESSONS["best_score"].teach(problem, settings=2)[0].takeaway
+
+
+def test_a_large_table_is_cut_down_and_labelled():
+    random = np.random.default_rng(0)
+    problem = plain_problem(random.normal(size=(5000, 40)), np.arange(5000) < 3)
+    scene = LESSONS["stratifying"].teach(problem, trouble="A rare class", k=2)[0]
+    assert "120 of the 5,000 rows and 30 of the 40 features" in scene.caption
+    assert "of “True” each, stratified folds 1 row" in scene.takeaway
+
+
+@pytest.mark.parametrize("key", ["fold_by_fold", "stratifying", "new_speaker"])
+def test_names_stay_text_in_figures(key):
+    frame = messy_frame().rename(columns={"a": "<script>"})
+    frame = frame.assign(y="<a href=x>" + frame.y, site="<script>" + pd.Series(frame.site))
+    figure = LESSONS[key].teach(cvcore.define_problem(frame, "y", groups="site"))[0].figure()
+    drawn = str(figure.to_dict())
+    assert "&lt;" in drawn and "<script" not in drawn and "<a " not in drawn
+
+
+@pytest.mark.parametrize("choices", [{"k": 7}, {"folds": 2}, {"seed": -1}])
+def test_a_wrong_choice_is_refused(choices):
+    with pytest.raises(cvcore.InputError):
+        LESSONS["which_k"].teach(**choices)
