@@ -36,6 +36,10 @@ class Size:
         return self.complements and self.tested == 1
 
     @property
+    def wide(self) -> bool:
+        return self.width >= self.rows
+
+    @property
     def cells(self) -> int:
         return self.rows * self.width
 

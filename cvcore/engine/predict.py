@@ -1,7 +1,7 @@
 """Out-of-fold predictions for several models on one set of splits."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -51,7 +51,7 @@ class _Run:
 
     def __init__(self, problem: Problem, splits: Splits, learners: Sequence[Learner], seed: int) -> None:
         self.problem, self.splits, self.learners, self.seed = problem, splits, learners, seed
-        self.models = {i: each for i, each in enumerate(learners) if isinstance(each, Model)}
+        self.models = {i: each for i, each in enumerate(learners) if isinstance(each, Model) and _plain(each)}
         self.estimators = {i: model.estimator(problem, seed) for i, model in self.models.items()}
         self.data = encode(problem)
         if any(each.key != "baseline" for each in learners):
@@ -137,6 +137,12 @@ class _Run:
             self.pending[piece.model, piece.folds] = False
             self.pieces[piece.model].append(piece)
             announce(self.learners[piece.model], self.splits, piece.folds.tolist(), piece.predictions)
+
+
+def _plain(model: Model) -> bool:
+    """Whether it can be fitted on shared arrays of codes: no parameter names a class or column, or spoils its input."""
+    named = any(isinstance(value, Mapping | list | tuple) for value in model.params.values())
+    return not named and not {"constant", "copy_X"} & model.params.keys()
 
 
 def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Splits) -> InputError:

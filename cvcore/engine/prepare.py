@@ -1,6 +1,6 @@
 """The pipelines' preprocessing in plain NumPy: columns are encoded once, and each fold is prepared once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,7 +97,7 @@ def prepare(data: Encoded, train: np.ndarray, test: np.ndarray, scaled: bool) ->
 
 
 def spread_out(
-    data: Encoded, rows: np.ndarray, fills: Sequence[float], places: Sequence[np.ndarray], spare: int = 0
+    data: Encoded, rows: np.ndarray, fills: Iterable[float], places: Sequence[np.ndarray], spare: int = 0
 ) -> np.ndarray:
     """One row per column: the numbers with their gaps filled, a flag per category value, and `spare` blank ones."""
     start, widths = len(data.numbers), [int(place.max()) + 1 for place in places]

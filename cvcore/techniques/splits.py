@@ -37,7 +37,7 @@ class Splits:
         own: dict[int, np.ndarray] = {}
         for fold, (train, test) in enumerate(pairs):
             tests.append(test)
-            if not np.array_equal(train, _rest(n_rows, test)):
+            if len(train) + len(test) != n_rows or not np.array_equal(train, _rest(n_rows, test)):
                 own[fold] = train.astype(np.int32, copy=False)
         splits = cls.from_tests(n_rows, tests)
         if not own:

@@ -16,6 +16,7 @@ SHORTCUTS = (
     baseline.SHORTCUT,
     least_squares.LEAVE_ONE_OUT,
     least_squares.SHORTCUT,
+    least_squares.WIDE,
     discriminant.LEAVE_ONE_OUT,
     discriminant.SHORTCUT,
     naive_bayes.SHORTCUT,

@@ -101,10 +101,10 @@ def _cost(size: Size, n_models: int) -> Cost:
     return design_cost(size, products + 2e-9 * size.cells * size.classes, solving + products * (not size.complements))
 
 
-SHORTCUT = Shortcut({"lda": {}}, partial(on_designs, _solve), _cost, lambda size, _: size.width < size.rows)
+SHORTCUT = Shortcut({"lda": {}}, partial(on_designs, _solve), _cost, lambda size, _: not size.wide)
 LEAVE_ONE_OUT = Shortcut(
     {"lda": {}},
     partial(on_designs, _leave_one_out),
     lambda size, _: design_cost(size, _cost(size, 1).per_fold, 2e-8 * size.width * size.classes**1.5),
-    lambda size, _: size.leave_one_out and size.width < size.rows,
+    lambda size, _: size.leave_one_out and not size.wide,
 )

@@ -8,9 +8,11 @@ import numpy as np
 
 from cvcore.engine.batches import Cost, Size
 from cvcore.engine.jobs import checkpoint
+from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
-from cvcore.engine.shortcuts.shortcut import Shortcut, number_in
+from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, number_in
+from cvcore.techniques import Splits
 
 CLEAR = 1e-8
 """As a share of the largest, an eigenvalue from here up is solved for to full precision."""
@@ -39,6 +41,20 @@ def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
         span = splits.span(fold)
         values[:, span] = weights @ design.tested(design.features, span) + intercepts[:, None]
     return ((each, design.complete) for each in values)
+
+
+def _wide(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
+    """With more columns than rows, the same equations are smaller when written between rows."""
+    alphas = _penalties(estimators)
+    values = np.empty((len(alphas), len(splits.test_rows)))
+    for fold, (train, test) in enumerate(splits):
+        checkpoint()
+        seen, unseen = prepare(data, train, test, scaled=True)
+        y, means = data.outcomes[train], seen.mean(axis=0)
+        seen -= means
+        per_row = _weights(seen @ seen.T, y - y.mean(), alphas)
+        values[:, splits.span(fold)] = y.mean() + (per_row @ seen) @ (unseen - means).T
+    return (Solved(estimator, np.arange(len(splits)), answers) for estimator, answers in enumerate(values))
 
 
 def _weights(scatter: np.ndarray, products: np.ndarray, alphas: np.ndarray) -> np.ndarray:
@@ -88,14 +104,17 @@ def _leave_one_out(design: Design, estimators: Sequence[Any]) -> Iterator[Answer
 
 
 def _cost(size: Size, n_models: int) -> Cost:
-    width = min(size.width, size.rows)
-    products, solving = 3e-11 * size.rows * width**2, 1e-4 + 5e-8 * width**2 + 1e-10 * width**3
+    side = min(size.width, size.rows)
+    products, solving = 3e-11 * size.cells * side, 1e-4 + 5e-8 * side**2 + 1e-10 * side**3
+    if size.wide:
+        return Cost(0, 1e-8 * size.cells + products + solving)
     return design_cost(size, products, solving + products * (0 if size.complements else 2))
 
 
 _PARAMETERS = {"linear": {}, "ridge": {"alpha": number_in(1e-12, 1e100)}}
 
-SHORTCUT = Shortcut(_PARAMETERS, partial(on_designs, _solve, rotate=True), _cost)
+SHORTCUT = Shortcut(_PARAMETERS, partial(on_designs, _solve), _cost, lambda size, _: not size.wide)
+WIDE = Shortcut(_PARAMETERS, _wide, _cost, lambda size, _: size.wide)
 LEAVE_ONE_OUT = Shortcut(
     _PARAMETERS,
     partial(on_designs, _leave_one_out),
@@ -104,5 +123,5 @@ LEAVE_ONE_OUT = Shortcut(
         3e-11 * size.cells * size.width + 2e-10 * size.width**3,
         n_models * size.width * (1e-7 + 5e-10 * size.width),
     ),
-    lambda size, _: size.leave_one_out and size.width < size.rows,
+    lambda size, _: size.leave_one_out and not size.wide,
 )

@@ -10,51 +10,60 @@ from typing import Any
 import numpy as np
 
 from cvcore.engine.batches import Cost, Size
+from cvcore.engine.prepare import Encoded
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
-from cvcore.engine.shortcuts.newton import Newton, chances
+from cvcore.engine.shortcuts.newton import MOST_FACTORED, Newton, chances
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
-from cvcore.engine.shortcuts.shortcut import Shortcut, number_in, one_of
+from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, number_in, one_of
+from cvcore.techniques import Splits
 
 MOST_C = 1000
 """With a weaker penalty the minimum can be so flat that the estimator stops short of it."""
 TOLERANCE = 1e-10
-SAMPLE_ROWS = 20_000
+SAMPLE_ROWS = 10_000
 MOST_CELLS = 2_500_000
 """Scores held at once, on a long table."""
 
+Starts = dict[tuple[int, int], np.ndarray]
+"""By estimator and number of features, where the folds solved so far ended."""
 
-def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
+
+def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
+    return on_designs(partial(_solve_design, {}), data, splits, estimators)
+
+
+def _solve_design(starts: Starts, design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
     splits, n_classes = design.splits, design.n_classes
     values = np.full((len(estimators), n_classes, len(splits.test_rows)), np.nan)
     exact = np.zeros((len(estimators), len(splits)), dtype=bool)
-    if design.complete.any():
-        targets = design.outcomes == np.arange(n_classes == 2, n_classes)[:, None]
-        newton = Newton(design.table[:-1], targets, *_sample(design.outcomes, n_classes))
-        path = sorted(range(len(estimators)), key=lambda i: (str(estimators[i].class_weight), estimators[i].C))
-        start = None
-        for part in stretches(len(splits), max(CACHED_CELLS / targets.size, min(16, MOST_CELLS / targets.size))):
-            usable = design.complete[part]
-            if not usable.any():
-                continue
-            folds = np.arange(len(splits))[part][usable]
-            times = times_trained(splits, part)[usable]
-            scales = np.vstack([design.scales[:, folds], np.zeros(len(folds))]).T
-            found = None
-            for i in path:
-                weights, penalties = _weights(design, folds, times, estimators[i]), scales / estimators[i].C
-                start = _rough_fit(newton, weights, penalties) if start is None else start
-                found = np.repeat(start, len(folds), axis=1) if found is None else np.nan_to_num(found)
-                found, exact[i, folds] = newton.minimise(found, weights, penalties, TOLERANCE)
-                values[i][:, splits.entries(folds)] = _probabilities(design, folds, found)
+    targets = design.outcomes == np.arange(n_classes == 2, n_classes)[:, None]
+    newton = Newton(design.table[:-1], targets, *_sample(design))
+    path = sorted(range(len(estimators)), key=lambda i: (str(estimators[i].class_weight), estimators[i].C))
+    for part in stretches(len(splits), max(CACHED_CELLS / targets.size, min(16, MOST_CELLS / targets.size))):
+        usable = design.complete[part] & (n_classes > 1)
+        if not usable.any():
+            continue
+        folds, times = part.start + np.flatnonzero(usable), times_trained(splits, part)[usable]
+        scales = np.vstack([design.scales[:, folds], np.zeros(len(folds))]).T
+        found = None
+        for i in path:
+            weights, penalties = _weights(design, folds, times, estimators[i]), scales / estimators[i].C
+            start = starts.get((i, design.width), found)
+            start = _rough_fit(newton, weights, penalties) if start is None else start
+            found, exact[i, folds] = newton.minimise(start, weights, penalties, TOLERANCE)
+            values[i][:, splits.entries(folds)] = _probabilities(design, folds, found)
+            if exact[i, folds].all():
+                starts[i, design.width] = found.mean(axis=1, keepdims=True)
     return zip(values.transpose(0, 2, 1), exact, strict=True)
 
 
-def _sample(outcomes: np.ndarray, n_classes: int) -> tuple[np.ndarray | slice, np.ndarray | float]:
+def _sample(design: Design) -> tuple[np.ndarray | slice, np.ndarray | float]:
     """Rows of every class that can stand for a long table, and how many each stands for."""
-    if len(outcomes) <= 2 * SAMPLE_ROWS:
+    outcomes, wanted = design.outcomes, max(SAMPLE_ROWS, 100 * design.width)
+    if len(outcomes) <= 2 * wanted:
         return slice(None), 1.0
-    strides = np.bincount(outcomes, minlength=n_classes) * n_classes // SAMPLE_ROWS + 1
+    strides = np.bincount(outcomes, minlength=design.n_classes) * design.n_classes // wanted + 1
     rows = np.sort(np.concatenate([np.flatnonzero(outcomes == each)[::by] for each, by in enumerate(strides)]))
     return rows, strides[outcomes[rows]]
 
@@ -87,15 +96,16 @@ def _probabilities(design: Design, folds: np.ndarray, coefficients: np.ndarray) 
 
 
 def _cost(size: Size, n_models: int) -> Cost:
-    scores, width = 1 if size.classes == 2 else size.classes, min(size.width, size.rows)
-    per_fit = scores * size.rows * (5e-8 + 1e-9 * width) * (1 if size.leave_one_out else 3)
-    hessians = 2e-3 + 3e-10 * scores * min(size.rows, 2 * SAMPLE_ROWS) * width**2
+    scores = 1 if size.classes == 2 else size.classes
+    per_fit = scores * (size.rows * 5e-8 + size.cells * 1e-9 + size.width * 2e-7) * (1 if size.leave_one_out else 4)
+    factored = size.width * (size.width < min(MOST_FACTORED, size.rows))
+    hessians = 2e-3 + 3e-10 * scores * min(size.rows, 2 * SAMPLE_ROWS) * factored**2
     # Folds that go together share each pass over the matrix.
     return design_cost(size, n_models * (hessians + 2e-8 * size.cells), n_models * per_fit)
 
 
 SHORTCUT = Shortcut(
     {"logistic": {"C": number_in(1e-6, MOST_C), "class_weight": one_of(None, "balanced")}},
-    partial(on_designs, _solve, rotate=True),
+    _solve,
     _cost,
 )

@@ -68,6 +68,6 @@ SHORTCUT = Shortcut(
         size.classes * (5e-5 + 3e-9 * size.cells),
         size.classes
         * size.width
-        * (n_models * (2e-8 + 3e-9 * size.tested) + 1e-10 * size.rows * (not size.complements)),
+        * (n_models * (5e-8 + 3e-9 * size.tested) + 1e-10 * size.rows * (not size.complements)),
     ),
 )

@@ -29,7 +29,7 @@ def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
         for answers, estimator in zip(values, estimators, strict=True):
             answers[entries] = _vote(*nearest, estimator, design.n_classes)
     for answers, estimator in zip(values, estimators, strict=True):
-        yield answers, design.sound & (splits.train_sizes >= estimator.n_neighbors)
+        yield answers, design.sound & (splits.train_sizes >= estimator.n_neighbors), estimator.weights == "uniform"
 
 
 def _nearest(
@@ -76,12 +76,12 @@ def _vote(
 
 def _suits(size: Size, n_models: int) -> bool:
     """scikit-learn's own search is quicker per test row, above all with few columns. We save its fits."""
-    return size.tested * size.rows < 400_000 * n_models or size.tested < 50 or (n_models > 3 and size.width > 15)
+    return size.tested * size.rows < 150_000 * n_models**2 or size.tested < 50 or (n_models > 3 and size.width > 15)
 
 
 SHORTCUT = Shortcut(
     {"knn": {"n_neighbors": is_count, "weights": one_of("uniform", "distance")}},
-    partial(on_designs, _solve, ties=True),
+    partial(on_designs, _solve),
     lambda size, n_models: design_cost(
         size, 2e-4 * n_models, size.tested * (size.rows * (5e-9 + 6e-11 * size.width) + 5e-7 * n_models)
     ),

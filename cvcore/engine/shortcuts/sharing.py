@@ -9,51 +9,42 @@ import numpy as np
 
 from cvcore.engine.batches import Cost, Size
 from cvcore.engine.jobs import checkpoint
-from cvcore.engine.prepare import Encoded, median_of, one_hot_places, prepare, spread_out
+from cvcore.engine.prepare import Encoded, median_of, one_hot_places, spread_out
 from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
 from cvcore.engine.shortcuts.shortcut import Solved
+from cvcore.models.preprocessing import MOST_LEVELS
 from cvcore.techniques import Splits
 
-Answer = tuple[np.ndarray, np.ndarray]
-"""The `values` and `exact` of a `Solved`."""
+Answer = tuple[np.ndarray, np.ndarray] | tuple[np.ndarray, np.ndarray, bool]
+"""The `values`, `exact` and perhaps `exact_ties` of a `Solved`."""
 Solver = Callable[[Design, Sequence[Any]], Iterable[Answer]]
+Recipe = tuple[Iterable[float], Sequence[np.ndarray]]
+"""What fills each gappy column, and each category's one-hot places."""
 
 
-def on_designs(
-    solver: Solver, data: Encoded, splits: Splits, estimators: Sequence[Any], rotate: bool = False, ties: bool = False
-) -> Iterator[Solved]:
-    """`solver` answers for each estimator in turn. With `rotate`, turning the scaled features must not matter."""
-    if rotate and data.width > splits.n_rows:
-        makers = [(np.array([fold]), None) for fold in range(len(splits))]
-    else:
-        makers = _alike(data, splits)
-    for folds, recipe in makers:
+def on_designs(solver: Solver, data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
+    """`solver` answers for each estimator in turn, or for none."""
+    for folds, recipe in _alike(data, splits):
         checkpoint()
         chosen = splits if len(folds) == len(splits) else splits.select(folds)
-        design = _rotated(data, chosen) if recipe is None else _design(data, chosen, *recipe)
-        try:
-            for estimator, (values, exact) in enumerate(solver(design, estimators)):
-                yield Solved(estimator, folds, values, exact, ties and estimators[estimator].weights == "uniform")
-        except np.linalg.LinAlgError:
-            pass
-        del design  # before the next one is made
+        for estimator, answer in enumerate(solver(_design(data, chosen, recipe), estimators)):
+            yield Solved(estimator, folds, *answer)
 
 
 def design_cost(size: Size, per_design: float, per_fold: float) -> Cost:
     per_design += 2e-4 + 5e-9 * size.cells
-    if size.width > size.rows:
-        return Cost(0, 1e-3 + 3e-10 * size.cells * size.rows + per_fold)
+    per_fold += 0 if size.complements else 5e-9 * size.rows
     if size.steady:
         return Cost(per_design, per_fold)
     # Leaving out one row seldom moves a median far, so many such folds still share a design.
     return Cost(0, per_fold + per_design * (0.1 if size.leave_one_out else 1))
 
 
-def _alike(data: Encoded, splits: Splits) -> list[tuple[np.ndarray, Any]]:
-    """Sets of folds, each with the fills and one-hot places that they have in common."""
+def _alike(data: Encoded, splits: Splits) -> list[tuple[np.ndarray, Recipe]]:
+    """Sets of folds, each with the recipe that they have in common."""
     # A value that a fold never sees keeps its column here: `Design.varying` knows.
-    places = [np.arange(count, dtype=np.int8) for count in np.minimum(data.levels, 127)]
+    places = [np.arange(min(count, MOST_LEVELS), dtype=np.int8) for count in data.levels]
     if not len(data.gappy) and not data.crowded:
         return [(np.arange(len(splits)), ([], places))]
     fills = np.array([_medians(data.numbers[column], splits) for column in data.gappy]).reshape(-1, len(splits)).T
@@ -61,7 +52,7 @@ def _alike(data: Encoded, splits: Splits) -> list[tuple[np.ndarray, Any]]:
     folds: dict[tuple[bytes, ...], list[int]] = defaultdict(list)
     for fold, recipe in enumerate(zip(fills, *crowded, strict=True)):
         folds[tuple(part.tobytes() for part in recipe)].append(fold)
-    found = []
+    found: list[tuple[np.ndarray, Recipe]] = []
     for (_, *pooled), members in folds.items():
         own = {column: np.frombuffer(each, dtype=np.int8) for column, each in zip(data.crowded, pooled, strict=True)}
         found.append((np.array(members), (fills[members[0]], [own.get(i, each) for i, each in enumerate(places)])))
@@ -88,7 +79,7 @@ def _places(codes: np.ndarray, n_levels: int, splits: Splits) -> Iterator[np.nda
             yield one_hot_places(np.bincount(codes[splits.trains[fold]], minlength=n_levels))
 
 
-def _design(data: Encoded, splits: Splits, fills: Sequence[float], places: Sequence[np.ndarray]) -> Design:
+def _design(data: Encoded, splits: Splits, recipe: Recipe) -> Design:
     rows, in_order = np.arange(splits.n_rows), False
     if splits.trains is None:
         # With each fold's test rows side by side, they are read without copying.
@@ -96,7 +87,7 @@ def _design(data: Encoded, splits: Splits, fills: Sequence[float], places: Seque
         if in_order := bool(times_tested.max() == 1):
             rows = np.concatenate([splits.test_rows, np.flatnonzero(times_tested == 0)])
             splits = replace(splits, test_rows=np.arange(len(splits.test_rows)))
-    table, outcomes = spread_out(data, rows, fills, places, spare=2), data.outcomes[rows]
+    table, outcomes = spread_out(data, rows, *recipe, spare=2), data.outcomes[rows]
     table[-2], table[-1] = 1, outcomes - outcomes.mean()
     n_numbers = len(data.numbers)
     floors = np.empty(n_numbers)
@@ -117,15 +108,3 @@ def _standardise(numbers: np.ndarray) -> np.ndarray:
     # StandardScaler takes a column for constant when its spread is within the rounding of its mean.
     floors = np.maximum(LEAST_SHARE, (10 * n_rows * np.finfo(float).eps * means) ** 2 / variances)
     return np.where(constant, -np.inf, np.where(usable, floors, np.inf))
-
-
-def _rotated(data: Encoded, splits: Splits) -> Design:
-    """For one fold of a wide table: its rows on axes that span the training rows, which are all the model can use."""
-    train, test = splits[0]
-    seen, unseen = prepare(data, train, test, scaled=True)
-    rows = np.concatenate([seen, unseen]) - seen.mean(axis=0)
-    features = np.linalg.qr(rows.T, mode="r")[: len(train)]
-    outcomes = data.outcomes[np.concatenate([train, test])]
-    table = np.vstack([features, np.ones(len(rows)), outcomes - outcomes.mean()])
-    own = Splits(len(rows), np.arange(len(train), len(rows)), splits.offsets, [np.arange(len(train))])
-    return Design(table, 0, np.empty(0), outcomes, data.n_classes, own)

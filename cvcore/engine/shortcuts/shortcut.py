@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -75,7 +76,9 @@ def take_shortcut(shared: tuple[Shortcut, Encoded, Splits, Mapping[int, Any]], f
     started = time.perf_counter()
     # Folds that are going to be declined may divide by zero on the way.
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        found = list(shortcut.solve(data, splits, list(estimators.values())))
+        found: list[Solved] = []
+        with suppress(np.linalg.LinAlgError):
+            found.extend(shortcut.solve(data, splits, list(estimators.values())))
         seconds = (time.perf_counter() - started) / max(len(found), 1)
         models, pieces = list(estimators), []
         for solved in found:

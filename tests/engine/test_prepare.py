@@ -1,0 +1,36 @@
+from types import SimpleNamespace
+
+import numpy as np
+import psutil
+import pytest
+
+import cvcore
+from cvcore import InputError, Model
+from cvcore.engine.prepare import encode, prepare
+from tests.engine.awkward import ROWS, TABLES, awkward_problem, kinds_of_splits
+from tests.examples import assert_same_as_refit, plain_problem
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_a_fold_is_prepared_as_the_pipeline_prepares_it(table):
+    problem = awkward_problem(table, 2)
+    for splits in kinds_of_splits(ROWS).values():
+        train, test = splits[1]
+        steps = Model("svm").pipeline(problem, 0)[:-1]
+        seen, unseen = prepare(encode(problem), train, test, scaled=True)
+        np.testing.assert_array_equal(seen, steps.fit_transform(problem.X.iloc[train]))
+        np.testing.assert_array_equal(unseen, steps.transform(problem.X.iloc[test]))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int8"])
+def test_narrow_numbers_give_the_pipelines_predictions(dtype):
+    X = (np.random.default_rng(0).normal(size=(40, 3)) * 20).astype(dtype)
+    result = cvcore.evaluate(plain_problem(X, X[:, 0] / 7 + np.sin(np.arange(40))), "ridge", cvcore.techniques.KFold(2))
+    assert_same_as_refit(result, "ridge", tolerance=1e-10)
+
+
+def test_a_matrix_that_cannot_fit_in_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=100_000))
+    with pytest.raises(InputError, match=r"72 rows by 54 columns, once each category.*leave out columns"):
+        cvcore.evaluate(awkward_problem("crowded", 2), "tree")
+    assert cvcore.evaluate(awkward_problem("clean", 2), "lda").models == ["lda", "baseline"]
