@@ -30,6 +30,8 @@ class Encoded:
     levels: list[int]
     outcomes: np.ndarray
     n_classes: int
+    row_major: bool
+    """Whether the pipeline gets the numbers stored row by row, which changes how its sums round."""
 
     @cached_property
     def width(self) -> int:
@@ -61,7 +63,9 @@ def encode(problem: Problem) -> Encoded:
         gappy = np.flatnonzero(np.isnan(numbers).any(axis=1))
     coded = [_sorted_codes(X[name]) for name in categories]
     codes, levels = [each for each, _ in coded], [count for _, count in coded]
-    return Encoded(numbers, gappy, codes, levels, problem.outcomes, len(problem.classes))
+    some = X.take([0, 0])
+    row_major = not np.asarray(some[names] if categories else some).flags.f_contiguous
+    return Encoded(numbers, gappy, codes, levels, problem.outcomes, len(problem.classes), row_major)
 
 
 def _sorted_codes(column: pd.Series) -> tuple[np.ndarray, int]:
@@ -92,6 +96,7 @@ def prepare(data: Encoded, train: np.ndarray, test: np.ndarray, scaled: bool) ->
     ]
     seen, unseen = (spread_out(data, rows, fills, places) for rows in (train, test))
     if scaled:
+        seen = np.asfortranarray(seen) if data.row_major else seen
         _scale(seen[: len(data.numbers)], unseen[: len(data.numbers)])
     return seen.T, unseen.T
 

@@ -21,6 +21,8 @@ from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.techniques import Splits
 
+LOWEST_MARGIN = float(np.finfo(np.float32).min)
+
 Wanted = Sequence[tuple[int, Sequence[int]]]
 """Folds, each with the models to fit on it."""
 Outcomes = Sequence[Piece | Failure]
@@ -112,7 +114,7 @@ def _answers(fitted: Any, unseen: Any, classes: np.ndarray, **options: bool) -> 
     elif hasattr(fitted, "decision_function"):
         margins = fitted.decision_function(unseen)
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
-        margins = widen(margins, np.searchsorted(classes, fitted.classes_), len(classes), np.finfo(np.float32).min)
+        margins = widen(margins, np.searchsorted(classes, fitted.classes_), len(classes), LOWEST_MARGIN)
     if probabilities is not None and _picks_likeliest(fitted):
         predicted = probabilities.argmax(axis=1)
     elif margins is not None and type(fitted) is SVC and len(classes) == 2 and margins.all():

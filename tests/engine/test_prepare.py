@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import psutil
 import pytest
 
@@ -20,6 +21,16 @@ def test_a_fold_is_prepared_as_the_pipeline_prepares_it(table):
         seen, unseen = prepare(encode(problem), train, test, scaled=True)
         np.testing.assert_array_equal(seen, steps.fit_transform(problem.X.iloc[train]))
         np.testing.assert_array_equal(unseen, steps.transform(problem.X.iloc[test]))
+
+
+@pytest.mark.parametrize("words", [{}, {"word": list("abc") * 100}])
+@pytest.mark.parametrize("order", "CF")
+def test_scaling_rounds_like_the_pipeline_however_the_frame_is_stored(order, words):
+    numbers = np.array(np.random.default_rng(0).normal(size=(300, 4)), order=order)
+    problem = plain_problem(pd.DataFrame(numbers, copy=False).assign(**words), np.arange(300) % 2)
+    train, test = np.arange(20, 300), np.arange(20)
+    expected = Model("svm").pipeline(problem, 0)[:-1].fit_transform(problem.X.iloc[train])
+    np.testing.assert_array_equal(prepare(encode(problem), train, test, scaled=True)[0], expected)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "int8"])

@@ -28,7 +28,7 @@ def _means(splits: Splits, y: np.ndarray) -> np.ndarray:
     tested, starts = y[splits.test_rows], splits.offsets[:-1]
     means = (y.sum() - np.add.reduceat(tested, starts)) / splits.train_sizes
     # Subtracting nearly all of a sum leaves mostly its rounding.
-    for fold in np.flatnonzero(np.add.reduceat(np.abs(tested), starts) > 0.999 * np.abs(y).sum()):
+    for fold in np.flatnonzero(np.add.reduceat(np.abs(tested), starts) > 0.999 * np.abs(y).sum()).tolist():
         means[fold] = y[splits.train(fold)].mean()
     return means
 

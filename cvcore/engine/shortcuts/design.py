@@ -114,7 +114,7 @@ class Design:
     @cached_property
     def sound(self) -> np.ndarray:
         """Per fold, whether its scaling is known to full precision."""
-        return (self._variances > self.floors[:, None]).all(axis=0)
+        return np.all(self._variances > self.floors[:, None], axis=0)
 
     @cached_property
     def complete(self) -> np.ndarray:

@@ -63,7 +63,7 @@ def _keeps_every_direction(places: np.ndarray, counts: np.ndarray) -> np.ndarray
     centre = (counts[..., None] * places).sum(axis=-2, keepdims=True) / counts.sum(axis=-1)[..., None, None]
     spreads = np.linalg.svd(np.sqrt(counts)[..., None] * (places - centre), compute_uv=False)
     shares = spreads / spreads[..., :1]
-    return ((shares > 2e-4) | (shares < 1e-11)).all(axis=-1)
+    return np.all((shares > 2e-4) | (shares < 1e-11), axis=-1)
 
 
 def _leave_one_out(design: Design, estimators: Sequence[Any]) -> list[Answer]:

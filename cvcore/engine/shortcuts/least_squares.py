@@ -87,19 +87,19 @@ def _leave_one_out(design: Design, estimators: Sequence[Any]) -> Iterator[Answer
     for alpha, inverses in zip(alphas, _inverses(strengths, alphas), strict=True):
         inverse = (axes * inverses) @ axes.T
         pull = inverse @ x
-        room = 1 - grown * np.vecdot(x, pull, axis=0)
+        room = 1 - grown * np.vecdot(x.T, pull.T)
         pull *= grown / room
         shift, weights, settled = alpha * (design.scales - 1), np.zeros_like(x), np.zeros(len(y), dtype=bool)
         for _ in range(MOST_ROUNDS):
             checkpoint()
             previous, weights = weights, inverse @ (products - shift * weights)
-            weights += pull * np.vecdot(x, weights, axis=0)
+            weights += pull * np.vecdot(x.T, weights.T)
             settled = np.abs(weights - previous).max(axis=0) <= 1e-12 * np.abs(weights).max(axis=0)
             if (settled | ~design.complete | np.isnan(room)).all():
                 break
         # The fold's own eigenvalues are at least `room` times the table's, so none of them is near a cut-off.
         clear = room * design.scales.min(axis=0) > max(CLEAR * strengths[-1] * inverses.max(), 1e-5)
-        values = design.outcomes.mean() + means[-1] - y / (n_rows - 1) + grown * np.vecdot(x, weights, axis=0)
+        values = design.outcomes.mean() + means[-1] - y / (n_rows - 1) + grown * np.vecdot(x.T, weights.T)
         yield values, design.complete & settled & clear
 
 

@@ -32,7 +32,7 @@ def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
             terms *= terms
             terms *= precisions[..., folds]
             scores = base[:, folds] - terms.sum(axis=1) / 2
-            doubt = np.vecdot(terms, doubts[..., folds], axis=1) + doubts[..., folds].sum(axis=1)
+            doubt = np.einsum("kpe,kpe->ke", terms, doubts[..., folds]) + doubts[..., folds].sum(axis=1)
             values[:, entries] = np.where(_is_sure(scores, doubt), softmax(scores), np.nan)
         yield values.T, design.complete & (largest > 0)
 

@@ -34,7 +34,7 @@ def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
 
 def _nearest(
     design: Design, squares: np.ndarray, precisions: np.ndarray, entries: slice, most: int
-) -> tuple[np.ndarray, ...]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Nearest first, per test row: squared distances, their slack, the outcomes, and the copies of each row so far."""
     fold_of = design.splits.fold_of[entries]
     folds, local = slice(fold_of[0], fold_of[-1] + 1), fold_of - fold_of[0]
@@ -47,7 +47,7 @@ def _nearest(
     rows = np.arange(len(local))[:, None]
     near = np.argpartition(distances, most - 1, axis=1)[:, :most]
     near = near[rows, np.argsort(distances[rows, near], axis=1)]
-    own = np.vecdot(weighted, tested, axis=0)[:, None]
+    own = np.vecdot(weighted.T, tested.T)[:, None]
     found = np.ascontiguousarray((distances[rows, near] + own).T)
     return found, TIE * (1 + own.T + found), design.outcomes[near.T], np.cumsum(times[local, near.T], axis=0)
 
