@@ -10,7 +10,7 @@ from pages.shared.controls import pick
 views = {"models": "Models"} | {key: study.title for key, study in STUDIES.items()}
 titles = {key: METRICS[key].title for key in metrics_for(session.problem().task)}
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    view = pick("Question", "compare.view", views, widget=st.segmented_control, wrap=True)
+    view = pick("Question", "compare.view", views, widget=st.segmented_control, wrap=True, size="large")
     metric = pick("Metric", "metric", titles, help=METRICS[session.metric()].about, width=180)
     option = {} if view == "models" else compare_studies.option(view)
 

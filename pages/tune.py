@@ -19,7 +19,7 @@ if not model.family.search:
     st.stop()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    way = pick("How to tune", "tune.way", WAYS, widget=st.segmented_control)
+    way = pick("How to tune", "tune.way", WAYS, widget=st.segmented_control, size="large")
     titles = {key: METRICS[key].title for key in metrics_for(task)}
     metric = pick("Metric", "metric", titles, help=METRICS[session.metric()].about, width=180)
 

@@ -23,15 +23,16 @@ def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Fig
     scores = found.scores.assign(row=table.index.get_indexer(found.scores.technique))
     # Equal scores fan out, so that they can be counted.
     alike = scores.groupby(["row", "score"])
-    scores["row"] += (alike.cumcount() - (alike.row.transform("size") - 1) / 2) * 0.5 / alike.size().max().clip(4)
+    ties = alike.row.transform("size")
+    scores["row"] += (alike.cumcount() - (ties - 1) / 2) * 0.7 / ties.clip(lower=5)
     fair, own = scores.technique.map(table.fair), scores.technique == TRAINING
     kinds = [
-        (scores[own], theme.baseline, "", "diamond"),
+        (scores[own], theme.train_mark, "", "diamond"),
         (scores[fair], theme.test, "One seed" if (fair | own).all() else "One seed, suited to these rows", "circle"),
         (scores[~fair & ~own], theme.train_mark, "One seed, ignoring groups or time", "circle-open"),
     ]
     traces = [
-        points(rows.score, rows.row, colour, name, map(metric.format, rows.score), symbol=symbol, opacity=0.7)
+        points(rows.score, rows.row, colour, name, map(metric.format, rows.score), symbol=symbol, opacity=0.7, size=8)
         for rows, colour, name, symbol in kinds
     ]
     means, stroke = table["mean"][1:], {"symbol": "line-ns-open", "size": 26}
@@ -40,7 +41,7 @@ def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Fig
         two_lines(row.Index, f"{counted(row.fits, 'fit')}, {fit_time(row.seconds)}", theme)
         for row in table.itertuples()
     ]
-    return figure(traces, theme, 110 + 44 * len(table), xaxis=metric_axis(metric), yaxis=named_rows(names))
+    return figure(traces, theme, 110 + 52 * len(table), xaxis=metric_axis(metric), yaxis=named_rows(names))
 
 
 def sweep_chart(found: Sweep, theme: Theme = LIGHT) -> go.Figure:
@@ -63,7 +64,7 @@ def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure
     real = f"Real target: {metric.format(found.score)}"
     traces = [
         bars | {"name": "Scrambled targets", "marker": {"color": theme.train_mark}},
-        line([found.score] * 2, [0, int(counts.max())], theme.test, real, mode="lines"),
+        line([found.score] * 2, [0, int(counts.max())], theme.test, real, size=[0, 13]),
     ]
     return figure(traces, theme, xaxis=metric_axis(metric), yaxis={"title": {"text": "Runs"}, "tickformat": "d"})
 

@@ -63,7 +63,7 @@ def _axis(tuning: Tuning, name: str) -> Spec:
 
 def _picks(x: list[Any], y: list[Any], theme: Theme) -> list[Spec]:
     """Rings for the best setting and the simplest, whose places are given in that order."""
-    marks = [("Best", "circle-open", theme.ink), ("Simplest within a standard error", "square-open", theme.baseline)]
+    marks = [("Best", "circle-open", theme.ink), ("Simplest within a standard error", "square-open", theme.ink)]
     return [
         points([a], [b], colour, name)
         | {"marker": {"symbol": symbol, "size": 19, "color": colour, "line": {"width": 2}}}
@@ -78,7 +78,7 @@ def _curve(tuning: Tuning, name: str, theme: Theme) -> go.Figure:
     table = table.sort_values("x")
     x, score, error = table.x, table.score, table.standard_error
     traces = [
-        line(x, score, theme.test, "Test folds, ± a standard error", hover=map(metric.format, score)),
+        line(x, score, theme.test, "Held-out folds, ± a standard error", hover=map(metric.format, score)),
         band(x, score - error, score + error, theme.test, ""),
         line(x, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)),
         *_picks(list(picked.x), list(picked.score), theme),
@@ -105,7 +105,7 @@ def _heat_map(tuning: Tuning, down: str, across: str, theme: Theme) -> go.Figure
         "ygap": 3,
     }
     traces, picks = [cells], [tuning.best, tuning.simplest]
-    marks = [("Best", theme.ink, "solid", 0.47), ("Simplest within a standard error", theme.baseline, "dot", 0.42)]
+    marks = [("Best", theme.ink, "solid", 0.47), ("Simplest within a standard error", theme.ink, "dot", 0.42)]
     for x, y, (name, colour, dash, reach) in zip(
         _places(tuning, across, picks), _places(tuning, down, picks), marks, strict=True
     ):
@@ -126,11 +126,11 @@ def nested_chart(found: Nested, theme: Theme = LIGHT) -> go.Figure:
         )
         table = table.nlargest(MOST_FOLDS, "folds").reset_index(drop=True)
         table["folds"] = [counted(count, "fold") for count in table.folds]
-    rows, inner, outer = table.index, table.inner, table.outer
+    rows, inner, outer = range(len(table) + 1), [found.inner, *table.inner], [found.outer_mean, *table.outer]
     traces = [
         spans(rows, inner, outer, theme.train),
         points(inner, rows, theme.train_mark, "Best inner score", map(metric.format, inner), symbol="diamond"),
         points(outer, rows, theme.test, "Outer score", map(metric.format, outer), size=11),
     ]
-    names = [two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples()]
-    return figure(traces, theme, 110 + 38 * len(table), xaxis=metric_axis(metric), yaxis=named_rows(names))
+    names = ["<b>Mean</b>", *(two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples())]
+    return figure(traces, theme, 110 + 38 * len(rows), xaxis=metric_axis(metric), yaxis=named_rows(names))

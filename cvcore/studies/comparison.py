@@ -35,13 +35,14 @@ class ModelComparison:
 
     def pairs_in_words(self) -> pd.DataFrame:
         metric, title = self.metric, self.result.title
-        same = f"Practically the same (within {gap_in_words(default_margin(self.result, metric.key), metric)})"
+        same = f"About the same (within {gap_in_words(default_margin(self.result, metric.key), metric)})"
         rows = []
-        for pair in self.pairs.itertuples():
+        with_baseline = (self.pairs[["a", "b"]] == BASELINE).any(axis=1)
+        for pair in pd.concat([self.pairs[~with_baseline], self.pairs[with_baseline]]).itertuples():
             low, high = (gap_in_words(end, metric, "") for end in sorted(metric.sign * np.array([pair.low, pair.high])))
             lead = gap_in_words(metric.sign * pair.difference, metric)
             row = {"Model": title(pair.a), "Against": title(pair.b), "Ahead by": f"{lead} ({low} to {high})"}
-            chances = {"Better": pair.a_better, same: pair.same, "Worse": pair.b_better}
+            chances = {"Chance better": pair.a_better, same: pair.same, "Chance worse": pair.b_better}
             p_value = "p < 0.001" if pair.p_value < 0.001 else f"p = {pair.p_value:.2g}"
             told = {"Told apart?": f"{'Yes' if pair.p_value < SIGNIFICANT else 'No'} ({p_value})"}
             if np.isnan(pair.p_value):

@@ -22,6 +22,8 @@ from cvcore.techniques import Splits
 SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 MOST_ROWS = 200_000
 TRAINING_ROWS_SCORED = 1_000
+SMALL_GAIN = 2
+"""In margins of practical use, with one standard error allowed for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +86,15 @@ def _conclusion(scores: dict[int, Score], scope: Scope) -> str:
     *smaller, full = scores
     half = min(smaller, key=lambda size: abs(size - full / 2))
     before, after = scores[half], scores[full]
-    gain = scope.metric.sign * (after.estimate - before.estimate)
-    if gain <= USUAL_MARGIN * (1 if scope.metric.higher_is_better else before.estimate):
+    gap = difference(after, before)
+    gain, clear = scope.metric.sign * gap.value, gap.p_value < SIGNIFICANT
+    margin = USUAL_MARGIN * (1 if scope.metric.higher_is_better else before.estimate)
+    if gain > margin:
+        verdict = "More rows would probably help" if clear else "More rows might help, though the gain could be luck"
+    elif clear or gain + gap.error <= SMALL_GAIN * margin:
         verdict = "More rows like these would probably add little"
-    elif difference(after, before).p_value < SIGNIFICANT:
-        verdict = "More rows would probably help"
     else:
-        verdict = "More rows might help, but the gain is within the folds' noise"
+        verdict = "The folds differ too much to say whether more rows would help"
     written = scope.metric.format
     return (
         f"{verdict}: it scores {written(before.estimate)} from {half:,} rows "

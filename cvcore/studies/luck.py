@@ -99,7 +99,7 @@ def _conclusion(table: pd.DataFrame, scope: Scope) -> str:
     if scope.structure != "independent" and folded in by_name.index and table.fair.any():
         kept = "with related rows kept together" if scope.structure == "groups" else "when tested on later rows"
         honest, mixed = table[table.fair]["mean"].iloc[0], by_name["mean"][folded]
-        sentences.append(f"It scores {written(honest)} {kept}, and {written(mixed)} with shuffled folds.")
+        sentences.append(f"It averages {written(honest)} {kept}, and {written(mixed)} with shuffled folds.")
     if {single, folded} <= set(by_name.index):
         one, many = by_name.loc[single], by_name.loc[folded]
         if written(one.low) == written(one.high):
@@ -109,4 +109,5 @@ def _conclusion(table: pd.DataFrame, scope: Scope) -> str:
                 f"By luck alone, one hold-out gives anything from {written(one.low)} to {written(one.high)}; "
                 f"k-fold gives {written(many.low)} to {written(many.high)}."
             )
-    return " ".join([*sentences, f"On its own training rows it scores {written(by_name['mean'][TRAINING])}."])
+    sentences.append(f"On its own training rows it scores {written(by_name['mean'][TRAINING])}.")
+    return " ".join(sentences[:2])

@@ -17,7 +17,10 @@ from cvcore.studies.inner import joined
 from cvcore.studies.search import Search
 from cvcore.studies.space import described
 from cvcore.studies.tuned import Tuned
+from cvcore.techniques import Splits
 from cvcore.words import counted
+
+LEAST_ROWS_TO_AVERAGE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +32,18 @@ class Nested:
     inner: float
     """The mean of the best inner scores: what the search would have reported of itself."""
     outer: Score
+    outer_mean: float
+    """The outer score to hold against `inner`: averaged over folds too, where they are large enough."""
     conclusion: str
+    agreement: str
+    """The commonest choice, in words."""
 
     def inner_result(self, fold: int) -> Result:
         """The setting that an outer fold chose, on that fold's inner folds."""
         result, search = self.result, self.search
         chosen = search.candidates[search.chosen[fold]]
-        return evaluate(result.problem, chosen, search.folds.splits(result.splits.train(fold)), result.seed)
+        inner = search.folds.splits(result.splits.train(fold))
+        return evaluate(result.problem, chosen, _alike(inner, result.splits), result.seed)
 
 
 def nested(result: Result, model: str | None = None) -> Nested:
@@ -53,15 +61,22 @@ def nested(result: Result, model: str | None = None) -> Nested:
             "outer": outer.folds,
         }
     )
-    inner, votes = float(table.inner.mean()), np.bincount(search.chosen)
-    flattered = (inner > outer.estimate) == search.metric.higher_is_better and written(inner) != written(outer.estimate)
+    inner, votes, alike = float(table.inner.mean()), np.bincount(search.chosen), _like_inner(outer)
+    flattered = search.metric.sign * (inner - alike) > 0 and written(inner) != written(alike)
     gap = "flatters it" if flattered else "happens not to flatter it here"
-    conclusion = (
-        f"Tuned inside each fold, it scores {outer} on rows that the search never saw. "
-        f"The search's own best score, {written(inner)}, {gap}. "
-        f"{votes.max():,} of {counted(len(table), 'fold')} chose {settings[votes.argmax()]}."
-    )
-    return Nested(result, search, table, inner, outer, conclusion)
+    if written(alike) == written(outer.estimate):
+        own = f"The search's own best score, {written(inner)}, {gap}."
+    else:
+        own = f"The search's own best score {gap}: {written(inner)} against {written(alike)}, as means over folds."
+    conclusion = f"Tuned inside each fold, it scores {outer} on rows that the search never saw. {own}"
+    agreement = f"{votes.max():,} of {counted(len(table), 'fold')} chose {settings[votes.argmax()]}."
+    return Nested(result, search, table, inner, outer, alike, conclusion, agreement)
+
+
+def _like_inner(outer: Score) -> float:
+    """A search averages over folds, and for R² or RMSE that can be far from the pooled score."""
+    comparable = np.isfinite(outer.folds).all() and outer.splits.test_sizes.min() >= LEAST_ROWS_TO_AVERAGE
+    return float(outer.folds.mean()) if comparable and not outer.metric.percent else outer.estimate
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +95,13 @@ def final_model(result: Result, model: str | None = None) -> FinalModel:
     problem, learner = result.problem, result.run(model).learner
     if isinstance(learner, Tuned):
         rows = np.arange(len(problem.y))
-        whole = joined(len(rows), [(rows, rows[:0])])
-        search = learner.search(
-            problem, replace(whole, groups=result.splits.groups, forward=result.splits.forward), result.seed
-        )
+        search = learner.search(problem, _alike(joined(len(rows), [(rows, rows[:0])]), result.splits), result.seed)
         learner = search.candidates[search.chosen[0]]
     return FinalModel(learner, run_tasks(_fitted, (problem.X, problem.y), [learner.pipeline(problem, result.seed)])[0])
+
+
+def _alike(splits: Splits, outer: Splits) -> Splits:
+    return replace(splits, groups=outer.groups, forward=outer.forward)
 
 
 def _fitted(shared: tuple[pd.DataFrame, pd.Series], pipeline: Pipeline) -> Any:

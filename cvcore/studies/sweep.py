@@ -13,9 +13,15 @@ from cvcore.studies.inner import units_of
 from cvcore.studies.luck import MOST_LEFT_OUT, SEEDS
 from cvcore.studies.scope import Scope, fit_time
 from cvcore.techniques import GroupKFold, KFold, LeaveOneGroupOut, LeaveOneOut, Technique, TimeOrdered
+from cvcore.words import listed
 
 STEPS = (2, 3, 5, 10, 20, 50)
 SWEEP_SEEDS = 10
+MORE_FOLDS = {
+    "independent": "The folds are shuffled. More of them train on more rows, and cost more.",
+    "groups": "The folds keep groups together. More of them train on more rows, and cost more.",
+    "time": "The folds follow time. More of them test shorter periods, so the model looks less far ahead.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +57,7 @@ def sweep_k_fits(result: Result, model: str | None = None, seeds: int = SWEEP_SE
 def sweep_k(result: Result, model: str | None = None, metric: str | None = None, seeds: int = SWEEP_SEEDS) -> Sweep:
     """From two folds to one per row or group."""
     scope = Scope.of(result, model, metric)
-    steps, notes, rows = _steps(scope, seeds), list(scope.row_notes), []
+    steps, notes, rows = _steps(scope, seeds), [MORE_FOLDS[scope.structure], *scope.row_notes], []
     for k, technique, runs in parts(steps, [k * runs for k, _, runs in steps]):
         try:
             scores, seconds = scope.over_seeds(technique, runs)
@@ -90,11 +96,6 @@ def _steps(scope: Scope, seeds: int) -> list[tuple[int, Technique, int]]:
 
 def _conclusion(table: pd.DataFrame, metric: Metric) -> str:
     usual = int(np.abs(table.k - 10).argmin())
-    said = [
-        f"{row.k:,} folds train on {row.training_rows:,} rows and give {metric.format(row.estimate)}"
-        if row.Index == 0
-        else f"{row.k:,} train on {row.training_rows:,} and give {metric.format(row.estimate)}"
-        for row in table.itertuples()
-        if row.Index in (0, usual, len(table) - 1)
-    ]
-    return "; ".join(said) + "."
+    shown = table.iloc[sorted({0, usual, len(table) - 1})]
+    scores = listed(f"{metric.format(row.estimate)} with {row.k:,} folds" for row in shown.itertuples())
+    return f"It averages {scores}, training on {listed(map('{:,}'.format, shown.training_rows))} rows."

@@ -15,11 +15,11 @@ from cvcore.studies.curve import with_training
 from cvcore.studies.drawing import drawn_rows
 from cvcore.studies.inner import units_of
 from cvcore.studies.search import Search
-from cvcore.studies.space import described, flexibility
+from cvcore.studies.space import described, flexibility, label_of, simplest_first
 from cvcore.studies.tuned import Tuned
 from cvcore.techniques import GroupKFold, LeaveOneGroupOut, Splits, Technique, TimeOrdered
 from cvcore.techniques.random_splits import TEST_SHARE
-from cvcore.words import counted
+from cvcore.words import counted, listed
 
 SHARE_ASIDE = 0.2
 RESPECTS: dict[type, Structure] = {GroupKFold: "groups", LeaveOneGroupOut: "groups", TimeOrdered: "time"}
@@ -53,8 +53,23 @@ class Tuning:
         )
         said = f"The best setting is {self.described(self.best)}, at {best} in the search."
         if self.simplest == self.best:
-            return f"{said} No simpler one comes within a standard error of it."
-        return f"{said} The simplest within a standard error of it is {self.described(self.simplest)}, at {simplest}."
+            return said
+        return f"{said} A simpler one, {self.described(self.simplest)}, does about as well ({simplest})."
+
+    @property
+    def hint(self) -> str:
+        """Where the best value is the first or last of several, so that a better one may lie beyond."""
+        family, scores, sign = self.best.family, self.table.score, self.metric.sign
+        edges = []
+        for name, values in self.search.grid.items():
+            value, ordered = self.best.params[name], simplest_first(family, name, values)
+            others = scores[[each.params[name] != value for each in self.search.candidates]]
+            at_end = name in family.search and len(values) > 2 and value in (ordered[0], ordered[-1])
+            # Nothing lies beyond no limit, or below one neighbour or one question.
+            room = value is not None and not (isinstance(value, int) and value == 1)
+            if at_end and room and (sign * others).max() < (sign * scores).max():
+                edges.append(label_of(family, name).lower())
+        return f"The best value for {listed(edges)} is at the end of those tried: add some beyond it." * bool(edges)
 
     def test(self, model: Model | None = None) -> Result:
         """Retrain the best setting, or another, on all the searched rows, and score it on the rows set aside."""

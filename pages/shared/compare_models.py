@@ -16,10 +16,7 @@ from pages.shared.controls import bound
 
 RIVALS = "compare.models"
 MOST_ROWS_FOR_NEIGHBOURS = 20_000
-ABOUT_PAIRS = (
-    "A paired t-test, corrected for the overlap between training sets, and by Holm's method for the number of pairs. "
-    "The three chances come from the same calculation, for each pair alone."
-)
+ABOUT_PAIRS = "A paired t-test, corrected for the overlap between training sets. p is adjusted by Holm's method."
 
 
 def draw(metric: str) -> None:
@@ -87,4 +84,7 @@ def _details(found: ModelComparison) -> None:
         st.subheader("Fold by fold", anchor=False, help=about)
         figures.show(paired_chart(found, figures.theme()), "paired-folds", "Each fold's score for each model.")
     st.subheader("Pair by pair", anchor=False, help=ABOUT_PAIRS)
+    text.aside(
+        "Intervals and chances are for each pair alone. The last column is stricter: it allows for all the pairs."
+    )
     st.dataframe(found.pairs_in_words(), hide_index=True, row_height=33)

@@ -44,7 +44,7 @@ STUDIES = {
     "k": Study(
         "Number of folds",
         "Trying each number of folds",
-        "with few folds and with many. More folds train on more rows, and cost more.",
+        "with few folds and with many.",
         sweep.sweep_k,
         sweep.sweep_k_fits,
         charts.sweep_chart,

@@ -7,6 +7,7 @@ from cvcore import Model, Result
 from cvcore.charts.board import View, fold_board
 from cvcore.charts.tuning import nested_chart
 from cvcore.studies.cost import estimate
+from cvcore.studies.folds import orders
 from cvcore.studies.nested import Nested
 from cvcore.words import counted
 from pages.shared import figures, session, text, tune_keep, tune_space, viewport, work
@@ -39,6 +40,7 @@ def draw(model: Model, metric: str) -> None:
     with top:
         text.headline(found.conclusion)
     st.subheader("What each fold chose", anchor=False)
+    text.aside(found.agreement)
     figures.show(nested_chart(found, figures.theme()), "nested", "Each outer fold's setting, inner and outer score.")
     _boards(found, metric, key)
     tune_keep.draw(result, key, found.search.grid)
@@ -51,15 +53,17 @@ def _boards(found: Nested, metric: str, key: tuple) -> None:
     st.subheader("Inner folds choose the setting", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = {fold + 1: splits.label(fold) for fold in range(min(len(splits), MOST_LISTED_FOLDS))}
-        fold = pick("Inside outer", "tune.fold", names, width=140) - 1
+        fold = pick("Outer fold", "tune.fold", names, width=140) - 1
         text.aside(
             f"Its training rows are split again, by {found.search.folds.technique.name}, and its test rows stay "
             f"unused. The scores are those of the setting that won, {found.table.setting[fold]}."
         )
+    # Both boards sort the rows alike, so that the inner one's gaps lie under the outer fold's test rows.
+    order = next(each for each in orders(found.result) if each != "fold")
     with outer:
-        _board(found.result, View(metric=metric, selected=fold), "outer")
+        _board(found.result, View(metric=metric, order=order, selected=fold), "outer")
     if inner := work.obtain("inner", (key, fold), lambda: found.inner_result(fold), label="The inner folds"):
-        _board(inner, View(metric=metric), "inner")
+        _board(inner, View(metric=metric, order=order), "inner")
 
 
 def _board(result: Result, view: View, level: str) -> None:

@@ -82,7 +82,8 @@ def _search(model: Model, metric: str, aside: Splits, aside_key: Hashable) -> Tu
     with about:
         how = f" by {tuning.search.folds.technique.name}" if tuning else ""
         size = counted(len(tuned.candidates), "setting")
-        text.aside(f"{model.title}: {size} tried{how}, {counted(fits, 'fit')} in all.")
+        hint = f"Scores are means over the folds. {tuning.hint}" if tuning else ""
+        text.aside(f"{model.title}: {size} tried{how}, {counted(fits, 'fit')} in all. {hint}")
     if tuning:
         figures.show(search_chart(tuning, figures.theme()), "search", "The score of each setting in the search.")
     return tuning
@@ -90,7 +91,9 @@ def _search(model: Model, metric: str, aside: Splits, aside_key: Hashable) -> Tu
 
 def _retrain(tuning: Tuning, aside_key: Hashable) -> tuple[Model, Result | None]:
     chosen = tuning.best
-    if tuning.simplest != tuning.best:
+    if tuning.simplest == tuning.best:
+        text.say("No simpler setting comes within a standard error of the best.")
+    else:
         models = {"best": tuning.best, "simplest": tuning.simplest}
         options = {kind: f"The {kind}: {tuning.described(each)}" for kind, each in models.items()}
         chosen = models[pick("Setting", "tune.pick", options, widget=st.radio, label_visibility="collapsed")]
@@ -112,7 +115,11 @@ def _score(tuning: Tuning, tested: Result, key: Hashable) -> bool:
         choices.put(LOOKS, looks + 1)
 
     if key in seen:
-        text.say(tuning.tested_in_words(tested))
+        st.metric(
+            f"{tuning.metric.title} on the test set",
+            tuning.metric.format(tested.score(metric=tuning.metric.key).estimate),
+        )
+        text.aside(tuning.tested_in_words(tested))
     else:
         text.aside("Settle on a setting first. Choosing again after a look would flatter the score.")
         st.button("Show the test score", type="primary", icon=":material/visibility:", on_click=look)

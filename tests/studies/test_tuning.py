@@ -96,6 +96,18 @@ def test_an_outer_folds_inner_result_leaves_its_test_rows_unused(problem):
     assert charts.nested_chart(found).data
 
 
+def test_the_gap_is_between_scores_that_are_aggregated_alike():
+    result = cvcore.evaluate(messy_problem("regression"), Tuned("ridge", metric="rmse"), techniques.KFold(3))
+    found = cvcore.nested(result)
+    assert found.outer_mean == found.table.outer.mean() < found.outer.estimate
+
+
+def test_a_best_value_at_the_end_of_the_range_is_pointed_out():
+    problem = messy_problem("regression")
+    assert "penalty is at the end" in cvcore.tune(problem, Tuned("ridge", alpha=[1e2, 1e3, 1e4])).hint
+    assert cvcore.tune(problem, Tuned("ridge", alpha=[1e3, 1e4])).hint == ""
+
+
 def test_only_a_tuned_model_has_a_nested_score(problem):
     with pytest.raises(InputError, match="was not tuned"):
         cvcore.nested(cvcore.evaluate(problem, "knn"))

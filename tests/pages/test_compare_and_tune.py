@@ -1,0 +1,78 @@
+import re
+
+import pytest
+
+from cvcore import evaluation
+from pages.shared.compare_studies import STUDIES
+from tests.pages.app import choose, go_to, open_page, settle, upload, words
+
+
+def click(app, label):
+    return settle(next(button for button in app.button if button.label == label).click().run())
+
+
+def test_compare_opens_with_a_result_and_fits_only_an_added_model(monkeypatch):
+    app = open_page("compare", data="iris")
+    assert "best of 3" in words(app)
+    fitted, predict = [], evaluation.predict
+
+    def counting(problem, splits, learners, seed):
+        fitted.extend(learner.key for learner in learners)
+        return predict(problem, splits, learners, seed)
+
+    monkeypatch.setattr(evaluation, "predict", counting)
+    pills = app.pills("compare.models")
+    settle(pills.set_value([*pills.value, "Naive Bayes"]).run())
+    choose(app, "metric", "F1")
+    assert "best of 4" in words(app)
+    assert fitted == ["naive_bayes"]
+
+
+def test_a_failing_model_hides_no_other():
+    app = open_page("compare", model="knn", **{"model.knn.n_neighbors": "100"})
+    upload(app, "small.csv", b"x,kind\n" + b"".join(b"%d,%c\n" % (i * 7 % 11, b"ab"[i % 2]) for i in range(30)))
+    assert "Nearest neighbours failed" in words(app)
+    assert "best of 2" in words(app)
+
+
+@pytest.mark.parametrize("view", STUDIES)
+def test_each_question_states_its_fits_and_concludes(view):
+    fewest = {f"compare.{view}": str(amount) for amount in STUDIES[view].amounts[:1]}
+    app = open_page("compare", data="iris", model="naive_bayes", **{"compare.view": view} | fewest)
+    assert re.search(r"\d+ fits in all", words(app))
+    assert app.header
+    assert app.get("plotly_chart")
+
+
+def test_the_test_score_waits_to_be_asked_for_and_looks_are_remembered_per_table():
+    app = open_page("tune", data="iris")
+    assert not app.metric
+    click(app, "Show the test score")
+    assert "On a test set of 30 rows" in words(app)
+    assert not app.warning
+    choose(app, "tune.share", "30%")
+    assert not app.metric
+    assert "looked at before (1 time)" in words(app)
+    assert not choose(app, "source", "Sample: Wine").warning
+    assert choose(app, "source", "Sample: Iris flowers").warning
+
+
+def test_a_value_that_cannot_be_tried_is_refused_and_the_rest_are_kept():
+    app = open_page("tune", data="iris", model="knn", **{"tune.knn.n_neighbors": '["3","0,5"]'})
+    assert "is not available" in words(app)
+    assert "7 settings" in words(app)
+
+
+def test_the_tuned_model_has_the_same_score_on_every_page():
+    app = open_page("tune", data="iris", model="knn", metric="mcc", **{"tune.way": "nested"})
+    settle(app.multiselect("tune.knn.n_neighbors").set_value(["51", "25"]).run())
+    score = re.search(r"it scores (.*?\))", words(app))[1]
+    click(app, "Use the tuned model on every page")
+    assert f"Tuned nearest neighbours has MCC {score}" in words(go_to(app, "validate"))
+    assert "Tuned nearest neighbours" in go_to(app, "compare").dataframe[0].value.Model.tolist()
+
+
+def test_a_model_without_settings_offers_those_that_have_some():
+    app = open_page("tune", data="iris", model="lda")
+    assert "has no settings to tune" in words(app)
+    assert "The best setting is depth" in words(click(app, "Decision tree"))
