@@ -1,6 +1,7 @@
 """What do I tell other people?"""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -35,7 +36,7 @@ def show(step: Step) -> None:
         st.dataframe(step.rows, hide_index=True)
 
 
-def turn_to(label: str, names: list[str], place: int, **look: str) -> None:
+def turn_to(label: str, names: list[str], place: int, **look: Any) -> None:
     beyond = not 0 <= place < len(names)
     st.button(label, disabled=beyond, on_click=lambda: choices.put(STEP, names[place]), **look)
 

@@ -70,10 +70,10 @@ def range_chart(result: Result, theme: Theme, model: str, metric: str) -> go.Fig
     written, (low, high) = score.metric.format, score.interval
 
     def marked(value: float, row: int, colour: str) -> Spec:
-        text = {"mode": "markers+text", "text": [written(value)], "textposition": "top center", "textfont": LARGE}
+        text: Spec = {"mode": "markers+text", "text": [written(value)], "textposition": "top center", "textfont": LARGE}
         return points([value], [row], colour, size=16, **text)
 
-    ends = {"mode": "text", "text": [f"{written(low)} ", f" {written(high)}"], "textfont": {"color": theme.muted}}
+    ends: Spec = {"mode": "text", "text": [f"{written(low)} ", f" {written(high)}"], "textfont": {"color": theme.muted}}
     traces = [
         spans([0], [low], [high], theme.test, 6),
         points([low, high], [0.12, 0.12], theme.test, textposition=["bottom left", "bottom right"], **ends),

@@ -17,7 +17,6 @@ from cvcore.export.record import record
 from cvcore.export.walkthrough import Step, Walkthrough, walkthrough
 from cvcore.scoring import Result
 from cvcore.studies.metric_table import metric_table
-from cvcore.words import number, shortened
 
 _DRAW = """
 for (const data of document.querySelectorAll("script[data-chart]")) {
@@ -84,7 +83,7 @@ def _section(place: int, step: Step, image_format: str) -> str:
     )
     rows = ""
     if step.rows is not None:
-        rows = f"<section><h3>The rows it got most wrong</h3>{_table(step.rows.map(_cell), 'rows')}</section>"
+        rows = f"<section><h3>The rows it got most wrong</h3>{_table(step.rows, 'rows')}</section>"
     return f"""<section>
 <h2>{place}. {escape(step.question)}</h2>
 <p class="answer">{escape(step.answer)}</p>
@@ -101,12 +100,6 @@ def _chart(step: Step, image_format: str) -> str:
     data = json.dumps(figure | {"config": CONFIG | {"toImageButtonOptions": image}}).replace("<", "\\u003c")
     place = f'<div class="chart" role="img" aria-label="Chart: {escape(step.answer)}"></div>'
     return f'{place}<script type="application/json" data-chart>{data}</script>'
-
-
-def _cell(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    return number(value) if isinstance(value, float) else shortened(str(value).removesuffix(" 00:00:00"), 24)
 
 
 def _table(frame: pd.DataFrame, kind: str) -> str:

@@ -24,6 +24,9 @@ def record(subject: Subject) -> dict[str, str]:
         "Groups": "" if problem.groups is None or result.splits.groups is None else quoted(problem.groups.name),
         "Time": "" if problem.time is None or not result.splits.forward else quoted(problem.time.name),
         "Model": f"{result.title(subject.model)}: {subject.learner.details or 'default settings'}",
+        "Settings tried": "; ".join(
+            f"{name}: {list(each)}" for name, each in getattr(subject.learner, "grid", {}).items()
+        ),
         "Technique": result.splits.name + ("" if isinstance(technique, Given) else f": {technique!r}"),
         "Metric": f"{score.metric.title}, {score.method}",
         "Seed": str(result.seed),

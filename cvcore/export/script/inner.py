@@ -36,13 +36,16 @@ def _splitting(source: Source, inner: InnerFolds, outer: Splits) -> Iterator[str
     yield from lines
     if repeats_rows:
         yield "folds = [[np.flatnonzero(target.index.isin(X.index[side])) for side in fold] for fold in folds]"
-    yield f"return [(train, test) for train, test in folds{_usable(inner)}]"
+    for condition in _usable(inner):
+        yield f"folds = [(train, test) for train, test in folds if {condition}]"
+    yield "return list(folds)"
 
 
-def _usable(inner: InnerFolds) -> str:
-    """Passes over the folds that cannot be fitted or scored."""
-    if inner.problem.task == "regression":
-        return " if target.iloc[test].nunique() > 1" if inner.metric.undefined else ""
-    varied = " if target.iloc[train].nunique() > 1"
-    alike = " and set(target.iloc[train]) == set(target.iloc[test])"
-    return varied if inner.metric.needs == "predicted" else varied + alike
+def _usable(inner: InnerFolds) -> Iterator[str]:
+    """What a fold needs, to be fitted and scored."""
+    if inner.problem.task == "classification":
+        yield "target.iloc[train].nunique() > 1"
+        if inner.metric.needs != "predicted":
+            yield "set(target.iloc[train]) == set(target.iloc[test])"
+    elif inner.metric.undefined:
+        yield "target.iloc[test].nunique() > 1"

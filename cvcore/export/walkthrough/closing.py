@@ -33,7 +33,7 @@ def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
         outcome = f"It was retrained with {tuning.described(retrained)}. {tuning.tested_in_words(tested)}"
     details = [
         aside_in_words(tuning.problem, tuning.aside),
-        f"{tuning.conclusion} A standard error is the size of a difference that luck alone often makes.",
+        f"{tuning.conclusion} In the chart, a standard error is the size of a difference that luck alone often makes.",
         outcome,
     ]
     if subject.learner != tuning.best:

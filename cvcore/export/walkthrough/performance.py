@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from cvcore.charts.diagnostics import predicted_against_actual
 from cvcore.charts.walkthrough import average_miss_chart, hundred_rows_chart, mistakes_by_class_chart, range_chart
@@ -13,7 +14,7 @@ from cvcore.scoring.answers import ratio
 from cvcore.scoring.sample import Sample
 from cvcore.scoring.verdict import baseline_in_words, new_rows, verdict
 from cvcore.studies.mistakes import confusion, worst_rows
-from cvcore.words import counted, listed, number, quoted
+from cvcore.words import counted, listed, number, quoted, shortened
 
 ROWS_SHOWN = 15
 COLUMNS_SHOWN = 9
@@ -104,7 +105,9 @@ def _against_guessing(subject: Subject) -> str:
     score, bar = subject.score, subject.result.score(BASELINE, subject.metric).estimate
     guessing = "guessing" + (f" ({score.metric.format(bar)})" if np.isfinite(bar) else "")
     if beats_baseline(subject.result, subject.model, subject.metric):
-        return f"Its lead over {guessing} is more than luck would explain."
+        lead = f"lead over {guessing} is more than luck would explain."
+        overlaps = score.interval[0] <= bar <= score.interval[1]
+        return f"The range is wide, but compared on the same rows, its {lead}" if overlaps else f"Its {lead}"
     if all(score.metric.sign * (end - bar) < 0 for end in score.interval):
         return f"The whole range is worse than {guessing}."
     return f"These rows do not show that it is better than {guessing}."
@@ -119,8 +122,14 @@ def the_mistakes(subject: Subject) -> Step:
         chart = subject.chart(predicted_against_actual, dots=subject.with_rows)
     step = Step("Mistakes", "Where does it fail?", answer, details, chart)
     if subject.with_rows and len(rows := worst_rows(subject.result, subject.model)):
-        return replace(step, rows=rows.drop(columns="Fold").iloc[:ROWS_SHOWN, :COLUMNS_SHOWN])
+        return replace(step, rows=rows.drop(columns="Fold").iloc[:ROWS_SHOWN, :COLUMNS_SHOWN].map(_cell))
     return step
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value):
+        return ""
+    return number(value) if isinstance(value, float) else shortened(str(value).removesuffix(" 00:00:00"), 24)
 
 
 def _confusions(subject: Subject) -> Iterator[str]:
