@@ -32,9 +32,10 @@ def chart_pair(*titles: str) -> None:
 
 
 result = session.result()
-text.headline(verdict(result, None, session.metric()))
-top = findings.lead(result)
-text.aside(setting_in_words(result))
+with st.container(gap="xsmall"):
+    text.headline(verdict(result, None, session.metric()))
+    top = findings.lead(result)
+    text.aside(setting_in_words(result))
 if questions := result.problem.table.questions:
     more = f" ({len(questions) - 1} more)" * (len(questions) > 1)
     label = text.literal(f"Check how the file was read: {shortened(questions[0].message, 110)}{more}")

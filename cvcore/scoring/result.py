@@ -108,26 +108,20 @@ class Result:
         refitted = run.judged.predicted is run.answers.predicted
         return score.folds if refitted else score.metric.score(run.answers)
 
+    def over_folds(self, model: str, metric: str) -> tuple[float, float]:
+        """The mean and standard deviation of the folds' scores, with undefined ones counted as scikit-learn does."""
+        folds = self._fold_scores(model, metric)
+        folds = np.where(np.isnan(folds), self.score(model, metric).metric.sklearn_fallback, folds)
+        apart = folds - (mean := folds.sum() / len(folds))
+        return mean, (apart @ apart / (len(folds) - 1)) ** 0.5 if len(folds) > 1 else np.nan
+
     @cached_property
     def summary(self) -> pd.DataFrame:
         rows = []
         for model in self.runs:
             for metric in self.metrics:
-                score, folds = self.score(model, metric), self._fold_scores(model, metric)
-                folds = np.where(np.isnan(folds), score.metric.sklearn_fallback, folds)
-                spread = folds.std(ddof=1) if len(folds) > 1 else np.nan
-                rows.append(
-                    (
-                        model,
-                        metric,
-                        score.estimate,
-                        *score.interval,
-                        folds.mean(),
-                        spread,
-                        score.method,
-                        score.note,
-                    )
-                )
+                score, folds = self.score(model, metric), self.over_folds(model, metric)
+                rows.append((model, metric, score.estimate, *score.interval, *folds, score.method, score.note))
         columns = ["model", "metric", "estimate", "low", "high", "fold_mean", "fold_sd", "method", "note"]
         return pd.DataFrame(rows, columns=columns)
 

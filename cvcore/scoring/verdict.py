@@ -30,7 +30,7 @@ def new_rows(result: Result) -> str:
         return "later rows"
     entity = result.problem.evidence.entity
     if result.splits.groups is not None and entity:
-        return f"rows from a new {entity.noun or quoted(entity.column)}"
+        return f"rows from a new {entity.noun or ('group' if entity.example else quoted(entity.column))}"
     return "new rows"
 
 

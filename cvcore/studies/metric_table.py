@@ -12,14 +12,18 @@ def metric_table(result: Result, model: str | None = None) -> pd.DataFrame:
     for key in result.metrics:
         score = result.score(model, key)
         write, undefined = score.metric.format, pd.isna(score.estimate)
+        by_class = key in ("precision", "recall", "f1") or score.metric.needs == "ranking"
+        method = score.method.capitalize() + ", mean of the classes" * (by_class and len(result.problem.classes) > 2)
+        fold_mean = "" if score.note else write(result.over_folds(result.name(model), key)[0])
         rows.append(
             {
                 "Metric": score.metric.title,
                 "Score": write(score.estimate),
                 "95% interval": "" if undefined else " to ".join(map(write, score.interval)),
                 "Baseline": write(result.score(BASELINE, key).estimate),
+                "Mean of folds": fold_mean,
                 "Meaning": score.metric.about,
-                "Worked out": score.note if undefined else f"{score.method.capitalize()}. {score.note}".strip(),
+                "Worked out": score.note if undefined else f"{method}. {score.note}".strip(),
             }
         )
     return pd.DataFrame(rows)
