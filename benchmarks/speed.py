@@ -14,13 +14,14 @@ import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import psutil
 import sklearn
-from sklearn.dummy import DummyRegressor
+from joblib import Parallel, cpu_count, delayed
 from sklearn.metrics import brier_score_loss, log_loss, make_scorer
 from sklearn.model_selection import cross_validate
 
@@ -29,8 +30,8 @@ from benchmarks.speed_cases import MILLION, Case, cases
 from cvcore.engine.runner import warm_up
 from cvcore.scoring import METRICS, Result
 
-REPEAT_SECONDS = 0.6
-MOST_REPEATS = 15
+REPEAT_SECONDS = 0.8
+MOST_REPEATS = 10
 TOLERANCE = 1e-6
 SMALL_MEAN_TARGET = 6
 MEMORY_TARGET = 4
@@ -51,14 +52,22 @@ class Timed:
         return f"{(self.peak - self.before) / 1e6:,.0f}"
 
 
+def resident(processes: list[psutil.Process]) -> int:
+    total = 0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total
+
+
 def timed(work: Callable[[], Any], least_runs: int = 1) -> Timed:
     """The best of as many runs as fit in a moment."""
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    held, ended = [sum(each.memory_info().rss for each in processes)], threading.Event()
+    held, ended = [resident(processes)], threading.Event()
 
     def watch() -> None:
         while not ended.wait(0.01):
-            held.append(sum(each.memory_info().rss for each in processes))
+            held.append(resident(processes))
 
     threading.Thread(target=watch, daemon=True).start()
     times: list[float] = []
@@ -95,6 +104,11 @@ def scorers(result: Result) -> dict[str, Any]:
     return found
 
 
+def receive(*objects: Any) -> None:
+    """Warms one of scikit-learn's workers, which imports what the objects need, and leaves the next to another."""
+    time.sleep(0.05)
+
+
 def scikit_learn(result: Result, folds: np.ndarray) -> tuple[float, Timed, bool]:
     """The time for all folds, with one job or all cores, whichever is faster; the one-job run; whether we agree."""
     problem, pipeline, scoring = result.problem, result.pipeline(), scorers(result)
@@ -108,7 +122,7 @@ def scikit_learn(result: Result, folds: np.ndarray) -> tuple[float, Timed, bool]
             return cross_validate(pipeline, X, y, cv=pairs, scoring=scoring, error_score="raise", **options)
 
     alone = timed(lambda: run(n_jobs=1, return_estimator=True))
-    cross_validate(DummyRegressor(), np.zeros((40, 1)), np.arange(40), cv=20, n_jobs=-1)
+    Parallel(n_jobs=-1, batch_size=1)(delayed(receive)(pipeline, scoring) for _ in range(2 * cpu_count()))
     together = timed(lambda: run(n_jobs=-1))
     ours, same = result.run().predictions, True
     for fold, (_, test), fitted in zip(folds, pairs, alone.value["estimator"], strict=True):

@@ -93,9 +93,10 @@ def cases() -> Iterator[Case]:
     for key in QUICK_MODELS:
         yield Case("small", "10-fold, 569×30", cancer, Model(key), ten, 3)
     for key in QUICK_MODELS:
-        yield Case("loo", "Leave-one-out, 569×30", cancer, Model(key), each_row, LEAVE_ONE_OUT_TARGETS.get(key, 100))
+        target = LEAVE_ONE_OUT_TARGETS.get(key, 100)
+        yield Case("loo", "Leave-one-out, 569×30", cancer, Model(key), each_row, target, timed_folds=200)
     for key in QUICK_MODELS:
-        yield Case("loo-messy", "Leave-one-out, 569×34, messy", messy_cancer, Model(key), each_row, 2.5, 80)
+        yield Case("loo-messy", "Leave-one-out, 569×34, messy", messy_cancer, Model(key), each_row, 2.5, 50)
     for key, target in (("ridge", 15), ("logistic", 3)):
         yield Case("large", "10-fold, 200,000×(30+8)", partial(synthetic, 200_000, 30, 8), Model(key), ten, target)
     for key in ("ridge", "knn", "logistic"):

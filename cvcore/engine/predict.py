@@ -102,24 +102,32 @@ class _Run:
         run_tasks(take_shortcut, shared, tasks, seconds=seconds, local=local, finished=self._keep)
 
     def _refit_models(self) -> None:
-        if models := [model for model in self.models if self.pending[model].any()]:
+        groups: dict[bool, list[int]] = {}
+        for i, model in self.models.items():
+            if self.pending[i].any():
+                groups.setdefault(_ties_follow_threads(model, self.size), []).append(i)
+        for in_turn, models in parts([*groups.items()], [self._seconds_per_fold(each) for each in groups.values()]):
             estimators = {model: (self.estimators[model], self.models[model].family.scaled) for model in models}
-            self._refit(refit_prepared, (self.data, self.splits, estimators), models)
+            self._refit(refit_prepared, (self.data, self.splits, estimators), models, in_turn)
 
     def _refit_pipeline(self, model: int) -> None:
         problem = self.problem
         pipelines = {model: self.learners[model].pipeline(problem, self.seed)}
         self._refit(refit_pipelines, (problem.X, problem.y, problem.classes, self.splits, pipelines), [model])
 
-    def _refit(self, function: Callable[..., Outcomes], shared: Any, models: Sequence[int]) -> None:
+    def _refit(
+        self, function: Callable[..., Outcomes], shared: Any, models: Sequence[int], in_turn: bool = False
+    ) -> None:
+        """`in_turn` runs one task at a time, which gives it all the threads."""
         folds = np.flatnonzero(self.pending[models].any(axis=0))
         tasks = [
             [(fold, [model for model in models if self.pending[model, fold]]) for fold in batch.tolist()]
-            for batch in batches(folds, Cost(0, self._seconds_per_fold(models)), spread=True)
+            for batch in batches(folds, Cost(0, self._seconds_per_fold(models)), spread=not in_turn)
         ]
-        for outcomes in run_tasks(function, shared, tasks, finished=self._keep):
-            if isinstance(failure := outcomes[0], Failure):
-                raise _explained(failure, self.learners[failure.model], self.problem, self.splits)
+        for together in parts([[task] for task in tasks] if in_turn else [tasks]):
+            for outcomes in run_tasks(function, shared, together, finished=self._keep):
+                if isinstance(failure := outcomes[0], Failure):
+                    raise _explained(failure, self.learners[failure.model], self.problem, self.splits)
 
     def _let_run(self, model: int) -> None:
         learner = self.learners[model]
@@ -143,6 +151,11 @@ def _plain(model: Model) -> bool:
     """Whether it can be fitted on shared arrays of codes: no parameter names a class or column, or spoils its input."""
     named = any(isinstance(value, Mapping | list | tuple) for value in model.params.values())
     return not named and not {"constant", "copy_X"} & model.params.keys()
+
+
+def _ties_follow_threads(model: Model, size: Size) -> bool:
+    """Past 15 columns, scikit-learn shares blocks of 256 rows among threads, and that decides tied neighbours."""
+    return model.key == "knn" and size.width > 15 and size.rows > 256
 
 
 def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Splits) -> InputError:

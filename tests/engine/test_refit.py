@@ -59,6 +59,13 @@ def test_margins_are_the_decision_function(n_classes):
     assert_same_as_refit(result, "svm")
 
 
+def test_tied_neighbours_fall_as_in_a_refit_with_all_threads():
+    random = np.random.default_rng(0)
+    X = {f"c{n}": random.choice(list("abcdef"), 900) for n in range(3)}
+    result = cvcore.evaluate(plain_problem(X, random.choice(["no", "yes"], 900)), "knn", techniques.KFold(3))
+    assert_same_as_refit(result, "knn")
+
+
 def test_estimators_warnings_stay_out_of_sight():
     with warnings.catch_warnings(record=True, action="always") as caught:
         cvcore.evaluate(messy_problem(), Model("logistic", max_iter=1), techniques.KFold(2))

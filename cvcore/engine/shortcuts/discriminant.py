@@ -9,6 +9,7 @@ import numpy as np
 from cvcore.engine.batches import Cost, Size
 from cvcore.engine.jobs import checkpoint
 from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
+from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut, softmax
 
@@ -18,7 +19,11 @@ CLEAR, NULL = 1e-6, 1e-12
 
 def _solve(design: Design, estimators: Sequence[Any]) -> list[Answer]:
     splits = design.splits
-    sums = np.array([design.sums(design.features * (design.outcomes == each)) for each in range(design.n_classes)])
+    sums = np.empty((design.n_classes, design.width, len(splits)))
+    for each in range(design.n_classes):
+        members = design.outcomes == each
+        for part in stretches(design.width, CACHED_CELLS / splits.n_rows):
+            sums[each, part] = design.sums(design.features[part] * members)
     values = np.full((design.n_classes, len(splits.test_rows)), np.nan)
     for fold, gram in enumerate(design.grams()):
         checkpoint()

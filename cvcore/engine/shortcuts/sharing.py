@@ -60,6 +60,7 @@ def _alike(data: Encoded, splits: Splits) -> list[tuple[np.ndarray, Recipe]]:
 
 
 def _medians(column: np.ndarray, splits: Splits) -> np.ndarray:
+    checkpoint()
     ordered = np.sort(column[~np.isnan(column)]) if len(splits) == len(splits.test_rows) else column[:0]
     if splits.trains is not None or len(ordered) < 2:
         return np.array([median_of(column[splits.train(fold)]) for fold in range(len(splits))])
