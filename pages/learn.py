@@ -32,7 +32,7 @@ def lesson_controls(key: str, lesson: Lesson) -> dict[str, Any]:
     for name, setting in lesson.controls.items():
         if name not in lesson.idle(values):
             choice = f"lesson.{key}.{name}"
-            control(choice, setting, on_change=partial(change, choice), width=200)
+            control(choice, setting, on_change=partial(change, choice), width=160 if viewport.is_narrow() else 200)
     return values
 
 
@@ -91,8 +91,8 @@ with st.container(key="lesson_page", gap="xsmall"):
 
     problem, obstacle = own_problem(lesson) if use_own else (None, "")
     if obstacle:
-        with bar:
-            text.aside(f"{obstacle} The built-in sample is shown.")
+        with bar.container(key="obstacle"):
+            text.aside(f"{obstacle} A sample is shown instead.")
     teach = partial(lesson.teach, problem, seed, **values)
     scenes = work.obtain("lesson", (key, problem and problem.key, seed, *values.values()), teach, label="The lesson")
     if scenes:

@@ -48,7 +48,7 @@ def contrast(sides: Sequence[Side], metric: Metric, across: Spec, theme: Theme) 
             "ticksuffix": " ",
         }
         layout |= _axes(left, across | {"domain": [0, 0.68], "showgrid": False} | ({} if place else unlabelled), down)
-        scores = {"domain": [0.71, 1], "range": [0, 1.45 * longest], "visible": False}
+        scores = {"domain": [0.71, 1], "range": [0, 1.75 * longest], "visible": False}
         layout |= _axes(right, scores, down | {"visible": False})
         layout["annotations"] += [
             _heading(f"<b>{side.title}</b>", 0, height[1]),

@@ -16,9 +16,9 @@ def _points(problem: Problem) -> np.ndarray:
     return np.column_stack([problem.X.to_numpy(dtype=float), problem.outcomes])[:, :2].T
 
 
-def _span(values: np.ndarray, margin: float = 0.06) -> list[float]:
+def _span(values: np.ndarray, margin: float = 0.06) -> tuple[float, float]:
     room = margin * (np.ptp(values) or 1)
-    return [values.min() - room, values.max() + room]
+    return values.min() - room, values.max() + room
 
 
 def grid(problem: Problem) -> pd.DataFrame:
@@ -88,7 +88,14 @@ def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: The
 
 
 def group_marks(problem: Problem, groups: np.ndarray, theme: Theme) -> Spec:
-    """Each row's group number, above it."""
+    """Each row's group number, beside it."""
     x, y = _points(problem)
-    text = {"text": [f"{each + 1}<br> " for each in groups], "textfont": {"color": theme.muted, "size": 14}}
-    return {"type": "scatter", "mode": "text", "x": x, "y": y, "showlegend": False, "textposition": "top"} | text
+    text = {"text": [f"   {each + 1}" for each in groups], "textfont": {"color": theme.ink, "size": 15}}
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": x,
+        "y": y,
+        "showlegend": False,
+        "textposition": "middle right",
+    } | text

@@ -8,7 +8,7 @@ from cvcore.charts.projector import Slide, dots, line, measure_name
 from cvcore.charts.style import Theme, faded, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
-from cvcore.lessons.material import small_tables, synthetic
+from cvcore.lessons.material import small_tables, synthetic, too_many_classes
 from cvcore.lessons.wording import amount, by_lead, caption, yardstick
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
@@ -48,8 +48,9 @@ def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
         metric,
         numbers["best"],
         numbers["truth"],
+        2 * np.std(scores["best"] - scores["truth"], ddof=1) / np.sqrt(TABLES),
         better=f"The winner is partly the luckiest, so its score is {gap} too good.",
-        alike="Here, picking the winner adds little luck.",
+        alike="Here, picking the winner brings no clear luck.",
         worse="Here, the winner does better on new rows than it promised.",
     )
     takeaway = (
@@ -63,7 +64,7 @@ def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
 def _slide(tried: np.ndarray, scores: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
     tables, ends = np.arange(1, TABLES + 1), [0.5, TABLES + 0.5]
     spread = (tables[:, None] + np.linspace(-0.15, 0.15, tried.shape[1])).ravel()
-    traces = [dots(spread, tried.ravel(), "A setting", faded(theme.train_mark, 0.6), size=4, hoverinfo="y")]
+    traces = [dots(spread, tried.ravel(), "A setting", faded(theme.train_mark, 0.8), size=6, hoverinfo="y")]
     for key, name, colour, symbol in (("best", "Best", theme.ink, "star"), ("nested", "Nested", theme.test, "square")):
         average = scores[key].mean()
         traces.append(line(ends, [average] * 2, name, colour, "solid" if key == "best" else "dot", 2, showlegend=False))
@@ -91,4 +92,5 @@ LESSON = Lesson(
     synthetic("Shoppers", _shoppers),
     _experiment,
     least_rows=3 * ROWS,
+    objection=too_many_classes,
 )

@@ -24,7 +24,7 @@ def objection(problem: Problem) -> str:
     if len(_drawable(handful(problem, POOL, 0))) >= _needed(problem):
         return ""
     columns = "a column" if _needed(problem) == 1 else "two columns"
-    return f"This lesson draws a scatter plot, so it needs {columns} of varied numbers among the features."
+    return f"This lesson needs {columns} of varied numbers to plot."
 
 
 def _needed(problem: Problem) -> int:

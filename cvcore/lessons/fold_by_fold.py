@@ -28,7 +28,7 @@ BY_TITLE = {kind.title: kind for kind in TECHNIQUES.values()}
 
 
 def _seedlings(random: np.random.Generator) -> dict[str, np.ndarray]:
-    day, tray = np.linspace(5, 60, 200).round(1), np.arange(200) % 5
+    day, tray = np.arange(3, 63, 3), random.permutation(20) % 5
     height = 9 + 0.3 * day + 2 * (tray - 2) + random.normal(0, 2, len(day))
     return {"tray": np.array(list("ABCDE"))[tray], "day": day, "height (cm)": height.round(1)}
 
@@ -120,7 +120,7 @@ def _experiment(whole: Problem, seed: int, technique: str, **sizes: int) -> list
     kind, curves = BY_TITLE[technique], whole.task == "regression"
     problem, model = (
         flat.flattened(whole, 20 if curves else MOST_PLAYED, seed),
-        Model("linear" if curves else "logistic"),
+        Model("linear" if curves else "naive_bayes"),
     )
     result = evaluate(problem, model, kind(**{name: sizes[name] for name in sizes.keys() & kind.settings()}), seed)
     splits, score = result.splits, result.score(metric=yardstick(problem).key)

@@ -10,7 +10,7 @@ from cvcore.charts.style import Spec
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
 from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
-from cvcore.lessons.wording import by_lead, caption, doing
+from cvcore.lessons.wording import caption, doing
 from cvcore.problem import Problem
 from cvcore.settings import Setting
 from cvcore.studies.subsample import subsample
@@ -36,12 +36,9 @@ def _experiment(whole: Problem, seed: int, model: str, k: int) -> list[Scene]:
     problem = problem.take(np.argsort(steps, kind="stable")[np.count_nonzero(steps < 0) :])
     rivals = Rivals.of(problem, learner, TimeOrdered(k), seed)
     metric, (shuffled, careful) = rivals.careful.metric, rivals.numbers.values()
-    verdict = by_lead(
-        metric,
-        shuffled,
-        careful,
+    verdict = rivals.verdict(
         better="Shuffling lets it learn from the future, which no forecast can.",
-        alike="Here, seeing the future makes little difference.",
+        alike="Here, seeing the future makes no clear difference.",
         worse="Here, seeing the future is no help.",
     )
     takeaway = (

@@ -33,7 +33,7 @@ def _experiment(whole: Problem, seed: int, share: int, draws: int) -> list[Scene
     if np.ptp(folded) < 0.8 * np.ptp(held):
         verdict = "Testing every row leaves less to luck."
     else:
-        verdict = "This time, k-fold is no steadier." if np.ptp(held) else "Here the split makes no difference."
+        verdict = "This time, k-fold is no steadier." if np.ptp(held) else "Here, the split made no difference."
     takeaway = (
         f"Same rows, same model: {draws} hold-outs score {_range(held, metric)}, and {draws} runs of "
         f"{FOLDS}-fold score {_range(folded, metric)}. {verdict}"

@@ -15,6 +15,7 @@ from cvcore.tables import table_from_frame
 from cvcore.techniques.splits import Pair
 
 MOST_FEATURES = 30
+MOST_CLASSES = 12
 POOL = 1000
 TRUTH_ROWS = 350
 
@@ -25,7 +26,7 @@ def bundled(key: str) -> Problem:
 
 
 def synthetic(
-    name: str, build: Callable[[np.random.Generator], Mapping[str, Any]], **roles: str
+    name: str, build: Callable[[np.random.Generator], Mapping[str, Any]], **roles: Any
 ) -> Callable[[Mapping[str, Any]], Problem]:
     """A lesson's own sample, made on first use. `build` gives the columns, with the target last."""
 
@@ -65,7 +66,13 @@ def narrowed(problem: Problem) -> Problem:
 
 
 def handful(problem: Problem, rows: int, seed: int) -> Problem:
-    return narrowed(problem).take(draw(problem, rows, np.random.default_rng(seed)))
+    return narrowed(problem.take(draw(problem, rows, np.random.default_rng(seed))))
+
+
+def too_many_classes(problem: Problem) -> str:
+    if len(problem.classes) <= MOST_CLASSES:
+        return ""
+    return f"This lesson draws small tables, which cannot hold more than {MOST_CLASSES} classes."
 
 
 def small_tables(problem: Problem, count: int, rows: int, seed: int) -> tuple[Problem, list[Pair]]:

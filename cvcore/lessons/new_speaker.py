@@ -11,7 +11,7 @@ from cvcore.checks.related_rows import plural_of
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
 from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
-from cvcore.lessons.wording import by_lead, caption, doing
+from cvcore.lessons.wording import caption, doing
 from cvcore.problem import Problem
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import GroupKFold, LeaveOneGroupOut
@@ -42,12 +42,9 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
         across = {"title": f"Rows, {one} by {one}", "showticklabels": False}
     titles = ("Random folds", f"One {one} out" if few else f"Whole {many} out")
     shuffled, careful = rivals.numbers.values()
-    verdict = by_lead(
-        metric,
-        shuffled,
-        careful,
+    verdict = rivals.verdict(
         better=f"Random folds flatter it: they test it on {many} that it has already met.",
-        alike=f"Here, having met the {many} before makes little difference.",
+        alike=f"Here, having met the {many} before makes no clear difference.",
         worse=f"Here, having met the {many} before is no help.",
     )
     takeaway = (

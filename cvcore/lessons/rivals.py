@@ -8,7 +8,7 @@ from cvcore.charts.contrast import Side, contrast, membership
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Spec, Theme
 from cvcore.evaluation import evaluate
-from cvcore.lessons.wording import yardstick
+from cvcore.lessons.wording import by_lead, yardstick
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Score
@@ -46,6 +46,11 @@ class Rivals:
     @property
     def numbers(self) -> dict[str, float]:
         return {"shuffled": self.shuffled.estimate, "careful": self.careful.estimate}
+
+    def verdict(self, **words: str) -> str:
+        """The words for shuffled folds being `better`, `alike` or `worse`."""
+        doubt = self.careful.folds.std(ddof=1) / np.sqrt(len(self.careful.folds))
+        return by_lead(self.careful.metric, self.shuffled.estimate, self.careful.estimate, doubt, **words)
 
     def slide(self, titles: tuple[str, str], order: np.ndarray, across: Spec, theme: Theme) -> Slide:
         sides = [

@@ -36,7 +36,7 @@ def _experiment(whole: Problem, seed: int, trouble: str, k: int) -> list[Scene]:
     in_order = trouble == SORTED
     problem = handful(whole, 150 if in_order else 120, seed)
     if in_order:
-        problem = problem.take(np.argsort(problem.outcomes, kind="stable"))
+        problem = problem.take(np.lexsort((np.random.default_rng(seed).random(len(problem.y)), problem.outcomes)))
     plain, even = (evaluate(problem, MODEL, kind(k, not in_order), seed).score() for kind in (KFold, StratifiedKFold))
 
     def slide(theme: Theme) -> Slide:

@@ -7,7 +7,7 @@ from cvcore.charts.style import Spec, Theme, faded, metric_axis
 from cvcore.engine.jobs import parts
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
-from cvcore.lessons.material import small_tables, synthetic
+from cvcore.lessons.material import small_tables, synthetic, too_many_classes
 from cvcore.lessons.wording import amount, caption, yardstick
 from cvcore.models import Model
 from cvcore.problem import Problem
@@ -59,7 +59,7 @@ def _slide(estimates: np.ndarray, truth: float, metric: Metric, k: int, theme: T
     ends = [-0.5, len(KS) - 0.5]
     spread = (places + np.linspace(-0.2, 0.2, TABLES)[:, None]).ravel()
     traces = [
-        dots(spread, estimates.ravel(), "One draw of rows", faded(theme.train_mark, 0.6), size=4, hoverinfo="y"),
+        dots(spread, estimates.ravel(), "One draw of rows", faded(theme.train_mark, 0.8), size=6, hoverinfo="y"),
         line(ends, [truth] * 2, f"Truth {metric.format(truth)}", theme.baseline, "dash"),
         line(places, estimates.mean(axis=0), "Average estimate", theme.test, mode="lines+markers", marker={"size": 12}),
         _bars(ROWS - ROWS // ks, theme) | panel(2),
@@ -96,4 +96,5 @@ LESSON = Lesson(
     synthetic("Patients", _patients),
     _experiment,
     least_rows=3 * ROWS,
+    objection=too_many_classes,
 )

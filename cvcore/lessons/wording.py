@@ -23,10 +23,11 @@ def amount(metric: Metric, difference: float) -> str:
     return f"{100 * abs(difference):.1f} points" if metric.percent else metric.format(abs(difference))
 
 
-def by_lead(metric: Metric, first: float, second: float, *, better: str, alike: str, worse: str) -> str:
-    """The words that are true of the first score, set against the second."""
+def by_lead(metric: Metric, first: float, second: float, doubt: float, *, better: str, alike: str, worse: str) -> str:
+    """The words that are true of the first score, set against the second. Luck alone could part them by `doubt`."""
     lead = first - second if metric.higher_is_better else second - first
-    if abs(lead) <= (NOTICEABLE_SHARE if metric.percent else NOTICEABLE_RATIO * max(abs(first), abs(second))):
+    noticeable = NOTICEABLE_SHARE if metric.percent else NOTICEABLE_RATIO * max(first, second)
+    if abs(lead) <= max(noticeable, doubt):
         return alike
     return better if lead > 0 else worse
 

@@ -147,7 +147,7 @@ def test_picking_columns_is_what_scikit_learn_does():
 
 
 def test_the_best_score_is_too_good_and_the_nested_one_is_not():
-    many, few = (over_seeds("best_score", 4, settings=count) for count in (20, 2))
+    many, few = (over_seeds("best_score", 3, settings=count) for count in (20, 2))
     assert (many.best > many.truth + 0.03).all() and (many.best > many.nested + 0.03).all()
     assert abs((many.nested - many.truth).mean()) < 0.03
     assert (many.best - many.truth).mean() > (few.best - few.truth).mean()

@@ -24,6 +24,11 @@ def test_a_messy_table_gives_a_lesson_or_a_reason(key, task):
         assert "rows" in scene.caption and len(scene.figure(DARK, narrow=True).to_json()) < 60_000
 
 
+def test_folds_play_even_when_one_of_them_holds_all_of_a_class():
+    problem = plain_problem(np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) < 1)
+    assert "exactly once" in LESSONS["fold_by_fold"].teach(problem)[-1].takeaway
+
+
 def test_a_small_table_of_words_is_told_what_each_lesson_needs():
     problem = plain_problem({"sky": ["sun", "rain"] * 12}, ["play", "stay", "stay"] * 8)
     needs = {"training_score": "two columns", "which_k": "300 rows", "new_speaker": "group", "future": "time column"}
@@ -34,14 +39,14 @@ def test_a_small_table_of_words_is_told_what_each_lesson_needs():
 @pytest.mark.parametrize("key", ["new_speaker", "future"])
 def test_groups_and_times_that_do_not_matter_are_not_blamed(key):
     takeaway = LESSONS[key].teach(messy_problem("regression", n_rows=1000), model="Linear")[0].takeaway
-    assert "little difference" in takeaway
+    assert "no clear difference" in takeaway
 
 
 def test_an_easy_table_shows_no_luck_and_no_optimism():
     y = np.arange(200) % 2
     problem = plain_problem(np.random.default_rng(0).normal(size=(200, 2)) + 50 * y[:, None], y)
-    assert "makes no difference" in LESSONS["lucky_split"].teach(problem, draws=5)[0].takeaway
-    assert "adds little luck" in LESSONS["best_score"].teach(problem, settings=2)[0].takeaway
+    assert "made no difference" in LESSONS["lucky_split"].teach(problem, draws=5)[0].takeaway
+    assert "no clear luck" in LESSONS["best_score"].teach(problem, settings=2)[0].takeaway
 
 
 def test_a_large_table_is_cut_down_and_labelled():
