@@ -2,16 +2,15 @@
 
 import streamlit as st
 
-from cvcore.scoring import METRICS, metrics_for
-from pages.shared import compare_models, compare_studies, session
+from pages.shared import compare_models, compare_studies, session, viewport
 from pages.shared.compare_studies import STUDIES
 from pages.shared.controls import pick
 
 views = {"models": "Models"} | {key: study.title for key, study in STUDIES.items()}
-titles = {key: METRICS[key].title for key in metrics_for(session.problem().task)}
+look: dict = {} if viewport.is_narrow() else {"widget": st.segmented_control, "wrap": True, "size": "large"}
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    view = pick("Question", "compare.view", views, widget=st.segmented_control, wrap=True, size="large")
-    metric = pick("Metric", "metric", titles, help=METRICS[session.metric()].about, width=180)
+    view = pick("Question", "compare.view", views, **look)
+    metric = session.pick_metric()
     option = {} if view == "models" else compare_studies.option(view)
 
 if view == "models":

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from cvcore.models import MODELS, models_for
-from cvcore.scoring import METRICS, metrics_for
 from pages.shared import session, text, tune_nested, tune_steps
 from pages.shared.controls import pick
 
@@ -20,8 +19,7 @@ if not model.family.search:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     way = pick("How to tune", "tune.way", WAYS, widget=st.segmented_control, size="large")
-    titles = {key: METRICS[key].title for key in metrics_for(task)}
-    metric = pick("Metric", "metric", titles, help=METRICS[session.metric()].about, width=180)
+    metric = session.pick_metric()
 
 if way == "steps":
     tune_steps.draw(model, metric)

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cvcore.charts.marks import named_rows, points, spans, two_lines
-from cvcore.charts.style import LIGHT, Theme, faded, figure, label, metric_axis
+from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
 from cvcore.scoring import BASELINE
 from cvcore.studies.comparison import ModelComparison
 from cvcore.studies.scope import fit_time
@@ -20,7 +20,11 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
     for is_baseline, rows in table.groupby(table.model == BASELINE):
         colour = theme.baseline if is_baseline else theme.test
         hover = [str(found.result.score(model, metric.key)) for model in rows.model]
-        scores = {"mode": "markers+text", "text": list(map(metric.format, rows.estimate)), "textposition": "top center"}
+        scores: Spec = {
+            "mode": "markers+text",
+            "text": list(map(metric.format, rows.estimate)),
+            "textposition": "top center",
+        }
         traces += [
             spans(rows.index, rows.low, rows.high, colour),
             points(rows.estimate, rows.index, colour, hover=hover, size=11, **scores),
@@ -44,7 +48,7 @@ def paired_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
     if len(scores.columns) > 2:
         scores = scores.drop(columns=BASELINE)  # it would squeeze the others into a corner
     unit = "Fold" if len(scores) == len(found.result.splits) else "Run of folds"
-    joins = {"mode": "lines+markers", "line": {"color": faded(theme.train_mark, 0.55), "width": 1}}
+    joins: Spec = {"mode": "lines+markers", "line": {"color": faded(theme.train_mark, 0.55), "width": 1}}
     traces = [
         points(
             row,

@@ -28,8 +28,8 @@ def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Fig
     fair, own = scores.technique.map(table.fair), scores.technique == TRAINING
     kinds = [
         (scores[own], theme.train_mark, "", "diamond"),
-        (scores[fair], theme.test, "One seed" if (fair | own).all() else "One seed, suited to these rows", "circle"),
-        (scores[~fair & ~own], theme.train_mark, "One seed, ignoring groups or time", "circle-open"),
+        (scores[fair], theme.test, "One seed" if (fair | own).all() else "Suits these rows", "circle"),
+        (scores[~fair & ~own], theme.train_mark, "Ignores groups or time", "circle-open"),
     ]
     traces = [
         points(rows.score, rows.row, colour, name, map(metric.format, rows.score), symbol=symbol, opacity=0.7, size=8)

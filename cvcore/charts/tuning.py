@@ -23,7 +23,7 @@ def aside_chart(aside: Splits, theme: Theme = LIGHT) -> go.Figure:
         ("Search and retrain", aside.train_sizes[0], theme.train, theme.ink),
         ("Test", aside.test_sizes[0], theme.test, theme.paper),
     ]
-    bar = {"type": "bar", "orientation": "h", "y": [0], "hoverinfo": "skip", "insidetextanchor": "middle"}
+    bar: Spec = {"type": "bar", "orientation": "h", "y": [0], "hoverinfo": "skip", "insidetextanchor": "middle"}
     bar |= {"textposition": "inside", "textangle": 0}
     traces = [
         bar | {"x": [int(size)], "text": [name], "marker": {"color": fill}, "textfont": {"color": ink}}
@@ -42,7 +42,7 @@ def search_chart(tuning: Tuning, theme: Theme = LIGHT) -> go.Figure:
     """A validation curve for one parameter. For more, a heat map of the first two, at the best of any others."""
     grid = tuning.search.grid
     varied = [name for name, values in grid.items() if len(values) > 1] or list(grid)[:1]
-    return _curve(tuning, varied[0], theme) if len(varied) == 1 else _heat_map(tuning, *varied[:2], theme=theme)
+    return _curve(tuning, varied[0], theme) if len(varied) == 1 else _heat_map(tuning, varied[0], varied[1], theme)
 
 
 def _values(tuning: Tuning, name: str) -> list[Any]:

@@ -1,6 +1,7 @@
 """Which columns the model leans on: what is lost when one is scrambled in the test rows."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -83,7 +84,7 @@ def _scrambled(shared: tuple[Scope, Splits, Splits, np.ndarray], fold: int) -> l
     problem, train, test = scope.problem, splits.train(fold), tested.test(fold)
     sources, n_rows = _sources(problem), len(problem.y)
     rows = np.concatenate([np.arange(n_rows), np.tile(test, len(sources) + 1)])
-    columns = {}
+    columns: dict[str, Any] = {}
     for copy, names in enumerate(sources.values(), 1):
         mixed = rows.copy()
         mixed[n_rows + copy * len(test) :][: len(test)] = donors[tested.span(fold)]

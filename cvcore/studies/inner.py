@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -87,13 +88,14 @@ class InnerFolds:
 
     def within(self, rows: np.ndarray) -> tuple[list[Pair], bool]:
         """Positions in `rows`, and whether they are just what the technique gives for those rows."""
-        distinct, places = np.unique(rows, return_inverse=True)
+        distinct = np.flatnonzero(np.bincount(rows))
         repeated = len(distinct) < len(rows)
         try:
-            pairs = list(self.technique.split(self.problem.take(distinct if repeated else rows), self.seed))
+            pairs = list(self.technique.split(self._featureless.take(distinct if repeated else rows), self.seed))
         except InputError as error:
             raise InputError(f"A training set of {counted(len(rows), 'row')} cannot be split again. {error}") from error
         if repeated:
+            places = np.searchsorted(distinct, rows)
             pairs = [(np.flatnonzero(np.isin(places, a)), np.flatnonzero(np.isin(places, b))) for a, b in pairs]
         outcomes = self.problem.outcomes[rows]
         usable = [(train, test) for train, test in pairs if self._usable(outcomes[train], outcomes[test])]
@@ -104,6 +106,11 @@ class InnerFolds:
                 "Choose another metric or technique, or add rows."
             )
         return usable, not repeated and len(usable) == len(pairs)
+
+    @cached_property
+    def _featureless(self) -> Problem:
+        """No technique reads the features, and copying them for every training set would be most of the work."""
+        return replace(self.problem, X=self.problem.X.iloc[:, :0])
 
     def splits(self, rows: np.ndarray) -> Splits:
         """The inner folds of these rows, as folds of the whole problem."""

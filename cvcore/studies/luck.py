@@ -56,7 +56,7 @@ def compare_techniques(
         if values := [value for _, _, value in drawn if np.isfinite(value)]:
             scores += drawn
             fits = scope.fits(technique.fits(scope.problem))
-            rows.append((technique.title, np.mean(values), min(values), max(values), fits, seconds, fair))
+            rows.append((technique.title, float(np.mean(values)), min(values), max(values), fits, seconds, fair))
         else:
             notes.append(f"{technique.title} is left out. {found[0].note}")
     if len(result.problem.y) > MOST_LEFT_OUT:

@@ -175,10 +175,10 @@ def _as_scorers_see(answers: Answers, metric: Metric) -> Answers:
 def _best(scores: np.ndarray, metric: Metric, answers: Sequence[Answers], spans: Sequence[slice]) -> int:
     """The first of the best. Areas that tie are summed again as scikit-learn does, for its rounding decides."""
     means = scores.mean(axis=1) * metric.sign
-    tied = np.flatnonzero(means >= means.max() - 1e-12)
+    tied = np.flatnonzero(means >= means.max() - 1e-12).tolist()
     if metric.needs != "ranking" or len(tied) == 1 or means.max() == 1:
         return int(means.argmax())
-    return int(tied[np.argmax([np.mean([_area(metric, answers[i], span) for span in spans]) for i in tied])])
+    return max(tied, key=lambda i: float(np.mean([_area(metric, answers[i], span) for span in spans])))
 
 
 def _area(metric: Metric, answers: Answers, span: slice) -> float:

@@ -98,7 +98,8 @@ class Tuned(SelfRunning):
     def _folds(self, problem: Problem, seed: int, splits: Splits | None = None) -> InnerFolds:
         if self.inner is None or isinstance(self.inner, Integral):
             trains = [np.arange(len(problem.y))] if splits is None else (train for train, _ in splits)
-            technique = inner_technique(problem, structure_of(problem, splits), trains, self.inner and int(self.inner))
+            k = None if self.inner is None else int(self.inner)
+            technique = inner_technique(problem, structure_of(problem, splits), trains, k)
         else:
             technique = self.inner if isinstance(self.inner, Technique) else Given(self.inner)
         return InnerFolds(technique, problem, self._metric(problem), seed)

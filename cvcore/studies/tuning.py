@@ -60,6 +60,7 @@ class Tuning:
     def hint(self) -> str:
         """Where the best value is the first or last of several, so that a better one may lie beyond."""
         family, scores, sign = self.best.family, self.table.score, self.metric.sign
+        worthwhile = self.table.standard_error[self.search.chosen[0]] / 4
         edges = []
         for name, values in self.search.grid.items():
             value, ordered = self.best.params[name], simplest_first(family, name, values)
@@ -67,7 +68,7 @@ class Tuning:
             at_end = name in family.search and len(values) > 2 and value in (ordered[0], ordered[-1])
             # Nothing lies beyond no limit, or below one neighbour or one question.
             room = value is not None and not (isinstance(value, int) and value == 1)
-            if at_end and room and (sign * others).max() < (sign * scores).max():
+            if at_end and room and (sign * scores).max() - (sign * others).max() > worthwhile:
                 edges.append(label_of(family, name).lower())
         return f"The best value for {listed(edges)} is at the end of those tried: add some beyond it." * bool(edges)
 
@@ -133,7 +134,7 @@ def tune(problem: Problem, model: Tuned | str, aside: Splits | None = None, seed
     if _is_curve(model):
         table["training"] = _training_scores(search, aside.train(0), table.score.notna().to_numpy())
     behind = (table.score - table.score[best]).abs()
-    close = np.flatnonzero(behind <= np.nan_to_num(table.standard_error[best]) * (1 + 1e-9))
+    close = np.flatnonzero(behind <= np.nan_to_num(table.standard_error[best]) * (1 + 1e-9)).tolist()
     simplest = min(close, key=lambda i: (flexibility(search.candidates[i], search.grid), behind[i]))
     return Tuning(problem, aside, search, table, search.candidates[best], search.candidates[simplest])
 
@@ -143,7 +144,7 @@ def _is_curve(model: Tuned) -> bool:
 
 
 def _training_scores(search: Search, rows: np.ndarray, tried: np.ndarray) -> pd.Series:
-    folds, places = search.folds, np.flatnonzero(tried)
+    folds, places = search.folds, np.flatnonzero(tried).tolist()
     candidates = [search.candidates[i] for i in places]
     scores = with_training(folds.problem, folds.splits(rows), candidates, folds.metric, folds.seed)
     return pd.Series([pd.Series(training.folds).mean() for _, training in scores], index=places)

@@ -10,6 +10,8 @@ from cvcore.studies.space import label_of, typed_values, written
 from pages.shared import choices, text
 from pages.shared.controls import bound
 
+REFUSED = "refused value"
+
 
 def tuned(model: Model, metric: str) -> Tuned:
     """The model's other settings stay as they are."""
@@ -30,6 +32,8 @@ def editor(model: Model) -> None:
             wrap=True,
             **bound(_choice(model, name), shown, partial(_change, model, name)),
         )
+    if fault := st.session_state.pop(REFUSED, ""):
+        text.error(fault)
 
 
 def _choice(model: Model, name: str) -> str:
@@ -51,6 +55,6 @@ def _fault(model: Model, name: str, texts: Any) -> str:
 
 def _change(model: Model, name: str, texts: list[str]) -> None:
     if fault := _fault(model, name, texts):
-        text.notice(fault)
+        st.session_state[REFUSED] = fault
     else:
         choices.put(_choice(model, name), texts)

@@ -60,6 +60,9 @@ def test_the_test_score_waits_to_be_asked_for_and_looks_are_remembered_per_table
 def test_a_value_that_cannot_be_tried_is_refused_and_the_rest_are_kept():
     app = open_page("tune", data="iris", model="knn", **{"tune.knn.n_neighbors": '["3","0,5"]'})
     assert "is not available" in words(app)
+    values = app.multiselect("tune.knn.n_neighbors")
+    settle(values.set_value([*values.value, "2.5"]).run())
+    assert "Neighbours cannot be “2.5”" in words(app)
     assert "7 settings" in words(app)
 
 
@@ -69,7 +72,7 @@ def test_the_tuned_model_has_the_same_score_on_every_page():
     score = re.search(r"it scores (.*?\))", words(app))[1]
     click(app, "Use the tuned model on every page")
     assert f"Tuned nearest neighbours has MCC {score}" in words(go_to(app, "validate"))
-    assert "Tuned nearest neighbours" in go_to(app, "compare").dataframe[0].value.Model.tolist()
+    assert go_to(app, "compare").dataframe[0].value.Model.str.startswith("Tuned nearest neighbours").any()
 
 
 def test_a_model_without_settings_offers_those_that_have_some():
