@@ -81,7 +81,7 @@ def test_numbers_too_large_for_a_tree_are_explained():
 
 @pytest.mark.parametrize("key", ["lasso", "svm"])
 def test_default_regressors_do_not_depend_on_the_targets_units(key):
-    problem = awkward_problem("clean", 0)
+    problem = awkward_problem("gaps", 0)
     scores = [
         cvcore.evaluate(plain_problem(problem.X, problem.y * unit, task="regression"), key, techniques.KFold(3)).score()
         for unit in (1e-3, 1e5)

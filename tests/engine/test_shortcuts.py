@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import cvcore
 from cvcore import Model
 from cvcore.engine.shortcuts import (
     SHORTCUTS,
@@ -98,6 +99,17 @@ def test_an_even_chance_is_left_to_the_refit(name):
     problem = plain_problem({"x": [0.0, -3, -2, -1, 1, 2, 3]}, list("aaaabbb"))
     taken = held_to_refit(CASES[name][0], problem, Splits.from_tests(7, [[0], [1]]), CASES[name][1][-1:])
     assert taken == [[1]]
+
+
+@pytest.mark.parametrize("key", ["lda", "naive_bayes"])
+def test_probabilities_round_to_certainty_where_a_refits_do(key):
+    random, y = np.random.default_rng(0), np.arange(400) % 2
+    problem = plain_problem(random.normal(size=(400, 60)) + y[:, None] * 1.05, y)
+    result = cvcore.evaluate(problem, key, cvcore.techniques.HoldOut(0.3))
+    train, test = result.splits[0]
+    expected = result.pipeline().fit(problem.X.iloc[train], y[train]).predict_proba(problem.X.iloc[test])
+    assert 0 < (expected == 1).sum() < len(test)
+    np.testing.assert_array_equal(np.isin(result.run().predictions.probabilities, [0, 1]), np.isin(expected, [0, 1]))
 
 
 @pytest.mark.parametrize(("name", "n_classes"), [("least squares", 0), ("logistic", 2), ("logistic", 3), ("lda", 2)])

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from cvcore.engine.batches import Cost, Size
 from cvcore.engine.jobs import checkpoint
@@ -38,8 +39,16 @@ def _solve(design: Design, estimators: Sequence[Any]) -> list[Answer]:
         if _keeps_every_direction(places, counts):
             weights, span = places @ whiten.T, splits.span(fold)
             intercepts = np.log(counts) - np.vecdot(places, places) / 2 - weights @ centre
-            values[:, span] = softmax(weights @ design.tested(design.features, span) + intercepts[:, None])
+            values[:, span] = _probabilities(weights @ design.tested(design.features, span) + intercepts[:, None])
     return [(values.T, design.complete)] * len(estimators)
+
+
+def _probabilities(scores: np.ndarray) -> np.ndarray:
+    """Rounded as the estimator rounds them, so that the same rows tie at 0 and 1."""
+    if len(scores) > 2:
+        return softmax(scores)
+    second = expit(scores[1] - scores[0])
+    return np.array([1 - second, second])
 
 
 def _whitening(
@@ -93,7 +102,7 @@ def _leave_one_out(design: Design, estimators: Sequence[Any]) -> list[Answer]:
         stretch = grown / (room + np.sqrt(room))
         gaps += (stretch[:, None] * np.vecdot(gaps, residual[:, None]))[..., None] * residual[:, None]
         left = design.class_counts[:, folds]
-        values[:, folds] = softmax(np.log(left) - (n_rows - 1) / 2 * np.vecdot(gaps, gaps).T)
+        values[:, folds] = _probabilities(np.log(left) - (n_rows - 1) / 2 * np.vecdot(gaps, gaps).T)
         exact[folds] &= (room > LEAST_SHARE) & (room * least > CLEAR)
         gaps[~exact[folds]] = 0
         exact[folds] &= _keeps_every_direction(gaps, left.T)

@@ -22,7 +22,7 @@ def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator
         centre, spread = y.mean(), y.std()
         if not (np.isfinite(means).all() and 1e-6 * abs(centre) < spread < np.inf):
             continue
-        seen -= means
+        seen = np.asfortranarray(seen - means)
         for answers, estimator in zip(values, estimators, strict=True):
             wrapped = isinstance(estimator, TransformedTargetRegressor)
             lasso, unit = (estimator.regressor, spread) if wrapped else (estimator, 1)

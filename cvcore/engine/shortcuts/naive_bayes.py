@@ -9,7 +9,7 @@ import numpy as np
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
-from cvcore.engine.shortcuts.shortcut import Shortcut, number_in, softmax
+from cvcore.engine.shortcuts.shortcut import Shortcut, number_in
 
 ROUNDING = 1e-15
 MOST_DOUBT = 1e-8
@@ -21,10 +21,12 @@ def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
     varying, flags = design.varying, design.features[design.n_numbers :]
     # Smoothing is a share of the largest variance after scaling, which for a number is one.
     largest = np.maximum(varying[: design.n_numbers].any(axis=0), design.variance_of(flags).max(axis=0, initial=0))
+    present = varying | (np.arange(design.width) < design.n_numbers)[:, None]
     for estimator in estimators:
         smoothed = variances + estimator.var_smoothing * largest * design.scales
         precisions = varying / smoothed
-        base = np.log(design.class_counts) - (varying * np.log(smoothed)).sum(axis=1) / 2
+        widths = (present * np.log(2 * np.pi * smoothed / design.scales)).sum(axis=1)
+        base = np.log(design.class_counts / design.splits.train_sizes) - widths / 2
         doubts = ROUNDING + errors * precisions
         values = np.empty((design.n_classes, len(design.splits.test_rows)))
         for folds, entries in design.blocks():
@@ -33,7 +35,7 @@ def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
             terms *= precisions[..., folds]
             scores = base[:, folds] - terms.sum(axis=1) / 2
             doubt = np.einsum("kpe,kpe->ke", terms, doubts[..., folds]) + doubts[..., folds].sum(axis=1)
-            values[:, entries] = np.where(_is_sure(scores, doubt), softmax(scores), np.nan)
+            values[:, entries] = np.where(_is_sure(scores, doubt), _probabilities(scores), np.nan)
         yield values.T, design.complete & (largest > 0)
 
 
@@ -52,6 +54,13 @@ def _moments(design: Design) -> np.ndarray:
             moments[1, each, part] = np.maximum(design.sums(gaps) / counts - shift**2, 0)
             moments[2, each, part] = ROUNDING * gaps.sum(axis=1, keepdims=True) / counts
     return moments
+
+
+def _probabilities(scores: np.ndarray) -> np.ndarray:
+    """Rounded as the estimator rounds them, so that the same rows tie near 1, which ROC AUC can tell."""
+    top = scores.max(axis=0)
+    others = np.where(scores < top, np.exp(scores - top), 0).sum(axis=0) + ((scores == top).sum(axis=0) - 1)
+    return np.exp(scores - (top + np.log1p(others)))
 
 
 def _is_sure(scores: np.ndarray, doubt: np.ndarray) -> np.ndarray:
