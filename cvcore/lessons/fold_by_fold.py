@@ -23,7 +23,7 @@ from cvcore.techniques import TECHNIQUES, KFold
 from cvcore.words import counted
 
 MOST_PLAYED = 30
-MOST_LABELS = 6
+MOST_LABELS = 5
 BY_TITLE = {kind.title: kind for kind in TECHNIQUES.values()}
 
 

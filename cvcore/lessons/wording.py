@@ -2,7 +2,7 @@
 
 from cvcore.problem import Problem
 from cvcore.scoring import METRICS, Metric
-from cvcore.words import counted, quoted
+from cvcore.words import counted, listed, quoted
 
 NOTICEABLE_SHARE = 0.02
 NOTICEABLE_RATIO = 0.05
@@ -38,5 +38,7 @@ def caption(whole: Problem, used: Problem, model: str, *, shuffled: bool = True)
     parts = [counted(rows, "row") if rows == len(whole.y) else f"{rows:,} of the {len(whole.y):,} rows"]
     if columns < whole.X.shape[1]:
         parts.append(f"{columns} of the {whole.X.shape[1]:,} features")
+    if len(used.classes) < len(whole.classes):
+        parts.append(f"{len(used.classes)} of the {len(whole.classes):,} classes")
     related = " Groups and time are ignored here." if shuffled and whole.structure != "independent" else ""
-    return f"{model} on {' and '.join(parts)} of {quoted(whole.table.name)}.{related}"
+    return f"{model} on {listed(parts)} of {quoted(whole.table.name)}.{related}"
