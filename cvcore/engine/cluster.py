@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from cvcore.engine.jobs import POLL_SECONDS, WorkerLost, checkpoint
-from cvcore.engine.worker import Work
+from cvcore.engine.worker import Parcel, Work, pack, unpack
 
 VARIABLE = "FOLDWISE_DASK_SCHEDULER"
 CONNECT_SECONDS = 5
@@ -31,7 +31,7 @@ def on_cluster(work: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
             f"{VARIABLE} is set, but Dask is not installed. Install foldwise[dask], or unset the variable."
         ) from None
     try:
-        yield from _run(_client(), work, tasks)
+        yield from _run(_client(), pack(work), tasks)
     except (OSError, CancelledError, KilledWorker) as error:
         raise WorkerLost(
             "The Dask cluster did not answer, or lost this work. Try again once its scheduler and workers are running."
@@ -54,8 +54,8 @@ def _client() -> Any:
         return _clients[address]
 
 
-def _run(client: Any, work: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-    sent = client.scatter(work, hash=False, timeout=CONNECT_SECONDS)
+def _run(client: Any, work: Parcel, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+    sent = client.scatter(_Whole(work), hash=False, timeout=CONNECT_SECONDS)
     # No more in flight than there are threads, so that other visitors' tasks get their turns.
     room = max(sum(client.nthreads().values()), 1)
     pending = enumerate(tasks)
@@ -64,7 +64,7 @@ def _run(client: Any, work: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, A
     try:
         while True:
             for index, task in islice(pending, room - len(running)):
-                future = client.submit(_perform, sent, _Whole(task), pure=False)
+                future = client.submit(_perform, sent, _Whole(pack(task)), pure=False)
                 running[future] = index
                 future.add_done_callback(done.put)
             if not running:
@@ -81,11 +81,11 @@ def _run(client: Any, work: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, A
 
 
 class _Whole:
-    """Keeps Dask from reading a tuple or a list as a task graph."""
+    """Keeps Dask from reading a tuple as a task graph."""
 
-    def __init__(self, task: Any) -> None:
-        self.task = task
+    def __init__(self, parcel: Parcel) -> None:
+        self.parcel = parcel
 
 
-def _perform(work: Work, whole: _Whole) -> Any:
-    return work.perform(whole.task)
+def _perform(work: _Whole, task: _Whole) -> Any:
+    return unpack(work.parcel).perform(unpack(task.parcel))

@@ -1,6 +1,7 @@
 import socket
 import time
 
+import psutil
 import pytest
 
 import cvcore
@@ -52,3 +53,11 @@ def test_a_scheduler_that_does_not_answer_is_named_as_the_cause(monkeypatch):
         monkeypatch.setenv(cluster.VARIABLE, f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
         with pytest.raises(WorkerLost, match="Dask cluster did not answer"):
             run_tasks(process_id, None, [0])
+
+
+def test_a_killed_worker_is_named_as_the_cause(local_cluster, monkeypatch):
+    monkeypatch.setenv(cluster.VARIABLE, local_cluster.scheduler_address)
+    job = Job(lambda: run_tasks(lambda shared, task: time.sleep(0.05), "data", range(5000)))
+    until(lambda: job.share_done)
+    psutil.Process(local_cluster.workers[0].pid).kill()
+    assert job.wait(30) and isinstance(job.error, WorkerLost)
