@@ -67,8 +67,8 @@ def _converging(problem: Problem) -> dict[str, Any]:
     # Converging tightly makes the answer independent of the solver's path, so shortcuts can match it.
     n_classes = len(problem.classes)
     weights = encoded_width(problem) * (1 if n_classes == 2 else n_classes)
-    solver, tol = ("newton-cholesky", 1e-10) if weights <= MOST_NEWTON_WEIGHTS else ("newton-cg", 1e-12)
-    return {"solver": solver, "tol": tol, "max_iter": 200}
+    solver = "newton-cholesky" if weights <= MOST_NEWTON_WEIGHTS else "newton-cg"
+    return {"solver": solver, "tol": 1e-12, "max_iter": 200}
 
 
 MODELS: dict[str, Family] = {
