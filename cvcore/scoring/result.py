@@ -89,7 +89,8 @@ class Result:
     def title(self, model: str | None = None) -> str:
         """The model's name for people."""
         learner = self.run(model).learner
-        return learner.title + self.name(model).removeprefix(learner.key)
+        clash = sum(run.learner.title == learner.title for run in self.runs.values()) > 1
+        return learner.title + self.name(model).removeprefix(learner.key) * clash
 
     def score(self, model: str | None = None, metric: str | None = None) -> Score:
         run, found = self.run(model), find_metric(metric, self.problem.task)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -12,14 +13,20 @@ from pages.shared.text import literal
 
 LONGEST_SLIDER = 200
 Change = Callable[[Any], None]
+_renewals = count()
 
 
 def bound(name: str, value: Any, on_change: Change | None = None) -> dict[str, Any]:
     """Keywords that make any widget show `value`, and store what the user makes of it as the choice `name`."""
     change = on_change or partial(choices.put, name)
-    if name not in st.session_state or st.session_state[name] != value:
-        st.session_state[name] = value
-    return {"key": name, "on_change": lambda: change(st.session_state[name])}
+    keys = st.session_state.setdefault("widget keys", {})
+    key = keys.get(name, name)
+    if key in st.session_state and st.session_state[key] != value:
+        # A new widget: a browser that is behind would send the old value back, and it would pass for a choice.
+        key = keys[name] = f"{name} {next(_renewals)}"
+    if key not in st.session_state:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
 
 
 def select(

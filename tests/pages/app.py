@@ -39,8 +39,13 @@ def upload(app, name, content):
     return settle(app.sidebar.file_uploader[0].set_value((name, content, "text/plain")).run())
 
 
-def choose(app, key, option):
-    return settle(app.selectbox(key).select(option).run())
+def key_of(app, name):
+    """The key of the widget that now shows a choice."""
+    return app.session_state["widget keys"].get(name, name)
+
+
+def choose(app, name, option):
+    return settle(app.selectbox(key_of(app, name)).select(option).run())
 
 
 def plain(markdown):

@@ -4,7 +4,7 @@ from cvcore.samples import SAMPLES
 from cvcore.techniques import TECHNIQUES
 from pages.shared import link
 from tests.examples import messy_frame
-from tests.pages.app import choose, go_to, open_page, settle, upload, words
+from tests.pages.app import choose, go_to, key_of, open_page, settle, upload, words
 
 MESSY = messy_frame(n_rows=120).to_csv(index=False).encode()
 
@@ -96,3 +96,11 @@ def test_a_stale_or_mistyped_link_falls_back_and_says_so(name, text):
 @pytest.mark.parametrize("value", ["tree", "7", "", "~x", "true", 7, 0.5, False, None, [f"c{n}" for n in range(2000)]])
 def test_any_choice_survives_a_link(value):
     assert link.decode(link.encode(value)) == value
+
+
+def test_a_browser_that_is_behind_cannot_carry_a_technique_to_the_next_table():
+    app = open_page(data="drift")
+    behind = app.selectbox("technique")
+    upload(app, "mine.csv", MESSY)
+    assert app.selectbox(key_of(app, "technique")).id != behind.id
+    assert "technique" not in app.query_params
