@@ -4,12 +4,13 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from cvcore.engine.jobs import POLL_SECONDS, WorkerLost, checkpoint
-from cvcore.engine.worker import Parcel, Work, pack, unpack
+from cvcore.engine.worker import Parcel, Reply, Work, pack, unpack
 
 VARIABLE = "FOLDWISE_DASK_SCHEDULER"
 CONNECT_SECONDS = 5
@@ -59,25 +60,33 @@ def _run(client: Any, work: Parcel, tasks: Sequence[Any]) -> Iterator[tuple[int,
     # No more in flight than there are threads, so that other visitors' tasks get their turns.
     room = max(sum(client.nthreads().values()), 1)
     pending = enumerate(tasks)
-    running: dict[Any, int] = {}
-    done: SimpleQueue[Any] = SimpleQueue()
+    running: dict[int, Any] = {}
+    replies: SimpleQueue[tuple[int, Reply]] = SimpleQueue()
     try:
         while True:
             for index, task in islice(pending, room - len(running)):
-                future = client.submit(_perform, sent, _Whole(pack(task)), pure=False)
-                running[future] = index
-                future.add_done_callback(done.put)
+                running[index] = client.submit(_perform, sent, _Whole(pack(task)), pure=False)
+                threading.Thread(target=_fetch, args=(running[index], index, replies), daemon=True).start()
             if not running:
                 return
             checkpoint()
-            try:
-                future = done.get(timeout=POLL_SECONDS)
-            except Empty:
-                continue
-            yield running.pop(future), future.result()
+            if sent.status != "finished":
+                raise CancelledError
+            with suppress(Empty):
+                index, reply = replies.get(timeout=POLL_SECONDS)
+                running.pop(index).release()
+                yield index, reply.opened()
     finally:
-        for future in (*running, sent):
-            future.release()
+        if client.status == "running":
+            client.cancel([*running.values(), sent])
+
+
+def _fetch(future: Any, index: int, replies: SimpleQueue[tuple[int, Reply]]) -> None:
+    # In a thread of its own, because it can wait for ever if a worker dies while handing over its result.
+    try:
+        replies.put((index, Reply(future.result())))
+    except Exception as error:
+        replies.put((index, Reply(error=error)))
 
 
 class _Whole:
