@@ -36,7 +36,7 @@ with st.container(gap="xsmall"):
     text.headline(verdict(result, None, session.metric()))
     top = findings.lead(result)
     text.aside(setting_in_words(result))
-if questions := result.problem.table.questions:
+if questions := result.problem.table.open_questions:
     more = f" ({len(questions) - 1} more)" * (len(questions) > 1)
     label = text.literal(f"Check how the file was read: {shortened(questions[0].message, 110)}{more}")
     st.page_link("pages/data.py", label=label, icon=":material/help:")

@@ -35,7 +35,7 @@ _TRANSLATED_ERRORS = (
 MISSING = frozenset(
     ("", "?", "NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N")
 ).union(_SPREADSHEET_ERRORS, _TRANSLATED_ERRORS)
-MISSING_VALUE = MISSING.union(("na", "Na", "NAN", "Null", "-", "--", "---", "–", "—", ".", "..", "...", "$-"))
+MISSING_VALUE = MISSING.union(("na", "Na", "NAN", "Null", "-", "--", "---", "–", "—", ".", "..", "..."))
 """Missing among numbers or dates. Among labels, the extra ones can be labels."""
 
 
@@ -84,16 +84,38 @@ def among(cells: pa.Array, words: frozenset[str]) -> np.ndarray:
 
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|kr\.?|zł|Kč|Rs\.?)"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+ACCOUNTING_ZERO = rf"{CURRENCY} *-|- *{CURRENCY}"
+_MONTH_NAMES = (
+    "january januar janvier janv enero janeiro gennaio januari",
+    "february februar février févr febrero fevereiro febbraio februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juni juin junio junho giugno",
+    "july juli juillet juil julio julho luglio",
+    "august août agosto augustus",
+    "september sept septembre septiembre setembro settembre",
+    "october oktober octobre octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dezembro dicembre",
+)
+MONTHS = {
+    spelling: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for spelling in (name, name[:3])
+    if spelling != "jui"  # juin or juillet
+}
+MONTH_NAME = "|".join(sorted(MONTHS, key=len, reverse=True))
 _NUMBER = r"(?:\d+|\d{1,3}(?:[.,'’ \u00a0\u202f]\d\d\d?)*[.,'’ \u00a0\u202f]\d{3})(?:[.,]\d*)?|[.,]\d+"
 _CLOCK = r"\d\d?[:.]\d\d[\d:.]*\s?(?:[ap]m|z|utc|gmt)?(?:[-+][\d:]+)?"
 _DAY = (
     rf"\d+[-/.]\d+[-/.]\d+|\d{{4}}[-/]\d\d"
-    rf"|(?:\w+,\s)?(?:\d+\w?\w?[-/\s.]*)?{_MONTH}[-/\s.,]*\d+(?:\w?\w?[-/,\s]+\d+)?"
+    rf"|(?:\w+,\s)?(?:\d+\w?\w?[-/\s.]*)?(?:{MONTH_NAME})[-/\s.,]*\d+(?:\w?\w?[-/,\s]+\d+)?"
 )
 _VALUE = re.compile(
     rf"[-+−–(]?(?:{CURRENCY}\s?)?[-−(]?(?:{_NUMBER})(?:e[-+]?\d+)?-?\s?(?:%|{CURRENCY})?\)?"
-    rf"|(?:{_DAY})(?:[T,\s]+{_CLOCK})?|{_CLOCK}|[-+]?inf(?:inity)?|true|false",
+    rf"|(?:{_DAY})(?:[T,\s]+{_CLOCK})?|{_CLOCK}|[-+]?inf(?:inity)?|true|false|{ACCOUNTING_ZERO}",
     re.IGNORECASE,
 )
 

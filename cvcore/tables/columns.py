@@ -114,6 +114,9 @@ class _Typing:
             values = self._numbers(distinct, missing) if numeric and wanted != "date" else None
             if values is None and wanted != "number" and any(map(dates.might_be_date, sample)):
                 values = self._dates(distinct, missing)
+            if values is None and wanted != "date" and any(":" in cell[:4] for cell in sample):
+                said = [Remark("read times as numbers, so that 8:15 is 8.25.")]
+                values = self._accepted("number", dates.hours_of(distinct.cells), distinct, missing, said)
             return values
         return None
 

@@ -7,35 +7,37 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cvcore.tables.cells import as_mask, matching
+from cvcore.tables.cells import MONTH_NAME, MONTHS, as_mask, matching
 
 CENTURY_PIVOT = 40
 """Two-digit years below this are after 2000."""
 NO_DATE = np.datetime64("NaT", "us")
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3])}
-_MONTHS["sept"] = 9
-_NAME = "|".join(sorted(_MONTHS, key=len, reverse=True))
+_QUARTERS = {f"q{quarter + 1}": 3 * quarter + 1 for quarter in range(4)}
+_NAMED = MONTHS | _QUARTERS
 _TIME = (
     r"(?:(?:t|,? +(?:at )?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
-    r"[ \x{202f}]?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt)?(?:(?P<shift>[-+]\d\d):?(?P<shift_minutes>\d\d)?)?)?"
+    r"[ \x{202f}]?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt)?(?:(?P<shift>[-+]\d\d?):?(?P<shift_minutes>\d\d)?)?)?"
 )
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _OPEN_ORDER = rf"(?P<day>\d\d?)(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?){_YEAR}"
 _SPELLINGS = (
-    rf"(?P<year>\d{{4}})[-/.年](?P<month>\d\d?|{_NAME})[-/.月](?P<day>\d\d?)日?",
+    rf"(?P<year>\d{{4}})[-/.年] ?(?P<month>\d\d?|{MONTH_NAME})[-/.月] ?(?P<day>\d\d?)[.日]?",
     _OPEN_ORDER,
-    rf"{_DAY}[-/. ]*(?P<month>{_NAME})[-/., ]*{_YEAR}",
-    rf"(?P<month>{_NAME})[-/. ]+{_DAY}[-/, ]+{_YEAR}",
-    rf"(?P<month>{_NAME})[-/., ]+(?P<year>\d{{4}})",
+    rf"{_DAY}[-/. ]*(?:de )?(?P<month>{MONTH_NAME})[-/., ]*(?:de )?{_YEAR}",
+    rf"(?P<month>{MONTH_NAME})[-/. ]+{_DAY}[-/, ]+{_YEAR}",
+    rf"(?P<month>{MONTH_NAME}|q[1-4])[-/., ]+(?P<year>\d{{4}})",
+    rf"(?P<month>{MONTH_NAME})\.?(?:-| ?')(?P<year>\d\d)",
+    rf"(?P<year>(?:19|20)\d\d)[-/ ]?(?P<month>{MONTH_NAME}|q[1-4])",
     r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
     r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
 _PARTS = ("year", "month", "day", "hour", "minute", "second", "shift", "shift_minutes")
-_ANY_DATE = re.compile(rf"\d[-/.年] ?\d|(?:{_NAME})[-/., ]*\d", re.IGNORECASE)
+_ANY_DATE = re.compile(
+    rf"\d[-/.年] ?\d|(?:{MONTH_NAME}|q\d)[-/., '\w]{{0,4}}\d|\d[-/ ]?(?:{MONTH_NAME}|q\d)", re.IGNORECASE
+)
 
 
 def might_be_date(cell: str) -> bool:
@@ -63,9 +65,7 @@ class DateParts:
                 for name in _PARTS:
                     absent = name == "day" and "<day>" not in spelling
                     parts[name][where] = 1 if absent else _numbers(found.field(name))
-                half = found.field("half")
-                twelve_hour = parts["hour"][where] % 12 + 12 * matching(half, "pm")
-                parts["hour"][where] = np.where(matching(half, ""), parts["hour"][where], twelve_hour)
+                parts["hour"][where] = _on_24_hour_clock(parts["hour"][where], found.field("half"))
                 open_order[where] = spelling == _OPEN_ORDER
                 zoned |= not matching(found.field("shift"), "").all()
             if not len(unread):
@@ -106,6 +106,21 @@ def steadiest_order(readings: dict[str, np.ndarray]) -> str | None:
     return min(unevenness, key=unevenness.__getitem__, default=None)
 
 
+def hours_of(cells: pa.Array) -> np.ndarray:
+    """Times of day and durations as hours: 8:15 is 8.25. NaN for any other cell."""
+    pattern = r"^(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?[ \x{202f}]?(?P<half>[ap]m)?$"
+    found = pc.extract_regex(pc.utf8_lower(cells), pattern)
+    matched = as_mask(found.is_valid())
+    found, hours = found.filter(matched), np.full(len(cells), np.nan)
+    hour = _on_24_hour_clock(_numbers(found.field("hour")), found.field("half"))
+    hours[matched] = hour + _numbers(found.field("minute")) / 60 + _numbers(found.field("second")) / 3600
+    return hours
+
+
+def _on_24_hour_clock(hour: np.ndarray, half: pa.Array) -> np.ndarray:
+    return np.where(matching(half, ""), hour, hour % 12 + 12 * matching(half, "pm"))
+
+
 def from_compact(numbers: np.ndarray) -> np.ndarray:
     """Dates from numbers such as 20240131."""
     numbers = np.where((numbers > 1800e4) & (numbers < 2200e4) & (numbers % 1 == 0), numbers, np.nan)
@@ -120,7 +135,7 @@ def from_serial(numbers: np.ndarray) -> np.ndarray:
 
 def _numbers(part: pa.Array) -> np.ndarray:
     encoded = part.dictionary_encode()
-    numbers = [_MONTHS.get(cell) or float(cell or 0) for cell in encoded.dictionary.to_pylist()]
+    numbers = [_NAMED.get(cell) or float(cell or 0) for cell in encoded.dictionary.to_pylist()]
     return np.array(numbers, float)[encoded.indices.to_numpy()]
 
 

@@ -1,9 +1,11 @@
 """Fetches a file's bytes, unpacks them, and tells their format from their content."""
 
+import codecs
 import gzip
 import io
 import os
 import re
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -11,6 +13,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 import chardet
+import pyarrow as pa
 
 from cvcore.errors import InputError
 from cvcore.tables import limits
@@ -95,19 +98,27 @@ def identify(content: bytes) -> str:
 
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the encoding it came in."""
+    # Any smaller cap, even one past the end, makes chardet copy the bytes twice.
     encoding = encoding or chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_DETECTED_ENCODINGS, compat_names=False
+        content, max_bytes=sys.maxsize, include_encodings=_DETECTED_ENCODINGS, compat_names=False
     ).get("encoding")
     if encoding is None:
         raise InputError(f"This file holds neither text nor a table in a known format. {ADVICE}")
-    if encoding == "ascii" and content.isascii():
-        return content, "utf-8"
     try:
+        if encoding in ("ascii", "utf-8", "utf-8-sig"):
+            return _checked_utf8(content.removeprefix(codecs.BOM_UTF8)), encoding.replace("ascii", "utf-8")
         return content.decode(encoding).removeprefix("\ufeff").encode(), encoding
     except (LookupError, ValueError) as error:
         raise InputError(
             f"The file is not {quoted(encoding)} text. Choose another encoding, or save it as UTF-8."
         ) from error
+
+
+def _checked_utf8(text: bytes) -> bytes:
+    """Arrow checks it where it lies, whereas decoding would make two copies."""
+    ends = pa.array([0, len(text)], pa.int64()).buffers()[1]
+    pa.Array.from_buffers(pa.large_string(), 1, [None, ends, pa.py_buffer(text)]).validate(full=True)
+    return text
 
 
 @contextmanager

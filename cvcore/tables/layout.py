@@ -38,9 +38,10 @@ class Body:
     top_rows: tuple[tuple[str, ...], ...]
     remarks: tuple[Remark, ...]
 
-    def without_last(self, count: int) -> "Body":
-        columns = {name: column[: len(column) - count] for name, column in self.columns.items()}
-        return replace(self, columns=columns, rows=self.rows[:-count])
+    def without(self, positions: np.ndarray) -> "Body":
+        kept = np.delete(np.arange(len(self.rows)), positions)
+        columns = {name: column.take(kept) for name, column in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[kept])
 
 
 class _Rows:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cvcore.tables.cells import CURRENCY, as_mask, matching, rewritten
+from cvcore.tables.cells import ACCOUNTING_ZERO, CURRENCY, as_mask, matching, rewritten
 
 EXACT_LIMIT = 2**53
 """Floating point holds every whole number below this."""
@@ -48,7 +48,7 @@ class Numerals:
         if not matching(cells, r"[-+]?[\d.,]*").all():
             full_width = pc.match_substring_regex(cells, "[！-～]")
             cells = rewritten(cells, full_width, lambda cell: unicodedata.normalize("NFKC", cell))
-            cells, unit = _without_unit(cells)
+            cells, unit = _without_unit(pc.replace_substring_regex(cells, f"^(?:{ACCOUNTING_ZERO})$", "0"))
             opening, sign, before, inner, digits, minus, after, closing = pc.extract_regex(cells, _DRESSED).flatten()
             signs = pc.binary_join_element_wise(opening, sign, inner, minus, closing, "")
             negative = matching(signs, r"[-−–]|\(\)")

@@ -62,8 +62,8 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     categories = frozenset(n for n, place in zip(body.columns, body.places, strict=True) if place in grid.categories)
     values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
     totals, about_totals = find_totals(body.columns, values, body.rows, options.totals_row)
-    if totals:
-        body = body.without_last(totals)
+    if len(totals):
+        body = body.without(totals)
         values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
 
     comma = [Remark("Read numbers with a decimal comma.")] * (conventions.decimal == "," and not options.decimal)

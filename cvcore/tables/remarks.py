@@ -23,6 +23,10 @@ class Remark:
     def message(self) -> str:
         return f"{listed(map(quoted, self.columns), 3)}: {self.text}" if self.columns else self.text
 
+    def is_answered(self, overrides: Mapping[str, Any]) -> bool:
+        told = overrides.get(self.option)
+        return all(told.get(name) is not None for name in self.columns) if isinstance(told, dict) else told is not None
+
     def answered(self, overrides: Mapping[str, Any], answer: str) -> dict[str, Any]:
         """`overrides`, with this question settled by one of its choices."""
         value = dict(self.choices)[answer]

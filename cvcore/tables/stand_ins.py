@@ -32,7 +32,7 @@ def _suspects(values: np.ndarray) -> tuple[float, ...]:
 def _stands_apart(end: float, values: np.ndarray) -> bool:
     count = int(np.count_nonzero(values == end))
     rest = values[(values != end) & ~np.isnan(values)]
-    if len(rest) < 3 or (count < 2 and abs(end) < 200):
+    if len(rest) < 3 or (count < 2 and -99 < end < 200):
         return False
     low, high = float(rest.min()), float(rest.max())
     if end == -1:  # only as a common value in what are otherwise counts or amounts

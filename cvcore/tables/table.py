@@ -51,6 +51,11 @@ class Table:
         """False when the file names no columns, and they are called "Column 1", "Column 2" and so on."""
         return self.reading is None or self.reading.header_row != 0
 
+    @property
+    def open_questions(self) -> tuple[Remark, ...]:
+        """Those of `questions` that no override has answered."""
+        return tuple(question for question in self.questions if not question.is_answered(self.overrides))
+
     def pandas_recipe(self) -> Recipe | None:
         """The name of a pandas reader and the keywords that make it give exactly `frame`, if there are any.
 

@@ -1,4 +1,4 @@
-"""Rows of totals or averages at the foot of a table."""
+"""Rows of totals or averages at the foot of a table, and subtotals within it."""
 
 import re
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from cvcore.tables.cells import matching
 from cvcore.tables.remarks import Remark, row_list
 from cvcore.words import counted
 
@@ -16,17 +17,22 @@ TOTAL = re.compile(
     r"( ?\(.*\)| all.*| général| general)?[:.]?",
     re.IGNORECASE,
 )
+_SUBTOTAL = r"(?i)(.*[ -])?((sub|zwischen|sous-)?(totals?|summe)|ergebnis|totale|totaal)([ :].*)?"
 _MOST_ROWS = 4
+_NO_ROWS = np.array([], int)
 
 
 def find_totals(
     cells: Mapping[str, pa.ChunkedArray], values: Mapping[str, Any], rows: np.ndarray, told: str | None
-) -> tuple[int, list[Remark]]:
-    """How many of the last rows to leave out, and the question about them."""
+) -> tuple[np.ndarray, list[Remark]]:
+    """The positions of the rows to leave out, and the question about them."""
     if len(rows) < 3:
-        return 0, []
+        return _NO_ROWS, []
     numeric = [v for v in values.values() if isinstance(v, np.ndarray) and v.dtype.kind in "if"][:200]
-    labelled = _labelled_rows(list(cells.values()), len(rows))
+    texts = [column for column in cells.values() if column.type == pa.string()][:5]
+    if len(subtotals := _subtotals(texts, numeric)):
+        return _asked(subtotals, rows, "", told or "drop")
+    labelled = _labelled_rows(texts, len(rows))
     count = labelled or 1
     if labelled:
         filled = [column for column in numeric if not np.isnan(column[-count:]).all()]
@@ -38,19 +44,35 @@ def find_totals(
         unlabelled = any(column.null_count == 1 and column[-1].as_py() is None for column in cells.values())
         likely = len(rows) > 4 and sums >= max(1 if unlabelled else 2, len(numeric) / 2)
     if not (labelled or likely or told == "drop"):
-        return 0, []
-    chosen = told or ("drop" if likely else "keep")
-    which = f"{counted(count, 'row')} at the bottom ({row_list(rows[-count:])})"
+        return _NO_ROWS, []
+    return _asked(np.arange(len(rows))[-count:], rows, " at the bottom", told or ("drop" if likely else "keep"))
+
+
+def _asked(positions: np.ndarray, rows: np.ndarray, where: str, chosen: str) -> tuple[np.ndarray, list[Remark]]:
+    which = f"{counted(len(positions), 'row')}{where} ({row_list(rows[positions])})"
     text = f"Left out {which} as totals." if chosen == "drop" else f"Kept {which} that may hold totals."
     question = Remark(text, (), "totals_row", (("Totals: leave out", "drop"), ("Data: keep", "keep")), chosen)
-    return count * (chosen == "drop"), [question]
+    return positions if chosen == "drop" else _NO_ROWS, [question]
+
+
+def _subtotals(texts: list[pa.ChunkedArray], numeric: list[np.ndarray]) -> np.ndarray:
+    """Rows such as "North Total", if in some column they add up the rows since the one before."""
+    ending = [matching(column, _SUBTOTAL) for column in texts if matching(column[-_MOST_ROWS:], _SUBTOTAL).any()]
+    marked = np.any(ending, axis=0) if ending else np.zeros(0, bool)
+    closing = np.flatnonzero(marked[1:] & ~marked[:-1]) + 1
+    if len(closing) > 1:
+        for column in numeric:
+            sums = np.diff(np.nancumsum(np.where(marked, 0.0, column))[closing], prepend=0)
+            if (np.isclose(column[closing], sums, rtol=0.01) & (sums != 0)).mean() >= 0.8:
+                return np.flatnonzero(marked)
+    return _NO_ROWS
 
 
 def _labelled_rows(columns: list[pa.ChunkedArray], height: int) -> int:
     """How many rows at the bottom are called "Total" or the like, by a word that occurs nowhere above."""
     depth = min(_MOST_ROWS, height - 2)
     most = 0
-    for column in [column for column in columns if column.type == pa.string()][:5]:
+    for column in columns:
         words = column[-depth:].to_pylist()[::-1]
         count = next((n for n, word in enumerate(words) if not TOTAL.fullmatch((word or "").strip())), depth)
         if count and all(column.index(word).as_py() >= height - count for word in words[:count]):

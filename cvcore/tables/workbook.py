@@ -82,12 +82,16 @@ def _calamine_errors(content: bytes) -> Iterator[None]:
 
 
 def _main_sheet(sheets: list[CalamineSheet]) -> CalamineSheet:
-    """The first that is not much smaller than the largest: descriptions and summaries are small."""
+    """The first that is not much smaller than the largest: summaries are small, and descriptions all words."""
     sizes = [
-        sheet.height * np.mean([len(row) - row.count("") for row in sheet.to_python(nrows=100)] or [0])
+        sheet.height * np.mean([sum(map(_weight, row)) for row in sheet.to_python(nrows=100)] or [0])
         for sheet in sheets
     ]
     return next(sheet for sheet, size in zip(sheets, sizes, strict=True) if size >= 0.8 * max(sizes))
+
+
+def _weight(cell: object) -> int:
+    return bool(cell) if isinstance(cell, str) else 2
 
 
 def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> int:

@@ -153,3 +153,17 @@ def test_a_merged_cell_holds_for_all_its_rows():
         book.active.merge_cells(cells)
     book.save(buffer := io.BytesIO())
     assert read(buffer.getvalue()).frame["site"].tolist() == ["a", "a", "b", "b"]
+
+
+def test_subtotals_are_left_out_if_they_add_up():
+    text = "region,sales\nN,10\nN,20\nN Total,{}\nS,5\nS,8\nS Total,13\nGrand Total,43\n"
+    table = read(text.format(30))
+    assert table.frame["sales"].tolist() == [10, 20, 5, 8]
+    assert table.notes == ("Left out 3 rows (rows 4, 7 and 8) as totals.",)
+    assert len(read(text.format(30), totals_row="keep").frame) == len(read(text.format(31)).frame) == 7
+
+
+def test_a_list_of_definitions_as_long_as_the_data_is_not_the_data():
+    definitions = [["name", "meaning"]] + [[f"v{row}", "what it is"] for row in range(12)]
+    data = [["a", "b", "c"]] + [[row, row * row % 7, row % 2] for row in range(8)]
+    assert read(workbook({"About": definitions, "Data": data})).reading.sheet == "Data"

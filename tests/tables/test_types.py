@@ -195,3 +195,35 @@ def test_sparse_arff():
         [1, "no", "1"],
         [1, "?", "0"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("3. März 2023", "2023-03-03"),
+        ("15 juil. 2023", "2023-07-15"),
+        ("1 de agosto de 2023", "2023-08-01"),
+        ("2023. 01. 05.", "2023-01-05"),
+        ("Feb-23", "2023-02-01"),
+        ("2023 Q2", "2023-04-01"),
+        ("Q4 2023", "2023-10-01"),
+        ("2023/01/05 2:03:11 PM GMT+1", "2023-01-05 13:03:11"),
+    ],
+)
+def test_dates_of_other_countries_and_periods(cell, expected):
+    assert holds(column([cell] * 2), [expected] * 2, "datetime64[us]")
+
+
+def test_times_and_durations_are_numbers():
+    assert holds(column(["08:15", "1:30 PM", "26:00:36", ""]), [8.25, 13.5, 26.01, NAN])
+
+
+def test_an_accountants_dash_is_zero():
+    assert holds(column([" $1,200.50 ", " $-   ", "-   €", "-"]), [1200.5, 0, 0, NAN])
+
+
+def test_an_answered_question_is_no_longer_open():
+    cells = ["1", "4", "-99", "3", "5"]
+    (question,) = column(cells).open_questions
+    answered = column(cells, **question.answered({}, "A real value"))
+    assert answered.questions and not answered.open_questions
