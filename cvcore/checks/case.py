@@ -1,8 +1,9 @@
 """What a check is given: one model's result, and a way to measure the alternatives at a bounded cost."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import wraps
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from cvcore.errors import InputError
 from cvcore.evaluation import evaluate
 from cvcore.models import Learner, Model
 from cvcore.problem import Problem, define_problem
+from cvcore.problem.evidence import Copies, Entity
 from cvcore.scoring import METRICS, Result, Score
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import Given, Technique
@@ -20,6 +22,21 @@ from cvcore.techniques import Given, Technique
 MOST_ROWS = 20_000
 """Alternatives are fitted on a sample of about this size."""
 _ROWS_INSPECTED = 5_000_000
+
+Fact = TypeVar("Fact")
+
+
+def for_any_metric(work: Callable[..., Fact]) -> Callable[..., Fact]:
+    """Keeps what was worked out with the result, so that a change of metric neither refits nor reads every row."""
+
+    @wraps(work)
+    def recall(case: "Case", *arguments: Any) -> Fact:
+        key = (work.__module__, work.__name__, case.model, repr(arguments))
+        if key not in case.result.views:
+            case.result.views[key] = work(case, *arguments)
+        return case.result.views[key]
+
+    return recall
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +57,8 @@ class Case:
     def score(self, metric: str | None = None) -> Score:
         return self.result.score(self.model, metric or self.metric)
 
-    @cached_property
+    @property
+    @for_any_metric
     def class_sizes(self) -> np.ndarray:
         return np.bincount(self.problem.outcomes)
 
@@ -50,10 +68,12 @@ class Case:
         step = max(1, len(splits) // max(10, min(1000, _ROWS_INSPECTED // splits.n_rows)))
         return (splits[fold] for fold in range(0, len(splits), step))
 
-    def keeps_together(self, labels: pd.Series) -> bool:
-        codes = pd.factorize(labels.loc[self.problem.X.index])[0]
+    @for_any_metric
+    def keeps_together(self, related: Entity | Copies) -> bool:
+        codes = pd.factorize(related.labels.loc[self.problem.X.index])[0]
         return not any(np.isin(codes[test], codes[train], kind="table").any() for train, test in self.folds())
 
+    @for_any_metric
     def tests_later(self, column: str) -> bool:
         times = self.problem.table.frame[column].loc[self.problem.X.index]
         steps = pd.factorize(times, sort=True)[0]
@@ -74,7 +94,8 @@ class Case:
         learner = self.learner
         return isinstance(learner, Model) and parameter in learner.family.settings_for(self.problem)
 
-    @cached_property
+    @property
+    @for_any_metric
     def sample(self) -> np.ndarray | None:
         """The rows for extra fits, if not all. Related rows are drawn together, or the effect would fade."""
         problem, evidence = self.problem, self.problem.evidence
@@ -111,6 +132,7 @@ class Case:
         except InputError:
             return None  # The answer stays on offer, and choosing it shows the cause.
 
+    @for_any_metric
     def _follow(self, answer: Answer) -> Result:
         problem, learner = self.problem, self.learner
         if answer.overrides:

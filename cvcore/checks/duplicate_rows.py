@@ -9,8 +9,8 @@ def check(case: Case) -> Finding | None:
     problem, copies = case.problem, case.problem.evidence.copies
     if not copies:
         return None
-    kept = case.keeps_together(copies.labels)
-    title = f"{counted(copies.surplus, 'row')} are copies"
+    kept = case.keeps_together(copies)
+    title = counted(copies.surplus, "row is a copy", "rows are copies")
     evidence = f"Only {copies.distinct:,} of the {len(copies.labels):,} rows are distinct. " + (
         "Copies are kept together, so no row is tested on a model that has seen it."
         if kept

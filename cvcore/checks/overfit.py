@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cvcore.checks.case import Case
+from cvcore.checks.case import Case, for_any_metric
 from cvcore.checks.finding import Answer, Finding
 from cvcore.errors import InputError
 from cvcore.models import Model
@@ -51,6 +51,7 @@ def check(case: Case) -> Finding | None:
     return Finding("The model memorises", "caution", evidence, answers=answers if offered else ())
 
 
+@for_any_metric
 def _training_score(case: Case) -> float:
     """From one refit of the last fold, whose training set is the largest."""
     splits = case.result.splits

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cvcore.checks.case import Case
+from cvcore.checks.case import Case, for_any_metric
 from cvcore.checks.finding import Answer, Finding
 from cvcore.techniques import KFold, StratifiedKFold
 from cvcore.words import counted, listed, quoted
@@ -16,9 +16,7 @@ def check(case: Case) -> Finding | None:
         return None
     sizes = case.class_sizes
     folds = technique.k if isinstance(technique, KFold) else 0
-    untrained = np.zeros(len(sizes), dtype=bool)
-    for train, _ in case.folds():
-        untrained |= np.bincount(problem.outcomes[train], minlength=len(sizes)) == 0
+    untrained = _missing_from_training(case)
     few = (sizes < _ENOUGH_ROWS) & ((sizes < folds) | (sizes < sizes.mean() / 2))
     if not (rare := np.flatnonzero(few | untrained)).size:
         return None
@@ -36,3 +34,9 @@ def check(case: Case) -> Finding | None:
         answers.append(Answer(f"Use {fewest} folds, each with every class", technique=StratifiedKFold(fewest)))
     title = "A class is scarce" if len(rare) == 1 else f"{len(rare):,} classes are scarce"
     return Finding(title, "caution", evidence, (problem.target,), answers=tuple(answers))
+
+
+@for_any_metric
+def _missing_from_training(case: Case) -> np.ndarray:
+    outcomes, classes = case.problem.outcomes, len(case.class_sizes)
+    return np.any([np.bincount(outcomes[train], minlength=classes) == 0 for train, _ in case.folds()], axis=0)

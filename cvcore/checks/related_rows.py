@@ -10,7 +10,7 @@ def check(case: Case) -> Finding | None:
     problem, entity = case.problem, case.problem.evidence.entity
     if not entity:
         return None
-    plural, kept = plural_of(entity), case.keeps_together(entity.labels)
+    plural, kept = plural_of(entity), case.keeps_together(entity)
     timing = problem.evidence.timing
     forward = timing is not None and not kept and case.tests_later(timing.column)
     if forward or (kept and timing and problem.overrides.get("time") is not False):

@@ -24,7 +24,7 @@ def check(case: Case) -> Finding | None:
         grouped = entity is not None and problem.overrides.get("groups") is not False
     else:
         consequence = "The model has trained on rows from after those it is tested on, so expect less in future."
-        grouped = entity is not None and case.keeps_together(entity.labels)
+        grouped = entity is not None and case.keeps_together(entity)
     if entity and grouped:
         mixed = f"on new {plural_of(entity)} in the same period"
     else:

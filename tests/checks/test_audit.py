@@ -129,3 +129,11 @@ def test_too_few_rows():
     assert not by_code(define_problem(plain(30)))["too-few-rows"].answers
     finding = by_code(sample("iris"), None, techniques.HoldOut(0.2))["too-few-rows"]
     assert "30 test rows" in finding.evidence and finding.answers[0].technique == "recommended"
+
+
+def test_another_metric_refits_nothing(monkeypatch):
+    result = evaluate(sample("speakers"))
+    audit(result)
+    monkeypatch.delattr("cvcore.evaluation.predict")
+    new, same = audit(result, metric="log_loss")[0].answers
+    assert new.score == result.score(metric="log_loss").estimate > same.score
