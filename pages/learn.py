@@ -1,6 +1,5 @@
 """Why cross-validate, and how does it go wrong?"""
 
-import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,18 +12,10 @@ from cvcore.lessons import LESSONS, Lesson
 from cvcore.settings import Setting
 from pages.shared import choices, figures, session, text, viewport, work
 from pages.shared.controls import control, select, value_of
+from pages.shared.learn_player import PLAYING, change, keep_playing, player
 
-OWN, DRAW, STEP = "lesson.own", "lesson.seed", "lesson.step"
+OWN, DRAW = "lesson.own", "lesson.seed"
 OWN_TABLE = Setting("Use my table", False, "Run the lesson on the data and target in the sidebar.")
-PLAYING = "lesson playing since"
-SECONDS_PER_STEP = 1.5
-
-
-def change(name: str, value: Any) -> None:
-    """Any other choice starts the lesson from its first step."""
-    choices.clear(STEP)
-    choices.put(name, value)
-    st.session_state.pop(PLAYING, None)
 
 
 def lesson_controls(key: str, lesson: Lesson) -> dict[str, Any]:
@@ -43,33 +34,6 @@ def own_problem(lesson: Lesson) -> tuple[Problem | None, str]:
         return None, str(found)
     obstacle = session.latest("obstacle", (found.key, lesson), partial(lesson.obstacle, found))
     return None if obstacle else found, obstacle
-
-
-def play(step: int, last: int) -> None:
-    choices.put(STEP, step)
-    st.session_state[PLAYING] = time.monotonic()
-    if step == last:
-        del st.session_state[PLAYING]
-
-
-@st.fragment(run_every=SECONDS_PER_STEP)
-def keep_playing(step: int, last: int) -> None:
-    # A fragment also runs with the page, when the step has only just appeared.
-    if time.monotonic() - st.session_state.get(PLAYING, time.monotonic()) > SECONDS_PER_STEP:
-        play(min(step + 1, last), last)
-        st.rerun()
-
-
-def player(last: int) -> int:
-    """Back, Play and Next. Returns the step to show."""
-    step = value_of(STEP, Setting("Step", 0, high=last))
-    st.button("Back", disabled=step == 0, on_click=change, args=[STEP, step - 1])
-    if PLAYING in st.session_state:
-        st.button("Pause", key="play", type="primary", on_click=change, args=[STEP, step])
-    else:
-        st.button("Play", key="play", type="primary", on_click=play, args=[(step + 1) % (last + 1), last])
-    st.button("Next", disabled=step == last, on_click=change, args=[STEP, step + 1])
-    return step
 
 
 st.html(Path(__file__).parent / "shared" / "learn.css")

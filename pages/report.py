@@ -7,7 +7,7 @@ import streamlit as st
 
 from cvcore import audit
 from cvcore.export.walkthrough import Step, walkthrough
-from pages.shared import choices, figures, report_downloads, session, text, work
+from pages.shared import choices, figures, findings, report_downloads, session, text
 from pages.shared.controls import bound, pick, value_of
 
 STEP, TITLE, NOTE = "report.step", "report.title", "report.note"
@@ -47,14 +47,13 @@ result, metric = session.result(), session.metric()
 stage, waiting, downloads = st.container(key="report_stage"), st.container(), st.container()
 
 with waiting:
-    key = session.result_key(), metric
-    measured = work.obtain("findings", key, lambda: audit(result, metric=metric), label="Measuring the alternatives")
+    measured = findings.with_effects(result)
 tuning, tested = session.recall("tuning") or (None, None)
 studies = {"tuning": tuning, "tested": tested} | {name: session.recall(name) for name in ("comparison", "nested")}
 rows = value_of(report_downloads.ROWS, report_downloads.WITH_ROWS)
 story = session.latest(
     "walkthrough",
-    (key, rows, measured is None, studies),
+    (session.result_key(), metric, rows, measured is None, studies),
     lambda: walkthrough(
         result,
         metric=metric,

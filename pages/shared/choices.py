@@ -47,12 +47,10 @@ def store() -> Store:
 
 
 def get(name: str, default: Any = None, allowed: Callable[[Any], bool] = lambda value: True) -> Any:
-    """The choice, unless there is none or it does not fit. A link's choice that does not fit is reported."""
+    """The choice, if there is one. One that does not fit is dropped, and reported if it came from a link."""
     home = store().home(name)
     if name in home and not allowed(home[name]):
-        if name in store().from_link:
-            reject(name)
-        return default
+        reject(name)
     return home.get(name, default)
 
 
@@ -87,8 +85,11 @@ def clear_under(prefix: str) -> None:
 
 
 def reject(name: str) -> None:
-    _say_ignored(name, store().home(name).pop(name))
-    store().from_link.discard(name)
+    value = store().home(name).pop(name)
+    if name in store().from_link:
+        store().from_link.discard(name)
+        _say_ignored(name, value)
+    write_link()
 
 
 def use_source(source: str) -> None:

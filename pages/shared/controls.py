@@ -1,6 +1,6 @@
 """Widgets that show a choice and change it. The choice, not the widget, holds the value."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import count
 from typing import Any
@@ -56,12 +56,18 @@ def select(
 def pick(label: str, name: str, options: Mapping[Any, str], default: Any = ..., **look: Any) -> Any:
     """One of `options`, by default the first. `widget=` may be `st.segmented_control`, `st.radio` and so on."""
     value = choices.get(name, next(iter(options)) if default is ... else default, list(options).__contains__)
+    value = _own(options, value)
     select(label, name, options, value, **look)
     return value
 
 
 def value_of(name: str, setting: Setting) -> Any:
-    return choices.get(name, setting.default, setting.allows)
+    return _own(setting.choices, choices.get(name, setting.default, setting.allows))
+
+
+def _own(options: Iterable[Any], value: Any) -> Any:
+    """The option itself, since a link's 10.0 equals 10 but cannot stand in for it."""
+    return next((each for each in options if each == value), value)
 
 
 def control(name: str, setting: Setting, value: Any = ..., on_change: Change | None = None, **look: Any) -> Any:

@@ -10,7 +10,7 @@ from cvcore.settings import Setting
 from pages.shared import viewport
 from pages.shared.controls import value_of
 
-IMAGE_FORMAT = Setting("Save charts as", "png", "For the camera button at a chart's top right.", ("png", "svg"))
+IMAGE_FORMAT = Setting("The camera at a chart's top right saves it as", "png", choices=("png", "svg"))
 
 
 def theme() -> Theme:

@@ -27,9 +27,7 @@ def lead(result: Result) -> DeltaGenerator:
 def draw(result: Result, place: DeltaGenerator) -> None:
     found, metric = _known(result), session.metric()
     cards = st.container()
-    key = (session.result_key(), metric)
-    measured = work.obtain("findings", key, lambda: audit(result, metric=metric), label="Measuring the alternatives")
-    if measured is not None:
+    if (measured := with_effects(result)) is not None:
         found = measured
         st.session_state["findings"] = (result, metric, found)
         _line(place, found)
@@ -38,6 +36,13 @@ def draw(result: Result, place: DeltaGenerator) -> None:
             st.subheader("Can the score be trusted?", anchor=False)
         for finding in found:
             _card(finding)
+
+
+def with_effects(result: Result) -> list[Finding] | None:
+    """None while the extra fits are running."""
+    metric = session.metric()
+    key = session.result_key(), metric
+    return work.obtain("findings", key, lambda: audit(result, metric=metric), label="Measuring the alternatives")
 
 
 def _known(result: Result) -> list[Finding]:

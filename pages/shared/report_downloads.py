@@ -13,8 +13,8 @@ from cvcore.export.script.data import file_stem
 from cvcore.export.sheets import SHEETS, too_long
 from cvcore.export.walkthrough import Walkthrough
 from cvcore.settings import Setting
-from pages.shared import choices, session, text
-from pages.shared.controls import control, select, value_of
+from pages.shared import session, text
+from pages.shared.controls import control, pick, value_of
 from pages.shared.figures import IMAGE_FORMAT
 
 ROWS = "report.rows"
@@ -41,9 +41,8 @@ def draw(story: Walkthrough, title: str, note: str) -> None:
             refusal = too_long(sheet.lines(result))
             look = {"help": refusal or sheet.about, "disabled": bool(refusal)}
             _button(result, f"{sheet.title} (CSV)", partial(to_csv, result, key), f"{key}.csv", **look)
-    formats, change = {each: each.upper() for each in IMAGE_FORMAT.choices}, partial(choices.put, "image_format")
-    label = "The camera at a chart's top right saves it as"
-    select(label, "report image format", formats, image_format, change, st.segmented_control)
+    formats = {each: each.upper() for each in IMAGE_FORMAT.choices}
+    pick(IMAGE_FORMAT.label, "image_format", formats, widget=st.segmented_control)
     if (source := st.expander("Read the script", key="report script", on_change="rerun")).open:
         source.code(session.latest("script", session.result_key(), partial(to_script, result)))
 

@@ -22,6 +22,7 @@ from pages.shared import choices, figures, source, text, tune_space, work
 from pages.shared.controls import pick, value_of
 
 PROBLEM_CHOICES = ("target", "task", "positive", "features", "groups", "time")
+TECHNIQUE_SETTINGS = {name for kind in TECHNIQUES.values() for name in kind.settings()}
 TUNED = "model.tuned"
 Value = TypeVar("Value")
 
@@ -148,7 +149,7 @@ def technique() -> Technique:
     key = choices.get("technique", None, list(TECHNIQUES).__contains__)
     kind = TECHNIQUES[key] if key else type(recommended())
     settings = kind.settings()
-    if not choices.under("technique", settings) and not key:
+    if not choices.under("technique", TECHNIQUE_SETTINGS) and not key:
         return recommended()
     values = {name: value_of(f"technique.{name}", setting) for name, setting in settings.items()}
     return kind(**values | ({"repeats": 1} if repeats_are_moot(kind, values.get("shuffle")) else {}))

@@ -15,9 +15,9 @@ from cvcore.techniques import TECHNIQUES, Technique
 from cvcore.words import counted, quoted
 from pages.shared import choices, session, source, text
 from pages.shared.controls import control, pick, select
-from pages.shared.figures import IMAGE_FORMAT
 
 TASKS = {"classification": "A class (classification)", "regression": "A number (regression)"}
+FORMATS = "CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF. It is never sent anywhere else."
 TUNE = Setting("Tune inside each fold", False, "Search the settings on each fold's training rows (nested).")
 
 
@@ -37,7 +37,7 @@ def _data() -> None:
     select("Data", "source", options, choices.store().source, choices.use_source, help=sample and sample.about)
     # A fresh key empties the uploader, so that the list above is the one place that names the data in use.
     attempt = st.session_state.setdefault("uploads", 0)
-    given = st.file_uploader("Upload a table", key=f"uploader {attempt}", label_visibility="collapsed")
+    given = st.file_uploader("Or your own table", key=f"uploader {attempt}", help=FORMATS)
     if given:
         try:
             source.accept(given.name, given.getvalue())
@@ -117,7 +117,6 @@ def _technique(problem: Problem) -> None:
         for name in names[1:]:
             _technique_control(chosen, name)
         control("seed", SEED)
-        control("image_format", IMAGE_FORMAT)
     if chosen != best:
         st.button(
             "Back to the recommended folds",

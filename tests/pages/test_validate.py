@@ -67,6 +67,12 @@ def test_a_link_opens_the_same_screen():
     assert again.slider("model.knn.n_neighbors").value == 9
 
 
+def test_a_link_holds_no_choice_that_has_stopped_applying():
+    app = open_page(data="iris", model="lda", metric="f1", fold="9", technique="k_fold", **{"technique.k": "12"})
+    choose(choose(app, "technique", "Hold-out"), "target", "sepal width (cm)")
+    assert "The link asks for" not in words(open_page(**app.query_params))
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [
