@@ -7,7 +7,7 @@ import streamlit as st
 
 from cvcore import audit
 from cvcore.export.walkthrough import Step, walkthrough
-from pages.shared import choices, figures, findings, report_downloads, session, text
+from pages.shared import board, choices, figures, findings, report_downloads, session, text, viewport
 from pages.shared.controls import bound, pick, value_of
 
 STEP, TITLE, NOTE = "report.step", "report.title", "report.note"
@@ -33,7 +33,7 @@ def show(step: Step) -> None:
                 st.container(border=True).markdown(f"**{text.literal(heading)}.** {text.literal(point)}")
     if step.rows is not None:
         text.aside("The rows it got most wrong")
-        st.dataframe(step.rows, hide_index=True)
+        board.show_rows(step.rows)
 
 
 def turn_to(label: str, names: list[str], place: int, **look: Any) -> None:
@@ -75,9 +75,8 @@ with stage:
             st.text_area("Note", placeholder="Who it is for, or what to do next", **bound(NOTE, written(NOTE)))
     with st.container(horizontal=True, vertical_alignment="center"):
         numbered = {name: f"{place} {name}" for place, name in enumerate(names, 1)}
-        place = names.index(
-            pick("Step", STEP, numbered, widget=st.pills, label_visibility="collapsed", width="stretch")
-        )
+        widget = st.selectbox if viewport.is_narrow() else st.pills
+        place = names.index(pick("Step", STEP, numbered, widget=widget, label_visibility="collapsed", width="stretch"))
         turn_to("Back", names, place - 1)
         turn_to("Next", names, place + 1, type="primary")
     show(story.steps[place])

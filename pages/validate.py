@@ -7,7 +7,7 @@ from cvcore.scoring.verdict import setting_in_words, verdict
 from cvcore.studies import mistakes
 from cvcore.studies.metric_table import metric_table
 from cvcore.words import shortened
-from pages.shared import board, figures, findings, session, text
+from pages.shared import board, figures, findings, session, text, viewport
 
 CHARTS = {
     "Confusion matrix": diagnostics.confusion_matrix,
@@ -45,7 +45,8 @@ findings.draw(result, top)
 
 metrics, charts, worst = st.tabs(["Every metric", "Predictions", "Worst mistakes"], key="details", on_change="rerun")
 if metrics.open:
-    metrics.table(metric_table(result).map(text.literal), hide_index=True, border="horizontal")
+    table = metric_table(result).iloc[:, : 4 if viewport.is_narrow() else None]
+    metrics.table(table.map(text.literal), hide_index=True, border="horizontal")
 if charts.open:
     with charts:
         if result.problem.task == "regression":

@@ -54,7 +54,9 @@ def draw(result: Result) -> None:
 
 
 def show_rows(rows: pd.DataFrame) -> None:
-    percent = {"Confidence": st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)}
+    percent = {"Confidence": st.column_config.ProgressColumn(format="%.1f%%", min_value=0, max_value=100)}
+    if "Outcome" in rows and "Confidence" in rows:
+        rows = rows.assign(Confidence=rows.Confidence * 100)
     st.dataframe(rows, hide_index=True, column_config=percent, height=min(36 + 33 * len(rows), 330), row_height=33)
 
 
