@@ -90,6 +90,19 @@ def stem_entity(d: Draft) -> pd.DataFrame:
     return d.finish()
 
 
+def repeated_measures(d: Draft) -> pd.DataFrame:
+    """Subjects differ only in the target, which grows from visit to visit, and some visits are missed."""
+    subject, visit = np.divmod(np.arange(d.rows), d.random.integers(3, 13))
+    d.extra += [subject + 1, visit * 2]
+    d.shift = d.random.normal(0, d.random.uniform(1, 2), d.rows)[subject] + visit / visit.std() * d.random.uniform(0, 2)
+    return d.finish().sample(frac=d.random.uniform(0.7, 1), random_state=d.random)
+
+
+def a_few_copies(d: Draft) -> pd.DataFrame:
+    frame = d.finish()
+    return pd.concat([frame, frame.sample(d.random.integers(1, 4), random_state=d.random)], ignore_index=True)
+
+
 def copies(d: Draft) -> pd.DataFrame:
     frame = d.finish()
     again = frame.sample(frac=d.random.choice([0.05, 0.2, 0.5, 2]), replace=True, random_state=d.random)
@@ -135,6 +148,19 @@ def parts_of_target(d: Draft) -> pd.DataFrame:
     parts = d.random.normal(size=(d.random.integers(1, 3), d.rows))
     d.extra += [*parts, score - parts.sum(axis=0)]
     return d.finish(d.target(score))
+
+
+def discounted_total(d: Draft) -> pd.DataFrame:
+    quantity, price = d.random.integers(1, 20, d.rows), d.random.lognormal(3, 1, d.rows).round(2)
+    discount = d.random.choice([0, 0.05, 0.1, 0.25], d.rows)
+    d.extra += [quantity, price, discount * d.random.choice([1, 100])]
+    return d.finish((quantity * price * (1 - discount)).round(2))
+
+
+def rating_scales(d: Draft) -> pd.DataFrame:
+    """Answers from 1 to 5 that go together, so that many people give all fives."""
+    d.inputs = (3.6 + d.random.normal(size=(d.rows, 1)) + 0.7 * d.inputs).round().clip(1, 5)
+    return d.finish()
 
 
 def category(d: Draft) -> pd.DataFrame:
@@ -185,6 +211,8 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Entity with a number": (numbered_entity, "entity"),
     "Entity with a name": (worded_entity, "entity"),
     "Entity inside a row identifier": (stem_entity, "entity"),
+    "Repeated measures, alike only in the target": (repeated_measures, "entity"),
+    "One to three copied rows": (a_few_copies, "copies"),
     "Copied rows": (copies, "copies"),
     "Trend": (trend, "timing"),
     "Wandering level": (wandering_level, "timing"),
@@ -192,10 +220,12 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Target recoded, with a few errors": (recoded_target, "leaks"),
     "Number that the target is made from": (source_of_target, "leaks"),
     "Parts that add up to the target": (parts_of_target, "leaks"),
+    "Quantity times price, less a discount": (discounted_total, "leaks"),
     "Independent rows": (Draft.finish, None),
     "Category with an effect": (category, None),
     "Whole-number measurement": (whole_measurement, None),
     "Yes/no columns that repeat by chance": (chance_repeats, None),
+    "Rating scales that repeat by chance": (rating_scales, None),
     "Date with no effect": (idle_date, None),
     "Sorted rows with identifiers": (sorted_with_counter, None),
     "Strong predictor": (strong_predictor, None),

@@ -44,10 +44,12 @@ def check(case: Case) -> Finding | None:
 
 def _describe(leak: Leak, target: str) -> str:
     names = listed(map(quoted, leak.columns), 8)
+    if leak.how == "bands":
+        return f"{names} is {quoted(target)} cut into bands."
     source = {
         "value": f"{names} alone",
         "blank": f"Whether {names} is blank",
         "sum": f"A sum of {names}",
-        "product": f"A product or ratio of {names}",
+        "product": f"A formula of {names}",
     }[leak.how]
     return f"{source} tells {quoted(target)} {'exactly' if leak.agreement > 0.9999 else 'almost exactly'}."

@@ -18,7 +18,7 @@ _GLANCE = 1000
 
 def words_of(name: object) -> list[str]:
     """'customerID' and 'Customer_id' both give ['customer', 'id']."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", str(name))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?=nummer$|nr$)", " ", str(name))
     return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
 
 
@@ -34,7 +34,7 @@ class Column:
 
     @cached_property
     def words(self) -> list[str]:
-        return words_of(self.name)
+        return [vocabulary.USUAL_WORD.get(word, word) for word in words_of(self.name)]
 
     @cached_property
     def numbers(self) -> np.ndarray:
@@ -112,8 +112,14 @@ class Column:
         """Whole numbers that never repeat, although they lie so close together that measurements would."""
         if self.kind != "number" or self.continuous or not 5 < self.distinct == self.present:
             return False
+        if not vocabulary.MEASURES.isdisjoint(self.words):
+            return False
         span = np.nanmax(self.numbers) - np.nanmin(self.numbers) + 1
         return span == self.present or self.present**2 / (2 * span) > 15
+
+    @property
+    def holds_years(self) -> bool:
+        return self.kind == "number" and np.nanmin(self.numbers) >= 1800 and np.nanmax(self.numbers) <= 2100
 
     @property
     def named_as_number(self) -> bool:
@@ -133,11 +139,11 @@ class Column:
         return IDENTIFIER if self.distinct >= 0.9 * self.present else None
 
     def _number_flaw(self) -> str | None:
-        never_repeats = self.distinct == self.present > 20
-        is_year = np.nanmin(self.numbers) >= 1800 and np.nanmax(self.numbers) <= 2100
+        numbers_records = not vocabulary.RECORDS.isdisjoint(self.words[-2:-1])
+        never_repeats = self.distinct == self.present > (0 if numbers_records else 20)
         if self.named_as_id or (self.named_as_number and never_repeats):
             return IDENTIFIER
-        return IDENTIFIER if self.counts_rows and not is_year else None
+        return IDENTIFIER if self.counts_rows and not self.holds_years else None
 
 
 def _fractions(numbers: np.ndarray) -> np.ndarray:

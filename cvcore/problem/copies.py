@@ -1,17 +1,21 @@
 """Rows that repeat more often than chance would have them."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import pdtrc
 
 from cvcore.problem.columns import Column
 from cvcore.problem.evidence import Copies
+from cvcore.problem.survey import pairs_among
 
-_LEAST_SHARE = 0.01
+_FALSE_ALARMS = 0.001
 _MOST_ROWS_EACH = 12
 _TIMES_CHANCE = 3
 _HEAPED = 4
+_NEXT_TO_NONE = 0.05
 _COLUMNS_TRIED = 30
 
 
@@ -32,23 +36,24 @@ def row_hashes(columns: Sequence[Column]) -> np.ndarray:
 
 def find_copies(features: Sequence[Column], hashes: np.ndarray) -> Copies | None:
     rows = len(hashes)
-    distinct, pairs = _repeats(hashes)
-    if rows - distinct < max(3, _LEAST_SHARE * rows) or rows > _MOST_ROWS_EACH * distinct:
+    sizes = _sizes(hashes)
+    distinct, pairs = len(sizes), pairs_among(sizes)
+    if not pairs or rows > _MOST_ROWS_EACH * distinct:
         return None
     estimates = _chance_pairs(features, hashes, pairs)
     # Repeats heaped on a few rows are the corner where correlated columns agree, which each estimate misses.
     heaped = pairs > _HEAPED * (rows - distinct)
     chance = max(*estimates, heaped * sum(estimates) / _TIMES_CHANCE)
-    if pairs < _TIMES_CHANCE * (chance + np.sqrt(chance)):
+    if chance > _NEXT_TO_NONE:  # A scale has two such corners: all the lowest answers, and all the highest.
+        pairs -= pairs_among(np.sort(sizes)[-2:])
+    if pairs < _TIMES_CHANCE * (chance + np.sqrt(chance)) or pdtrc(pairs - 1, chance) > _FALSE_ALARMS:
         return None
     labels = pd.Series(pd.factorize(hashes)[0] + 1, features[0].series.index, name="copies of a row")
     return Copies(labels, distinct, rows - distinct)
 
 
-def _repeats(hashes: np.ndarray) -> tuple[int, float]:
-    """The number of distinct rows, and of identical pairs."""
-    sizes = np.unique(hashes, return_counts=True)[1]
-    return len(sizes), float(sizes @ (sizes - 1.0)) / 2
+def _sizes(values: np.ndarray) -> np.ndarray:
+    return np.unique(values, return_counts=True)[1]
 
 
 def _chance_pairs(features: Sequence[Column], hashes: np.ndarray, pairs: float) -> list[float]:
@@ -59,15 +64,16 @@ def _chance_pairs(features: Sequence[Column], hashes: np.ndarray, pairs: float) 
     """
     rows = len(hashes)
     agree = np.array([_agreement(column) for column in features])
-    estimates = [rows * (rows - 1) / 2 * agree.prod()]
+    # No near miss at all is weak evidence, so allow for one in the column that tells rows apart best.
+    estimates = [rows * (rows - 1) / 2 * agree.prod(), agree.min()]
     telling = [place for place in np.argsort(-agree, kind="stable") if agree[place] < 0.9]
     for place in telling[:_COLUMNS_TRIED]:
-        near_misses = _repeats(hashes - _cell_hashes(features[place]))[1] - pairs
+        near_misses = pairs_among(_sizes(hashes - _cell_hashes(features[place]))) - pairs
         estimates.append(near_misses * agree[place] / (1 - agree[place]))
     return estimates
 
 
 def _agreement(column: Column) -> float:
-    """The chance that two rows have the same value."""
-    shares = np.bincount(column.codes + 1) / len(column.codes)
-    return float(shares @ shares)
+    """The chance that two different rows have the same value."""
+    values = column.codes if column.kind == "text" else column.numbers
+    return pairs_among(_sizes(values)) / math.comb(len(column.series), 2)

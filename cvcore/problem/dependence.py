@@ -60,7 +60,7 @@ def settle_dependence(
     evidence = Evidence(found or entity, copies, found_timing or timing, leaks)
     together = _together(entity, copies if entity is found and groups is not False else None)
     structure: Structure = "independent" if together is None else "groups"
-    if timing and _time_comes_first(timing, entity, groups, time):
+    if timing and _time_comes_first(timing, columns[timing.column], entity, groups, time):
         structure = "time"
     return Dependence(evidence, structure, together, entity, clock)
 
@@ -70,11 +70,15 @@ def _shuffled(hashes: np.ndarray, copies: Copies | None) -> np.ndarray:
     return np.random.default_rng(0).permutation(rows)
 
 
-def _time_comes_first(timing: Timing, entity: Entity | None, groups: Choice, time: Choice) -> bool:
+def _time_comes_first(timing: Timing, clock: Column, entity: Entity | None, groups: Choice, time: Choice) -> bool:
     """What the user named wins. Otherwise, whichever has more to do with the target."""
     if bool(time) != bool(groups):
         return bool(time)
-    return entity is None or timing.strength > entity.target_share
+    if entity is None:
+        return True
+    # Week 0 to 12 of a study comes round again for each new subject, unlike a date.
+    since_start = clock.kind == "number" and np.nanmax(clock.numbers) < 1800 and clock.distinct <= max(30, entity.count)
+    return not since_start and timing.strength > entity.target_share
 
 
 def _together(entity: Entity | None, copies: Copies | None) -> pd.Series | None:

@@ -15,10 +15,11 @@ import pandas as pd
 from cvcore.problem import vocabulary
 from cvcore.problem.columns import IDENTIFIER, Column, words_of
 from cvcore.problem.evidence import Entity
-from cvcore.problem.survey import Survey, level_means, standardised
+from cvcore.problem.repeated import measured_in_turn
+from cvcore.problem.survey import Survey, between_shares, level_means, standardised
 
 UNKNOWN = "(missing)"
-_FEWEST, _MANY = 5, 15
+_FEWEST, _MANY, _MORE_THAN_A_CATEGORY = 5, 15, 50
 _MOST_CANDIDATES = 100
 _SEPARATORS = "-_./:# "
 _SUFFIX = r"(\d)[A-Za-z]+\d*$"
@@ -56,7 +57,7 @@ class _Comparer:
         levels, codes = np.unique(codes[shared], return_inverse=True)
         if len(levels) < 3:
             return _Likeness()
-        shares, beyond_chance = _between_shares(codes, values if shared.all() else values[shared])
+        shares, beyond_chance = between_shares(codes, values if shared.all() else values[shared])
         others = np.flatnonzero(owners != name)
         target = shares[len(owners) :].mean() if beyond_chance[len(owners) :].mean() > 4 else 0
         outcomes = self.survey.target.codes[self.survey.sample[shared]]
@@ -66,26 +67,6 @@ class _Comparer:
         source = pd.factorize(owners[others])[0]
         per_column = np.bincount(source, shares[others]) / np.bincount(source)
         return _Likeness(per_column.mean(), float(np.median(per_column)), target, one_outcome)
-
-
-def _between_shares(codes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Per column: the intraclass correlation, and how many standard errors it lies above chance.
-
-    Groups are compared with their neighbours in sorted order. Entities differ from their neighbours as from
-    anyone, whereas the values of a measurement, such as ages 41 and 42, hardly differ at all.
-    """
-    sizes, means = level_means(codes, values)
-    steps, spare = len(sizes) - 1, len(codes) - len(sizes)
-    within = np.maximum(np.einsum("ij,ij->j", values, values) - sizes @ means**2, 0) / spare
-    weights = 1 / (1 / sizes[1:] + 1 / sizes[:-1])
-    excess = weights @ np.diff(means, axis=0) ** 2 / steps - within
-    between = np.maximum(excess, 0) / (2 * weights.mean())
-    total = np.maximum(np.maximum(values.var(axis=0), between + within), 1e-9)
-    # Neighbours understate a value that is fixed for each entity, if the entities are sorted by it.
-    fixed = (within < 0.01 * total) & (between > 0.2 * total)
-    return np.where(fixed, 1, between / total), np.minimum(
-        excess / (within + 1e-9) / np.sqrt(3 / steps + 2 / spare), 50
-    )
 
 
 def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
@@ -118,6 +99,8 @@ def _could_be_entity(column: Column) -> bool:
     if subject in vocabulary.CATEGORIES and not (column.distinct >= _MANY and _designed(column)):
         return False  # Except in a panel, such as every country in every year.
     shared, largest = column.sizes[column.sizes > 1].sum(), column.sizes.max() / column.present
+    if _noun(column.words) and column.named_as_number:
+        return largest < 0.6
     if column.named_as_id or _noun(column.words):
         return shared >= 0.05 * len(column.series) and largest < 0.6
     return column.distinct >= _FEWEST and shared >= 0.6 * len(column.series) and largest < 0.4
@@ -135,7 +118,13 @@ def _noun(words: list[str]) -> str | None:
 
 def _entity(column: Column, comparer: _Comparer) -> Entity | None:
     likeness = comparer.likeness(column.name, column.series.iloc[comparer.survey.sample])
-    return _described(column, likeness) if _by_name(column, likeness) or _by_form(column, likeness) else None
+    found = _by_name(column, likeness) or _by_form(column, likeness)
+    could_be_subjects = column.distinct >= (_FEWEST if _coded(column) else _MANY)
+    return (
+        _described(column, likeness)
+        if found or (could_be_subjects and measured_in_turn(column, comparer.survey))
+        else None
+    )
 
 
 def _by_name(column: Column, likeness: _Likeness) -> bool:
@@ -147,9 +136,10 @@ def _by_name(column: Column, likeness: _Likeness) -> bool:
     if not (noun or _value_noun(column)):
         return False
     # A bare "device" may be phone or tablet, and a bare "family" its size.
+    alike = max(likeness.features, likeness.target) >= 0.1
     if _coded(column) or _designed(column):
-        return many or max(likeness.features, likeness.target) >= 0.1
-    return column.distinct >= _FEWEST and likeness.features >= 0.1
+        return many or alike
+    return (many and column.kind == "text") or (column.distinct >= _FEWEST and alike)
 
 
 def _by_form(column: Column, likeness: _Likeness) -> bool:
@@ -159,7 +149,8 @@ def _by_form(column: Column, likeness: _Likeness) -> bool:
     if column.distinct < _MANY:
         return likeness.typical >= (0.15 if designed else 0.35 if coded else 0.6)
     if coded or designed:
-        return likeness.features >= 0.12 or likeness.target >= (0.3 if designed else 0.9)
+        very_many = column.distinct > _MORE_THAN_A_CATEGORY
+        return likeness.features >= 0.12 or likeness.target >= (0.3 if designed or very_many else 0.9)
     return likeness.typical >= 0.35
 
 

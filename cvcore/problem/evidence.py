@@ -51,7 +51,7 @@ class Leak:
     columns: tuple[str, ...]
     agreement: float
     """How much of the target they give away: 0 is chance and 1 is all of it."""
-    how: Literal["value", "blank", "sum", "product"] = "value"
+    how: Literal["value", "blank", "bands", "sum", "product"] = "value"
 
 
 @dataclass(frozen=True)

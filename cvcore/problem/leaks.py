@@ -9,13 +9,14 @@ from scipy.special import gammaln
 
 from cvcore.problem.columns import Column
 from cvcore.problem.evidence import Entity, Leak, Timing
+from cvcore.problem.formulas import by_weight, find_formula
 from cvcore.problem.survey import Survey, level_means, standardised
 
 _CERTAIN = 0.995
 _FAR_AHEAD = {"labels": 0.93, "numbers": 0.98}
 """Agreement that is enough for a column whose errors are a fifth of the next best column's, or less."""
 _ROWS, _MOST_COLUMNS = 5000, 120
-_MOST_TERMS = 8
+_MOST_FORMULAS, _MOST_BANDS = 3, 12
 
 
 def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> tuple[Leak, ...]:
@@ -32,17 +33,20 @@ def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> 
         y = survey.target.numbers[rows]
         ranks = _ranks(y)
         scored = [_amount_agreement(column, rows, ranks, most_levels) for column in columns]
+        scored += [(Leak((c.name,), _CERTAIN, "bands"), _CERTAIN) for c in columns if _is_banded(c, rows, y)]
     # In a slow series, yesterday's value is almost today's, and it is known in time.
     floor = 1 - 0.1 * (1 - timing.persistence) if timing else 0
     rest = max((leak.agreement for leak, enough in scored if leak.agreement < enough), default=0)
-    leaks = [
-        leak for leak, enough in scored if leak.agreement >= max(floor, min(_CERTAIN, max(enough, 1 - (1 - rest) / 5)))
-    ]
-    taken = {leak.columns[0] for leak in leaks}
-    numeric = [column for column in columns if column.kind == "number" and column.name not in taken]
-    if len(numeric) > 1 and len(rows) >= 20:
-        find = _class_sum if survey.task == "classification" else _amount_formula
-        leaks += [leak for leak in find(numeric, rows[:_ROWS], y[:_ROWS]) if leak.agreement >= floor]
+    bar = 1 - (1 - rest) / 5
+    passed = (leak for leak, enough in scored if leak.agreement >= max(floor, min(_CERTAIN, max(enough, bar))))
+    leaks = list({leak.columns: leak for leak in passed}.values())
+    for _ in range(_MOST_FORMULAS):
+        taken = {name for leak in leaks for name in leak.columns}
+        numeric = [column for column in columns if column.kind != "text" and column.name not in taken]
+        formula = _formula(numeric, survey, rows[:_ROWS], y[:_ROWS])
+        if not formula or formula.agreement < floor:
+            break
+        leaks.append(formula)
     return tuple(leaks)
 
 
@@ -123,57 +127,38 @@ def _amount_agreement(column: Column, rows: np.ndarray, ranks: np.ndarray, most_
     return Leak((column.name,), float(agreement)), _FAR_AHEAD["numbers"]
 
 
-def _by_weight(values: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Positions of the columns, those that weigh most in a least-squares fit first."""
-    inputs = standardised(values)
-    link = inputs.T @ standardised(y[:, None] * 1.0)[:, 0]
-    tried = np.argsort(-np.abs(link))[: len(y) // 2]
-    gram = inputs[:, tried].T @ inputs[:, tried] + 1e-7 * len(y) * np.eye(len(tried))
-    return tried[np.argsort(-np.abs(np.linalg.solve(gram, link[tried])))]
+def _is_banded(column: Column, rows: np.ndarray, y: np.ndarray) -> bool:
+    """Whether the column was made by cutting the target into bands. Kinds that really differ leave gaps."""
+    if column.continuous or not 2 <= column.distinct <= _MOST_BANDS:
+        return False
+    codes = column.codes[rows]
+    ranges = pd.Series(y).groupby(codes).agg(["min", "max", "size"]).sort_values("min").to_numpy()
+    gaps, steps = ranges[1:, 0] - ranges[:-1, 1], np.diff(np.unique(y))
+    if len(y) - ranges[:, 2].max() < 15 or len(steps) < 2 * len(ranges):
+        return False
+    return bool(gaps.min() > 0 and np.median(gaps) <= 10 * np.median(steps))
 
 
-def _class_sum(columns: list[Column], rows: np.ndarray, y: np.ndarray) -> list[Leak]:
+def _formula(columns: list[Column], survey: Survey, rows: np.ndarray, y: np.ndarray) -> Leak | None:
+    if len(columns) < 2:
+        return None
+    if survey.target.kind == "number" and (found := find_formula(_matrix(columns, rows), survey.target.numbers[rows])):
+        terms, agreement, how = found
+        return Leak(tuple(columns[place].name for place in terms), agreement, how if len(terms) > 1 else "value")
+    return _class_sum(columns, rows, y) if survey.task == "classification" else None
+
+
+def _class_sum(columns: list[Column], rows: np.ndarray, y: np.ndarray) -> Leak | None:
     """Classes that are bands of a sum or difference of two or three measurements."""
     columns = [column for column in columns if column.continuous or column.distinct > 5]
     if len(columns) < 2 or len(y) - np.bincount(y).max() < 30:
-        return []
+        return None
     values = _matrix(columns, rows)
-    heaviest = _by_weight(values, y == y[0])[:3]
+    heaviest = by_weight(values, y == y[0])[:3]
     for terms in [*combinations(heaviest, 2), *combinations(heaviest, 3)]:
         for signs in product((1, -1), repeat=len(terms) - 1):
             total = values[:, terms] @ (1, *signs)
             known = ~np.isnan(total)
             if known.mean() > 0.5 and (agreement := _by_threshold(total[known], y[known])) >= _CERTAIN:
-                return [Leak(tuple(columns[place].name for place in sorted(terms)), agreement, "sum")]
-    return []
-
-
-def _amount_formula(columns: list[Column], rows: np.ndarray, y: np.ndarray) -> list[Leak]:
-    values = _matrix(columns, rows)
-    if found := _exact_sum(values, y):
-        return [Leak(tuple(columns[place].name for place in found[0]), found[1], "sum")]
-    logs = np.log(np.where(values > 0, values, np.nan))[y > 0]
-    if len(logs) >= max(20, len(y) / 2) and (found := _exact_sum(logs, np.log(y[y > 0]))):
-        return [Leak(tuple(columns[place].name for place in found[0]), found[1], "product")]
-    return []
-
-
-def _exact_sum(values: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float] | None:
-    """The fewest columns that add up to `y`: with equal weights, or up to three with any and no error."""
-    heaviest = _by_weight(values, y)
-    for count in range(2, min(_MOST_TERMS, len(heaviest)) + 1):
-        terms = np.sort(heaviest[:count])
-        known = ~np.isnan(values[:, terms]).any(axis=1)
-        if known.sum() < max(5 * count, len(y) / 3):
-            return None
-        inputs, target = standardised(values[known][:, terms]), standardised(y[known, None])[:, 0]
-        weights = np.linalg.lstsq(inputs.T @ inputs, inputs.T @ target)[0]
-        error = np.mean((target - inputs @ weights) ** 2) if target.any() else 1
-        if error < 1e-3:
-            sizes = np.abs(weights * (inputs != 0).any(axis=0)) / np.maximum(
-                values[known][:, terms].std(axis=0), 1e-300
-            )
-            simple = np.ptp(sizes) < 0.03 * sizes.max() or (count <= 3 and error < 1e-6)
-            if simple:
-                return terms, float(1 - error)
+                return Leak(tuple(columns[place].name for place in sorted(terms)), agreement, "sum")
     return None

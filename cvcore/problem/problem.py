@@ -11,6 +11,7 @@ import pandas as pd
 
 from cvcore.problem.evidence import Evidence
 from cvcore.tables.table import Table
+from cvcore.words import counted
 
 Task = Literal["classification", "regression"]
 Structure = Literal["independent", "groups", "time"]
@@ -30,7 +31,7 @@ class DatePart:
     attribute: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Problem:
     table: Table
     target: str
@@ -57,6 +58,10 @@ class Problem:
     overrides: Mapping[str, Any] = field(default_factory=dict)
     """What the user chose: `define_problem(table, **overrides)` gives this problem again."""
     evidence: Evidence = field(default_factory=Evidence)
+
+    def __repr__(self) -> str:
+        features, rows = counted(len(self.features), "feature"), counted(len(self.y), "row")
+        return f"<Problem: {self.task} of {self.target} from {features}, on {rows}>"
 
     @cached_property
     def classes(self) -> np.ndarray:

@@ -44,6 +44,11 @@ class Survey:
         return standardised(standardised(self.target.numbers[rows, None]).clip(-4, 4))
 
     @cached_property
+    def sampled(self) -> list[Column]:
+        """The first features, on the sample's rows."""
+        return [Column(column.name, column.series.iloc[self.sample]) for column in self.features[:_MOST_COLUMNS]]
+
+    @cached_property
     def _spread(self) -> list[Column]:
         columns = [column for column in self.features if column.kind != "date"]
         return columns[:: len(columns) // (_MOST_COLUMNS + 1) + 1]
@@ -61,11 +66,42 @@ def standardised(matrix: np.ndarray) -> np.ndarray:
     return centred
 
 
+def unexplained(inputs: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    """What a linear model of the inputs leaves of the outcomes, standardised."""
+    penalised = inputs.T @ inputs + np.eye(inputs.shape[1]) * (1 + inputs.shape[1])
+    return standardised(outcomes - inputs @ np.linalg.solve(penalised, inputs.T @ outcomes))
+
+
+def pairs_among(sizes: np.ndarray) -> float:
+    """How many pairs of rows share a group, given the groups' sizes."""
+    return float(sizes @ (sizes - 1.0)) / 2
+
+
 def level_means(codes: np.ndarray, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each code: how many rows have it, and their mean in each column."""
     sizes = np.bincount(codes)
     members = sparse.csc_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
     return sizes, members @ matrix / np.maximum(sizes, 1)[:, None]
+
+
+def between_shares(codes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Per column: the intraclass correlation, and how many standard errors it lies above chance.
+
+    Groups are compared with their neighbours in sorted order. Entities differ from their neighbours as from
+    anyone, whereas the values of a measurement, such as ages 41 and 42, hardly differ at all.
+    """
+    sizes, means = level_means(codes, values)
+    steps, spare = len(sizes) - 1, len(codes) - len(sizes)
+    within = np.maximum(np.einsum("ij,ij->j", values, values) - sizes @ means**2, 0) / spare
+    weights = 1 / (1 / sizes[1:] + 1 / sizes[:-1])
+    excess = weights @ np.diff(means, axis=0) ** 2 / steps - within
+    between = np.maximum(excess, 0) / (2 * weights.mean())
+    total = np.maximum(np.maximum(values.var(axis=0), between + within), 1e-9)
+    # Neighbours understate a value that is fixed for each entity, if the entities are sorted by it.
+    fixed = (within < 0.01 * total) & (between > 0.2 * total)
+    return np.where(fixed, 1, between / total), np.minimum(
+        excess / (within + 1e-9) / np.sqrt(3 / steps + 2 / spare), 50
+    )
 
 
 def _as_numbers(column: Column, rows: np.ndarray, most: int) -> np.ndarray:

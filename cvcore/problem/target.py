@@ -31,7 +31,8 @@ def guess_target(columns: Sequence[Column], table_name: str) -> str:
     first, last = usable[0], usable[-1]
     scores[last] += 2 if last.series.notna().all() else 1
     few_valued = (column for column in usable if not column.continuous and column.distinct <= 30)
-    if next(few_valued, None) is first and next(few_valued, None) is None:
+    classes = guess_task(first) == "classification" and first.distinct <= first.present / 3
+    if classes and next(few_valued, None) is first and next(few_valued, None) is None:
         scores[first] += 2.2  # A label, and after it nothing but measurements.
     return max(reversed(usable), key=scores.__getitem__).name
 
@@ -58,8 +59,11 @@ def guess_task(target: Column) -> Task:
         return "classification"
     if target.distinct > target.present / 2 or (target.distinct > 4 and vocabulary.AMOUNTS & set(target.words)):
         return "regression"
-    most = MOST_CLASSES if vocabulary.CLASSES & set(target.words) else 10
-    return "classification" if target.distinct <= most else "regression"
+    if vocabulary.CLASSES & set(target.words):
+        return "classification" if target.distinct <= MOST_CLASSES else "regression"
+    # Codes for classes are small numbers. A short table of amounts has few values too, but larger ones.
+    like_codes = target.distinct <= 4 or (target.distinct <= 10 and target.numbers.max() <= 12)
+    return "classification" if like_codes else "regression"
 
 
 def _too_many_classes(target: Column) -> bool:

@@ -8,12 +8,12 @@ from scipy.special import chdtri, ndtri
 from cvcore.problem import vocabulary
 from cvcore.problem.columns import Column
 from cvcore.problem.evidence import Entity, Timing
-from cvcore.problem.survey import SAMPLE_ROWS, Survey, level_means, standardised
+from cvcore.problem.survey import SAMPLE_ROWS, Survey, level_means, standardised, unexplained
 
 _FALSE_ALARMS = 0.001
 """For each test, shared among the series that it is tried on."""
 _LEAST_SHARE = 0.02
-_FEWEST_ROWS, _FEWEST_TIMES = 30, 5
+_FEWEST_ROWS, _FEWEST_TIMES = 15, 5
 _PERIODS = 8
 _STRETCHES = 40
 
@@ -69,23 +69,22 @@ def _is_sorted(column: Column) -> bool:
 def time_dependence(clock: Column, survey: Survey, doubtful: bool = False) -> Timing | None:
     """A `doubtful` clock may be a mere row number, so it takes a strong pattern that no feature explains."""
     rows = survey.order[~np.isnan(clock.numbers[survey.order])]
-    if len(rows) < _FEWEST_ROWS or clock.distinct < _FEWEST_TIMES:
+    if len(rows) < _FEWEST_ROWS or (clock.distinct < _FEWEST_TIMES and not clock.holds_years):
         return None
     rows = _stretches(rows[np.argsort(clock.numbers[rows], kind="stable")])
     (inputs, _), outcomes = survey.inputs(rows, without=clock.name), survey.outcomes(rows)
-    penalised = inputs.T @ inputs + np.eye(inputs.shape[1]) * (1 + inputs.shape[1])
-    unexplained = standardised(outcomes - inputs @ np.linalg.solve(penalised, inputs.T @ outcomes))
+    rest = unexplained(inputs, outcomes)
     persistence = _neighbours(outcomes)
     if doubtful:
-        strength = _neighbours(unexplained)
+        strength = _neighbours(rest)
         if strength < 0.06 or not inputs.size or _sorted_by_target(survey, rows):
             return None
         return Timing(clock.name, "neighbours", strength, persistence)
-    series = np.hstack([outcomes, unexplained])
+    series = np.hstack([outcomes, rest])
     signs = [
         Timing(clock.name, "drift", _drift(series), persistence),
         Timing(clock.name, "neighbours", _neighbours(series), persistence),
-        Timing(clock.name, "relation", _drift(standardised(inputs * unexplained[:, :1])), persistence),
+        Timing(clock.name, "relation", _drift(standardised(inputs * rest[:, :1])), persistence),
         Timing(clock.name, "lag", _lag(clock, survey), persistence),
     ]
     strongest = max(signs, key=lambda timing: timing.strength)

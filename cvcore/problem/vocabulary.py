@@ -5,6 +5,26 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+_OTHER_WORDS = {
+    "number": "nummer numero número numéro nº",
+    "customer": "kunde kunden cliente klant kund",
+    "person": "email",
+    "patient": "patienten paciente paziente patiënt",
+    "participant": "teilnehmer proband participante",
+    "subject": "sujet sujeto soggetto",
+    "employee": "mitarbeiter empleado employé dipendente medewerker",
+    "user": "benutzer nutzer usuario usuário utilisateur utente gebruiker",
+    "device": "gerät geräte appareil dispositivo",
+    "store": "filiale magasin tienda loja negozio winkel",
+    "year": "jahr année año ano jaar",
+    "month": "monat mois mes mês mese maand",
+    "week": "woche semaine semana settimana",
+    "age": "alter âge edad idade età leeftijd",
+    "birth": "geburtsdatum naissance nacimiento nascimento nascita geboortedatum",
+    "quantity": "menge anzahl quantité cantidad quantidade quantità aantal",
+}
+USUAL_WORD = {word: usual for usual, words in _OTHER_WORDS.items() for word in words.split()}
+
 IDS = _words("id uuid guid identifier")
 NUMBERING = IDS | _words("key index idx no nr number code ref serial row name")
 SPLIT_MARKS = _words("train training test testing valid validation val dev holdout")
@@ -18,7 +38,10 @@ OUTCOMES = _words(
     "salary rate quality rating score grade yield strength demand mpg"
 )
 CLASSES = _words("class label type category species digit letter cluster segment group code")
-AMOUNTS = _words("quality rating score count cnt number num amount quantity age days years price")
+MEASURES = _words("age hours minutes days weeks months years dose temperature weight height size distance price")
+AMOUNTS = MEASURES | _words(
+    "quality rating score count cnt number num amount quantity qty total units sold sales orders visits children"
+)
 YES = _words(
     "1 yes y true t positive pos malignant fraud fraudulent spam churn churned default defaulted sick "
     "disease diseased abnormal anomaly present bad dead died survived success up win won approved ja oui si"
@@ -27,19 +50,20 @@ NO = _words("0 no n false negative neg not non none benign normal healthy absent
 
 PEOPLE = _words(
     "person patient subject participant speaker user customer client student pupil employee player athlete "
-    "respondent volunteer donor driver author writer member individual animal"
+    "respondent volunteer donor driver author writer member individual animal child rat mouse"
 )
 ENTITIES = PEOPLE | _words(
     "device sensor machine engine unit vehicle site hospital clinic centre center school store shop station "
     "farm plot lab household family company firm account session batch"
 )
+RECORDS = ENTITIES | _words("order invoice transaction ticket case record")
 
 CLOCKS = _words("year yr date datetime time timestamp period step t instant epoch")
 CYCLES = _words("quarter month mnth week day weekday hour hr minute season")
 NOT_WHEN_OBSERVED = _words("birth birthdate birthday born dob built founded expiry expiration")
-NEVER_ENTITIES = CLOCKS | CYCLES | _words("age count level range band")
+NEVER_ENTITIES = CLOCKS | CYCLES | MEASURES | _words("count level range band")
 CATEGORIES = _words(
     "type category class status grade state country region city neighbourhood neighborhood district zip "
-    "postal job occupation education colour color brand species gender"
+    "postal job occupation education colour color brand species gender make model"
 )
 COUNTING = _words("of per in n num total")

@@ -22,7 +22,7 @@ from cvcore.tables.table import Table
 def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[str, str] | None = None) -> Table:
     """`types` makes columns 'number', 'category' or 'date', as in `read_table`. `frame` is not changed."""
     if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"A pandas DataFrame is needed here, not {type(frame).__name__}.")
+        raise InputError(f"A pandas DataFrame is needed here, not {type(frame).__name__}. For a file, use read_table.")
     if frame.empty:
         raise InputError("The table is empty. Give one with at least one row and one column.")
     written = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]

@@ -158,3 +158,13 @@ def test_any_odd_table_gives_a_problem_or_an_input_error(seed):
         return
     assert len(problem.X) == len(problem.y) and problem.X.shape[1] and not problem.y.hasnans
     assert problem.groups is None or not problem.groups.hasnans
+
+
+def test_names_tell_a_short_run_of_measurements_from_identifiers():
+    problem = define_problem(plain(12, Hours=np.arange(12), EmployeeNumber=np.arange(12) ** 3))
+    assert "Hours" in problem.X and "EmployeeNumber" not in problem.X
+
+
+@pytest.mark.parametrize(("name", "values"), [("Units sold", range(7)), ("out", range(100, 800, 100))])
+def test_a_few_amounts_are_not_classes(name, values):
+    assert define_problem(plain(21, **{name: np.resize(values, 21)}), name).task == "regression"

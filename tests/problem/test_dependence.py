@@ -135,3 +135,45 @@ def test_a_number_is_time_when_neighbours_are_alike(name, start, step, timed):
     walk = np.random.default_rng(0).normal(size=200).cumsum()
     frame = plain(**{name: start + step * np.arange(200)}).assign(target=walk)
     assert (define_problem(frame).structure == "time") == timed
+
+
+@pytest.mark.parametrize("names", [("Chick", "Time"), ("u", "v")])
+@pytest.mark.parametrize("subjects", [8, 40])
+def test_growth_curves_are_tested_on_new_subjects(names, subjects):
+    random = np.random.default_rng(0)
+    who, when = np.divmod(np.arange(subjects * 6), 6)
+    weight = 20 * when + random.normal(0, 10, subjects)[who] + random.normal(0, 3, len(who))
+    frame = pd.DataFrame({names[0]: who, names[1]: when, "target": weight}).sample(frac=0.85, random_state=0)
+    problem = define_problem(frame)
+    assert (problem.structure, problem.groups.name, problem.features) == ("groups", names[0], names[1:])
+
+
+def test_a_dose_crossed_with_blocks_stays_a_feature():
+    block, dose = np.divmod(np.arange(32), 8)
+    frame = pd.DataFrame({"u": dose, "v": block, "target": dose + np.random.default_rng(0).normal(size=32)})
+    assert define_problem(frame).features == ("u", "v")
+
+
+@pytest.mark.parametrize("name", ["Kundennummer", "ID cliente", "Customer"])
+def test_customers_are_known_by_name_in_other_languages_too(name):
+    who = np.random.default_rng(0).choice([first + last for first in "ABCDEFGH" for last in "aeiou"], 200)
+    assert define_problem(plain(**{name: who})).evidence.entity.noun == "customer"
+
+
+def test_a_single_copy_stays_with_its_original():
+    frame = plain(1000)
+    groups = define_problem(pd.concat([frame, frame[:1]], ignore_index=True)).groups
+    assert groups[0] == groups[1000] and groups.nunique() == 1000
+
+
+@pytest.mark.parametrize(
+    "clock", [{"Jahr": 2020 + np.arange(36) // 12}, {"when": pd.date_range("2020", periods=24, freq="MS")}]
+)
+def test_a_short_series_with_a_trend_is_tested_forward(clock):
+    frame = pd.DataFrame(clock)
+    noise = np.random.default_rng(0).normal(size=(2, len(frame)))
+    assert define_problem(frame.assign(x=noise[0], target=frame.index + 2 * noise[1])).structure == "time"
+
+
+def test_one_patient_who_came_back_stays_together():
+    assert define_problem(plain(patient_id=np.arange(200) % 199)).groups.nunique() == 199

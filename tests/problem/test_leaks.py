@@ -22,6 +22,8 @@ def test_a_column_filled_in_for_one_class_only():
         (lambda f: f.a - f.b, [(("a", "b"), "sum")]),
         (lambda f: (f.a + f.b + f.c) / 3, [(("a", "b", "c"), "sum")]),
         (lambda f: (f.a * f.c).round(2), [(("a", "c"), "product")]),
+        (lambda f: (1e4 * f.a / f.c**2).round(1), [(("a", "c"), "product")]),
+        (lambda f: f.a * f.b + f.c, [(("a", "b", "c"), "product")]),
         (lambda f: f.a + f.b > 40, [(("a", "b"), "sum")]),
         (lambda f: f.a + f.b + np.sin(f.index), []),
     ],
@@ -52,3 +54,37 @@ def test_one_leak_among_thousands_of_noise_columns():
     frame = pd.DataFrame(random.normal(size=(60, 3000))).add_prefix("g")
     assert leaks(frame.assign(target=random.integers(0, 2, 60))) == []
     assert leaks(frame.assign(target=frame["g1234"] > 0)) == [(("g1234",), "value")]
+
+
+@pytest.mark.parametrize("rows", [12, 300])
+@pytest.mark.parametrize(("sign", "scale"), [(-1, 1), (-1, 100), (1, 1)])
+def test_a_total_after_a_discount_or_a_tax(rows, sign, scale):
+    random = np.random.default_rng(0)
+    count, price, rate = random.integers(1, 12, rows), random.lognormal(4, 1, rows), np.resize([0, 0.1, 0.25], rows)
+    frame = plain(rows, count=count, price=price, rate=rate * scale)
+    frame["target"] = (count * price * (1 + sign * rate)).round(2)
+    assert leaks(frame) == [(("count", "price", "rate"), "product")]
+
+
+@pytest.mark.parametrize(("items", "highest", "task"), [(20, 5, "regression"), (5, 1, "classification")])
+def test_the_sum_of_a_questionnaire(items, highest, task):
+    answers = pd.DataFrame(np.random.default_rng(0).integers(0, highest + 1, (200, items))).add_prefix("q")
+    assert leaks(plain().join(answers).assign(target=answers.sum(axis=1)), task=task) == [(tuple(answers), "sum")]
+
+
+def test_two_ways_to_the_same_total():
+    frame = plain().assign(e=lambda f: f.a + f.b - 3 * f.c, c=lambda f: 3 * f.c, target=lambda f: f.a + f.b)
+    assert sorted(leaks(frame)) == [(("a", "b"), "sum"), (("c", "e"), "sum")]
+
+
+def test_a_stay_is_the_gap_between_two_dates():
+    random = np.random.default_rng(0)
+    start, days = pd.Timestamp("2024") + pd.to_timedelta(random.integers(0, 700, 200), "D"), random.integers(1, 30, 200)
+    frame = plain(start=start, end=start + pd.to_timedelta(days, "D"))
+    assert leaks(frame.assign(target=days)) == leaks(frame.assign(target=days > 15)) == [(("start", "end"), "sum")]
+
+
+def test_bands_of_the_target_leak_and_kinds_that_differ_do_not():
+    frame = plain().assign(target=lambda f: f.a + np.sin(f.index), kind=np.resize(["p", "q"], 200))
+    assert leaks(frame.assign(kind=pd.cut(frame["target"], [-9, -1, 1, 9]))) == [(("kind",), "bands")]
+    assert leaks(frame.assign(target=frame["target"] + 9 * (frame["kind"] == "p"))) == []

@@ -1,0 +1,93 @@
+"""The columns that a number was worked out from: a total, a mean, or a price times a quantity."""
+
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from cvcore.problem.survey import standardised
+
+_MOST_TERMS = 30
+_SPARE_ROWS = 5
+_ROUNDING, _NO_ERROR = 1e-3, 1e-6
+"""Shares of the target's variation that a formula may leave."""
+
+Formula = tuple[np.ndarray, float, Literal["sum", "product"]]
+"""The positions of the columns, the share of the target that they account for, and how."""
+
+
+def find_formula(values: np.ndarray, y: np.ndarray) -> Formula | None:
+    if found := _exact_sum(values, y):
+        return *found, "sum"
+    return _product(values, y) or _sum_with_products(values, y)
+
+
+def _product(values: np.ndarray, y: np.ndarray) -> Formula | None:
+    if (y > 0).mean() < 0.5:
+        return None
+    values, y = values[y > 0], y[y > 0]
+    # A discount or a tax rate enters a product as one minus or plus itself.
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    rates = np.flatnonzero((low >= 0) & (high < 100))
+    shares = values[:, rates] / np.where(high[rates] < 1, 1, 100)
+    owners = np.concatenate([np.arange(values.shape[1]), rates])
+    for factors in (values, np.hstack([values, 1 - shares]), np.hstack([values, 1 + shares])):
+        if found := _exact_sum(np.log(np.where(factors > 0, factors, np.nan)), np.log(y), multiples=(1, 2)):
+            return np.unique(owners[found[0]]), found[1], "product"
+    return None
+
+
+def _sum_with_products(values: np.ndarray, y: np.ndarray) -> Formula | None:
+    """Such as quantity times price, plus postage."""
+    pairs = list(combinations(by_weight(values, y)[:4], 2))
+    owners = [(place,) for place in range(values.shape[1])] + pairs
+    with np.errstate(over="ignore"):
+        products = np.column_stack([values[:, first] * values[:, second] for first, second in pairs])
+    if np.isinf(products).any() or not (found := _exact_sum(np.hstack([values, products]), y)):
+        return None
+    return np.unique([place for term in found[0] for place in owners[term]]), found[1], "product"
+
+
+def by_weight(values: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Positions of the columns, those that weigh most in a least-squares fit first."""
+    inputs = standardised(values)
+    link = inputs.T @ standardised(y[:, None] * 1.0)[:, 0]
+    tried = np.argsort(-np.abs(link))[: max(len(y) // 2, min(len(y) - _SPARE_ROWS, _MOST_TERMS))]
+    gram = inputs[:, tried].T @ inputs[:, tried] + 1e-7 * len(y) * np.eye(len(tried))
+    return tried[np.argsort(-np.abs(np.linalg.solve(gram, link[tried])))]
+
+
+def _exact_sum(values: np.ndarray, y: np.ndarray, multiples: tuple[int, ...] = (1,)) -> tuple[np.ndarray, float] | None:
+    """Columns that add up to `y`, weighted by `multiples` of one weight. Up to three, with no error, can have any."""
+    # A few small whole numbers add up by luck, and amounts do not.
+    enough = max(len(y) / 3, 2 + _SPARE_ROWS if len(np.unique(y[:20])) > _SPARE_ROWS else 20)
+    usable = np.flatnonzero((~np.isnan(values)).sum(axis=0) >= enough)
+    if len(usable) < 2:
+        return None
+    terms: list[int] = []
+    known = np.ones(len(y), bool)
+    for place in usable[by_weight(values[:, usable], y)[:_MOST_TERMS]]:
+        if (complete := known & ~np.isnan(values[:, place])).sum() >= max(enough, len(terms) + 1 + _SPARE_ROWS):
+            terms, known = [*terms, place], complete
+    table = np.column_stack([values[:, terms], y])[known]
+    scaled = standardised(table)
+    links = scaled.T @ scaled / len(table)
+    kept = list(range(len(terms)))
+    if (least := _fit(links, kept)[1]) > _ROUNDING:
+        return None
+    # Drop what the fit can do without, lightest first. Of two formulas for one total, that leaves one.
+    for term in kept[::-1]:
+        fewer = [other for other in kept if other != term]
+        if _fit(links, fewer)[1] <= max(least * (1 + 30 / (len(table) - len(terms))), 1e-10):
+            kept = fewer
+    weights, error = _fit(links, kept)
+    sizes = np.abs(weights) / table[:, kept].std(axis=0)
+    even = np.isclose(sizes[:, None], sizes.min() * np.array(multiples), rtol=0.03, atol=0).any(axis=1).all()
+    simple = (even and len(kept) > 1) or (len(kept) <= 3 and error < _NO_ERROR)
+    return (np.sort(np.array(terms)[kept]), 1 - error) if simple else None
+
+
+def _fit(links: np.ndarray, terms: list[int]) -> tuple[np.ndarray, float]:
+    """Weights and the share of variation left, from correlations in which the target comes last."""
+    weights = np.linalg.lstsq(links[np.ix_(terms, terms)], links[terms, -1], rcond=1e-12)[0]
+    return weights, float(1 - weights @ links[terms, -1])
