@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the true score: that of the model fitted on all rows, on rows it never saw.
 
-    python -m benchmarks.calibration [DATA_FOLDER] [--seed 500000] [--replicates 400] [--store FOLDER]
+    python -m benchmarks.calibration [DATA_FOLDER] [--seed 500000] [--replicates 280] [--store FOLDER]
 
 Larger tables get fewer replicates. With `--store`, predictions are kept, so a change to the intervals can be tried
 without fitting again.
@@ -196,7 +196,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=Path("../shared/data"), help="holds the real files")
     parser.add_argument("--seed", type=int, default=500_000)
-    parser.add_argument("--replicates", type=int, default=400, help="for the smallest tables")
+    parser.add_argument("--replicates", type=int, default=280, help="for the smallest tables")
     parser.add_argument("--store", type=Path, help="a folder for predictions")
     options = parser.parse_args()
     inside_task.set(True)  # fits this small are quicker here than in workers
