@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Literal, SupportsFloat
 
 from cvcore.engine.cache import ByteCache
-from cvcore.engine.jobs import POLL_SECONDS, Job
+from cvcore.engine.jobs import POLL_SECONDS, Job, crowding
 
 State = Literal["trying", "running", "offered", "stopped", "failed", "done"]
 
@@ -65,14 +65,15 @@ class Request:
 
     def _watch(self, job: Job) -> None:
         pilot: Job | None = None
-        last_seen = time.monotonic()
+        last_seen, worked = time.monotonic(), 0.0
         while not job.wait(POLL_SECONDS) and not job.cancelled:
             now = time.monotonic()
             if self._present():
                 last_seen = now
             elif now - last_seen > ABSENT_SECONDS:
                 job.cancel()
-            if self._seconds and not pilot and now - job.started - job.seconds_queued > TRIAL_SECONDS:
+            worked += POLL_SECONDS / crowding()  # on a busy server, pilots for quick work would only add to the crowd
+            if self._seconds and not pilot and worked > TRIAL_SECONDS:
                 pilot = Job(self._seconds, self._owner)
             if self._seconds and pilot and pilot.wait(0):
                 self.cost = pilot.value

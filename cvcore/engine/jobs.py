@@ -46,11 +46,11 @@ class Job:
         self.succeeded = self.cancelled = False
         self.finished_folds: list[FinishedFolds] = []
         self.started = time.monotonic()
-        self.seconds_queued = 0.0
         self.share_done = 0.0
         self._advanced = self.started
         self._span = (0.0, 1.0)
         self._ended = threading.Event()
+        _live.add(self)
         threading.Thread(target=self._run, args=(compute,), name="foldwise job", daemon=True).start()
 
     def _run(self, compute: Callable[[], Any]) -> None:
@@ -68,6 +68,7 @@ class Job:
             self.error = error.with_traceback(None)
         finally:
             self.finished_folds = []
+            _live.remove(self)
             self._ended.set()
 
     def wait(self, seconds: float | None = None) -> bool:
@@ -93,6 +94,12 @@ class Job:
 
 
 _current: ContextVar[Job | None] = ContextVar("job", default=None)
+_live: set[Job] = set()
+
+
+def crowding() -> float:
+    """Roughly how many times longer work takes now than it would alone."""
+    return max((len(_live) + 1) / 2, 1)
 
 
 def current_job() -> Job | None:

@@ -1,9 +1,10 @@
 """Where tasks run: here, in this machine's workers, or on a cluster."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from contextvars import ContextVar, copy_context
 from queue import Empty
 from typing import Any, TypeVar
@@ -43,8 +44,8 @@ def run_tasks(
 ) -> list[Output]:
     """`function(shared, task)` for each task, in order. `function` must be pure.
 
-    `seconds` is a rough guess at all the tasks on one core. `local` keeps them in this process, with nothing copied
-    and no limit on threads; such tasks call `checkpoint` themselves. `finished` is called here as each task ends.
+    `seconds` is a rough guess at all the tasks on one core. `local` keeps them in this process, with nothing
+    copied; such tasks call `checkpoint` themselves. `finished` is called here as each task ends.
     """
     source: Outputs
     if local or inside_task.get():
@@ -53,7 +54,9 @@ def run_tasks(
         source = _dispatched(Work(function, shared, max(CORES // max(len(tasks), 1), 1)), tasks, seconds)
     outputs: dict[int, Output] = {}
     spread, started = _spread.get(), time.thread_time()
-    with closing(source):
+    # On small arrays, BLAS threads spend more waiting for each other than they save.
+    brief = local and seconds is not None and seconds < BRIEF_SECONDS
+    with closing(source), conditions(threads=1) if brief else nullcontext():
         for index, output in source:
             outputs[index] = output
             if finished:
@@ -75,6 +78,7 @@ def keep_warm() -> None:
         for count in range(min(CORES, MOST_KEPT) + 1):
             warm_up(count + 1)
 
+    gc.freeze()  # Streamlit collects garbage after every redraw, and going through the libraries takes far longer
     if not scheduler_address():
         threading.Thread(target=start, daemon=True).start()
 
@@ -158,10 +162,6 @@ def _next_reply(pool: Pool, batch: Batch) -> tuple[int, Any]:
     while True:
         checkpoint()
         pool.attend()
-        try:
+        with suppress(Empty):
             index, reply = batch.replies.get(timeout=POLL_SECONDS)
-        except Empty:
-            if not batch.running and (job := current_job()):
-                job.seconds_queued += POLL_SECONDS
-        else:
             return index, reply.opened()

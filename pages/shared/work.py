@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cvcore import InputError
 from cvcore.engine.desk import Desk, Request
-from cvcore.engine.jobs import FinishedFolds, WorkerLost
+from cvcore.engine.jobs import FinishedFolds, WorkerLost, crowding
 from cvcore.studies.cost import Cost, duration
 from pages.shared import choices, text
 
@@ -19,6 +19,7 @@ Preview = Callable[[Sequence[FinishedFolds]], None]
 
 QUICK_SECONDS = 1.0
 """Work that ends within this is waited for, so that the page goes from one result straight to the next."""
+MOST_CROWDING = 4
 REDRAW_SECONDS = 0.4
 SUBSAMPLE = "subsample"
 # Streamlit's own Stop button would blink at every redraw, and it does not stop the work.
@@ -40,7 +41,8 @@ def obtain(
     subsample is offered beside it. `preview` draws the folds that have finished.
     """
     request = desk().request(slot, key, compute, seconds)
-    request.job.wait(request.job.started + QUICK_SECONDS - time.monotonic())
+    # A busy server waits longer, since showing progress means drawing the page twice.
+    request.job.wait(request.job.started + QUICK_SECONDS * min(crowding(), MOST_CROWDING) - time.monotonic())
     if (state := request.state) == "done":
         return request.job.value
     if state == "failed":
