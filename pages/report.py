@@ -7,7 +7,7 @@ import streamlit as st
 
 from cvcore import audit
 from cvcore.export.walkthrough import Step, walkthrough
-from pages.shared import board, choices, figures, findings, report_downloads, session, text, viewport
+from pages.shared import choices, figures, findings, report_downloads, session, text, viewport
 from pages.shared.controls import bound, pick, value_of
 
 STEP, TITLE, NOTE = "report.step", "report.title", "report.note"
@@ -33,7 +33,7 @@ def show(step: Step) -> None:
                 st.container(border=True).markdown(f"**{text.literal(heading)}.** {text.literal(point)}")
     if step.rows is not None:
         text.aside("The rows it got most wrong")
-        board.show_rows(step.rows)
+        st.dataframe(step.rows, hide_index=True)
 
 
 def turn_to(label: str, names: list[str], place: int, **look: Any) -> None:

@@ -49,8 +49,8 @@ def _claims(result: Result, score: Score, bar: Score) -> tuple[str, str]:
     if metric.key == "accuracy":
         # Rounding must not turn a model that makes mistakes into one that gets 100 in 100.
         base = 1000 if any(0.99 < value < 1 for value in (score.estimate, bar.estimate)) else 100
-        right, rival, low, high = (f"{value * base:,.0f}" for value in (score.estimate, bar.estimate, low, high))
-        return f"gets about {right} in {base:,} {rows} right ({low} to {high})", f"gets {rival}"
+        right, rival, least, most = (f"{value * base:,.0f}" for value in (score.estimate, bar.estimate, low, high))
+        return f"gets about {right} in {base:,} {rows} right ({least} to {most})", f"gets {rival}"
     if metric.key == "r2" and low >= 0:
         target = quoted(result.problem.target)
         claim = f"explains about {score.estimate:.0%} of the variation in {target} on {rows} ({low:.0%} to {high:.0%})"
