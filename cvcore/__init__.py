@@ -8,15 +8,17 @@ from cvcore.export import script_files, to_csv, to_html, to_script
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result, compare
+from cvcore.studies.aside import set_aside
 from cvcore.studies.comparison import compare_models
 from cvcore.studies.curve import learning_curve
+from cvcore.studies.final import final_model
 from cvcore.studies.importance import importance
 from cvcore.studies.luck import compare_techniques
-from cvcore.studies.nested import final_model, nested
+from cvcore.studies.nested import nested
 from cvcore.studies.permutation import permutation_test
 from cvcore.studies.sweep import sweep_k
 from cvcore.studies.tuned import Tuned
-from cvcore.studies.tuning import set_aside, tune
+from cvcore.studies.tuning import tune
 from cvcore.tables import Table, read_table
 
 __all__ = [

@@ -7,7 +7,7 @@ from cvcore.charts.marks import named_rows, points, spans, two_lines
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
 from cvcore.scoring import BASELINE
 from cvcore.studies.comparison import ModelComparison
-from cvcore.studies.scope import fit_time
+from cvcore.studies.wording import fit_time
 
 
 def _height(found: ModelComparison) -> int:

@@ -1,4 +1,4 @@
-"""Marks that the charts of studies have in common."""
+"""Marks that the charts of studies have in common. Lessons draw theirs larger: see `projector`."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -16,7 +16,9 @@ def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hove
     return trace | tips | {"name": name, "showlegend": bool(name)} | look
 
 
-def line(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", dash: str = "solid", **look: Any) -> Spec:
+def joined_points(
+    x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", dash: str = "solid", **look: Any
+) -> Spec:
     return points(x, y, colour, name, **{"mode": "lines+markers", "size": 7} | look) | {
         "line": {"color": colour, "width": 2, "dash": dash}
     }

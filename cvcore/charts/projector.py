@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from cvcore.charts.style import Spec, Theme, figure
+from cvcore.charts.style import FONT, Spec, Theme, figure
 from cvcore.scoring import Metric
 
 SYMBOLS = ("circle", "triangle-up", "square")
@@ -23,7 +23,7 @@ class Slide:
     """Whether its first two pairs of axes stand side by side, or on a phone one above the other."""
 
     def figure(self, theme: Theme, narrow: bool) -> go.Figure:
-        font = {"family": "Source Sans, system-ui, sans-serif", "color": theme.ink, "size": 13 if narrow else 17}
+        font = {"family": FONT, "color": theme.ink, "size": 13 if narrow else 17}
         layout: Spec = {"font": font} | self.layout
         layout["legend"] = {"font": font, "itemclick": False, "itemdoubleclick": False} | layout.get("legend", {})
         for name in (name for name in self.layout if name[1:5] == "axis"):

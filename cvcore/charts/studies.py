@@ -3,15 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.marks import band, line, named_rows, points, two_lines
+from cvcore.charts.marks import band, joined_points, named_rows, points, two_lines
 from cvcore.charts.style import LIGHT, Theme, faded, figure, label, metric_axis
-from cvcore.studies.comparison import gap_in_words
 from cvcore.studies.curve import LearningCurve
 from cvcore.studies.importance import Importance
 from cvcore.studies.luck import TRAINING, TechniqueComparison
 from cvcore.studies.permutation import PermutationTest
-from cvcore.studies.scope import fit_time
 from cvcore.studies.sweep import Sweep
+from cvcore.studies.wording import fit_time, gap_in_words
 from cvcore.words import counted
 
 MOST_COLUMNS = 12
@@ -48,7 +47,7 @@ def sweep_chart(found: Sweep, theme: Theme = LIGHT) -> go.Figure:
     table, metric = found.table, found.metric
     traces = [
         band(table.index, table.low, table.high, theme.test, "Lowest to highest seed"),
-        line(table.index, table.estimate, theme.test, "Mean", hover=map(metric.format, table.estimate)),
+        joined_points(table.index, table.estimate, theme.test, "Mean", hover=map(metric.format, table.estimate)),
     ]
     ticks = {"tickvals": list(table.index), "ticktext": [f"{k:,}" for k in table.k], "title": {"text": "Folds (k)"}}
     return figure(traces[int((table.low == table.high).all()) :], theme, xaxis=ticks, yaxis=metric_axis(metric))
@@ -64,7 +63,7 @@ def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure
     real = f"Real target: {metric.format(found.score)}"
     traces = [
         bars | {"name": "Scrambled targets", "marker": {"color": theme.train_mark}},
-        line([found.score] * 2, [0, int(counts.max())], theme.test, real, size=[0, 13]),
+        joined_points([found.score] * 2, [0, int(counts.max())], theme.test, real, size=[0, 13]),
     ]
     return figure(traces, theme, xaxis=metric_axis(metric), yaxis={"title": {"text": "Runs"}, "tickformat": "d"})
 
@@ -72,9 +71,11 @@ def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure
 def learning_chart(found: LearningCurve, theme: Theme = LIGHT) -> go.Figure:
     table, metric, rows = found.table, found.metric, found.table.training_rows
     traces = [
-        line(rows, table.score, theme.test, "Test rows", hover=map(metric.format, table.score)),
+        joined_points(rows, table.score, theme.test, "Test rows", hover=map(metric.format, table.score)),
         band(rows, table.low, table.high, theme.test, "95% interval"),
-        line(rows, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)),
+        joined_points(
+            rows, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)
+        ),
     ]
     across = {"title": {"text": "Rows to train on"}, "tickformat": ",d", "rangemode": "tozero"}
     return figure(traces, theme, xaxis=across, yaxis=metric_axis(metric))

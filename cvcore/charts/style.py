@@ -22,6 +22,8 @@ CONFIG: Spec = {
 }
 """For plotly.js. Nothing in it reaches outside the machine."""
 
+FONT = "Source Sans, system-ui, sans-serif"
+
 # Okabe and Ito's colours, then Paul Tol's, both made for colour-blind readers. Indigo is kept for test rows.
 CLASS_COLOURS = ("#56B4E9", "#D55E00", "#009E73", "#F0E442", "#CC79A7", "#0072B2", "#E69F00", "#882255", "#999933")
 OTHER_CLASSES = "#9AA0AC"
@@ -100,7 +102,7 @@ def figure(traces: Sequence[Spec], theme: Theme, height: int = 340, **layout: An
     look = {
         "paper_bgcolor": theme.paper,
         "plot_bgcolor": theme.paper,
-        "font": {"family": "Source Sans, system-ui, sans-serif", "color": theme.ink, "size": 13},
+        "font": {"family": FONT, "color": theme.ink, "size": 13},
         "colorway": [theme.test, *CLASS_COLOURS[1:]],
         "xaxis": axis,
         "yaxis": axis,

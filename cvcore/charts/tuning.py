@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.marks import band, line, named_rows, points, spans, two_lines
+from cvcore.charts.marks import band, joined_points, named_rows, points, spans, two_lines
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
 from cvcore.models import Model
 from cvcore.studies.nested import Nested
@@ -78,9 +78,11 @@ def _curve(tuning: Tuning, name: str, theme: Theme) -> go.Figure:
     table = table.sort_values("x")
     x, score, error = table.x, table.score, table.standard_error
     traces = [
-        line(x, score, theme.test, "Held-out folds, ± a standard error", hover=map(metric.format, score)),
+        joined_points(x, score, theme.test, "Held-out folds, ± a standard error", hover=map(metric.format, score)),
         band(x, score - error, score + error, theme.test, ""),
-        line(x, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)),
+        joined_points(
+            x, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)
+        ),
         *_picks(list(picked.x), list(picked.score), theme),
     ]
     return figure(traces, theme, xaxis=_axis(tuning, name), yaxis=metric_axis(metric))
@@ -110,7 +112,7 @@ def _heat_map(tuning: Tuning, down: str, across: str, theme: Theme) -> go.Figure
         _places(tuning, across, picks), _places(tuning, down, picks), marks, strict=True
     ):
         corners = x + reach * np.array([-1, 1, 1, -1, -1]), y + reach * np.array([-1, -1, 1, 1, -1])
-        traces.append(line(*corners, colour, name, dash, mode="lines"))
+        traces.append(joined_points(*corners, colour, name, dash, mode="lines"))
     axes = [_axis(tuning, name) | {"range": [-0.5, len(_values(tuning, name)) - 0.5]} for name in (across, down)]
     return figure(traces, theme, xaxis=axes[0], yaxis=axes[1])
 

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
+from inspect import getfullargspec
 from typing import Any
 
 import pandas as pd
@@ -13,11 +14,15 @@ import plotly.io
 from plotly.offline import get_plotlyjs
 
 from cvcore.charts.style import CONFIG, LIGHT
+from cvcore.errors import InputError
 from cvcore.export.record import record
 from cvcore.export.walkthrough import Step, Walkthrough, walkthrough
 from cvcore.scoring import Result
+from cvcore.settings import Setting
 from cvcore.studies.metric_table import metric_table
+from cvcore.words import listed, quoted
 
+IMAGE_FORMAT = Setting("Image format", "png", choices=("png", "svg"))
 _DRAW = """
 for (const data of document.querySelectorAll("script[data-chart]")) {
   Plotly.newPlot(data.previousElementSibling, JSON.parse(data.textContent));
@@ -30,13 +35,17 @@ def to_html(
     model: str | None = None,
     metric: str | None = None,
     *,
-    title: str = "",
-    note: str = "",
+    title: str | None = None,
+    note: str | None = None,
     image_format: str = "png",
     **contents: Any,
 ) -> str:
     """Save it as UTF-8. It holds no row of the table unless `rows=True`; see `walkthrough` for the other keywords."""
-    return document(walkthrough(result, model, metric, **contents), title, note, image_format)
+    IMAGE_FORMAT.check("image_format", image_format)
+    known = getfullargspec(walkthrough).kwonlyargs
+    if unknown := [name for name in contents if name not in known]:
+        raise InputError(f"A report has no option {quoted(unknown[0])}. Use title, note, {listed(known, 10, 'or')}.")
+    return document(walkthrough(result, model, metric, **contents), str(title or ""), str(note or ""), image_format)
 
 
 def document(story: Walkthrough, title: str, note: str, image_format: str) -> str:

@@ -12,6 +12,7 @@ from pyarrow import csv
 
 from cvcore.errors import InputError
 from cvcore.scoring import Result
+from cvcore.studies.arguments import check_result
 from cvcore.techniques import Splits
 
 MOST_LINES = 20_000_000
@@ -106,6 +107,7 @@ SHEETS = {
 
 def to_csv(result: Result, sheet: str) -> bytes:
     """One of `SHEETS`: fold_scores, predictions or folds. Folds are numbered from 1, as on screen."""
+    check_result(result)
     if sheet not in SHEETS:
         raise InputError(f"There is no sheet {sheet!r}. Choose one of {', '.join(SHEETS)}.")
     _check_lines(SHEETS[sheet].lines(result))

@@ -9,12 +9,13 @@ from cvcore.charts.style import Theme, faded, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import small_tables, synthetic, too_many_classes
-from cvcore.lessons.wording import amount, by_lead, caption, yardstick
+from cvcore.lessons.wording import by_lead, caption, yardstick
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.settings import Setting
-from cvcore.studies.inner import inner_technique
+from cvcore.studies.structure import inner_technique
 from cvcore.studies.tuned import Tuned
+from cvcore.studies.wording import gap_in_words
 
 ROWS = 50
 TABLES = 12
@@ -43,7 +44,7 @@ def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
     scores = {"best": search.best_scores[:: FOLDS + 1], "nested": folds[:, 1:].mean(axis=1), "truth": folds[:, 0]}
     numbers = {name: values.mean() for name, values in scores.items()}
     best, nested, truth = map(metric.format, numbers.values())
-    gap = amount(metric, numbers["best"] - numbers["truth"])
+    gap = gap_in_words(abs(numbers["best"] - numbers["truth"]), metric)
     verdict = by_lead(
         metric,
         numbers["best"],

@@ -11,6 +11,7 @@ import pandas as pd
 
 from cvcore.problem import Problem, define_problem
 from cvcore.samples import SAMPLES
+from cvcore.studies.drawing import fair_order
 from cvcore.tables import table_from_frame
 from cvcore.techniques.splits import Pair
 
@@ -48,13 +49,7 @@ def with_features(problem: Problem, X: pd.DataFrame) -> Problem:
 
 def draw(problem: Problem, rows: int, random: np.random.Generator) -> np.ndarray:
     """The positions of at most `rows` rows, with the table's mix of classes and at least two of each."""
-    order = random.permutation(len(problem.y))
-    if problem.task == "classification":
-        classes = problem.outcomes[order]
-        rank = pd.Series(classes).groupby(classes).cumcount().to_numpy()
-        turn = np.where(rank < 2, rank - 2, (rank + 0.5) / np.bincount(classes)[classes])
-        order = order[np.argsort(turn, kind="stable")]
-    return np.sort(order[:rows])
+    return np.sort(fair_order(problem, np.arange(len(problem.y)), random, least=2)[:rows])
 
 
 def narrowed(problem: Problem) -> Problem:

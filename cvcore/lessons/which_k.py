@@ -8,11 +8,12 @@ from cvcore.engine.jobs import parts
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import small_tables, synthetic, too_many_classes
-from cvcore.lessons.wording import amount, caption, yardstick
+from cvcore.lessons.wording import caption, yardstick
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.settings import Setting
+from cvcore.studies.wording import gap_in_words
 from cvcore.techniques import KFold, Splits
 
 ROWS = 100
@@ -45,10 +46,10 @@ def _experiment(whole: Problem, seed: int, k: int) -> list[Scene]:
     if abs(off) <= 2 * spread / np.sqrt(TABLES):
         bias = "is about right on average"
     else:
-        bias = f"is {amount(metric, off)} too {'hopeful' if flatters else 'gloomy'} on average"
+        bias = f"is {gap_in_words(abs(off), metric)} too {'hopeful' if flatters else 'gloomy'} on average"
     takeaway = (
         f"With k = {k}, each of the {k} fits learns from {ROWS - ROWS // k} of the {ROWS} rows. The estimate "
-        f"{bias}, and varies by about {amount(metric, spread)} from one draw to the next."
+        f"{bias}, and varies by about {gap_in_words(spread, metric)} from one draw to the next."
     )
     about = f"{caption(whole, first, model.title)} Each dot is one such draw; other rows give the truth."
     return [Scene(lambda theme: _slide(estimates, truth, metric, k, theme), takeaway, about, numbers)]

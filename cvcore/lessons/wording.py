@@ -18,14 +18,9 @@ def doing(metric: Metric, score: float) -> str:
     return f"gets {metric.format(score)} right" if metric.percent else f"misses by {metric.format(score)} on average"
 
 
-def amount(metric: Metric, difference: float) -> str:
-    """The size of a difference between scores: '3.2 points', or '12.3'."""
-    return f"{100 * abs(difference):.1f} points" if metric.percent else metric.format(abs(difference))
-
-
 def by_lead(metric: Metric, first: float, second: float, doubt: float, *, better: str, alike: str, worse: str) -> str:
     """The words that are true of the first score, set against the second. Luck alone could part them by `doubt`."""
-    lead = first - second if metric.higher_is_better else second - first
+    lead = metric.sign * (first - second)
     noticeable = NOTICEABLE_SHARE if metric.percent else NOTICEABLE_RATIO * max(first, second)
     if abs(lead) <= max(noticeable, doubt):
         return alike

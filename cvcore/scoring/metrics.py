@@ -1,9 +1,12 @@
 """The metrics. Each scores all parts at once, with NaN where it is undefined. A new one is one more entry."""
 
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from sklearn import metrics
 
 from cvcore.errors import InputError
 from cvcore.problem import Task
@@ -20,7 +23,9 @@ class Metric:
     task: Task
     formula: formulas.Formula
     sklearn_name: str
-    """The scorer in scikit-learn; for more than two classes, labels take `_macro` and rankings `_ovr`."""
+    """The scorer in scikit-learn, if any; for more than two classes, labels take `_macro` and rankings `_ovr`."""
+    sklearn_function: Callable[..., float]
+    """The same figure from `sklearn.metrics`, for searches and scripts."""
     higher_is_better: bool = True
     percent: bool = False
     needs: Literal["predicted", "ranking", "probabilities"] = "predicted"
@@ -37,6 +42,14 @@ class Metric:
         if getattr(answers, self.needs) is None:
             return np.full(answers.n_parts, np.nan)
         return self.formula.score(answers)
+
+    def takes(self, keyword: str) -> bool:
+        return keyword in inspect.signature(self.sklearn_function).parameters
+
+    @property
+    def per_class(self) -> bool:
+        """Whether it sets one class against the rest: the positive class, or else each in turn."""
+        return self.takes("average")
 
     @property
     def sign(self) -> int:
@@ -67,6 +80,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.RowMean(is_right),
             "accuracy",
+            metrics.accuracy_score,
             percent=True,
         ),
         Metric(
@@ -76,6 +90,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.BalancedAccuracy(of_actual=1),
             "balanced_accuracy",
+            metrics.balanced_accuracy_score,
             percent=True,
         ),
         Metric(
@@ -85,6 +100,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.ShareRight(of_actual=0),
             "precision",
+            metrics.precision_score,
             percent=True,
             undefined="it never predicts the positive class",
             sklearn_fallback=0,
@@ -97,6 +113,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.ShareRight(of_actual=1),
             "recall",
+            metrics.recall_score,
             percent=True,
             undefined="no test row is of the positive class",
             sklearn_fallback=0,
@@ -109,6 +126,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.ShareRight(of_actual=0.5),
             "f1",
+            metrics.f1_score,
             undefined="the positive class is neither present nor predicted",
             sklearn_fallback=0,
             skill="balanced_accuracy",
@@ -120,6 +138,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.Correlation(),
             "matthews_corrcoef",
+            metrics.matthews_corrcoef,
             undefined=_ONE_CLASS,
             sklearn_fallback=0,
         ),
@@ -130,6 +149,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.RocArea(),
             "roc_auc",
+            metrics.roc_auc_score,
             needs="ranking",
             undefined=_ONE_CLASS,
         ),
@@ -140,6 +160,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.PrecisionArea(),
             "average_precision",
+            metrics.average_precision_score,
             needs="ranking",
             undefined=_ONE_CLASS,
             least_class_rows=10,
@@ -152,6 +173,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.MeanLoss(formulas.surprise, guessing=lambda answers: np.log(answers.n_classes)),
             "neg_log_loss",
+            metrics.log_loss,
             higher_is_better=False,
             needs="probabilities",
         ),
@@ -162,6 +184,7 @@ METRICS: dict[str, Metric] = {
             "classification",
             formulas.Brier(formulas.squared_distance),
             "neg_brier_score",
+            metrics.brier_score_loss,
             higher_is_better=False,
             needs="probabilities",
         ),
@@ -172,6 +195,7 @@ METRICS: dict[str, Metric] = {
             "regression",
             formulas.Explained(),
             "r2",
+            metrics.r2_score,
             undefined="the test rows all have the same value",
         ),
         Metric(
@@ -181,6 +205,7 @@ METRICS: dict[str, Metric] = {
             "regression",
             formulas.RootMeanLoss(*_SQUARED),
             "neg_root_mean_squared_error",
+            metrics.root_mean_squared_error,
             higher_is_better=False,
         ),
         Metric(
@@ -190,6 +215,7 @@ METRICS: dict[str, Metric] = {
             "regression",
             formulas.MeanLoss(*_SQUARED),
             "neg_mean_squared_error",
+            metrics.mean_squared_error,
             higher_is_better=False,
         ),
         Metric(
@@ -199,6 +225,7 @@ METRICS: dict[str, Metric] = {
             "regression",
             formulas.MeanLoss(formulas.absolute_error, guessing=lambda answers: float(answers.actual.std())),
             "neg_mean_absolute_error",
+            metrics.mean_absolute_error,
             higher_is_better=False,
         ),
     )

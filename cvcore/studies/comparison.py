@@ -7,8 +7,9 @@ import pandas as pd
 
 from cvcore.scoring import BASELINE, Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
 from cvcore.scoring.comparison import SIGNIFICANT, ranked
-from cvcore.studies.folds import bands
-from cvcore.words import number
+from cvcore.studies.arguments import check_result
+from cvcore.studies.folds import band_scores
+from cvcore.studies.wording import gap_in_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +25,7 @@ class ModelComparison:
 
     def paired_scores(self) -> pd.DataFrame:
         """A column per model, best first, and a row per fold or, where there are many, per run of folds."""
-        edges = bands(self.result.splits)
-        band = np.searchsorted(edges, self.result.splits.fold_of, "right") - 1
-        return pd.DataFrame(
-            {
-                model: self.metric.score(replace(self.result.run(model).judged, part=band, n_parts=len(edges) - 1))
-                for model in self.ranking.model
-            }
-        )
+        return pd.DataFrame({model: band_scores(self.result, model, self.metric.key) for model in self.ranking.model})
 
     def pairs_in_words(self) -> pd.DataFrame:
         metric, title = self.metric, self.result.title
@@ -53,6 +47,7 @@ class ModelComparison:
 
 def compare_models(result: Result, metric: str | None = None) -> ModelComparison:
     """The ranking, every pair and the conclusion. Nothing is refitted."""
+    check_result(result)
     table, best = ranking(result, metric), corrected_best(result, metric)
     in_order = replace(result, runs={model: result.runs[model] for model in ranked(result, metric)})
     found, correction = result.score(best.model, metric).metric, ""
@@ -63,13 +58,6 @@ def compare_models(result: Result, metric: str | None = None) -> ModelComparison
             f"expect {corrected} ({low} to {high})."
         )
     return ModelComparison(result, found, table, compare(in_order, metric), conclusion(result, metric), correction)
-
-
-def gap_in_words(gap: float, metric: Metric, unit: str = " points") -> str:
-    """A difference between two scores."""
-    if np.isnan(gap):
-        return "undefined"
-    return f"{round(100 * gap, 1) + 0.0:.1f}{unit}".replace("-", "−") if metric.percent else number(gap)
 
 
 def _chance(value: float) -> str:

@@ -1,27 +1,20 @@
 """Would more rows help? The score as the training set grows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
-from cvcore.engine import predict
 from cvcore.engine.jobs import parts
 from cvcore.errors import InputError
-from cvcore.models import Learner
-from cvcore.problem import Problem
-from cvcore.scoring import Answers, Metric, Result, Score
+from cvcore.scoring import Metric, Result, Score
 from cvcore.scoring.comparison import SIGNIFICANT, USUAL_MARGIN
 from cvcore.scoring.difference import difference
 from cvcore.studies.drawing import drawn_rows
 from cvcore.studies.scope import Scope
-from cvcore.studies.tuned import picked
-from cvcore.techniques import Splits
+from cvcore.studies.training import with_training
 
 SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 MOST_ROWS = 200_000
-TRAINING_ROWS_SCORED = 1_000
 SMALL_GAIN = 2
 """In margins of practical use, with one standard error allowed for."""
 
@@ -62,24 +55,6 @@ def learning_curve(result: Result, model: str | None = None, metric: str | None 
     )
     conclusion = _conclusion({size: test for size, (test, _) in points.items()}, scope)
     return LearningCurve(scope.metric, table, conclusion, scope.notes)
-
-
-def with_training(
-    problem: Problem, splits: Splits, learners: Sequence[Learner], metric: Metric, seed: int
-) -> list[tuple[Score, Score]]:
-    """Per learner, from one fit per fold: its score on the test rows, and on some of its own training rows."""
-    random, trains = np.random.default_rng(seed), [train for train, _ in splits]
-    own = Splits.from_tests(splits.n_rows, [random.permutation(train)[:TRAINING_ROWS_SCORED] for train in trains])
-    both = Splits.from_tests(splits.n_rows, [np.append(splits.test(i), own.test(i)) for i in range(len(splits))])
-    held_out = np.arange(len(both.test_rows)) < (both.offsets[:-1] + splits.test_sizes)[both.fold_of]
-    asked = replace(splits, test_rows=both.test_rows, offsets=both.offsets, trains=trains)
-    return [
-        (
-            Score(metric, Answers.by_fold(problem, splits, picked(made, held_out)), splits),
-            Score(metric, Answers.by_fold(problem, own, picked(made, ~held_out)), own),
-        )
-        for made in predict(problem, asked, learners, seed)
-    ]
 
 
 def _conclusion(scores: dict[int, Score], scope: Scope) -> str:

@@ -1,10 +1,11 @@
 """A fair share of some rows: the same mix of classes, whole groups, or the latest times."""
 
 import numpy as np
+import pandas as pd
 
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
-from cvcore.studies.inner import units_of
+from cvcore.studies.structure import units_of
 
 
 def drawn_rows(problem: Problem, structure: Structure, rows: np.ndarray, share: float, seed: int) -> np.ndarray:
@@ -14,17 +15,18 @@ def drawn_rows(problem: Problem, structure: Structure, rows: np.ndarray, share: 
     if structure == "time":
         order = np.arange(len(sizes))[::-1]
     else:
-        classified = problem.task == "classification"
-        order = _interleaved(problem.outcomes[rows[firsts]] if classified else np.zeros(len(sizes), dtype=int), seed)
+        order = fair_order(problem, rows[firsts], np.random.default_rng(seed))
     taken = np.zeros(len(sizes), dtype=bool)
     taken[order[: np.abs(np.cumsum(sizes[order]) - share * len(rows)).argmin() + 1]] = True
     return rows[taken[unit_of]]
 
 
-def _interleaved(labels: np.ndarray, seed: int) -> np.ndarray:
-    """A random order in which every stretch has the mix of the whole."""
-    order = np.random.default_rng(seed).permutation(len(labels))
-    order = order[np.argsort(labels[order], kind="stable")]
-    counts = np.bincount(labels)
-    rank = np.arange(len(labels)) - (np.cumsum(counts) - counts)[labels[order]]
-    return order[np.argsort((rank + 0.5) / counts[labels[order]], kind="stable")]
+def fair_order(problem: Problem, rows: np.ndarray, random: np.random.Generator, least: int = 0) -> np.ndarray:
+    """Positions in `rows`, shuffled so that every stretch has their mix of classes. `least` of each class lead."""
+    order = random.permutation(len(rows))
+    if problem.task == "regression":
+        return order
+    classes = problem.outcomes[rows[order]]
+    rank = pd.Series(classes).groupby(classes).cumcount().to_numpy()
+    turn = np.where(rank < least, rank - least, (rank + 0.5) / np.bincount(classes)[classes])
+    return order[np.argsort(turn, kind="stable")]

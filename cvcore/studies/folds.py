@@ -10,21 +10,27 @@ import pandas as pd
 from cvcore.scoring import Result
 from cvcore.scoring.answers import ratio
 from cvcore.scoring.result import remembered
-from cvcore.studies.training import MOST_FOLDS, band_edges
 from cvcore.techniques import Splits
 from cvcore.techniques.time_ordered import time_steps
 
 Order = Literal["file", "target", "group", "time", "fold"]
 Side = Literal["test", "train"]
 
+MOST_BANDS = 30
 MOST_COLUMNS = 600
 MOST_LINES = 100
 QUARTILES = (0, 0.25, 0.5, 0.75, 1)
 
 
+def _equal_runs(count: int, most: int) -> np.ndarray:
+    """Cuts `count` things into at most `most` runs, as equal as can be."""
+    runs = min(count, most)
+    return np.arange(runs + 1) * count // runs
+
+
 def bands(splits: Splits) -> np.ndarray:
     """The first fold of each row of the board, then the number of folds."""
-    return band_edges(len(splits), MOST_FOLDS)
+    return _equal_runs(len(splits), MOST_BANDS)
 
 
 def orders(result: Result) -> list[Order]:
@@ -55,7 +61,7 @@ class Membership:
 @remembered
 def membership(result: Result, order: Order) -> Membership:
     splits = result.splits
-    edges = band_edges(len(splits), MOST_LINES)
+    edges = _equal_runs(len(splits), MOST_LINES)
     rows = _shown_rows(_sorted_rows(result, order), splits.test_rows[splits.offsets[edges[:-1]]])
     column_of = np.full(splits.n_rows, len(rows), dtype=np.int32)
     column_of[rows] = np.arange(len(rows))
@@ -93,7 +99,7 @@ def _shown_rows(ordered: np.ndarray, one_per_line: np.ndarray) -> np.ndarray:
     if len(ordered) <= MOST_COLUMNS:
         return ordered
     # A random row from each run, since evenly spaced ones could fall in step with a pattern in the file.
-    edges = band_edges(len(ordered), MOST_COLUMNS)
+    edges = _equal_runs(len(ordered), MOST_COLUMNS)
     places = np.random.default_rng(0).integers(edges[:-1], edges[1:])
     # A fold too small to be drawn by chance is given a place.
     needed = np.flatnonzero(np.isin(ordered, one_per_line, kind="table"))

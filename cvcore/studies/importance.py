@@ -12,9 +12,8 @@ from cvcore.errors import InputError
 from cvcore.models.preprocessing import encoded_width
 from cvcore.problem import Problem
 from cvcore.scoring import Metric, Result
-from cvcore.studies.comparison import gap_in_words
 from cvcore.studies.scope import Scope
-from cvcore.studies.tuned import picked
+from cvcore.studies.wording import gap_in_words
 from cvcore.techniques import Splits
 from cvcore.words import listed, quoted
 
@@ -92,10 +91,10 @@ def _scrambled(shared: tuple[Scope, Splits, Splits, np.ndarray], fold: int) -> l
     longer = replace(problem, X=problem.X.iloc[:, :0]).take(rows)
     X = pd.DataFrame({name: columns[name] for name in problem.X}, index=longer.X.index)
     groups = None if splits.groups is None else splits.groups[rows]
-    added = Splits.from_tests(len(rows), [np.arange(n_rows, len(rows))])
-    one = replace(added, trains=[train], groups=groups, forward=splits.forward)
+    added = Splits.from_tests(len(rows), [np.arange(n_rows, len(rows))], [train])
+    one = replace(added, groups=groups, forward=splits.forward)
     made = predict(replace(longer, X=X), one, [scope.learner], scope.seed)[0]
-    return [picked(made, slice(start, start + len(test))) for start in range(0, len(rows) - n_rows, len(test))]
+    return [made.take(slice(start, start + len(test))) for start in range(0, len(rows) - n_rows, len(test))]
 
 
 def _conclusion(table: pd.DataFrame, metric: Metric) -> str:

@@ -1,6 +1,6 @@
 """The folds that a search makes inside a training set."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,55 +11,10 @@ from sklearn import model_selection
 
 from cvcore.errors import InputError
 from cvcore.problem import Problem
-from cvcore.problem.problem import Structure
 from cvcore.scoring import Metric
-from cvcore.techniques import Given, GroupKFold, KFold, Splits, StratifiedKFold, Technique, TimeOrdered
-from cvcore.techniques.grouped import group_codes
-from cvcore.techniques.recommend import MOST_GROUPS_TO_BALANCE
+from cvcore.techniques import Given, KFold, Splits, StratifiedKFold, Technique
 from cvcore.techniques.splits import Pair
-from cvcore.techniques.time_ordered import time_steps
 from cvcore.words import counted
-
-INNER_FOLDS = 5
-
-
-def structure_of(problem: Problem, splits: Splits | None = None) -> Structure:
-    """What the folds respect, or else what the rows call for."""
-    if splits is not None and splits.forward:
-        return "time"
-    if splits is not None and splits.groups is not None:
-        return "groups"
-    return problem.structure
-
-
-def units_of(problem: Problem, structure: Structure) -> np.ndarray:
-    """Per row, the code of what cannot be split: its time, its group, or itself."""
-    if structure == "independent":
-        return np.arange(len(problem.y))
-    return time_steps(problem) if structure == "time" else group_codes(problem)
-
-
-def joined(n_rows: int, pairs: Sequence[Pair]) -> Splits:
-    return replace(Splits.from_tests(n_rows, [test for _, test in pairs]), trains=[train for train, _ in pairs])
-
-
-def inner_technique(problem: Problem, structure: Structure, trains: Iterable[np.ndarray], k: int | None) -> Technique:
-    """K-fold of the kind that suits the structure. Without `k`, five folds or as many as every training set allows."""
-    units = units_of(problem, structure)
-    classified = problem.task == "classification"
-    fewest_units = largest_class = len(units)
-    for train in trains:
-        rows = np.flatnonzero(np.bincount(train))
-        fewest_units = min(fewest_units, int(np.count_nonzero(np.bincount(units[rows] + 1)[1:])))
-        largest_class = min(largest_class, np.bincount(problem.outcomes[rows]).max() if classified else len(rows) // 2)
-    if structure == "time":
-        return TimeOrdered(k or max(1, min(INNER_FOLDS, fewest_units // 2 - 1)))
-    if structure == "groups":
-        k = k or max(2, min(INNER_FOLDS, fewest_units))
-        few = units.max() < MOST_GROUPS_TO_BALANCE
-        return GroupKFold(k, stratify=bool(few and classified and largest_class >= k), shuffle=not few)
-    k = k or max(2, min(INNER_FOLDS, int(largest_class)))
-    return (StratifiedKFold if classified and largest_class >= k else KFold)(k)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,8 +69,9 @@ class InnerFolds:
 
     def splits(self, rows: np.ndarray) -> Splits:
         """The inner folds of these rows, as folds of the whole problem."""
-        pairs = [(rows[train], rows[test]) for train, test in self.within(rows)[0]]
-        return replace(joined(len(self.problem.y), pairs), name=self.technique.name)
+        pairs = self.within(rows)[0]
+        tests, trains = [rows[test] for _, test in pairs], [rows[train] for train, _ in pairs]
+        return replace(Splits.from_tests(len(self.problem.y), tests, trains), name=self.technique.name)
 
     def _usable(self, seen: np.ndarray, unseen: np.ndarray) -> bool:
         if self.problem.task == "regression":

@@ -12,8 +12,9 @@ def metric_table(result: Result, model: str | None = None) -> pd.DataFrame:
     for key in result.metrics:
         score = result.score(model, key)
         write, undefined = score.metric.format, pd.isna(score.estimate)
-        by_class = key in ("precision", "recall", "f1") or score.metric.needs == "ranking"
-        method = score.method.capitalize() + ", mean of the classes" * (by_class and len(result.problem.classes) > 2)
+        method = score.method.capitalize()
+        if score.metric.per_class and len(result.problem.classes) > 2:
+            method += ", mean of the classes"
         fold_mean = "" if score.note else write(result.over_folds(result.name(model), key)[0])
         rows.append(
             {

@@ -1,23 +1,16 @@
-"""What a tuned model's outer folds chose, and the one model to keep."""
+"""What a tuned model's outer folds chose, and how far their own scores flatter it."""
 
-import pickle
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
 
-from cvcore.engine.runner import run_tasks
 from cvcore.errors import InputError
 from cvcore.evaluation import evaluate
-from cvcore.models import Learner
 from cvcore.scoring import Result, Score
-from cvcore.studies.inner import joined
+from cvcore.studies.arguments import check_result
 from cvcore.studies.search import Search
 from cvcore.studies.space import described
-from cvcore.studies.tuned import Tuned
-from cvcore.techniques import Splits
 from cvcore.words import counted
 
 LEAST_ROWS_TO_AVERAGE = 10
@@ -43,11 +36,12 @@ class Nested:
         result, search = self.result, self.search
         chosen = search.candidates[search.chosen[fold]]
         inner = search.folds.splits(result.splits.train(fold))
-        return evaluate(result.problem, chosen, _alike(inner, result.splits), result.seed)
+        return evaluate(result.problem, chosen, inner.like(result.splits), result.seed)
 
 
 def nested(result: Result, model: str | None = None) -> Nested:
     """Read the searches that a `Tuned` model made inside the folds of `result`. Nothing is refitted."""
+    check_result(result)
     search = result.run(model).predictions.search
     if search is None:
         raise InputError(f"{result.title(model)} was not tuned. Evaluate a Tuned model, and name that one.")
@@ -77,32 +71,3 @@ def _like_inner(outer: Score) -> float:
     """A search averages over folds, and for R² or RMSE that can be far from the pooled score."""
     comparable = np.isfinite(outer.folds).all() and outer.splits.test_sizes.min() >= LEAST_ROWS_TO_AVERAGE
     return float(outer.folds.mean()) if comparable and not outer.metric.percent else outer.estimate
-
-
-@dataclass(frozen=True, eq=False)
-class FinalModel:
-    learner: Learner
-    pipeline: Pipeline
-    """Fitted on all rows, and made of scikit-learn's parts alone."""
-
-    def to_bytes(self) -> bytes:
-        """A pickle."""
-        return pickle.dumps(self.pipeline)
-
-
-def final_model(result: Result, model: str | None = None) -> FinalModel:
-    """The model to keep: none of the folds' own, but one refitted on all rows. A tuned one searches them all first."""
-    problem, learner = result.problem, result.run(model).learner
-    if isinstance(learner, Tuned):
-        rows = np.arange(len(problem.y))
-        search = learner.search(problem, _alike(joined(len(rows), [(rows, rows[:0])]), result.splits), result.seed)
-        learner = search.candidates[search.chosen[0]]
-    return FinalModel(learner, run_tasks(_fitted, (problem.X, problem.y), [learner.pipeline(problem, result.seed)])[0])
-
-
-def _alike(splits: Splits, outer: Splits) -> Splits:
-    return replace(splits, groups=outer.groups, forward=outer.forward)
-
-
-def _fitted(shared: tuple[pd.DataFrame, pd.Series], pipeline: Pipeline) -> Any:
-    return pipeline.fit(*shared)

@@ -11,10 +11,11 @@ from cvcore.models import Learner
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.scoring import Answers, Metric, Result, Score
+from cvcore.studies.arguments import check_result
 from cvcore.studies.cost import estimate
-from cvcore.studies.inner import inner_technique, structure_of
+from cvcore.studies.structure import inner_technique, structure_of
 from cvcore.studies.subsample import subsample
-from cvcore.studies.tuned import Tuned, picked
+from cvcore.studies.tuned import Tuned
 from cvcore.techniques import Given, Splits, Technique
 
 MOST_ROWS = 10_000
@@ -34,6 +35,7 @@ class Scope:
 
     @classmethod
     def of(cls, result: Result, model: str | None, metric: str | None, most_rows: int = MOST_ROWS) -> "Scope":
+        check_result(result)
         score = result.score(model, metric)
         if np.isnan(score.estimate):
             raise InputError(f"{score.metric.title} cannot be studied. {score.note} Choose another metric.")
@@ -75,16 +77,12 @@ class Scope:
         draws = [technique.split(self.problem, (self.seed + i) % 2**32) for i in range(seeds)]
         made = predict(self.problem, _end_to_end(draws), [self.learner], self.seed)[0]
         edges = np.cumsum([0, *(len(each.test_rows) for each in draws)])
-        scores = [self.score(each, picked(made, slice(*edges[i : i + 2]))) for i, each in enumerate(draws)]
+        scores = [self.score(each, made.take(slice(*edges[i : i + 2]))) for i, each in enumerate(draws)]
         return scores, made.seconds / seeds
 
 
 def _end_to_end(draws: Sequence[Splits]) -> Splits:
-    whole = Splits.from_tests(draws[0].n_rows, [each.test(fold) for each in draws for fold in range(len(each))])
     explicit = any(each.trains is not None for each in draws)
     trains = [train for each in draws for train, _ in each] if explicit else None
-    return replace(whole, trains=trains, groups=draws[0].groups, forward=draws[0].forward)
-
-
-def fit_time(seconds: float) -> str:
-    return "under 0.01 s" if seconds < 0.01 else f"{seconds:.2g} s" if seconds < 10 else f"{seconds:,.0f} s"
+    tests = [each.test(fold) for each in draws for fold in range(len(each))]
+    return Splits.from_tests(draws[0].n_rows, tests, trains).like(draws[0])

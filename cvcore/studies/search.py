@@ -16,13 +16,18 @@ from cvcore.errors import InputError
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Answers, Metric
-from cvcore.studies.inner import InnerFolds, joined
+from cvcore.studies.inner import InnerFolds
 from cvcore.techniques import Splits
 from cvcore.techniques.splits import Pair
 from cvcore.words import counted
 
 MOST_CELLS = 16_000_000
 """Row positions and predicted numbers held at once."""
+RESPONSE_METHODS = {
+    "predicted": "predict",
+    "ranking": ("predict_proba", "decision_function"),
+    "probabilities": "predict_proba",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,20 +86,21 @@ def grid_search(
 
 
 def _scorer(metric: Metric, problem: Problem) -> Any:
-    """A name where scikit-learn has one. Its named scorers take the positive class to be 1."""
-    name, binary = metric.sklearn_name, problem.positive is not None
-    if metric.key in ("precision", "recall", "f1"):
-        if not binary:
-            return f"{name}_macro"
-        return metrics.make_scorer(getattr(metrics, f"{name}_score"), pos_label=problem.positive, zero_division=0)
-    if metric.key == "average_precision":
-        methods = ("predict_proba", "decision_function")
-        positive = {"pos_label": problem.positive} if binary else {}
-        return metrics.make_scorer(metrics.average_precision_score, response_method=methods, **positive)
-    if metric.key == "brier" and binary:
-        options = {"response_method": "predict_proba", "pos_label": problem.positive}
-        return metrics.make_scorer(metrics.brier_score_loss, greater_is_better=False, **options)
-    return f"{name}_ovr" if metric.key == "roc_auc" and not binary else name
+    """A name where scikit-learn has one that will do. Its named scorers take the positive class to be 1."""
+    name, options = metric.sklearn_name, dict[str, Any]()
+    if problem.positive is not None and metric.takes("pos_label"):
+        name, options = "", {"pos_label": problem.positive}
+    elif problem.positive is None and metric.per_class:
+        name += "_ovr" if metric.needs == "ranking" else "_macro"
+        options = {"average": "macro"}
+    if name in metrics.get_scorer_names():
+        return name
+    if metric.takes("zero_division"):
+        options["zero_division"] = 0
+    asked = RESPONSE_METHODS[metric.needs]
+    return metrics.make_scorer(
+        metric.sklearn_function, response_method=asked, greater_is_better=metric.higher_is_better, **options
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +140,8 @@ def _try(
 ) -> tuple[list[np.ndarray], list[int], float]:
     """All their inner folds in one call, so that the engine can share work between folds and candidates."""
     fitting, metric = list(nests[0].fitting), folds.metric
-    inner = joined(len(folds.problem.y), [pair for nest in nests for pair in nest.pairs])
+    trains, tests = zip(*(pair for nest in nests for pair in nest.pairs), strict=True)
+    inner = Splits.from_tests(len(folds.problem.y), tests, trains)
     made = predict(folds.problem, inner, [candidates[i] for i in fitting], folds.seed)
     answers = [_as_scorers_see(Answers.by_fold(folds.problem, inner, each), metric) for each in made]
     table = np.full((len(candidates), len(inner)), np.nan)
@@ -168,8 +175,9 @@ def _nest(folds: InnerFolds, rows: np.ndarray, candidates: Sequence[Model]) -> _
 
 
 def _as_scorers_see(answers: Answers, metric: Metric) -> Answers:
-    """For ROC AUC scikit-learn ranks by the second class, which matters where probabilities round to 1."""
-    return replace(answers, positive=1) if metric.key == "roc_auc" and answers.positive is not None else answers
+    """A scorer that cannot be told the positive class ranks by the second: it matters if probabilities round to 1."""
+    by_second = metric.needs == "ranking" and answers.positive is not None and not metric.takes("pos_label")
+    return replace(answers, positive=1) if by_second else answers
 
 
 def _best(scores: np.ndarray, metric: Metric, answers: Sequence[Answers], spans: Sequence[slice]) -> int:
@@ -183,6 +191,6 @@ def _best(scores: np.ndarray, metric: Metric, answers: Sequence[Answers], spans:
 
 def _area(metric: Metric, answers: Answers, span: slice) -> float:
     assert answers.ranking is not None
-    area, actual = getattr(metrics, f"{metric.key}_score"), answers.actual[span]
+    area, actual = metric.sklearn_function, answers.actual[span]
     classes = np.unique(actual) if answers.positive is None else [answers.positive]
     return float(np.mean([area(actual == each, answers.ranking[span, each]) for each in classes]))

@@ -8,10 +8,10 @@ import pandas as pd
 from cvcore.engine.jobs import parts
 from cvcore.errors import InputError
 from cvcore.scoring import Metric, Result
-from cvcore.studies.comparison import gap_in_words
-from cvcore.studies.inner import units_of
 from cvcore.studies.luck import MOST_LEFT_OUT, SEEDS
-from cvcore.studies.scope import Scope, fit_time
+from cvcore.studies.scope import Scope
+from cvcore.studies.structure import units_of
+from cvcore.studies.wording import fit_time, gap_in_words
 from cvcore.techniques import GroupKFold, KFold, LeaveOneGroupOut, LeaveOneOut, Technique, TimeOrdered
 from cvcore.words import listed
 
@@ -91,7 +91,9 @@ def _steps(scope: Scope, seeds: int) -> list[tuple[int, Technique, int]]:
     steps: list[tuple[int, Technique, int]] = [
         (k, GroupKFold(k, shuffle=True) if grouped else KFold(k), seeds) for k in STEPS if k < most
     ]
-    return steps + [(most, LeaveOneGroupOut() if grouped else LeaveOneOut(), 1)] * (most <= MOST_LEFT_OUT)
+    if most <= MOST_LEFT_OUT:
+        steps.append((most, LeaveOneGroupOut() if grouped else LeaveOneOut(), 1))
+    return steps
 
 
 def _conclusion(table: pd.DataFrame, metric: Metric) -> str:

@@ -1,28 +1,28 @@
 """How a model scores on the rows that it learned from, to show overfitting."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from cvcore.engine import predict
 from cvcore.evaluation import with_models
-from cvcore.scoring import Result, Score
+from cvcore.models import Learner
+from cvcore.problem import Problem
+from cvcore.scoring import Answers, Metric, Result, Score
+from cvcore.studies.folds import bands
 from cvcore.techniques import Splits
 
-MOST_FOLDS = 30
 MOST_ROWS = 20_000
 """Per fold. A random sample this large pins the training score to a fraction of a point."""
+TRAINING_ROWS_SCORED = 1_000
+"""Per fold, where many models or training sizes are scored at once."""
 
 
 def sampled_folds(splits: Splits) -> np.ndarray:
-    """The folds that are refitted: all, or the middle one of each of `MOST_FOLDS` equal runs."""
-    edges = band_edges(len(splits), MOST_FOLDS)
+    """The folds that are refitted: all, or the middle one of each band."""
+    edges = bands(splits)
     return (edges[:-1] + edges[1:]) // 2
-
-
-def band_edges(count: int, most: int) -> np.ndarray:
-    """Cuts `count` things into at most `most` runs, as equal as can be."""
-    bands = min(count, most)
-    return np.arange(bands + 1) * count // bands
 
 
 def on_training_rows(result: Result, model: str | None = None) -> Result:
@@ -30,9 +30,27 @@ def on_training_rows(result: Result, model: str | None = None) -> Result:
     random = np.random.default_rng(result.seed)
     trains = [result.splits.train(fold) for fold in sampled_folds(result.splits)]
     tests = [train if len(train) <= MOST_ROWS else random.choice(train, MOST_ROWS, replace=False) for train in trains]
-    splits = replace(Splits.from_tests(result.splits.n_rows, tests), trains=trains, name="the training rows")
+    splits = replace(Splits.from_tests(result.splits.n_rows, tests, trains), name="the training rows")
     return with_models(replace(result, splits=splits, runs={}), result.run(model).learner)
 
 
 def training_score(result: Result, model: str | None = None, metric: str | None = None) -> Score:
     return on_training_rows(result, model).score(metric=metric)
+
+
+def with_training(
+    problem: Problem, splits: Splits, learners: Sequence[Learner], metric: Metric, seed: int
+) -> list[tuple[Score, Score]]:
+    """Per learner, from one fit per fold: its score on the test rows, and on some of its own training rows."""
+    random, trains = np.random.default_rng(seed), [train for train, _ in splits]
+    own = Splits.from_tests(splits.n_rows, [random.permutation(train)[:TRAINING_ROWS_SCORED] for train in trains])
+    both = Splits.from_tests(splits.n_rows, [np.append(splits.test(i), own.test(i)) for i in range(len(splits))])
+    held_out = np.arange(len(both.test_rows)) < (both.offsets[:-1] + splits.test_sizes)[both.fold_of]
+    asked = replace(splits, test_rows=both.test_rows, offsets=both.offsets, trains=trains)
+    return [
+        (
+            Score(metric, Answers.by_fold(problem, splits, made.take(held_out)), splits),
+            Score(metric, Answers.by_fold(problem, own, made.take(~held_out)), own),
+        )
+        for made in predict(problem, asked, learners, seed)
+    ]

@@ -16,8 +16,9 @@ from cvcore.errors import InputError
 from cvcore.models import Family, Model
 from cvcore.problem import Problem
 from cvcore.scoring import Metric, find_metric
-from cvcore.studies.inner import INNER_FOLDS, InnerFolds, inner_technique, structure_of
+from cvcore.studies.inner import InnerFolds
 from cvcore.studies.search import Search, grid_search, run_search
+from cvcore.studies.structure import INNER_FOLDS, inner_technique, structure_of
 from cvcore.techniques import Given, Splits, Technique
 from cvcore.techniques.technique import FOLDS
 from cvcore.words import listed, quoted
@@ -124,12 +125,7 @@ def _refit_chosen(search: Search, problem: Problem, splits: Splits, seed: int) -
             for best in parts(np.unique(search.chosen).tolist())
         ]
     )
-    return picked(made, np.argsort(np.argsort(search.chosen[splits.fold_of], kind="stable")))
-
-
-def picked(predictions: Predictions, entries: slice | np.ndarray) -> Predictions:
-    arrays: dict[str, Any] = {k: v[entries] for k, v in vars(predictions).items() if isinstance(v, np.ndarray)}
-    return replace(predictions, **arrays)
+    return made.take(np.argsort(np.argsort(search.chosen[splits.fold_of], kind="stable")))
 
 
 def _is_list(values: Any) -> bool:

@@ -1,6 +1,6 @@
 """Tuning in four steps: set rows aside, search the rest, retrain, and score once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,20 +9,15 @@ from cvcore.errors import InputError
 from cvcore.evaluation import SEED, evaluate
 from cvcore.models import Model
 from cvcore.problem import Problem
-from cvcore.problem.problem import Structure
 from cvcore.scoring import BASELINE, Metric, Result
-from cvcore.studies.curve import with_training
-from cvcore.studies.drawing import drawn_rows
-from cvcore.studies.inner import units_of
+from cvcore.studies.arguments import check_problem
+from cvcore.studies.aside import set_aside
 from cvcore.studies.search import Search
 from cvcore.studies.space import described, flexibility, label_of, simplest_first
+from cvcore.studies.training import with_training
 from cvcore.studies.tuned import Tuned
-from cvcore.techniques import GroupKFold, LeaveOneGroupOut, Splits, Technique, TimeOrdered
-from cvcore.techniques.random_splits import TEST_SHARE
-from cvcore.words import counted, listed
-
-SHARE_ASIDE = 0.2
-RESPECTS: dict[type, Structure] = {GroupKFold: "groups", LeaveOneGroupOut: "groups", TimeOrdered: "time"}
+from cvcore.techniques import Splits
+from cvcore.words import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +65,9 @@ class Tuning:
             room = value is not None and not (isinstance(value, int) and value == 1)
             if at_end and room and (sign * scores).max() - (sign * others).max() > worthwhile:
                 edges.append(label_of(family, name).lower())
-        return f"The best value for {listed(edges)} is at the end of those tried: add some beyond it." * bool(edges)
+        if not edges:
+            return ""
+        return f"The best value for {listed(edges)} is at the end of those tried: add some beyond it."
 
     def test(self, model: Model | None = None) -> Result:
         """Retrain the best setting, or another, on all the searched rows, and score it on the rows set aside."""
@@ -84,50 +81,20 @@ class Tuning:
         return f"On {self.aside.name}, it has {self.metric.in_sentence} {score}{rival}."
 
 
-def set_aside(
-    problem: Problem, test_share: float = SHARE_ASIDE, seed: int = 0, technique: Technique | None = None
-) -> Splits:
-    """A test set with the table's mix of classes, or of whole groups, or of the latest rows.
-
-    It respects what the rows call for, or what `technique` does if that keeps groups together or follows time.
-    """
-    TEST_SHARE.check("test_share", test_share)
-    SEED.check("seed", seed)
-    structure = RESPECTS.get(type(technique), problem.structure)
-    units = units_of(problem, structure)
-    rows = np.flatnonzero(units >= 0)
-    test = drawn_rows(problem, structure, rows, test_share, seed)
-    if len(test) == len(rows):
-        raise InputError(f"Setting {test_share:.0%} of these rows aside leaves none to search on. Lower the share.")
-    return replace(
-        Splits.from_pairs(len(problem.y), [(np.setdiff1d(rows, test), test)]),
-        name=f"a test set of {counted(len(test), 'row')}",
-        groups=units if structure == "groups" else None,
-        forward=structure == "time",
-    )
-
-
-def aside_in_words(problem: Problem, aside: Splits) -> str:
-    n_test, mix = int(aside.test_sizes[0]), ", with the same mix of classes as the rest" * bool(len(problem.classes))
-    if aside.forward:
-        which = f"the latest {counted(n_test, 'row')}"
-    elif aside.groups is not None:
-        which = f"{counted(len(np.unique(aside.groups[aside.test(0)])), 'whole group')} ({counted(n_test, 'row')})"
-    else:
-        which = f"{counted(n_test, 'random row')}{mix}"
-    return f"Set aside: {which}. The search sees only the other {aside.train_sizes[0]:,}."
-
-
 def tune_fits(problem: Problem, model: Tuned, aside: Splits) -> int:
     return (model.fits(problem, aside) - 1) * (2 if _is_curve(model) else 1)
 
 
 def tune(problem: Problem, model: Tuned | str, aside: Splits | None = None, seed: int = 0) -> Tuning:
     """Search by cross-validation on the rows that are not set aside."""
+    check_problem(problem)
+    SEED.check("seed", seed)
     model = Tuned(model) if isinstance(model, str) else model
     if not isinstance(model, Tuned):
         raise InputError('Only a model key or a Tuned can be tuned, such as Tuned("knn", n_neighbors=[1, 5, 15]).')
     aside = set_aside(problem, seed=seed) if aside is None else aside
+    if not isinstance(aside, Splits) or len(aside) != 1 or aside.n_rows != len(problem.y):
+        raise InputError("aside must be one test set of this problem. Make it with set_aside(problem, test_share).")
     search = model.search(problem, aside, seed)
     scores, best = pd.DataFrame(search.scores[0]), int(search.chosen[0])
     table = search.settings.assign(score=scores.mean(axis=1), standard_error=scores.sem(axis=1))

@@ -1,6 +1,5 @@
 """Techniques that cut the rows into k parts and test each in turn."""
 
-import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,9 +19,6 @@ from cvcore.techniques.technique import (
     repeated,
     strata,
 )
-
-# A rare class is reported as a finding instead.
-warnings.filterwarnings("ignore", "The least populated class in y", UserWarning)
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class GroupKFold(Technique):
     use = "When several rows come from one person, device or site, and you will predict for new ones."
     pros = "No group is on both sides, so recognising the group earns nothing."
     cons = "With few groups, folds differ in size and the score is less certain."
+    respects = "groups"
 
     k: int = adjustable(FOLDS, default=5)
     stratify: bool = adjustable(STRATIFY)
@@ -98,6 +99,7 @@ class LeaveOneGroupOut(Technique):
     use = "With a handful of people, devices or sites, to see how each fares as the newcomer."
     pros = "One score per group, and no luck involved."
     cons = "One fit per group, and a small group's score says little."
+    respects = "groups"
 
     def fits(self, problem: Problem) -> int:
         return int(group_codes(problem).max()) + 1

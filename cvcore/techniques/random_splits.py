@@ -1,7 +1,7 @@
 """Techniques that draw test rows afresh each time."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn import model_selection
@@ -106,8 +106,7 @@ class Bootstrap(Technique):
             missed = np.flatnonzero(np.bincount(drawn, minlength=n_rows) == 0)
             if len(missed):
                 pairs.append((drawn, missed))
-        splits = Splits.from_tests(n_rows, [missed for _, missed in pairs])
-        return replace(splits, trains=[drawn for drawn, _ in pairs])
+        return Splits.from_tests(n_rows, [missed for _, missed in pairs], [drawn for drawn, _ in pairs])
 
 
 def _test_size(n_rows: int, share: float) -> int:

@@ -27,12 +27,15 @@ class Splits:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def from_tests(cls, n_rows: int, tests: Sequence[np.ndarray]) -> "Splits":
+    def from_tests(
+        cls, n_rows: int, tests: Sequence[np.ndarray], trains: Sequence[np.ndarray] | None = None
+    ) -> "Splits":
         offsets = np.cumsum([0, *map(len, tests)])
-        return cls(n_rows, np.concatenate(tests).astype(np.int32), offsets)
+        return cls(n_rows, np.concatenate(tests).astype(np.int32), offsets, trains)
 
     @classmethod
     def from_pairs(cls, n_rows: int, pairs: Iterable[Pair]) -> "Splits":
+        """Reads every training set, to find out whether they need storing."""
         tests: list[np.ndarray] = []
         own: dict[int, np.ndarray] = {}
         for fold, (train, test) in enumerate(pairs):
@@ -63,6 +66,10 @@ class Splits:
 
     def train(self, fold: int) -> np.ndarray:
         return _rest(self.n_rows, self.test(fold)) if self.trains is None else self.trains[fold]
+
+    def like(self, other: "Splits") -> "Splits":
+        """These folds, marked as respecting the groups or the time that `other` does."""
+        return replace(self, groups=other.groups, forward=other.forward)
 
     def select(self, folds: Sequence[int] | np.ndarray) -> "Splits":
         """Some of the folds, renumbered from zero."""

@@ -1,17 +1,19 @@
 """What every technique has: words, settings, a cost and a way to split."""
 
+import warnings
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from cvcore.errors import InputError
 from cvcore.problem import Problem
+from cvcore.problem.problem import Structure
 from cvcore.settings import Setting
 from cvcore.techniques.splits import Splits
-from cvcore.words import counted
+from cvcore.words import counted, listed, quoted
 
 MOST_STORED_ROWS = 100_000_000
 """Row positions that one set of splits may hold; its predictions take several times as much memory."""
@@ -39,6 +41,15 @@ class Technique(ABC):
     use: ClassVar[str]
     pros: ClassVar[str]
     cons: ClassVar[str]
+    respects: ClassVar[Structure | None] = None
+    """The dependence between rows that its folds allow for, if any."""
+
+    def __new__(cls, *_: Any, **keywords: Any) -> Self:
+        known = [each.name for each in fields(cls)]
+        if unknown := [name for name in keywords if name not in known]:
+            remedy = f"Use {listed(known, len(known), 'or')}" if known else "Leave it out"
+            raise InputError(f"{cls.__name__} has no setting {quoted(unknown[0])}. {remedy}; a seed goes to evaluate.")
+        return super().__new__(cls)
 
     def __init_subclass__(cls) -> None:
         if "key" in vars(cls):
@@ -67,7 +78,11 @@ class Technique(ABC):
     def _split(self, problem: Problem, seed: int) -> Splits: ...
 
     def split(self, problem: Problem, seed: int = 0) -> Splits:
-        splits = self._split(problem, seed)
+        if not isinstance(problem, Problem):
+            raise InputError("A technique splits a problem. Make one from your table with define_problem.")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The least populated class in y")  # It is reported as a finding instead.
+            splits = self._split(problem, seed)
         return replace(splits, name=splits.name or self.name)
 
 

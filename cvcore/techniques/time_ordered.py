@@ -26,6 +26,7 @@ class TimeOrdered(Technique):
     use = "When you will predict the future from the past."
     pros = "Every test row is later than all the rows that the model learned from."
     cons = "The earliest rows are never tested, and early folds have little to learn from."
+    respects = "time"
 
     k: int = adjustable(FOLDS, default=5, low=1, help="How many periods are tested, one after another.")
     sliding: bool = adjustable(
@@ -52,10 +53,9 @@ class TimeOrdered(Technique):
             return order[starts[period[0]] : starts[period[-1] + 1]]
 
         # Splitting the distinct times, not the rows, keeps one timestamp off both sides.
-        pairs = [(rows(past), rows(coming)) for past, coming in self._periods(len(starts) - 1)]
-        splits = Splits.from_tests(len(steps), [test for _, test in pairs])
-        trains = [train for train, _ in pairs]
-        return replace(splits, trains=trains, forward=True, notes=_notes(problem, int(starts[0])))
+        past, coming = zip(*self._periods(len(starts) - 1), strict=True)
+        splits = Splits.from_tests(len(steps), list(map(rows, coming)), list(map(rows, past)))
+        return replace(splits, forward=True, notes=_notes(problem, int(starts[0])))
 
     def _periods(self, n_times: int) -> list[tuple[np.ndarray, np.ndarray]]:
         test_size = n_times // (self.k + 1)

@@ -8,8 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 import cvcore
 from cvcore import Model, Result
 from cvcore.charts.tuning import aside_chart, search_chart
+from cvcore.studies.aside import SHARE_ASIDE, aside_in_words
 from cvcore.studies.cost import estimate
-from cvcore.studies.tuning import SHARE_ASIDE, Tuning, aside_in_words, tune_fits
+from cvcore.studies.tuning import Tuning, tune_fits
 from cvcore.techniques import HoldOut, Splits
 from cvcore.words import counted
 from pages.shared import choices, figures, session, text, tune_keep, tune_space, work

@@ -4,14 +4,16 @@ import io
 import re
 import textwrap
 import zipfile
+from collections.abc import Iterator
 
 import pandas as pd
 import sklearn
 
 from cvcore.export.script import data, folds, models, scores
-from cvcore.export.script.source import WIDTH, Source, literal
+from cvcore.export.script.source import INDENT, WIDTH, Source, literal
 from cvcore.export.sheets import as_csv
 from cvcore.scoring import Result
+from cvcore.studies.arguments import check_result
 from cvcore.words import listed, shortened
 
 SCRIPT_NAME = "reproduce.py"
@@ -42,9 +44,12 @@ def script_zip(result: Result, model: str | None = None) -> bytes:
 
 
 def _write(source: Source, result: Result, model: str | None) -> str:
+    check_result(result)
     problem, final = result.problem, literal(result.name(model))
     source.imported(sklearn.clone)
-    loading = [*data.reading(source, problem.table), "", *data.defining(source, problem)]
+    path, *loading = data.reading(source, problem.table)
+    cleaned = list(source.files)
+    loading += ["", *data.defining(source, problem)]
     loading += scores.naming_classes(source, problem)
     splitting = folds.splitting(result.technique, result.splits, folds.Job(source, problem, result.seed))
     pipelines, splitters = models.pipelines_of(source, result)
@@ -52,7 +57,8 @@ def _write(source: Source, result: Result, model: str | None) -> str:
         loading.append(data.grouping(source, problem))
     if _uses(r"factorize\(times", splitting + splitters):
         loading.append(data.timing(problem))
-    setup = _paragraphs(loading, [f"# Folds: {shortened(result.splits.name, WIDTH)}.", *splitting])
+    finding = [path, *_checking_files([name for name in source.files if name not in cleaned])]
+    setup = _paragraphs(finding, loading, [f"# Folds: {shortened(result.splits.name, WIDTH)}.", *splitting])
     work = _paragraphs(
         list(models.building(source, result, pipelines)),
         list(scores.predicting(result)),
@@ -65,7 +71,13 @@ def _write(source: Source, result: Result, model: str | None) -> str:
     definitions = splitters + scores.helpers(result)
     body = ("\n\n\n" if definitions else "\n\n").join([setup, *definitions, work])
     libraries = ["import numpy as np"] * _uses("np", [body]) + ["import pandas as pd", *source.import_lines()]
-    return _paragraphs([_docstring(source)], ["import sys"], libraries, [body]) + "\n"
+    return _paragraphs([_docstring(source, bool(cleaned))], ["import os", "import sys"], libraries, [body]) + "\n"
+
+
+def _checking_files(companions: list[str]) -> Iterator[str]:
+    yield f"for file in [{', '.join(['path', *map(literal, companions)])}]:"
+    yield "    if not os.path.exists(file):"
+    yield '        sys.exit(f"{file} was not found.\\n\\n{__doc__}")'
 
 
 def _uses(name: str, lines: list[str]) -> bool:
@@ -76,10 +88,30 @@ def _paragraphs(*paragraphs: list[str]) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
-def _docstring(source: Source) -> str:
-    where = "Run it in the folder that holds the data, or give the data's path as its argument."
+def _docstring(source: Source, cleaned: bool) -> str:
+    """The script also prints it when a file is missing or wrong, so it holds the remedy."""
+    paragraphs = ["Reproduce the cross-validated scores from Foldwise, then fit the final model."]
     if source.files:
-        where += f" It comes with {listed(source.files)} (from the Report page, or cvcore.script_files)."
-    versions = f"Written for pandas {pd.__version__} and scikit-learn {sklearn.__version__}."
-    how = textwrap.fill(f"{where} {versions}", WIDTH, break_on_hyphens=False)
-    return f'"""Reproduce the cross-validated scores from Foldwise, then fit the final model.\n\n{how}\n"""'
+        paragraphs += [
+            _wrapped(
+                f"Run it in a folder that holds {listed(source.files)}. To get all its files, unzip the Report page's "
+                "download, or run this where the result was made:"
+            ),
+            f"{INDENT}for name, content in cvcore.script_files(result).items():\n"
+            f'{INDENT * 2}with open(name, "wb") as file:\n{INDENT * 3}file.write(content)',
+        ]
+    if cleaned:
+        argument = (
+            "Its argument can be the path of another CSV of the cleaned table: your DataFrame's to_csv if it needed no "
+            "cleaning, else result.problem.table.frame.to_csv."
+        )
+    else:
+        argument = "Run it in the folder that holds the data, or give the data's path as its argument."
+    paragraphs.append(
+        _wrapped(f"{argument} Written for pandas {pd.__version__} and scikit-learn {sklearn.__version__}.")
+    )
+    return '"""' + "\n\n".join(paragraphs) + '\n"""'
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, WIDTH, break_on_hyphens=False)

@@ -19,6 +19,7 @@ def file_stem(table: Table) -> str:
 
 
 def reading(source: Source, table: Table) -> Iterator[str]:
+    """The first line sets `path`."""
     recipe = table.pandas_recipe()
     path = PureWindowsPath(table.name).name if recipe else f"{file_stem(table)}_cleaned.csv"
     yield f"path = sys.argv[1] if len(sys.argv) > 1 else {literal(path)}"
@@ -41,10 +42,14 @@ def _reading_cleaned(source: Source, frame: pd.DataFrame) -> Iterator[str]:
     if text:
         yield source.assign("text", text)
         keywords["dtype"] = Code('dict.fromkeys(text, "str")')
-    if dates:
-        keywords["parse_dates"] = dates
     exact = {"na_values": [""], "keep_default_na": False}
     yield source.assign("data", source.call("pd.read_csv", Code("path"), **keywords, **exact))
+    first, last = map(literal, frame.columns[[0, -1]])
+    yield f"data = data.loc[:, {first}:{last}].reset_index(drop=True)  # without a saved index"
+    yield f'if data.select_dtypes("number").shape[1] != {frame.select_dtypes("number").shape[1]}:'
+    yield '    sys.exit(f"{path} is not the cleaned table: its columns of numbers differ.\\n\\n{__doc__}")'
+    for name in map(literal, dates):
+        yield f'data[{name}] = pd.to_datetime(data[{name}], format="ISO8601", utc=True)'
     if any(needs_guard(frame[name].drop_duplicates()).any() for name in text):
         yield "# Text that a spreadsheet would take for a formula was saved with an apostrophe in front."
         yield f"data[text] = data[text].apply(lambda column: column.str.removeprefix({literal(GUARD)}))"

@@ -71,7 +71,9 @@ def _draws(technique: techniques.HoldOut | techniques.MonteCarlo, job: Job) -> I
         yield job.split(sk.ShuffleSplit, **keywords)
         return
     lines, strata = job.strata("max(2, int(np.ceil(len(y) / min(n_test, len(y) - n_test))))")
-    yield from [f"n_test = np.ceil({share} * len(y))", *lines] if lines else []
+    if lines:
+        yield f"n_test = np.ceil({share} * len(y))"
+        yield from lines
     yield job.split(sk.StratifiedShuffleSplit, f"X, {strata}", **keywords)
 
 
@@ -140,7 +142,8 @@ def _time_ordered(technique: techniques.TimeOrdered, job: Job) -> Iterator[str]:
         yield f"window = len(distinct) - {k} * (len(distinct) // {k + 1})" + f" - {gap}" * bool(gap)
         keywords["max_train_size"] = Code("window")
     if k == 1:
-        yield f"periods = [(range(window), range(window{f' + {gap}' * bool(gap)}, len(distinct)))]"
+        first_tested = f"window + {gap}" if gap else "window"
+        yield f"periods = [(range(window), range({first_tested}, len(distinct)))]"
     else:
         yield f"periods = {job.source.call(sk.TimeSeriesSplit, n_splits=k, **keywords).text}.split(distinct)"
     yield "folds = [[order[np.isin(steps[order], side)] for side in period] for period in periods]"

@@ -1,11 +1,8 @@
 """The part of a script that fits each model on each fold, and scores the answers as the dashboard does."""
 
-import inspect
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
-
-from sklearn import metrics
 
 from cvcore.export.script.source import Code, Source
 from cvcore.problem import Problem
@@ -112,9 +109,7 @@ def _fair_baseline(result: Result, chosen: list[Metric]) -> Iterator[str]:
 
 
 def _formula(source: Source, result: Result, metric: Metric) -> str:
-    stem = metric.sklearn_name.removeprefix("neg_")
-    name = next(stem + ending for ending in ("_score", "_loss", "") if hasattr(metrics, stem + ending))
-    function = f"metrics.{name}"
+    function = f"metrics.{metric.sklearn_function.__name__}"
     if metric.needs == "ranking":
         if result.score(BASELINE, metric.key).averaged:
             return f'answers.groupby("fold").apply(ranked, {function}).mean()'
@@ -122,7 +117,7 @@ def _formula(source: Source, result: Result, metric: Metric) -> str:
     if metric.needs == "probabilities":
         return f"{function}(actual, chances, labels=classes)"
     keywords: dict[str, Any] = {}
-    if "average" in inspect.signature(getattr(metrics, name)).parameters:
+    if metric.per_class:
         binary = {"pos_label": Code("positive"), "zero_division": Code("np.nan")}
         keywords = {"average": "macro", "zero_division": 0} if result.problem.positive is None else binary
     return source.call(function, Code("actual"), Code("predicted"), **keywords).text

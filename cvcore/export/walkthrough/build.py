@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cvcore.checks import Finding, audit
-from cvcore.errors import InputError
 from cvcore.export.walkthrough import closing, performance, setting
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.scoring import Result
 from cvcore.scoring.verdict import verdict
+from cvcore.studies.arguments import check_made_by, check_result
 from cvcore.studies.comparison import ModelComparison, compare_models
 from cvcore.studies.nested import Nested
 from cvcore.studies.nested import nested as read_nested
@@ -43,8 +43,16 @@ def walkthrough(
 
     A result with several models brings its own comparison, and a `Tuned` model its own nested search.
     """
-    if not isinstance(result, Result):
-        raise InputError("A report needs a result. Make one with evaluate.")
+    check_result(result)
+    extras = [
+        ("compare_models", ModelComparison, comparison),
+        ("tune", Tuning, tuning),
+        ("tuning.test", Result, tested),
+        ("nested", Nested, nested),
+    ]
+    for maker, kind, given in extras:
+        if given is not None:
+            check_made_by(maker, kind, given)
     model = result.name(model)
     asked = result.score(model, metric)
     key = next(key for key in (asked.metric.key, *result.metrics) if not np.isnan(result.score(model, key).estimate))
@@ -58,11 +66,14 @@ def walkthrough(
     ]
     if key != asked.metric.key:
         steps[2] = replace(steps[2], details=[*steps[2].details, verdict(result, model, asked.metric.key)])
-    if len((compared := comparison.result if comparison else result).models) > 2:
+    compared = comparison.result if comparison else result
+    if len(compared.models) > 2:
         steps.append(closing.the_comparison(subject, compare_models(compared, key)))
     if tuning:
         steps.append(closing.the_tuning(subject, tuning, tested))
-    if nested := read_nested(result, model) if result.run(model).predictions.search else nested:
+    if result.run(model).predictions.search:
+        nested = read_nested(result, model)
+    if nested:
         steps.append(closing.the_nested_search(nested))
     steps.append(closing.the_cautions(subject))
     return Walkthrough(

@@ -8,9 +8,10 @@ from cvcore.checks import Finding, all_clear
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.models import Model
 from cvcore.scoring import Result
+from cvcore.studies.aside import aside_in_words
 from cvcore.studies.comparison import ModelComparison
 from cvcore.studies.nested import Nested
-from cvcore.studies.tuning import Tuning, aside_in_words
+from cvcore.studies.tuning import Tuning
 from cvcore.words import counted, quoted
 
 

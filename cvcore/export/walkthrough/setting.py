@@ -50,7 +50,7 @@ def the_test(subject: Subject) -> Step:
 
 def _rounds(result: Result) -> Iterator[str]:
     splits = result.splits
-    redrawn = ", some drawn more than once," * bool((splits.train_sizes + splits.test_sizes > splits.n_rows).any())
+    redrawn = ", some drawn more than once," if (splits.train_sizes + splits.test_sizes > splits.n_rows).any() else ""
     sizes = f"trained on {_rows(splits.train_sizes)}{redrawn} and was tested on {_rows(splits.test_sizes, 'other')}"
     if len(splits) == 1:
         yield f"The model {sizes}."
