@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.board_scores import LOWEST_SHOWN
+from cvcore.charts.board.scores import LOWEST_SHOWN
 from cvcore.charts.style import Theme, figure, metric_axis
 from cvcore.studies.arrivals import Arrivals
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cvcore.charts.projector import Slide, dots, measure_name, panel
+from cvcore.charts.marks import dots
+from cvcore.charts.projector import Slide, measure_name, panel
 from cvcore.charts.style import Spec, Theme, cells, class_colours, ink_on, label
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
@@ -80,7 +81,7 @@ def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
     roles = np.array([np.isin(shown, train) + 2 * np.isin(shown, test) for train, test in splits], dtype=np.int8)
     places = {"x0": 0.5 / len(shown), "dx": 1 / len(shown), "y0": 1, "ygap": 4}
     key = [
-        dots([None], [None], name, colour, "square", 14)
+        dots([None], [None], colour, name, "square", 14)
         for name, colour in (("Training rows", theme.train), ("Test rows", theme.test))
     ]
     return [cells(roles, [theme.unused, theme.train, theme.test]) | places, *key]

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 import plotly.graph_objects as go
 
+from cvcore.charts.marks import line
 from cvcore.charts.style import LIGHT, Spec, Theme, class_colours, faded, figure, label
 from cvcore.scoring import Result
 from cvcore.scoring.answers import ratio
@@ -22,8 +23,7 @@ def _share_axis(title: str) -> Spec:
 
 
 def _guide(x: list[float], y: list[float], name: str, theme: Theme) -> Spec:
-    line = {"color": theme.baseline, "dash": "dash", "width": 1.5}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": line, "hoverinfo": "skip"}
+    return line(x, y, theme.baseline, name, "dash", 1.5, hoverinfo="skip")
 
 
 def _commonest(result: Result, model: str | None, most: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Marks that the charts of studies have in common. Lessons draw theirs larger: see `projector`."""
+"""Marks that charts have in common. Each takes its place, then its colour, then its name."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,8 +8,26 @@ import numpy as np
 from cvcore.charts.style import Spec, Theme, faded
 
 
+def dots(x: Any, y: Any, colour: str, name: str, symbol: str = "circle", size: float = 10, **trace: Any) -> Spec:
+    marker = {
+        "color": colour,
+        "symbol": symbol,
+        "size": size,
+        "line": {"color": colour, "width": 2 if "-" in symbol else 0},
+    }
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker} | trace
+
+
+def line(x: Any, y: Any, colour: str, name: str, dash: str = "solid", width: float = 3, **trace: Any) -> Spec:
+    look = {"color": colour, "dash": dash, "width": width}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": look} | trace
+
+
 def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hover: Any = None, **look: Any) -> Spec:
-    """`look` may change the marker (`size`, `symbol`, `opacity`) or any other part of the trace."""
+    """Dots that say only what `hover` gives them, and are in the legend only if named.
+
+    `look` may change the marker (`size`, `symbol`, `opacity`) or any other part of the trace.
+    """
     marker = {"color": colour, "size": 9} | {key: look.pop(key) for key in ("size", "symbol", "opacity") if key in look}
     trace = {"type": "scatter", "mode": "markers", "x": list(x), "y": list(y), "marker": marker, "cliponaxis": False}
     tips = {"hoverinfo": "skip"} if hover is None else {"hoverinfo": "text", "hovertext": list(hover)}

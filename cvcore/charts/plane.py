@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.projector import SYMBOLS, dots, line
+from cvcore.charts.marks import dots, line
+from cvcore.charts.projector import SYMBOLS
 from cvcore.charts.style import Spec, Theme, cells, class_colours, faded, label
 from cvcore.problem import Problem
 
@@ -49,7 +50,7 @@ def fitted_model(problem: Problem, answers: np.ndarray, theme: Theme, **trace: o
     """From the model's answers on `grid`."""
     places = grid(problem).to_numpy().T
     if problem.task == "regression":
-        return line(places[0], answers, "Model", theme.ink, hoverinfo="skip") | trace
+        return line(places[0], answers, theme.ink, "Model", hoverinfo="skip") | trace
     colours = [faded(colour, 0.17) for colour in class_colours(problem)]
     regions = cells(answers.reshape(REGION_POINTS, -1).astype(np.int8), colours)
     return regions | {"x": places[0, :REGION_POINTS], "y": places[1, ::REGION_POINTS]}
@@ -59,18 +60,18 @@ def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, te
     """Training rows are hollow, test rows are solid, and unused rows are crosses."""
     x, y = _points(problem)
     unused = np.setdiff1d(np.arange(len(x)), np.concatenate([train, test]))
-    traces = [dots(x[unused], y[unused], "Unused", theme.muted, "x-thin", 7)]
+    traces = [dots(x[unused], y[unused], theme.muted, "Unused", "x-thin", 7)]
     for name, part, colour, fill, size in (
         ("Training rows", train, theme.train_mark, "-open", 11),
         ("Test rows", test, theme.test, "", test_size),
     ):
         if problem.task == "regression":
-            traces.append(dots(x[part], y[part], name, colour, f"circle{fill}", size))
+            traces.append(dots(x[part], y[part], colour, name, f"circle{fill}", size))
             continue
-        traces.append(dots([None], [None], name, theme.muted, f"diamond{fill}", 11))
+        traces.append(dots([None], [None], theme.muted, name, f"diamond{fill}", 11))
         for each, shade in enumerate(class_colours(problem)):
             own = part[problem.outcomes[part] == each]
-            look = (label(problem.classes[each], 14), shade, SYMBOLS[each] + fill, size)
+            look = (shade, label(problem.classes[each], 14), SYMBOLS[each] + fill, size)
             traces.append(dots(x[own], y[own], *look, showlegend=False))
             if not fill:
                 traces.append(dots([None], [None], *look[:3], 11))
@@ -82,9 +83,9 @@ def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: The
     x, y = _points(problem)[:, test]
     if problem.task == "classification":
         wrong = problem.outcomes[test] != predicted
-        return dots(x[wrong], y[wrong], "Wrong", theme.ink, "circle-open", 28)
+        return dots(x[wrong], y[wrong], theme.ink, "Wrong", "circle-open", 28)
     ends = np.column_stack([y, predicted, np.full(len(y), np.nan)]).ravel()
-    return line(np.repeat(x, 3), ends, "Miss", theme.test, "dot", 2, hoverinfo="skip")
+    return line(np.repeat(x, 3), ends, theme.test, "Miss", "dot", 2, hoverinfo="skip")
 
 
 def group_marks(problem: Problem, groups: np.ndarray, theme: Theme) -> Spec:

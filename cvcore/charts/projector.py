@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import plotly.graph_objects as go
 
@@ -43,18 +42,3 @@ def panel(number: int) -> Spec:
     """What places a trace on the numbered pair of axes."""
     suffix = number if number > 1 else ""
     return {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
-
-
-def dots(x: Any, y: Any, name: str, colour: str, symbol: str = "circle", size: float = 10, **trace: Any) -> Spec:
-    marker = {
-        "color": colour,
-        "symbol": symbol,
-        "size": size,
-        "line": {"color": colour, "width": 2 if "-" in symbol else 0},
-    }
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker} | trace
-
-
-def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", width: float = 3, **trace: Any) -> Spec:
-    look = {"color": colour, "dash": dash, "width": width}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": look} | trace

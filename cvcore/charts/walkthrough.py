@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.board_geometry import Rows
-from cvcore.charts.board_membership import membership_panel
+from cvcore.charts.board.geometry import Rows
+from cvcore.charts.board.membership import membership_panel
 from cvcore.charts.marks import named_rows, points, spans, two_lines
 from cvcore.charts.style import Spec, Theme, figure, label, metric_axis
 from cvcore.scoring import BASELINE, Result

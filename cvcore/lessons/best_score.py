@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from cvcore.charts.projector import Slide, dots, line, measure_name
+from cvcore.charts.marks import dots, line
+from cvcore.charts.projector import Slide, measure_name
 from cvcore.charts.style import Theme, faded, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
@@ -65,13 +66,13 @@ def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
 def _slide(tried: np.ndarray, scores: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
     tables, ends = np.arange(1, TABLES + 1), [0.5, TABLES + 0.5]
     spread = (tables[:, None] + np.linspace(-0.15, 0.15, tried.shape[1])).ravel()
-    traces = [dots(spread, tried.ravel(), "A setting", faded(theme.train_mark, 0.8), size=6, hoverinfo="y")]
+    traces = [dots(spread, tried.ravel(), faded(theme.train_mark, 0.8), "A setting", size=6, hoverinfo="y")]
     for key, name, colour, symbol in (("best", "Best", theme.ink, "star"), ("nested", "Nested", theme.test, "square")):
         average = scores[key].mean()
-        traces.append(line(ends, [average] * 2, name, colour, "solid" if key == "best" else "dot", 2, showlegend=False))
-        traces.append(dots(tables, scores[key], f"{name} {metric.format(average)}", colour, symbol, 12))
+        traces.append(line(ends, [average] * 2, colour, name, "solid" if key == "best" else "dot", 2, showlegend=False))
+        traces.append(dots(tables, scores[key], colour, f"{name} {metric.format(average)}", symbol, 12))
     truth = scores["truth"].mean()
-    traces.append(line(ends, [truth] * 2, f"On new rows {metric.format(truth)}", theme.baseline, "dash"))
+    traces.append(line(ends, [truth] * 2, theme.baseline, f"On new rows {metric.format(truth)}", "dash"))
     return Slide(
         traces,
         {

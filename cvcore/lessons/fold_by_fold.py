@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from cvcore.charts import plane
-from cvcore.charts.projector import Slide, line, measure_name, panel
+from cvcore.charts.marks import line
+from cvcore.charts.projector import Slide, measure_name, panel
 from cvcore.charts.style import Spec, Theme, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons import flat
@@ -85,7 +86,7 @@ class _Film:
                 for step, each in enumerate(self.drawn)
             ]
         name, ends = f"Average {self.score.metric.format(self.average)}", [-0.6, len(self.played) - 0.4]
-        picture.append(line(ends, [self.average] * 2, name, theme.baseline, "dash", **panel(2)))
+        picture.append(line(ends, [self.average] * 2, theme.baseline, name, "dash", **panel(2)))
         return self._with_bars(picture, len(self.played), theme)
 
     def _with_bars(self, picture: list[Spec], count: int, theme: Theme) -> Slide:

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.projector import Slide, dots, line, measure_name
+from cvcore.charts.marks import dots, line
+from cvcore.charts.projector import Slide, measure_name
 from cvcore.charts.style import Theme, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
@@ -56,9 +57,9 @@ def _slide(rows: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
     rise = 0.62 / max(6, np.max(piles))
     traces, headings = [], []
     for floor, (name, scores), pile in zip((1, 0), rows.items(), piles, strict=True):
-        traces.append(line([scores.min(), scores.max()], [floor] * 2, name, theme.baseline, width=5, hoverinfo="skip"))
+        traces.append(line([scores.min(), scores.max()], [floor] * 2, theme.baseline, name, width=5, hoverinfo="skip"))
         traces.append(
-            dots(scores, floor + 0.09 + pile * rise, name, theme.test, size=min(12, 150 * rise), hoverinfo="x")
+            dots(scores, floor + 0.09 + pile * rise, theme.test, name, size=min(12, 150 * rise), hoverinfo="x")
         )
         place = {"xref": "paper", "x": 0, "y": floor + 0.85, "showarrow": False, "bgcolor": theme.paper}
         headings.append({"text": f"<b>{name}</b>"} | place)

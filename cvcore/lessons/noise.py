@@ -10,7 +10,8 @@ import pandas as pd
 from sklearn.feature_selection import r_regression
 
 from cvcore.charts.contrast import Side, contrast
-from cvcore.charts.projector import SYMBOLS, Slide, dots
+from cvcore.charts.marks import dots
+from cvcore.charts.projector import SYMBOLS, Slide
 from cvcore.charts.style import Theme, class_colours
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
@@ -53,7 +54,7 @@ class _Attempt:
         for each, colour in enumerate(class_colours(tosses)):
             own = truth == each
             picture.append(
-                dots(self.leanings[own], splits.fold_of[own] + 1, tosses.classes[each], colour, SYMBOLS[each], 12)
+                dots(self.leanings[own], splits.fold_of[own] + 1, colour, tosses.classes[each], SYMBOLS[each], 12)
             )
         return Side(title, self.folds.mean(), self.folds, picture)
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from cvcore.charts.projector import Slide, dots, line, measure_name, panel
+from cvcore.charts.marks import dots, line
+from cvcore.charts.projector import Slide, measure_name, panel
 from cvcore.charts.style import Spec, Theme, faded, metric_axis
 from cvcore.engine.jobs import parts
 from cvcore.evaluation import evaluate
@@ -60,9 +61,9 @@ def _slide(estimates: np.ndarray, truth: float, metric: Metric, k: int, theme: T
     ends = [-0.5, len(KS) - 0.5]
     spread = (places + np.linspace(-0.2, 0.2, TABLES)[:, None]).ravel()
     traces = [
-        dots(spread, estimates.ravel(), "One draw of rows", faded(theme.train_mark, 0.8), size=6, hoverinfo="y"),
-        line(ends, [truth] * 2, f"Truth {metric.format(truth)}", theme.baseline, "dash"),
-        line(places, estimates.mean(axis=0), "Average estimate", theme.test, mode="lines+markers", marker={"size": 12}),
+        dots(spread, estimates.ravel(), faded(theme.train_mark, 0.8), "One draw of rows", size=6, hoverinfo="y"),
+        line(ends, [truth] * 2, theme.baseline, f"Truth {metric.format(truth)}", "dash"),
+        line(places, estimates.mean(axis=0), theme.test, "Average estimate", mode="lines+markers", marker={"size": 12}),
         _bars(ROWS - ROWS // ks, theme) | panel(2),
         _bars(ks, theme) | panel(3),
     ]

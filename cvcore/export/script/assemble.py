@@ -94,11 +94,11 @@ def _docstring(source: Source, cleaned: bool) -> str:
     if source.files:
         paragraphs += [
             _wrapped(
-                f"Run it in a folder that holds {listed(source.files)}. To get all its files, unzip the Report page's "
-                "download, or run this where the result was made:"
+                f"Run it beside {listed(source.files)}, from the Report page's zip file. "
+                "Or write its files from Python:"
             ),
             f"{INDENT}for name, content in cvcore.script_files(result).items():\n"
-            f'{INDENT * 2}with open(name, "wb") as file:\n{INDENT * 3}file.write(content)',
+            f'{INDENT * 2}open(name, "wb").write(content)',
         ]
     if cleaned:
         argument = (

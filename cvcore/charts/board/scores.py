@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cvcore.charts.board_geometry import BAR_SHARE, Panel, Rows, header_bar
+from cvcore.charts.board.geometry import BAR_SHARE, Panel, Rows, header_bar
 from cvcore.charts.style import Spec, Theme, faded, metric_axis
 from cvcore.scoring import BASELINE, Metric, Result, Score
 from cvcore.studies.folds import band_scores
@@ -16,10 +16,8 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
     metric, values = score.metric, band_scores(result, model, key)
     trained = np.array([]) if training is None else training.folds
     low, high = _range(metric, np.concatenate([values, trained, [baseline, *score.interval]]))
-    hover = [
-        f"{metric.title}: {metric.format(v)}" + f" ({metric.undefined})" * bool(np.isnan(v) and metric.undefined)
-        for v in values
-    ]
+    why = f" ({metric.undefined})" if metric.undefined else ""
+    hover = [f"{metric.title}: {metric.format(v)}{why if np.isnan(v) else ''}" for v in values]
     tests = rows.bars(np.nan_to_num(values), hover, marker={"color": theme.test})
     traces = [tests]
     if training is not None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cvcore.charts.board_geometry import ROOMY_ROWS, Panel, Rows, header_bar
+from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows, header_bar
 from cvcore.charts.style import OTHER_CLASSES, Spec, Theme, class_colours, faded, ink_on, label
 from cvcore.problem import Problem
 from cvcore.scoring import Result
@@ -36,7 +36,8 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
     lengths = np.concatenate([[totals[1:].mean()], totals[1:]]) if as_counts else np.ones(len(totals))
     segments = _segments(problem, counts)
     labelled = len(segments) <= MOST_LABELLED_CLASSES and len(rows) <= ROOMY_ROWS
-    starts, traces, rules = np.zeros(len(totals)), [], []
+    starts, rules = np.zeros(len(totals)), []
+    traces: list[Spec] = []
     for name, colour, own in segments:
         shares = own / totals
         widths = shares * lengths

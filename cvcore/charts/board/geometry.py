@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from cvcore.charts.marks import line
 from cvcore.charts.style import Spec, Theme
 from cvcore.techniques import Splits
 
@@ -59,7 +60,7 @@ class Rows:
             "y": self.middles.tolist(),
             "width": (np.diff(self.edges) * BAR_SHARE).tolist(),
             "customdata": self.edges[:-1].tolist(),
-            "hovertext": [f"<b>{name}</b><br>{line}" for name, line in zip(self.names, hover, strict=True)],
+            "hovertext": [f"<b>{name}</b><br>{text}" for name, text in zip(self.names, hover, strict=True)],
             "hoverinfo": "text",
             "showlegend": False,
             "unselected": {"marker": {"opacity": 1}},
@@ -71,16 +72,7 @@ class Rows:
 
     def rule(self, at: float, colour: str, dash: str, name: str = "") -> Spec:
         """A line down all the folds."""
-        return {
-            "type": "scatter",
-            "mode": "lines",
-            "x": [at, at],
-            "y": [0, len(self.splits)],
-            "line": {"color": colour, "dash": dash, "width": 2},
-            "name": name,
-            "showlegend": bool(name),
-            "hoverinfo": "skip",
-        }
+        return line([at, at], [0, len(self.splits)], colour, name, dash, 2, showlegend=bool(name), hoverinfo="skip")
 
 
 def header_bar(value: float, hover: str, **look: object) -> Spec:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.board_balance import balance_panel
-from cvcore.charts.board_geometry import ROOMY_ROWS, Panel, Rows
-from cvcore.charts.board_membership import membership_panel, strip_names
-from cvcore.charts.board_scores import scores_panel
+from cvcore.charts.board.balance import balance_panel
+from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
+from cvcore.charts.board.membership import membership_panel, strip_names
+from cvcore.charts.board.scores import scores_panel
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure
 from cvcore.scoring import Result, Score, find_metric
 from cvcore.studies.folds import Order, Side, bands, orders

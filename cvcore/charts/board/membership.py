@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.board_geometry import Panel, Rows, key_entry
+from cvcore.charts.board.geometry import Panel, Rows, key_entry
 from cvcore.charts.style import Spec, Theme, cells, class_colours, faded, label
 from cvcore.problem import Problem
 from cvcore.scoring import Result
@@ -53,7 +53,8 @@ def membership_panel(result: Result, rows: Rows, order: Order, theme: Theme) -> 
 
 def strip_names(problem: Problem) -> list[str]:
     first = "Class" if problem.task == "classification" else "Target"
-    return [first, *["Group"] * (problem.groups is not None), *["Time"] * (problem.time is not None)]
+    columns = {first: problem.y, "Group": problem.groups, "Time": problem.time}
+    return [name for name, column in columns.items() if column is not None]
 
 
 def _states(found: Membership) -> np.ndarray:
