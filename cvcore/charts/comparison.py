@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.marks import named_rows, points, spans, two_lines
+from cvcore.charts.marks import named_rows, padded_axis, points, spans, two_lines
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
 from cvcore.scoring import BASELINE
 from cvcore.studies.comparison import ModelComparison
@@ -37,7 +37,8 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
         )
         for row in table.itertuples()
     ]
-    axis = metric_axis(metric, title={"text": f"{metric.title}, with its 95% interval"})
+    ends = [*table.low, *table.estimate, *table.high]
+    axis = padded_axis(metric, ends, 0.08, title={"text": f"{metric.title}, with its 95% interval"})
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}
     return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.charts.style import Spec, Theme, faded
+from cvcore.charts.style import Spec, Theme, faded, metric_axis
+from cvcore.scoring import Metric
 
 
 def dots(x: Any, y: Any, colour: str, name: str, symbol: str = "circle", size: float = 10, **trace: Any) -> Spec:
@@ -54,6 +55,15 @@ def spans(rows: Iterable[float], low: Iterable[float], high: Iterable[float], co
     x = [end for ends in zip(low, high, strict=True) for end in (*ends, None)]
     y = [each for row in rows for each in (row, row, None)]
     return points(x, y, colour, mode="lines", line={"color": colour, "width": width})
+
+
+def padded_axis(metric: Metric, values: Iterable[float], share: float, **axis: Any) -> Spec:
+    """An axis that holds the finite values, with a share of their span to spare at each end."""
+    known = [value for value in values if np.isfinite(value)] or [0.0]
+    room = share * (max(known) - min(known)) or 0.01
+    if metric.percent:
+        axis["labelalias"] = {f"{tick}%": "" for tick in range(101, 130)}  # room for a label, not a possible score
+    return metric_axis(metric, range=[min(known) - room, max(known) + room], **axis)
 
 
 def named_rows(names: Sequence[str]) -> Spec:

@@ -5,8 +5,8 @@ import plotly.graph_objects as go
 
 from cvcore.charts.board.geometry import Rows
 from cvcore.charts.board.membership import membership_panel
-from cvcore.charts.marks import named_rows, points, spans, two_lines
-from cvcore.charts.style import Spec, Theme, figure, label, metric_axis
+from cvcore.charts.marks import named_rows, padded_axis, points, spans, two_lines
+from cvcore.charts.style import Spec, Theme, figure, label
 from cvcore.scoring import BASELINE, Result
 from cvcore.studies.folds import bands, orders
 from cvcore.studies.mistakes import confusion
@@ -80,12 +80,8 @@ def range_chart(result: Result, theme: Theme, model: str, metric: str) -> go.Fig
         marked(score.estimate, 0, theme.test),
         marked(bar, 1, theme.baseline),
     ]
-    known = [value for value in (low, high, bar, score.estimate) if np.isfinite(value)]
-    room = 0.22 * (max(known) - min(known)) or 0.01
     title = {"text": score.metric.title + ("" if score.metric.higher_is_better else "; lower is better")}
-    axis = metric_axis(score.metric, range=[min(known) - room, max(known) + room], title=title, nticks=6)
-    if score.metric.percent:
-        axis["labelalias"] = {f"{tick}%": "" for tick in range(101, 130)}  # room for a label, not a possible score
+    axis = padded_axis(score.metric, [low, high, bar, score.estimate], 0.22, title=title, nticks=6)
     return figure(traces, theme, 240, xaxis=axis, yaxis=_names(RIVALS))
 
 

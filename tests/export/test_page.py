@@ -1,4 +1,4 @@
-from tests.pages.app import go_to, open_page, settle, words
+from tests.pages.app import go_to, key_of, open_page, settle, words
 
 
 def press(app, label):
@@ -17,8 +17,8 @@ def test_steps_come_one_at_a_time_and_agree_with_validate():
 
 def test_a_comparison_joins_the_steps_until_the_folds_change():
     app = go_to(open_page("compare", data="iris"), "report")
-    assert "6 Other models" in app.pills("report.step").options
-    settle(app.pills("report.step").set_value("6 Other models").run())
+    assert "6 Other models" in app.pills(key_of(app, "report.step")).options
+    settle(app.pills(key_of(app, "report.step")).set_value("6 Other models").run())
     assert "Would another model do better?" in words(app)
     settle(app.number_input("seed").set_value(1).run())
-    assert "6 Other models" not in app.pills("report.step").options
+    assert "6 Other models" not in app.pills(key_of(app, "report.step")).options

@@ -132,3 +132,12 @@ def test_comparison_and_tuning_are_told_if_they_were_run():
     other = told(evaluate(problem, "tree", t.KFold(2)), comparison=cvcore.compare_models(result))
     assert "was not among them" in other["Other models"]
     assert "was not among them" not in words["Other models"]
+
+
+@pytest.mark.parametrize(
+    ("model", "sentences"),
+    [("ridge", "Ridge regression is the model. It is a weighted sum"), ("tree", "is the model. It asks a series")],
+)
+def test_the_model_is_introduced_in_whole_sentences(model, sentences):
+    result = cvcore.evaluate(messy_problem("regression"), model, t.KFold(2))
+    assert sentences in " ".join(walkthrough(result, findings=[]).steps[0].details)

@@ -29,3 +29,9 @@ def test_paired_scores_are_the_folds_own():
     np.testing.assert_array_equal(found.paired_scores()["tree"], result.score("tree").folds)
     assert "best of 2" in found.correction
     assert cvcore.compare_models(cvcore.with_models(result, "tree")).correction == ""
+
+
+def test_the_ranking_leaves_room_beyond_its_intervals():
+    found = cvcore.compare_models(cvcore.evaluate(messy_problem(), ["logistic", "tree"], techniques.KFold(3)))
+    left, right = ranking_chart(found).to_dict()["layout"]["xaxis"]["range"]
+    assert left < found.ranking.low.min() < found.ranking.high.max() < right

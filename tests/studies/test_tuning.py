@@ -142,3 +142,12 @@ def test_typed_values_are_read_and_put_simplest_first():
 def test_values_that_cannot_be_tried_are_named(texts):
     with pytest.raises(InputError, match=r"(?i)neighbours"):
         typed_values(MODELS["knn"], "n_neighbors", texts)
+
+
+def test_the_training_curve_is_scikit_learns_on_thousands_of_rows():
+    problem = plain_problem(*make_classification(3000, 5, flip_y=0.3, random_state=0))
+    tuning = cvcore.tune(problem, Tuned("logistic", C=[0.001, 1.0], inner=2))
+    rows = tuning.aside.train(0)
+    search = tuning.search.pipeline(problem, 0).set_params(return_train_score=True)
+    search.fit(problem.X.iloc[rows], problem.y.iloc[rows])
+    np.testing.assert_allclose(tuning.table.training, search.cv_results_["mean_train_score"])

@@ -15,16 +15,23 @@ from cvcore.words import counted, listed, number, quoted
 
 
 def the_task(subject: Subject) -> Step:
-    result, problem = subject.result, subject.result.problem
-    family = getattr(subject.learner, "family", None)
+    problem = subject.result.problem
     details = [
         _outcomes(problem),
         f"It is predicted from {listed(map(quoted, problem.features), 4)}.",
-        f"The model: {result.title(subject.model)}." + (f" {family.about}" if family else ""),
+        _model(subject),
         " ".join(note for note in problem.notes if note != subsample_note(problem)),
     ]
     answer = f"We predict {quoted(problem.target)} from {counted(len(problem.features), 'other column')}."
     return Step("The task", "What do we predict?", answer, details, partial(target_distribution, problem))
+
+
+def _model(subject: Subject) -> str:
+    named = f"{subject.result.title(subject.model)} is the model."
+    if (family := getattr(subject.learner, "family", None)) is None:
+        return named
+    opening = "It is" if family.about.startswith(("A ", "The ")) else "It"
+    return f"{named} {opening} {family.about[0].lower()}{family.about[1:]}"
 
 
 def _outcomes(problem: Problem) -> str:
