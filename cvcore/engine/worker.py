@@ -29,6 +29,9 @@ Parcel = tuple[bytes, list[Any]]
 """A pickle, and beside it the memory of its arrays, uncopied."""
 
 inside_task: ContextVar[bool] = ContextVar("inside_task", default=False)
+_limits_lock = threading.Lock()
+_under_conditions = 0
+_blas_limits: dict[LibController, int] = {}
 
 # The caller's script is never imported. Ctrl-C is the parent's business, and prints must stay out of the replies.
 _START = """
@@ -64,16 +67,26 @@ class Work:
 @contextmanager
 def conditions(threads: int) -> Iterator[None]:
     """The same wherever a task runs, so that its result is too."""
-    lowered = [(library, count) for library in _thread_pools() if (count := library.num_threads) > threads]
-    for library, _ in lowered:
-        library.set_num_threads(threads)
+    global _under_conditions
+    own: dict[LibController, int] = {}
+    with _limits_lock:
+        _under_conditions += 1
+        for library in _thread_pools():
+            if (count := library.num_threads) > threads:
+                # OpenMP's limit is this thread's. BLAS's is the process's, so the last thread out restores it.
+                (_blas_limits if library.user_api == "blas" else own).setdefault(library, count)
+                library.set_num_threads(threads)
     token = inside_task.set(True)
     try:
         yield
     finally:
         inside_task.reset(token)
-        for library, count in lowered:
-            library.set_num_threads(count)
+        with _limits_lock:
+            _under_conditions -= 1
+            while _blas_limits and not _under_conditions:
+                own.update([_blas_limits.popitem()])
+            for library, count in own.items():
+                library.set_num_threads(count)
 
 
 @cache

@@ -179,13 +179,13 @@ def _notes(
     dependence: Dependence,
 ) -> Iterator[str]:
     if dropped:
-        yield f"Left out {counted(dropped, 'row')} with no {quoted(target)}."
+        yield f"{counted(dropped, 'row')} with no {quoted(target)} {'is' if dropped == 1 else 'are'} left out."
     left_out: dict[str, list[str]] = {}
     for name, role in roles.items():
         if role.kind == "left out" and role.reason != NOT_CHOSEN:
             left_out.setdefault(role.reason, []).append(quoted(name))
     for reason, names in left_out.items():
-        yield f"Left out {listed(names)}: {reason}."
+        yield f"{listed(names)} {'is' if len(names) == 1 else 'are'} left out ({reason})."
     if dependence.entity and (count := (column := columns[dependence.entity.column]).missing):
         yield f"No {quoted(column.name)} in {counted(count, 'row')}: kept together as one more group."
     if (clock := dependence.clock) and dependence.structure == "time" and clock.missing:

@@ -79,7 +79,7 @@ class Result:
         """A checked model name; by default the first that is not the baseline."""
         if model is None:
             return next((name for name in self.runs if name != BASELINE), BASELINE)
-        if model not in self.runs:
+        if not isinstance(model, str) or model not in self.runs:
             raise InputError(f"This result has no model {quoted(model)}. Choose {listed(self.runs, 20, 'or')}.")
         return model
 

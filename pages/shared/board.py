@@ -34,7 +34,7 @@ def draw(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         order = pick("Sort rows by", "board.order", {each: orders[each] for each in folds.orders(result)}, width=130)
         mix = pick(
-            "Class balance of" if classes else "Target in", "board.balance", BALANCES if classes else SPREADS, width=195
+            "Class balance of" if classes else "Spread of", "board.balance", BALANCES if classes else SPREADS, width=195
         )
         metric = session.pick_metric()
         fold = _fold_picker(result)
@@ -67,8 +67,8 @@ def _fold_picker(result: Result) -> int | None:
         number = pick(label, "fold", options, help=about, width=140)
     else:
         number = choices.get("fold", None, lambda value: isinstance(value, int) and 1 <= value <= n_folds)
-        look = {"value": None, "placeholder": f"1 to {n_folds:,}", "help": about, "width": 170}
-        st.number_input(label, 1, n_folds, **bound("fold", number), **look)
+        hint = f"1 to {n_folds:,}"
+        st.number_input(label, 1, n_folds, None, placeholder=hint, help=about, width=170, **bound("fold", number))
     return None if number is None else int(number) - 1
 
 

@@ -41,9 +41,10 @@ class Store:
 
 
 def store() -> Store:
-    if "choices" not in st.session_state:
-        st.session_state["choices"] = _read_link()
-    return st.session_state["choices"]
+    try:
+        return st.session_state["choices"]
+    except KeyError:
+        return st.session_state.setdefault("choices", _read_link())
 
 
 def get(name: str, default: Any = None, allowed: Callable[[Any], bool] = lambda value: True) -> Any:

@@ -82,7 +82,7 @@ def control(name: str, setting: Setting, value: Any = ..., on_change: Change | N
         st.toggle(label, **bound(name, value, on_change), **look)
     else:
         kind = type(setting.default)
-        number = st.slider if setting.high <= LONGEST_SLIDER else st.number_input
+        number: Callable[..., Any] = st.slider if setting.high <= LONGEST_SLIDER else st.number_input
         number(label, kind(setting.low), kind(setting.high), **bound(name, kind(value), on_change), **look)
     return value
 

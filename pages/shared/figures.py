@@ -6,11 +6,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from cvcore.charts.style import CONFIG, DARK, LIGHT, Theme
-from cvcore.settings import Setting
+from cvcore.export.document import IMAGE_FORMAT
 from pages.shared import viewport
 from pages.shared.controls import value_of
-
-IMAGE_FORMAT = Setting("The camera at a chart's top right saves it as", "png", choices=("png", "svg"))
 
 
 def theme() -> Theme:

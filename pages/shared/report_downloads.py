@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cvcore import Result, to_csv, to_script
-from cvcore.export.document import document
+from cvcore.export.document import IMAGE_FORMAT, document
 from cvcore.export.script import script_zip
 from cvcore.export.script.data import file_stem
 from cvcore.export.sheets import SHEETS, too_long
@@ -15,7 +15,6 @@ from cvcore.export.walkthrough import Walkthrough
 from cvcore.settings import Setting
 from pages.shared import session, text
 from pages.shared.controls import control, pick, value_of
-from pages.shared.figures import IMAGE_FORMAT
 
 ROWS = "report.rows"
 WITH_ROWS = Setting("Include rows of data", False, "Adds the rows it got most wrong, and single rows in charts.")
@@ -42,7 +41,7 @@ def draw(story: Walkthrough, title: str, note: str) -> None:
             look = {"help": refusal or sheet.about, "disabled": bool(refusal)}
             _button(result, f"{sheet.title} (CSV)", partial(to_csv, result, key), f"{key}.csv", **look)
     formats = {each: each.upper() for each in IMAGE_FORMAT.choices}
-    pick(IMAGE_FORMAT.label, "image_format", formats, widget=st.segmented_control)
+    pick("The camera at a chart's top right saves it as", "image_format", formats, widget=st.segmented_control)
     if (source := st.expander("Read the script", key="report script", on_change="rerun")).open:
         source.code(session.latest("script", session.result_key(), partial(to_script, result)))
 

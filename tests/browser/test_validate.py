@@ -24,7 +24,7 @@ def test_an_upload_shows_the_scores_that_scikit_learn_gives(server, page, real_f
     page.goto(server)
     settle(page)
     upload(page, path)
-    expect(page.get_by_text("Predicting “diagnosis” from 30 columns")).to_contain_text("Left out “id”")
+    expect(page.get_by_text("Predicting “diagnosis” from 30 columns")).to_contain_text("“id” is left out")
     board = page.locator(BOARD).bounding_box()
     assert page.locator("h2").first.bounding_box()["y"] < board["y"] < board["y"] + board["height"] <= 900
 
@@ -55,10 +55,14 @@ def test_an_upload_shows_the_scores_that_scikit_learn_gives(server, page, real_f
 def test_clicking_a_fold_shows_its_rows(server, page):
     page.goto(f"{server}/?data=iris")
     settle(page)
-    label = page.locator(f"{BOARD} .ytick", has_text="Fold 3").bounding_box()
-    page.mouse.move(label["x"] + 190, label["y"] + label["height"] / 2)
-    page.mouse.click(label["x"] + 200, label["y"] + label["height"] / 2, delay=80)
-    expect(page.get_by_role("heading", name="Fold 3")).to_be_visible()
+    for fold, across in (("Fold 3", 200), ("Fold 7", 600), ("Fold 3", 850)):
+        label = page.locator(f"{BOARD} .ytick", has_text=fold).bounding_box()
+        page.mouse.move(label["x"] + across, label["y"] + label["height"] / 2, steps=3)
+        expect(page.locator(f"{BOARD} .hovertext")).to_contain_text(fold)
+        page.mouse.down()
+        page.mouse.up()
+        expect(page.get_by_role("heading", name=fold)).to_be_visible()
+        settle(page)
     expect(page.get_by_text("Trained on 135 rows and tested on 15")).to_be_visible()
 
 

@@ -48,6 +48,9 @@ def on_screen(app):
 def assert_nothing_is_left_over(app, steps):
     """A new visitor with the same link and file must see the same result."""
     seen = on_screen(go_to(app, "validate"))
+    if app.main.error and not app.main.header:  # a link to impossible choices falls back to defaults instead
+        assert not app.main.get("plotly_chart"), steps
+        return
     fresh, file = open_page(**app.query_params), app.session_state.get("upload")
     if file and file.source in app.query_params["data"]:
         upload(fresh, file.name, file.content)

@@ -33,7 +33,7 @@ def test_useless_columns_are_left_out_with_a_reason():
         "part": "marks an earlier split",
     }
     assert list(problem.X) == ["a", "b", "c", "d", "income", "ticked"]
-    assert "Left out “counter”, “customerID” and “code”: identifier." in problem.notes
+    assert "“counter”, “customerID” and “code” are left out (identifier)." in problem.notes
 
 
 def test_a_counter_stays_when_it_is_the_only_feature():
@@ -46,7 +46,7 @@ def test_rows_without_a_target_are_dropped_and_counted():
     problem = define_problem(frame)
     assert problem.X.index.equals(frame.index[frame["target"].notna()])
     assert problem.classes.tolist() == [0, 1] and problem.y.dtype.kind == "i"
-    assert "Left out 20 rows with no “target”." in problem.notes
+    assert "20 rows with no “target” are left out." in problem.notes
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_any_odd_table_gives_a_problem_or_an_input_error(seed):
         lambda: np.arange(rows),
         lambda: random.random(rows) < 0.3,
         lambda: np.char.mod("p_%d_1", random.integers(0, random.choice([2, 6, 1000]), rows)),
-        lambda: np.datetime64("2020-01-01") + random.integers(0, random.choice([1, 9, 900]), rows),
+        lambda: np.datetime64("2020-01-01") + random.integers(0, random.choice([1, 9, 900]), rows).astype("m8[D]"),
     ]
     names = random.permutation(["patient_id", "year", "site", "x", "y", "label", "_"])[: random.integers(2, 8)]
     frame = pd.DataFrame({str(name): random.choice(makers)() for name in names})
