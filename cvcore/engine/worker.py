@@ -21,6 +21,7 @@ from typing import IO, Any
 
 import cloudpickle
 import sklearn
+from joblib import parallel_config
 from threadpoolctl import LibController, ThreadpoolController
 
 from cvcore.engine.jobs import WorkerLost
@@ -60,7 +61,8 @@ class Work:
 
     def perform(self, task: Any) -> Any:
         """One task, away from the thread that asked for it."""
-        with conditions(self.threads), sklearn.config_context(**self.config):
+        # An estimator's own n_jobs gets threads, since workers of workers would escape a kill.
+        with conditions(self.threads), sklearn.config_context(**self.config), parallel_config(backend="threading"):
             return self.function(self.shared, task)
 
 
@@ -137,7 +139,6 @@ class Worker:
             [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"JOBLIB_MULTIPROCESSING": "0"},  # workers of workers would escape a kill
         )
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout

@@ -5,6 +5,7 @@ import threading
 import time
 import warnings
 
+import joblib
 import numpy as np
 import psutil
 import pytest
@@ -17,7 +18,7 @@ from cvcore.engine.jobs import Job, WorkerLost, checkpoint, current_job, parts
 from cvcore.engine.pool import shared_pool
 from cvcore.engine.runner import CORES, run_tasks, warm_up
 from tests.engine.chores import gone, hanging_job, in_job, process_id, processes_in, until
-from tests.examples import messy_problem
+from tests.examples import assert_same_as_refit, messy_problem, plain_problem
 
 
 def test_tiny_and_local_work_stays_here_and_the_rest_goes_to_workers():
@@ -160,3 +161,18 @@ def test_a_script_needs_no_main_guard_and_its_workers_die_with_it(tmp_path):
             parent.kill()
         until(lambda: all(map(gone, children)), seconds=2)
         assert parent.stdout.read() == "started\n"
+
+
+def test_tied_neighbours_fall_in_a_background_job_as_in_a_plain_script():
+    random = np.random.default_rng(0)
+    problem = plain_problem(random.integers(0, 2, (900, 16)), random.integers(0, 2, 900))
+    warm_up()
+    assert_same_as_refit(in_job(lambda: cvcore.evaluate(problem, "knn", cvcore.techniques.KFold(5))), "knn")
+
+
+def test_an_estimators_own_jobs_start_no_further_processes():
+    def processes(shared, task):
+        return {os.getpid(), *joblib.Parallel(2)(joblib.delayed(os.getpid)() for _ in range(4))}
+
+    warm_up()
+    assert all(len(seen) == 1 for seen in in_job(lambda: run_tasks(processes, None, range(2))))
