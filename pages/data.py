@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from cvcore import InputError
-from cvcore.charts.columns import target_distribution
+from cvcore.charts.target import target_distribution
 from cvcore.words import counted, quoted
 from pages.shared import data_columns, data_preview, data_reading, figures, session, source, text
 

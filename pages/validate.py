@@ -45,8 +45,8 @@ findings.draw(result, top)
 
 metrics, charts, worst = st.tabs(["Every metric", "Predictions", "Worst mistakes"], key="details", on_change="rerun")
 if metrics.open:
-    table = metric_table(result).iloc[:, : 4 if viewport.is_narrow() else None]
-    metrics.table(table.map(text.literal), hide_index=True, border="horizontal")
+    with metrics:
+        text.table(metric_table(result).iloc[:, : 4 if viewport.is_narrow() else None])
 if charts.open:
     with charts:
         if result.problem.task == "regression":

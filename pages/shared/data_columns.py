@@ -5,8 +5,8 @@ import streamlit as st
 from streamlit import column_config
 
 from cvcore import InputError, Problem, Table
-from cvcore.charts.columns import column_overview
 from cvcore.tables.options import TYPES
+from cvcore.tables.overview import column_overview
 from cvcore.words import quoted
 from pages.shared import choices, figures, session, source, text, viewport
 

@@ -2,6 +2,7 @@
 
 import re
 
+import pandas as pd
 import streamlit as st
 
 _PUNCTUATION = re.compile(r"[!#$&*+\-<=>\[\\\]_`|~]|(?<=\d)[.)](?= )")
@@ -25,6 +26,11 @@ def say(text: str) -> None:
 
 def aside(text: str, help: str | None = None) -> None:
     st.caption(literal(text), help=help and literal(help))
+
+
+def table(cells: pd.DataFrame) -> None:
+    """One escaped element: st.table reads every cell as Markdown, which is also slow to draw."""
+    st.html(cells.to_html(index=False, border=0, classes="plain", justify="left"))
 
 
 def error(cause: object) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from cvcore.charts.columns import target_distribution
+from cvcore.charts.target import target_distribution
 from cvcore.charts.walkthrough import folds_chart
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.problem import Problem
