@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.browser.driving import chromium, new_page, serving, settle
 
-# Unshuffled folds, so that a fold's class balance visibly moves its score.
+# Unshuffled folds, so that the test rows and the uneven class balance are plain to see.
 SCREEN = "?data=breast_cancer&model=tree&technique=k_fold&technique.shuffle=false"
 
 if __name__ == "__main__":
