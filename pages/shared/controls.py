@@ -76,7 +76,7 @@ def control(name: str, setting: Setting, value: Any = ..., on_change: Change | N
     label, look = setting.label, {"help": setting.help or None} | look
     if setting.choices:
         options = {each: setting.written(each) for each in setting.choices}
-        widget = st.selectbox if isinstance(setting.choices[-1], str) else st.select_slider
+        widget: Any = st.selectbox if isinstance(setting.choices[-1], str) else st.select_slider
         select(label, name, options, value, on_change, widget, **look)
     elif isinstance(setting.default, bool):
         st.toggle(label, **bound(name, value, on_change), **look)
