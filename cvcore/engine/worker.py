@@ -12,7 +12,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,7 +22,7 @@ from typing import IO, Any
 import cloudpickle
 import sklearn
 from joblib import parallel_config
-from threadpoolctl import LibController, ThreadpoolController
+from threadpoolctl import ThreadpoolController
 
 from cvcore.engine.jobs import WorkerLost
 
@@ -30,9 +30,6 @@ Parcel = tuple[bytes, list[Any]]
 """A pickle, and beside it the memory of its arrays, uncopied."""
 
 inside_task: ContextVar[bool] = ContextVar("inside_task", default=False)
-_limits_lock = threading.Lock()
-_under_conditions = 0
-_blas_limits: dict[LibController, int] = {}
 
 # The caller's script is never imported. Ctrl-C is the parent's business, and prints must stay out of the replies.
 _START = """
@@ -69,31 +66,19 @@ class Work:
 @contextmanager
 def conditions(threads: int) -> Iterator[None]:
     """The same wherever a task runs, so that its result is too."""
-    global _under_conditions
-    own: dict[LibController, int] = {}
-    with _limits_lock:
-        _under_conditions += 1
-        for library in _thread_pools():
-            if (count := library.num_threads) > threads:
-                # OpenMP's limit is this thread's. BLAS's is the process's, so the last thread out restores it.
-                (_blas_limits if library.user_api == "blas" else own).setdefault(library, count)
-                library.set_num_threads(threads)
+    pools = _thread_pools()
+    wider = [library.filepath for library in pools.lib_controllers if library.num_threads > threads]
     token = inside_task.set(True)
     try:
-        yield
+        with pools.select(filepath=wider).limit(limits=threads) if wider else nullcontext():
+            yield
     finally:
         inside_task.reset(token)
-        with _limits_lock:
-            _under_conditions -= 1
-            while _blas_limits and not _under_conditions:
-                own.update([_blas_limits.popitem()])
-            for library, count in own.items():
-                library.set_num_threads(count)
 
 
 @cache
-def _thread_pools() -> list[LibController]:
-    return ThreadpoolController().lib_controllers
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 @dataclass(frozen=True)

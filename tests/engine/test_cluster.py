@@ -11,14 +11,18 @@ from cvcore.engine.runner import run_tasks
 from tests.engine.chores import process_id, until
 from tests.examples import messy_problem
 
-distributed = pytest.importorskip("distributed")
+dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
 
 
 @pytest.fixture(scope="module")
 def local_cluster():
     # Even without a dashboard the scheduler serves HTTP, by default on a fixed port.
     options = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", **options) as started:
+    with (
+        # Or Dask would put thread limits in this process's environment, for our own workers to inherit.
+        dask.config.set({"distributed.nanny.pre-spawn-environ": {}}),
+        distributed.LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", **options) as started,
+    ):
         yield started
         cluster.disconnect()
 
