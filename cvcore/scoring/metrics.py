@@ -64,7 +64,10 @@ class Metric:
         """The one way that this metric is written."""
         if np.isnan(value):
             return "undefined"
-        return f"{value:.1%}" if self.percent else number(value)
+        if self.percent:
+            return f"{value:.1%}"
+        # Only errors have units, and so can matter however small they are.
+        return f"{value:z.3f}".replace("-", "−") if self.higher_is_better and abs(value) < 1 else number(value)
 
 
 _SQUARED = (formulas.squared_error, lambda answers: float(answers.actual.var()))

@@ -23,7 +23,7 @@ from pages.shared.controls import pick, value_of
 
 PROBLEM_CHOICES = ("target", "task", "positive", "features", "groups", "time")
 TECHNIQUE_SETTINGS = {name for kind in TECHNIQUES.values() for name in kind.settings()}
-TUNED = "model.tuned"
+TUNED = "tune.inside"
 Value = TypeVar("Value")
 
 

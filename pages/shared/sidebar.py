@@ -18,16 +18,22 @@ from pages.shared.controls import control, pick, select
 
 TASKS = {"classification": "A class (classification)", "regression": "A number (regression)"}
 FORMATS = "CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF. It is never sent anywhere else."
+SPLITTING_COLUMNS = {
+    "groups": ("Group column", "Rows with the same value here belong to one person, device or site."),
+    "time": ("Time column", "Puts the rows in order, so that only later rows are tested."),
+}
 TUNE = Setting("Tune inside each fold", False, "Search the settings on each fold's training rows (nested).")
 
 
 def draw(with_model: bool) -> None:
     _data()
     found = session.problem_or_error()
-    _target(found if isinstance(found, Problem) else None)
-    if with_model and isinstance(found, Problem):
+    if isinstance(found, Problem) and with_model:
+        _target(found, beside_technique=session.technique().respects)
         _model(found)
         _technique(found)
+    else:
+        _target(found if isinstance(found, Problem) else None)
 
 
 def _data() -> None:
@@ -39,10 +45,8 @@ def _data() -> None:
     attempt = st.session_state.setdefault("uploads", 0)
     given = st.file_uploader("Or your own table", key=f"uploader {attempt}", help=FORMATS)
     if given:
-        try:
-            source.accept(given.name, given.getvalue())
-        except InputError as error:
-            text.error(f"{quoted(given.name)} was not loaded. {error}")
+        if refusal := session.latest("refusal", given.file_id, lambda: _refusal(given.name, given.getvalue())):
+            text.error(refusal)
             return
         st.session_state["uploads"] += 1
         st.rerun()
@@ -50,11 +54,20 @@ def _data() -> None:
         st.info("This link was made for an uploaded file. Upload it again to get its choices back.")
 
 
+def _refusal(name: str, content: bytes) -> str:
+    """Empty if the file was loaded."""
+    try:
+        source.accept(name, content)
+    except InputError as error:
+        return f"{quoted(name)} was not loaded. {error}"
+    return ""
+
+
 def _overriding(name: str) -> Callable[[Any], None]:
     return lambda value: session.override(**{name: value})
 
 
-def _target(problem: Problem | None) -> None:
+def _target(problem: Problem | None, beside_technique: str | None = None) -> None:
     columns = {name: name for name in source.table().frame.columns}
     target = problem.target if problem else choices.get("target")
     guessed = problem and choices.get("target") != target and choices.store().source not in SAMPLES
@@ -67,21 +80,26 @@ def _target(problem: Problem | None) -> None:
             labels = {label: str(label) for label in problem.classes.tolist()}
             about = "The class that precision, recall and F1 are about."
             select("Positive class", "positive", labels, problem.positive, _overriding("positive"), help=about)
-        for name, label, about in (
-            ("groups", "Group column", "Rows with the same value here belong to one person, device or site."),
-            ("time", "Time column", "Puts the rows in order, so that only later rows are tested."),
-        ):
-            found = getattr(problem, name, None) if choices.get(name) is None else None
-            automatic = "(automatic)" if found is None else f"(automatic: {found.name})"
-            options = {None: automatic, False: "(none)"} | {each: each for each in columns if each != target}
-            select(label, name, options, choices.get(name), _overriding(name), help=about)
+        for name in SPLITTING_COLUMNS:
+            if name != beside_technique:
+                _splitting_column(name, problem)
+
+
+def _splitting_column(name: str, problem: Problem | None) -> None:
+    found = getattr(problem, name, None) if choices.get(name) is None else None
+    automatic = "(none found)" if found is None and choices.get(name) is None else "(automatic)"
+    options: dict[Any, str] = {None: automatic if found is None else f"(automatic: {found.name})", False: "(none)"}
+    target = problem.target if problem else choices.get("target")
+    options |= {each: each for each in source.table().frame.columns if each != target}
+    label, about = SPLITTING_COLUMNS[name]
+    select(label, name, options, choices.get(name), _overriding(name), help=about)
 
 
 def _task_in_words(problem: Problem | None) -> str:
     if problem is None:
         return "Target settings"
     if problem.task == "regression":
-        return "A number"
+        return "A number (regression)"
     positive = "" if problem.positive is None else f", positive {quoted(problem.positive)}"
     return counted(len(problem.classes), "class", "classes") + positive
 
@@ -92,7 +110,7 @@ def _model(problem: Problem) -> None:
     family = MODELS[key]
     if not family.settings:
         return
-    with st.expander("Model settings", type="compact", key="model options"):
+    with st.expander("Model settings" + ", tuned" * session.is_tuned(), type="compact", key="model options"):
         for name, setting in session.model_settings(key).items():
             control(f"model.{key}.{name}", setting, disabled=session.is_tuned() and name in family.search)
         if family.search:
@@ -103,6 +121,8 @@ def _technique(problem: Problem) -> None:
     chosen, best = session.technique(), session.recommended()
     titles = {key: kind.title + " (recommended)" * (key == best.key) for key, kind in TECHNIQUES.items()}
     select("Technique", "technique", titles, chosen.key, partial(_switch, best))
+    if chosen.respects in SPLITTING_COLUMNS:
+        _splitting_column(chosen.respects, problem)
     names = list(chosen.settings())
     for name in names[:1]:
         _technique_control(chosen, name)
