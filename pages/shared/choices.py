@@ -51,7 +51,9 @@ def get(name: str, default: Any = None, allowed: Callable[[Any], bool] = lambda 
     """The choice, if there is one. One that does not fit is dropped, and reported if it came from a link."""
     home = store().home(name)
     if name in home and not allowed(home[name]):
-        reject(name)
+        if not store().awaited:  # or it may well fit the file that is to come
+            reject(name)
+        return default
     return home.get(name, default)
 
 

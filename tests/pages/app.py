@@ -17,8 +17,8 @@ PagesManager.is_pages_directory_enabled = False
 def open_page(page="validate", **query):
     app = AppTest.from_file(APP, default_timeout=PATIENCE)
     app.query_params.update(query)
-    app.run()
-    return settle(app) if page == "validate" else go_to(app, page)
+    settle(app.run())
+    return app if page == "validate" else go_to(app, page)
 
 
 def go_to(app, page):
@@ -28,7 +28,12 @@ def go_to(app, page):
 def settle(app):
     """Reruns until no work is in progress, as the page does by itself in a browser."""
     deadline = time.monotonic() + PATIENCE
-    while app.get("progress") and not app.exception and time.monotonic() < deadline:
+    # In a browser a toast stays until it is closed, but here each run forgets it.
+    toasts = vars(app).setdefault("toasts", {})
+    while True:
+        toasts.update(dict.fromkeys(toast.value for toast in app.toast))
+        if not app.get("progress") or app.exception or time.monotonic() > deadline:
+            break
         time.sleep(0.1)
         app.run()
     assert not app.exception, app.exception[0].stack_trace
@@ -54,5 +59,5 @@ def plain(markdown):
 
 def words(app):
     """What the page says, as a reader sees it."""
-    kinds = ("title", "header", "subheader", "markdown", "caption", "error", "warning", "info", "success", "toast")
-    return "\n".join(plain(element.value) for kind in kinds for element in app.get(kind))
+    kinds = ("title", "header", "subheader", "markdown", "caption", "error", "warning", "info", "success")
+    return "\n".join(map(plain, [*(element.value for kind in kinds for element in app.get(kind)), *app.toasts]))

@@ -67,6 +67,14 @@ def test_a_link_opens_the_same_screen():
     assert again.slider("model.knn.n_neighbors").value == 9
 
 
+def test_a_model_that_suits_only_the_awaited_file_comes_back_with_it():
+    numbers = messy_frame("regression").to_csv(index=False).encode()
+    app = choose(upload(open_page(), "numbers.csv", numbers), "model", "Lasso")
+    reloaded = upload(open_page(**app.query_params), "numbers.csv", numbers)
+    assert reloaded.header[0].value.startswith("Lasso")
+    assert "The link asks for" not in words(reloaded)
+
+
 def test_a_link_holds_no_choice_that_has_stopped_applying():
     app = open_page(data="iris", model="lda", metric="f1", fold="9", technique="k_fold", **{"technique.k": "12"})
     choose(choose(app, "technique", "Hold-out"), "target", "sepal width (cm)")
