@@ -7,7 +7,7 @@ import streamlit as st
 
 from cvcore import audit
 from cvcore.export.walkthrough import Step, walkthrough
-from pages.shared import choices, figures, findings, report_downloads, session, text, viewport
+from pages.shared import choices, figures, findings, report_downloads, results, session, text, viewport
 from pages.shared.controls import bound, pick, value_of
 
 STEP, TITLE, NOTE = "report.step", "report.title", "report.note"
@@ -43,17 +43,17 @@ def turn_to(label: str, names: list[str], place: int, **look: Any) -> None:
 
 st.html(Path(__file__).parent / "shared" / "report.css")
 choices.under("report", known=["step", "title", "note", "rows"])
-result, metric = session.result(), session.metric()
+result, metric = results.current(), session.metric()
 stage, waiting, downloads = st.container(key="report_stage"), st.container(), st.container()
 
 with waiting:
     measured = findings.with_effects(result)
-tuning, tested = session.recall("tuning") or (None, None)
-studies = {"tuning": tuning, "tested": tested} | {name: session.recall(name) for name in ("comparison", "nested")}
+tuning, tested = results.recall("tuning") or (None, None)
+studies = {"tuning": tuning, "tested": tested} | {name: results.recall(name) for name in ("comparison", "nested")}
 rows = value_of(report_downloads.ROWS, report_downloads.WITH_ROWS)
 story = session.latest(
     "walkthrough",
-    (session.result_key(), metric, rows, measured is None, studies),
+    (results.key(), metric, rows, measured is None, studies),
     lambda: walkthrough(
         result,
         metric=metric,

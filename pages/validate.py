@@ -7,7 +7,7 @@ from cvcore.scoring.verdict import setting_in_words, verdict
 from cvcore.studies import mistakes
 from cvcore.studies.metric_table import metric_table
 from cvcore.words import shortened
-from pages.shared import board, figures, findings, session, text, viewport
+from pages.shared import board, figures, findings, results, session, text, viewport
 
 CHARTS = {
     "Confusion matrix": diagnostics.confusion_matrix,
@@ -31,7 +31,7 @@ def chart_pair(*titles: str) -> None:
                 )
 
 
-result = session.result()
+result = results.current()
 with st.container(gap="xsmall"):
     text.headline(verdict(result, None, session.metric()))
     top = findings.lead(result)

@@ -8,7 +8,7 @@ from cvcore.charts.board import PANELS, View, fold_board
 from cvcore.settings import Setting
 from cvcore.studies import folds, mistakes
 from cvcore.studies.training import on_training_rows
-from pages.shared import choices, figures, session, text, viewport, work
+from pages.shared import choices, figures, results, session, text, viewport, work
 from pages.shared.controls import bound, control, pick
 
 TRAINING = Setting("Training scores", False, "Also score each fit on its own training rows. A wide gap is overfitting.")
@@ -41,7 +41,7 @@ def draw(result: Result) -> None:
         wanted = control("board.training", TRAINING)
     place = st.container()
     trained = wanted and work.obtain(
-        "training", session.result_key(), lambda: on_training_rows(result), label="Scoring the training rows"
+        "training", results.key(), lambda: on_training_rows(result), label="Scoring the training rows"
     )
     side, _, unit = mix.partition("-")
     view = View(None, metric, order, side, unit == "counts", fold, trained.score(metric=metric) if trained else None)

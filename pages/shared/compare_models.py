@@ -11,7 +11,7 @@ from cvcore.models import MODELS, Learner, models_for
 from cvcore.scoring import BASELINE
 from cvcore.studies.comparison import ModelComparison
 from cvcore.studies.cost import estimate
-from pages.shared import choices, figures, session, text, work
+from pages.shared import choices, figures, results, session, text, work
 from pages.shared.controls import bound
 
 RIVALS = "compare.models"
@@ -41,7 +41,7 @@ def draw(metric: str) -> None:
         (folds_key, learners, metric),
         lambda: cvcore.compare_models(cvcore.with_models(merged, learners), metric),
     )
-    session.remember("comparison", found)
+    results.remember("comparison", found)
     with top:
         text.headline(found.conclusion)
         text.aside(f"{found.correction} Every model gets the same folds: {base.splits.name}.")

@@ -10,7 +10,7 @@ import streamlit as st
 from cvcore.charts import studies as charts
 from cvcore.studies import curve, importance, luck, permutation, scope, sweep
 from cvcore.words import counted
-from pages.shared import figures, session, text, work
+from pages.shared import figures, results, session, text, work
 from pages.shared.controls import pick
 
 
@@ -93,8 +93,8 @@ def option(view: str) -> dict[str, int]:
 
 
 def draw(view: str, metric: str, options: dict[str, int]) -> None:
-    study, result = STUDIES[view], session.result()
-    key = session.result_key(), metric, *options.values()
+    study, result = STUDIES[view], results.current()
+    key = results.key(), metric, *options.values()
     fits = session.latest("study fits", (view, key), lambda: study.fits(result, **options))
     top = st.container()
     about = st.container()

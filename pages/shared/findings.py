@@ -7,7 +7,7 @@ from cvcore import Result
 from cvcore.checks import Answer, Finding, all_clear, audit
 from cvcore.scoring import METRICS
 from cvcore.techniques import Technique
-from pages.shared import choices, session, text, work
+from pages.shared import choices, results, session, text, work
 
 BADGES = {
     "flatters": ":orange-badge[:material/warning: May flatter]",
@@ -41,7 +41,7 @@ def draw(result: Result, place: DeltaGenerator) -> None:
 def with_effects(result: Result) -> list[Finding] | None:
     """None while the extra fits are running."""
     metric = session.metric()
-    key = session.result_key(), metric
+    key = results.key(), metric
     return work.obtain("findings", key, lambda: audit(result, metric=metric), label="Measuring the alternatives")
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from cvcore import InputError
-from pages.shared import choices, session, sidebar, text, viewport
+from pages.shared import choices, results, sidebar, text, viewport
 
 HERE = Path(__file__).parent
 
@@ -22,7 +22,7 @@ def framed(page: StreamlitPage) -> Iterator[None]:
     with st.sidebar:
         sidebar.draw(with_model=page.title != "Learn")  # each lesson has its own
     choices.write_link()
-    session.label_subsample()
+    results.label_subsample()
     try:
         yield
     except InputError as error:

@@ -13,7 +13,7 @@ from cvcore.export.script.data import file_stem
 from cvcore.export.sheets import SHEETS, too_long
 from cvcore.export.walkthrough import Walkthrough
 from cvcore.settings import Setting
-from pages.shared import session, text
+from pages.shared import results, session, text
 from pages.shared.controls import control, pick, value_of
 
 ROWS = "report.rows"
@@ -43,7 +43,7 @@ def draw(story: Walkthrough, title: str, note: str) -> None:
     formats = {each: each.upper() for each in IMAGE_FORMAT.choices}
     pick("The camera at a chart's top right saves it as", "image_format", formats, widget=st.segmented_control)
     if (source := st.expander("Read the script", key="report script", on_change="rerun")).open:
-        source.code(session.latest("script", session.result_key(), partial(to_script, result)))
+        source.code(session.latest("script", results.key(), partial(to_script, result)))
 
 
 def _button(result: Result, label: str, made: Callable[[], str | bytes], ending: str, **look: Any) -> None:

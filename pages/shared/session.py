@@ -1,24 +1,21 @@
-"""What the visitor's choices add up to: a problem, a model, a technique and a result."""
+"""What the visitor's choices add up to: a problem, a model and a technique."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import streamlit as st
 
 import cvcore
-from cvcore import InputError, Model, Problem, Result, Table
-from cvcore.charts.arrivals import MOST_FOLDS, arrivals_chart
-from cvcore.engine.jobs import FinishedFolds
+from cvcore import InputError, Model, Problem, Table
 from cvcore.evaluation import SEED
 from cvcore.models import MODELS, Learner, models_for
 from cvcore.samples import SAMPLES
 from cvcore.scoring import METRICS, metrics_for
 from cvcore.settings import Setting
-from cvcore.studies.arrivals import Arrivals
-from cvcore.studies.cost import LEAST_ROWS, estimate
-from cvcore.studies.subsample import subsample, subsample_note
+from cvcore.studies.cost import LEAST_ROWS
+from cvcore.studies.subsample import subsample
 from cvcore.techniques import TECHNIQUES, Technique, recommend
-from pages.shared import choices, figures, source, text, tune_space, work
+from pages.shared import choices, source, text, tune_space, work
 from pages.shared.controls import pick, value_of
 
 PROBLEM_CHOICES = ("target", "task", "positive", "features", "groups", "time")
@@ -168,53 +165,3 @@ def set_technique(chosen: Technique | None) -> None:
         for name, setting in chosen.settings().items():
             if getattr(chosen, name) != setting.default:
                 choices.put(f"technique.{name}", getattr(chosen, name))
-
-
-def result_key() -> tuple:
-    """Differs whenever `result` would."""
-    return problem().key, learner(), technique(), seed()
-
-
-def result() -> Result:
-    """The sidebar's evaluation. Until it is ready, the page ends here with its progress."""
-    arguments = problem(), learner(), technique(), seed()
-    found = work.obtain(
-        "result",
-        result_key(),
-        lambda: cvcore.evaluate(*arguments),
-        label="Validating",
-        seconds=lambda: estimate(*arguments),
-        preview=_show_finished_folds,
-    )
-    if found is None:
-        st.stop()
-    return found
-
-
-def _show_finished_folds(finished: Sequence[FinishedFolds]) -> None:
-    chosen = learner()
-    if not (own := [each for each in finished if each.learner == chosen]):
-        return
-    so_far = latest("arrivals", (result_key(), metric(), len(own)), lambda: Arrivals.of(own, problem(), metric()))
-    text.aside(str(so_far))
-    if len(so_far.splits) <= MOST_FOLDS:
-        figures.show(arrivals_chart(so_far, figures.theme()), "finished-folds", "The score of each finished fold.")
-
-
-def label_subsample() -> None:
-    """At the top of every page, while a subsample stands in for the table."""
-    found = problem_or_error()
-    if isinstance(found, Problem) and (note := subsample_note(found)):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f":orange-badge[:material/filter_alt: Subsample] {text.literal(note)}", width="content")
-            st.button("Use all rows", on_click=choices.clear, args=[work.SUBSAMPLE])
-
-
-def remember(name: str, value: Any) -> None:
-    """Leaves something for another page, for as long as the problem, technique and seed stay as they are."""
-    st.session_state[f"remembered {name}"] = ((problem().key, technique(), seed()), value)
-
-
-def recall(name: str) -> Any:
-    key, value = st.session_state.get(f"remembered {name}", (None, None))
-    return value if key == (problem().key, technique(), seed()) else None

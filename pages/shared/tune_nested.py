@@ -10,14 +10,14 @@ from cvcore.studies.cost import estimate
 from cvcore.studies.folds import orders
 from cvcore.studies.nested import Nested
 from cvcore.words import counted
-from pages.shared import figures, session, text, tune_keep, tune_space, viewport, work
+from pages.shared import figures, results, session, text, tune_keep, tune_space, viewport, work
 from pages.shared.controls import pick
 
 MOST_LISTED_FOLDS = 200
 
 
 def draw(model: Model, metric: str) -> None:
-    session.remember("nested", None)
+    results.remember("nested", None)
     top = st.container()
     tune_space.editor(model)
     problem, technique, seed = session.problem(), session.technique(), session.seed()
@@ -36,7 +36,7 @@ def draw(model: Model, metric: str) -> None:
     if result is None:
         return
     found = session.latest("nested", key, lambda: cvcore.nested(result))
-    session.remember("nested", found)
+    results.remember("nested", found)
     with top:
         text.headline(found.conclusion)
     st.subheader("What each fold chose", anchor=False)

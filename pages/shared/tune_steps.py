@@ -13,7 +13,7 @@ from cvcore.studies.cost import estimate
 from cvcore.studies.tuning import Tuning, tune_fits
 from cvcore.techniques import HoldOut, Splits
 from cvcore.words import counted
-from pages.shared import choices, figures, session, text, tune_keep, tune_space, work
+from pages.shared import choices, figures, results, session, text, tune_keep, tune_space, work
 from pages.shared.controls import pick
 
 STEPS = ("Set a test set aside", "Search the rest", "Retrain", "Score once")
@@ -22,7 +22,7 @@ LOOKS = "tune.looks"
 
 
 def draw(model: Model, metric: str) -> None:
-    session.remember("tuning", None)
+    results.remember("tuning", None)
     top = st.container()
     first, second, third, fourth = _boxes()
     with first:
@@ -41,7 +41,7 @@ def draw(model: Model, metric: str) -> None:
         return
     with fourth:
         shown = _score(tuning, tested, (aside_key, chosen, metric))
-    session.remember("tuning", (tuning, tested if shown else None))
+    results.remember("tuning", (tuning, tested if shown else None))
     tune_keep.draw(tested, (aside_key, chosen), tuning.search.grid)
 
 

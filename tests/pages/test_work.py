@@ -7,7 +7,7 @@ import pytest
 import cvcore
 from cvcore.engine import desk, jobs
 from cvcore.studies.cost import Cost, Pilot
-from pages.shared import session, work
+from pages.shared import results, work
 from tests.engine.chores import until
 from tests.examples import messy_frame
 from tests.pages.app import open_page, settle, upload, words
@@ -30,7 +30,7 @@ def slow(monkeypatch):
 
     monkeypatch.setattr(cvcore, "evaluate", held_back)
     pilot = Pilot([1000, 4000], [5, 180], further_fold=0, spread=0)
-    monkeypatch.setattr(session, "estimate", lambda *arguments: Cost(4000, 10, False, [pilot]))
+    monkeypatch.setattr(results, "estimate", lambda *arguments: Cost(4000, 10, False, [pilot]))
     monkeypatch.setattr(desk, "TRIAL_SECONDS", 0)
     monkeypatch.setattr(work, "QUICK_SECONDS", 0)
     app.selectbox("model").select("Linear discriminant").run()

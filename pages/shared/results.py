@@ -1,0 +1,67 @@
+"""The result that all pages share, and what one page leaves for another."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+import cvcore
+from cvcore import Problem, Result
+from cvcore.charts.arrivals import MOST_FOLDS, arrivals_chart
+from cvcore.engine.jobs import FinishedFolds
+from cvcore.studies.arrivals import Arrivals
+from cvcore.studies.cost import estimate
+from cvcore.studies.subsample import subsample_note
+from pages.shared import choices, figures, session, text, work
+
+
+def key() -> tuple:
+    """Differs whenever `current` would."""
+    return session.problem().key, session.learner(), session.technique(), session.seed()
+
+
+def current() -> Result:
+    """The sidebar's evaluation. Until it is ready, the page ends here with its progress."""
+    arguments = session.problem(), session.learner(), session.technique(), session.seed()
+    found = work.obtain(
+        "result",
+        key(),
+        lambda: cvcore.evaluate(*arguments),
+        label="Validating",
+        seconds=lambda: estimate(*arguments),
+        preview=_show_finished_folds,
+    )
+    if found is None:
+        st.stop()
+    return found
+
+
+def _show_finished_folds(finished: Sequence[FinishedFolds]) -> None:
+    chosen = session.learner()
+    if not (own := [each for each in finished if each.learner == chosen]):
+        return
+    so_far = session.latest(
+        "arrivals", (key(), session.metric(), len(own)), lambda: Arrivals.of(own, session.problem(), session.metric())
+    )
+    text.aside(str(so_far))
+    if len(so_far.splits) <= MOST_FOLDS:
+        figures.show(arrivals_chart(so_far, figures.theme()), "finished-folds", "The score of each finished fold.")
+
+
+def label_subsample() -> None:
+    """At the top of every page, while a subsample stands in for the table."""
+    found = session.problem_or_error()
+    if isinstance(found, Problem) and (note := subsample_note(found)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":orange-badge[:material/filter_alt: Subsample] {text.literal(note)}", width="content")
+            st.button("Use all rows", on_click=choices.clear, args=[work.SUBSAMPLE])
+
+
+def remember(name: str, value: Any) -> None:
+    """Leaves something for another page, for as long as the problem, technique and seed stay as they are."""
+    st.session_state[f"remembered {name}"] = ((session.problem().key, session.technique(), session.seed()), value)
+
+
+def recall(name: str) -> Any:
+    held, value = st.session_state.get(f"remembered {name}", (None, None))
+    return value if held == (session.problem().key, session.technique(), session.seed()) else None
