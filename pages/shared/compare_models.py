@@ -23,7 +23,7 @@ def draw(metric: str) -> None:
     top = st.container()
     rivals = _rivals()
     problem, technique, seed = session.problem(), session.technique(), session.seed()
-    folds_key = problem.key, technique, seed
+    folds_key = results.folds_key()
     base = work.obtain(
         "folds", folds_key, lambda: cvcore.evaluate(problem, BASELINE, technique, seed), label="Splitting"
     )

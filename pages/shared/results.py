@@ -20,6 +20,11 @@ def key() -> tuple:
     return session.problem().key, session.learner(), session.technique(), session.seed()
 
 
+def folds_key() -> tuple:
+    """Differs whenever the folds would."""
+    return session.problem().key, session.technique(), session.seed()
+
+
 def current() -> Result:
     """The sidebar's evaluation. Until it is ready, the page ends here with its progress."""
     arguments = session.problem(), session.learner(), session.technique(), session.seed()
@@ -59,9 +64,9 @@ def label_subsample() -> None:
 
 def remember(name: str, value: Any) -> None:
     """Leaves something for another page, for as long as the problem, technique and seed stay as they are."""
-    st.session_state[f"remembered {name}"] = ((session.problem().key, session.technique(), session.seed()), value)
+    st.session_state[f"remembered {name}"] = (folds_key(), value)
 
 
 def recall(name: str) -> Any:
     held, value = st.session_state.get(f"remembered {name}", (None, None))
-    return value if held == (session.problem().key, session.technique(), session.seed()) else None
+    return value if held == folds_key() else None

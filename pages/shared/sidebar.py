@@ -86,13 +86,16 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
 
 
 def _splitting_column(name: str, problem: Problem | None) -> None:
-    found = getattr(problem, name, None) if choices.get(name) is None else None
-    automatic = "(none found)" if found is None and choices.get(name) is None else "(automatic)"
-    options: dict[Any, str] = {None: automatic if found is None else f"(automatic: {found.name})", False: "(none)"}
+    chosen, found = choices.get(name), getattr(problem, name, None)
+    if chosen is not None:
+        automatic = "(automatic)"
+    else:
+        automatic = "(none found)" if found is None else f"(automatic: {found.name})"
+    options: dict[Any, str] = {None: automatic, False: "(none)"}
     target = problem.target if problem else choices.get("target")
     options |= {each: each for each in source.table().frame.columns if each != target}
     label, about = SPLITTING_COLUMNS[name]
-    select(label, name, options, choices.get(name), _overriding(name), help=about)
+    select(label, name, options, chosen, _overriding(name), help=about)
 
 
 def _task_in_words(problem: Problem | None) -> str:
