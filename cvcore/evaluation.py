@@ -6,16 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 from cvcore.engine import predict
-from cvcore.errors import InputError
+from cvcore.errors import InputError, check_made_by
 from cvcore.models import Learner, Model, as_learner, models_for
 from cvcore.problem import Problem
 from cvcore.scoring import BASELINE, Answers, Result
-from cvcore.scoring.result import Run, fair_baseline
+from cvcore.scoring.result import Run, check_result, fair_baseline
 from cvcore.settings import Setting
 from cvcore.techniques import Given, Technique, recommend
 from cvcore.words import quoted
 
 SEED = Setting("Seed", 0, "The same seed gives the same folds and the same models.", high=2**32 - 1)
+
+
+def check_problem(problem: object) -> None:
+    check_made_by("define_problem", Problem, problem)
 
 
 def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: int = 0) -> Result:
@@ -24,8 +28,7 @@ def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: 
     A model is a catalogue key, a `Model`, a `Tuned` or a scikit-learn estimator. The technique is one of
     `cvcore.techniques`, a scikit-learn splitter or (train, test) pairs; left out, it is the recommended one.
     """
-    if not isinstance(problem, Problem):
-        raise InputError("evaluate needs a problem. Make one from your table with define_problem.")
+    check_problem(problem)
     SEED.check("seed", seed)
     technique = _as_technique(technique, problem)
     empty = Result(problem, technique, technique.split(problem, seed), seed, {})
@@ -34,6 +37,7 @@ def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: 
 
 def with_models(result: Result, models: Any) -> Result:
     """These models on the folds of `result`, fitting only those that it does not hold already."""
+    check_result(result)
     given = [as_learner(model) for model in (models if isinstance(models, list | tuple) else [models])]
     learners = list(dict.fromkeys([*given, Model(BASELINE)]))
     runs = {run.learner: run for run in result.runs.values()}

@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from cvcore.engine import Predictions
-from cvcore.errors import InputError
+from cvcore.errors import InputError, check_made_by
 from cvcore.models import Learner
 from cvcore.problem import Problem
 from cvcore.scoring.answers import Answers
@@ -156,6 +156,10 @@ class Result:
         if made.probabilities is not None:
             columns |= {f"p({label})": made.probabilities[entries, i] for i, label in enumerate(classes)}
         return pd.DataFrame(columns)
+
+
+def check_result(result: object) -> None:
+    check_made_by("evaluate", Result, result)
 
 
 def remembered(view: Callable[..., View]) -> Callable[..., View]:

@@ -4,5 +4,5 @@
 - Studies of one model, each on a `scope`: `luck`, `sweep`, `permutation`, `curve`, `importance`.
 - Tuning: `tuned` is the model, which runs a `search` of a `space` on `inner` folds. `tuning` does so once, with rows
   set `aside`; `nested` reads what every fold chose; `final` is the model to keep.
-- Shared: `structure`, `drawing`, `subsample`, `cost`, `arguments`, `wording`.
+- Shared: `structure`, `drawing`, `subsample`, `cost`, `wording`.
 """

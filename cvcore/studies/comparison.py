@@ -7,7 +7,7 @@ import pandas as pd
 
 from cvcore.scoring import BASELINE, Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
 from cvcore.scoring.comparison import SIGNIFICANT, ranked
-from cvcore.studies.arguments import check_result
+from cvcore.scoring.result import check_result
 from cvcore.studies.folds import band_scores
 from cvcore.studies.wording import gap_in_words
 

@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 from cvcore.engine.runner import run_tasks
 from cvcore.models import Learner
 from cvcore.scoring import Result
-from cvcore.studies.arguments import check_result
+from cvcore.scoring.result import check_result
 from cvcore.studies.tuned import Tuned
 from cvcore.techniques import Splits
 

@@ -8,7 +8,7 @@ import pandas as pd
 from cvcore.errors import InputError
 from cvcore.evaluation import evaluate
 from cvcore.scoring import Result, Score
-from cvcore.studies.arguments import check_result
+from cvcore.scoring.result import check_result
 from cvcore.studies.search import Search
 from cvcore.studies.space import described
 from cvcore.words import counted

@@ -11,7 +11,7 @@ from cvcore.models import Learner
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.scoring import Answers, Metric, Result, Score
-from cvcore.studies.arguments import check_result
+from cvcore.scoring.result import check_result
 from cvcore.studies.cost import estimate
 from cvcore.studies.structure import inner_technique, structure_of
 from cvcore.studies.subsample import subsample

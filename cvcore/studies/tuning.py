@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from cvcore.errors import InputError
-from cvcore.evaluation import SEED, evaluate
+from cvcore.evaluation import SEED, check_problem, evaluate
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import BASELINE, Metric, Result
-from cvcore.studies.arguments import check_problem
 from cvcore.studies.aside import set_aside
 from cvcore.studies.search import Search
 from cvcore.studies.space import described, flexibility, label_of, simplest_first

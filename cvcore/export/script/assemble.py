@@ -13,7 +13,7 @@ from cvcore.export.script import data, folds, models, scores
 from cvcore.export.script.source import INDENT, WIDTH, Source, literal
 from cvcore.export.sheets import as_csv
 from cvcore.scoring import Result
-from cvcore.studies.arguments import check_result
+from cvcore.scoring.result import check_result
 from cvcore.words import listed, shortened
 
 SCRIPT_NAME = "reproduce.py"
