@@ -19,8 +19,8 @@ from cvcore.checks import (
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Finding, Severity
 from cvcore.engine.jobs import parts
-from cvcore.errors import InputError
 from cvcore.scoring import Result, find_metric
+from cvcore.scoring.result import check_result
 
 CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "target-leak": target_leak.check,
@@ -44,8 +44,7 @@ def audit(
 
     With `measure=False` nothing is fitted: alternatives have no scores, and overfitting is not looked for.
     """
-    if not isinstance(result, Result):
-        raise InputError("audit needs a result. Make one with evaluate.")
+    check_result(result)
     case = Case(result, result.name(model), find_metric(metric, result.problem.task).key, measure)
     findings = [replace(found, code=code) for code, check in CHECKS.items() if (found := check(case))]
     return sorted(map(case.measured, parts(findings)), key=lambda finding: get_args(Severity).index(finding.severity))

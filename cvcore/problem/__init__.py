@@ -2,5 +2,6 @@
 
 from cvcore.problem.define import define_problem
 from cvcore.problem.problem import Problem, Role, Structure, Task
+from cvcore.problem.roles import ROLES, role_overrides
 
-__all__ = ["Problem", "Role", "Structure", "Task", "define_problem"]
+__all__ = ["ROLES", "Problem", "Role", "Structure", "Task", "define_problem", "role_overrides"]

@@ -98,14 +98,23 @@ class Column:
             return None
         if self.distinct == 0:
             return "empty"
-        # One value and blanks is a tick box, unless there are next to no blanks.
-        if self.distinct == 1 and (self.kind != "text" or self.present > 0.99 * len(self.series)):
+        if self.distinct == 1 and not self.is_tick_box:
             return "constant"
         if self.kind == "text" and 1 < self.distinct <= 3 and self._marks_a_split:
             return "marks an earlier split"
         if self.kind == "date" or self.distinct <= max(2, self.present / 2):
             return None
         return self._text_flaw() if self.kind == "text" else self._number_flaw()
+
+    @property
+    def is_tick_box(self) -> bool:
+        """One value and blanks, unless there are next to no blanks."""
+        return not self.continuous and self.distinct == 1 and self.present <= 0.99 * len(self.series)
+
+    @property
+    def is_ticked_yes(self) -> bool:
+        """A tick box whose mark means yes, so that a blank means no and not unknown."""
+        return self.is_tick_box and str(self.levels[0]).lower().removesuffix(".0") in vocabulary.TICKS
 
     @property
     def counts_rows(self) -> bool:

@@ -11,7 +11,7 @@ import pandas as pd
 from cvcore.errors import InputError
 from cvcore.problem.columns import IDENTIFIER, Column, columns_of
 from cvcore.problem.dependence import Choice, Dependence, settle_dependence
-from cvcore.problem.features import feature_frame
+from cvcore.problem.features import feature_frame, ticked
 from cvcore.problem.problem import Problem, Role, Task
 from cvcore.problem.target import guess_target, guess_task, outcome_values, positive_class
 from cvcore.tables import Table, table_from_frame
@@ -41,9 +41,7 @@ def define_problem(
     if task not in (None, *get_args(Task)):
         raise InputError(f"There is no task {quoted(task)}. Choose “classification” or “regression”.")
     target = guess_target(list(columns.values()), table.name) if target is None else _named(frame, target)
-    if frame[target].hasnans:
-        frame = frame[frame[target].notna()]
-        columns = columns_of(frame)
+    frame, columns, tick_boxes = _labelled_rows(frame, columns, target)
     chosen = None if features is None else _chosen_features(frame, features, target)
     group_choice, time_choice = _choice(columns, frame, groups, target), _choice(columns, frame, time, target)
     if time_choice and columns[time_choice].kind == "text":
@@ -82,13 +80,26 @@ def define_problem(
         groups=dependence.groups,
         time=time_values,
         structure=dependence.structure,
-        notes=tuple(_notes(len(table.frame) - len(frame), target, columns, roles, dependence)),
+        notes=tuple(_notes(len(table.frame) - len(frame), target, columns, roles, dependence, tick_boxes)),
         key=hashlib.sha256(repr((identity, getattr(time_values, "name", None))).encode()).hexdigest(),
         features=tuple(names),
         date_parts=date_parts,
+        tick_boxes=tuple(name for name in tick_boxes if name == target or name in names),
         overrides={option: value for option, value in given.items() if value is not None},
         evidence=dependence.evidence,
     )
+
+
+def _labelled_rows(
+    frame: pd.DataFrame, columns: dict[str, Column], target: str
+) -> tuple[pd.DataFrame, dict[str, Column], list[str]]:
+    """The rows that have a target, their columns, and which of those were tick boxes and are now 1 and 0."""
+    if frame[target].hasnans and not columns[target].is_ticked_yes:
+        frame = frame[frame[target].notna()]
+        columns = columns_of(frame)
+    tick_boxes = [name for name, column in columns.items() if column.is_tick_box]
+    frame = ticked(frame, tick_boxes)
+    return frame, columns | columns_of(frame[tick_boxes]), tick_boxes
 
 
 def _named(frame: pd.DataFrame, name: str | int) -> str:
@@ -177,7 +188,10 @@ def _notes(
     columns: Mapping[str, Column],
     roles: Mapping[str, Role],
     dependence: Dependence,
+    tick_boxes: Sequence[str],
 ) -> Iterator[str]:
+    if target in tick_boxes:
+        yield f"{quoted(target)} is a tick box: a mark counts as 1, and a blank as 0."
     if dropped:
         yield f"{counted(dropped, 'row')} with no {quoted(target)} {'is' if dropped == 1 else 'are'} left out."
     left_out: dict[str, list[str]] = {}

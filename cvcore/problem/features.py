@@ -1,4 +1,4 @@
-"""The chosen columns as models take them: numbers and text, with each date opened into its parts."""
+"""The chosen columns as models take them: numbers and text, with tick boxes as 1 and 0 and dates in parts."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,14 @@ import pandas as pd
 from cvcore.problem.problem import DatePart
 
 _PARTS = {"year": "year", "month": "month", "day": "day", "day_of_week": "weekday", "hour": "hour"}
+
+
+def ticked(frame: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """With these tick boxes as 1 and 0."""
+    frame = frame.copy(deep=False)
+    for name in names:
+        frame[name] = frame[name].notna().astype(int)
+    return frame
 
 
 def feature_frame(frame: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFrame, dict[str, DatePart]]:

@@ -9,17 +9,19 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from cvcore.errors import check_made_by
 from cvcore.problem.evidence import Evidence
 from cvcore.tables.table import Table
 from cvcore.words import counted
 
 Task = Literal["classification", "regression"]
 Structure = Literal["independent", "groups", "time"]
+RoleKind = Literal["feature", "target", "group", "time", "left out"]
 
 
 @dataclass(frozen=True)
 class Role:
-    kind: Literal["feature", "target", "group", "time", "left out"]
+    kind: RoleKind
     reason: str = ""
 
 
@@ -55,6 +57,8 @@ class Problem:
     """The table's columns that `X` is made from."""
     date_parts: Mapping[str, DatePart] = field(default_factory=dict)
     """The columns of `X` that were made from dates. They come last."""
+    tick_boxes: tuple[str, ...] = ()
+    """The features, and perhaps the target, that hold one mark and blanks. Each is used as `notna().astype(int)`."""
     overrides: Mapping[str, Any] = field(default_factory=dict)
     """What the user chose: `define_problem(table, **overrides)` gives this problem again."""
     evidence: Evidence = field(default_factory=Evidence)
@@ -85,3 +89,7 @@ class Problem:
             time=None if self.time is None else self.time.iloc[positions],
             key=hashlib.sha256(self.key.encode() + positions.tobytes()).hexdigest(),
         )
+
+
+def check_problem(problem: object) -> None:
+    check_made_by("define_problem", Problem, problem)

@@ -19,6 +19,8 @@ def guess_target(columns: Sequence[Column], table_name: str) -> str:
     """The column that its name, its place and the table's name most point to."""
     usable = [column for column in columns if not column.flaw and column.kind != "date"]
     usable = [column for column in usable if column.kind == "number" or not _too_many_classes(column)]
+    # A column of marks is more often a remark than the outcome, so it takes an outcome's name.
+    usable = [c for c in usable if not c.is_tick_box or (c.is_ticked_yes and _name_score(c, ""))]
     if not usable:
         raise InputError(
             "No column can be predicted: each is empty, constant, a date, an identifier or free text. "

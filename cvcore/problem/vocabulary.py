@@ -46,6 +46,7 @@ YES = _words(
     "1 yes y true t positive pos malignant fraud fraudulent spam churn churned default defaulted sick "
     "disease diseased abnormal anomaly present bad dead died survived success up win won approved ja oui si"
 )
+TICKS = _words("1 x y yes true ja oui si ✓ ✔ ☑")
 NO = _words("0 no n false negative neg not non none benign normal healthy absent ham nein")
 
 PEOPLE = _words(

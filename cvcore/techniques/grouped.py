@@ -23,6 +23,9 @@ from cvcore.techniques.technique import (
 )
 from cvcore.words import quoted
 
+MOST_GROUPS_TO_BALANCE = 400
+"""scikit-learn weighs every group against every fold, which is slow. Past this many, groups are dealt out."""
+
 
 def group_codes(problem: Problem) -> np.ndarray:
     """Each row's group as a number, in the sorted order that scikit-learn gives groups."""
@@ -38,6 +41,16 @@ def group_codes(problem: Problem) -> np.ndarray:
             "Choose another group column, or another technique."
         )
     return codes
+
+
+def dealt_groups(labels: np.ndarray, groups: np.ndarray, k: int, random: np.random.RandomState | None) -> list:
+    """Each fold's test rows. Groups are lined up by their target and size, then dealt out like cards."""
+    labels, groups = (np.unique(values, return_inverse=True)[1] for values in (labels, groups))
+    sizes = np.bincount(groups)
+    ties = random.permutation(len(sizes)) if random else np.arange(len(sizes))
+    line = np.lexsort((ties, sizes, np.bincount(groups, labels) / sizes))
+    folds = np.argsort(line)[groups] % k
+    return [np.flatnonzero(folds == fold) for fold in range(k)]
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,8 @@ class GroupKFold(Technique):
         random = np.random.RandomState(seed) if self.shuffle else None
 
         def cut(kind: type) -> list[np.ndarray]:
+            if kind is model_selection.StratifiedGroupKFold and groups.max() >= MOST_GROUPS_TO_BALANCE:
+                return dealt_groups(labels, groups, self.k, random)
             splitter = kind(self.k, shuffle=self.shuffle, random_state=random)
             return [test for _, test in splitter.split(labels, labels, groups)]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cvcore.problem import Problem
 from cvcore.techniques.folds import KFold, StratifiedKFold
-from cvcore.techniques.grouped import GroupKFold, LeaveOneGroupOut, group_codes
+from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, GroupKFold, LeaveOneGroupOut, group_codes
 from cvcore.techniques.technique import Technique
 from cvcore.techniques.time_ordered import TimeOrdered, time_steps
 
@@ -17,8 +17,6 @@ LARGE_TABLE = 50_000
 STEADY_TESTS = 150
 """Smaller tables are reshuffled until about this many predictions have been made."""
 MOST_REPEATS = 3
-MOST_GROUPS_TO_BALANCE = 400
-"""Past this, chance balances the folds, and balancing them on purpose is slow."""
 
 
 def recommend(problem: Problem) -> Technique:
@@ -27,13 +25,18 @@ def recommend(problem: Problem) -> Technique:
     if problem.structure == "time":
         return TimeOrdered(max(1, min(FEWER_FOLDS, int(time_steps(problem).max()))))
     counts = np.bincount(problem.outcomes) if problem.task == "classification" else np.array([n_rows])
-    if problem.structure == "groups":
+    grouped = problem.structure == "groups"
+    if grouped:
         n_groups = int(group_codes(problem).max()) + 1
         if n_groups <= k:
             return LeaveOneGroupOut()
-        few = n_groups <= MOST_GROUPS_TO_BALANCE
-        return GroupKFold(k, stratify=few and len(counts) > 1 and bool(counts.max() >= k), shuffle=not few)
+        if problem.evidence.entity and n_groups <= MOST_GROUPS_TO_BALANCE:
+            return GroupKFold(k, stratify=len(counts) > 1 and bool(counts.max() >= k))
+    # Copies, or many small groups, are cut as independent rows would be.
     if counts[counts > 0].min() < k or n_rows < 5 * k:
         k = min(FEWER_FOLDS, max(2, int(counts.max())))
     repeats = min(MOST_REPEATS, math.ceil(STEADY_TESTS / n_rows))
-    return (StratifiedKFold if counts.max() >= k else KFold)(k, repeats=repeats)
+    stratify = bool(counts.max() >= k)
+    if grouped:
+        return GroupKFold(k, stratify=stratify, shuffle=True, repeats=repeats)
+    return (StratifiedKFold if stratify else KFold)(k, repeats=repeats)

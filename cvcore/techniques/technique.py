@@ -10,7 +10,7 @@ import pandas as pd
 
 from cvcore.errors import InputError
 from cvcore.problem import Problem
-from cvcore.problem.problem import Structure
+from cvcore.problem.problem import Structure, check_problem
 from cvcore.settings import Setting
 from cvcore.techniques.splits import Splits
 from cvcore.words import counted, listed, quoted
@@ -78,8 +78,7 @@ class Technique(ABC):
     def _split(self, problem: Problem, seed: int) -> Splits: ...
 
     def split(self, problem: Problem, seed: int = 0) -> Splits:
-        if not isinstance(problem, Problem):
-            raise InputError("A technique splits a problem. Make one from your table with define_problem.")
+        check_problem(problem)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The least populated class in y")  # It is reported as a finding instead.
             splits = self._split(problem, seed)

@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 from cvcore.errors import InputError
-from cvcore.problem import define_problem
+from cvcore.evaluation import evaluate
+from cvcore.problem import define_problem, role_overrides
+from tests.examples import assert_same_as_refit
 from tests.problem.tables import plain
 
 
@@ -168,3 +170,44 @@ def test_names_tell_a_short_run_of_measurements_from_identifiers():
 @pytest.mark.parametrize(("name", "values"), [("Units sold", range(7)), ("out", range(100, 800, 100))])
 def test_a_few_amounts_are_not_classes(name, values):
     assert define_problem(plain(21, **{name: np.resize(values, 21)}), name).task == "regression"
+
+
+@pytest.mark.parametrize("mark", [1.0, "x", "TRUE"])
+def test_a_tick_box_is_a_feature_of_ones_and_zeros(mark):
+    frame = plain()
+    on = (frame["a"] + frame["b"] > 0).to_numpy()
+    problem = define_problem(frame.assign(member=pd.Series(mark, frame.index).where(on))[["c", "member", "target"]])
+    assert problem.X["member"].tolist() == on.tolist() and problem.tick_boxes == ("member",)
+    result = evaluate(problem, ["logistic", "tree"])
+    assert result.score("logistic").estimate > 0.75
+    assert_same_as_refit(result, "logistic")
+    assert_same_as_refit(result, "tree")
+
+
+def test_a_tick_box_is_the_target_when_it_is_named_or_chosen():
+    frame = plain()
+    marks = pd.Series("x", frame.index).where(frame["target"] == "yes")
+    assert define_problem(frame.rename(columns={"target": "out"}).assign(checked=marks)).target == "out"
+    problem = define_problem(frame.assign(target=marks))
+    assert problem.y.tolist() == marks.notna().tolist() and problem.positive == 1
+
+
+def test_a_problem_prints_as_one_line_and_a_path_is_sent_to_read_table():
+    assert repr(define_problem(plain())) == "<Problem: classification of target from 4 features, on 200 rows>"
+    with pytest.raises(InputError, match="read_table"):
+        define_problem("data.csv")
+
+
+@pytest.mark.parametrize(
+    "roles", [{"a": "left out"}, {"a": "time"}, {"site_id": "feature"}, {"k": "group"}, {"b": "target"}]
+)
+def test_edited_roles_become_overrides_that_give_those_roles(roles):
+    frame = plain(site_id=np.arange(200) % 20, k=np.arange(200) % 3)
+    edited = define_problem(frame, **role_overrides(define_problem(frame), roles))
+    assert {name: edited.roles[name].kind for name in roles} == roles
+
+
+def test_the_target_keeps_its_role_until_another_takes_it():
+    with pytest.raises(InputError, match="Make another column the target"):
+        role_overrides(define_problem(plain()), {"target": "feature"})
+    assert role_overrides(None, {"a": "target", "b": "left out"}) == {"target": "a"}

@@ -147,3 +147,29 @@ def test_grouped_techniques_need_groups():
 def test_the_recommendation_suits_the_size_and_the_rarest_class(counts, expected):
     y = np.repeat(["a", "b"], counts)
     assert ours.recommend(plain_problem({"x": np.random.default_rng(0).normal(size=len(y))}, y)) == expected
+
+
+@pytest.mark.parametrize("n_rows", [60, 300, 30_000])
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_copies_stay_together_in_folds_that_are_still_stratified_and_shuffled(n_rows, task):
+    x = np.random.default_rng(0).normal(size=(n_rows, 3))
+    y = np.arange(n_rows) >= 0.8 * n_rows if task == "classification" else np.arange(n_rows) ** 1.5
+    x[1:4], y[1:4] = x[0], y[0]
+    problem = plain_problem(x, y, groups=None)
+    technique, without = ours.recommend(problem), ours.recommend(plain_problem(x, y))
+    assert (technique.k, technique.repeats) == (without.k, without.repeats)
+    splits = technique.split(problem)
+    assert not splits.notes and not np.array_equal(splits.test_rows, technique.split(problem, 1).test_rows)
+    for _, test in splits:
+        assert np.count_nonzero(test < 4) in (0, 4)
+        assert np.count_nonzero(test >= 0.8 * n_rows) == pytest.approx(0.2 * n_rows / technique.k, abs=1)
+
+
+def test_many_unequal_groups_are_dealt_into_even_folds():
+    random = np.random.default_rng(0)
+    member = np.repeat(np.arange(3000), random.geometric(0.2, 3000))
+    y = (random.random(3000) < 0.03)[member]
+    problem = plain_problem({"x": random.normal(size=len(y)), "who": member}, y, groups="who")
+    for train, test in ours.recommend(problem).split(problem):
+        assert not set(member[train]) & set(member[test])
+        assert (len(test), y[test].mean()) == pytest.approx((len(y) / 10, y.mean()), rel=0.3)
