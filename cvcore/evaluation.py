@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from cvcore.engine import predict
+from cvcore.engine.jobs import announce
 from cvcore.errors import InputError, check_made_by
 from cvcore.models import Learner, Model, as_learner, models_for
 from cvcore.problem import Problem
@@ -42,7 +43,8 @@ def with_models(result: Result, models: Any) -> Result:
     learners = list(dict.fromkeys([*given, Model(BASELINE)]))
     runs = {run.learner: run for run in result.runs.values()}
     new = [learner for learner in learners if learner not in runs]
-    for learner, predictions in zip(new, predict(result.problem, result.splits, new, result.seed), strict=True):
+    made = predict(result.problem, result.splits, new, result.seed, announce)
+    for learner, predictions in zip(new, made, strict=True):
         answers = Answers.by_fold(result.problem, result.splits, predictions)
         judged = fair_baseline(answers, result.splits) if learner == Model(BASELINE) else answers
         runs[learner] = Run(learner, predictions, answers, judged)

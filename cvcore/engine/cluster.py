@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import islice
+from pickle import PickleBuffer
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from cvcore.engine.jobs import POLL_SECONDS, WorkerLost, checkpoint
+from cvcore.engine.pool import Batch, shared_pool
 from cvcore.engine.worker import Parcel, Reply, Work, pack, unpack
 
 VARIABLE = "FOLDWISE_DASK_SCHEDULER"
@@ -37,12 +39,6 @@ def on_cluster(work: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
         raise WorkerLost(
             "The Dask cluster did not answer, or lost this work. Try again once its scheduler and workers are running."
         ) from error
-
-
-def disconnect() -> None:
-    with _connecting:
-        while _clients:
-            _clients.popitem()[1].close()
 
 
 def _client() -> Any:
@@ -84,7 +80,7 @@ def _run(client: Any, work: Parcel, tasks: Sequence[Any]) -> Iterator[tuple[int,
 def _fetch(future: Any, index: int, replies: SimpleQueue[tuple[int, Reply]]) -> None:
     # In a thread of its own, because it can wait for ever if a worker dies while handing over its result.
     try:
-        replies.put((index, Reply(future.result())))
+        replies.put((index, future.result()))
     except Exception as error:
         replies.put((index, Reply(error=error)))
 
@@ -96,5 +92,15 @@ class _Whole:
         self.parcel = parcel
 
 
-def _perform(work: _Whole, task: _Whole) -> Any:
-    return unpack(work.parcel).perform(unpack(task.parcel))
+def _perform(work: _Whole, task: _Whole) -> Reply | None:
+    """On a Dask worker. Its own threads cannot be stopped, so the task goes to a process that can."""
+    from distributed import get_worker
+
+    host, pool = get_worker(), shared_pool()
+    record = host.state.tasks[host.get_current_task()]
+    pickled, buffers = work.parcel
+    with pool.queued(Batch((pickled, [*map(PickleBuffer, buffers)]), [unpack(task.parcel)], None)) as batch:
+        while record.state != "cancelled":
+            if found := pool.reply(batch):
+                return found[1]
+    return None

@@ -5,14 +5,15 @@ import os
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from joblib import cpu_count
 
-from cvcore.engine.jobs import WorkerLost
+from cvcore.engine.jobs import POLL_SECONDS, WorkerLost
 from cvcore.engine.worker import Parcel, Reply, Unsendable, Worker
 
 CORES = cpu_count()
@@ -53,17 +54,31 @@ class Pool:
     def ready(self) -> int:
         return len(self.workers) - len(self._starting)
 
-    def add(self, batch: Batch) -> None:
+    @contextmanager
+    def queued(self, batch: Batch) -> Iterator[Batch]:
+        """On leaving, its tasks that wait are dropped and those that run are stopped."""
         with self._changed:
             self._batches.append(batch)
             self._changed.notify_all()
+        try:
+            yield batch
+        finally:
+            self._remove(batch)
+
+    def reply(self, batch: Batch) -> tuple[int, Reply] | None:
+        """A task's position and its reply, if one ends within a moment."""
+        self.attend()
+        try:
+            return batch.replies.get(timeout=POLL_SECONDS)
+        except Empty:
+            return None
 
     def take(self, batch: Batch) -> int | None:
         """A task for the caller to do itself."""
         with self._changed:
             return batch.pending.popleft() if batch.pending else None
 
-    def remove(self, batch: Batch) -> None:
+    def _remove(self, batch: Batch) -> None:
         with self._changed:
             self._batches.remove(batch)
             self._changed.notify_all()
@@ -73,7 +88,7 @@ class Pool:
                 timer.start()
 
     def attend(self, most_starting: int = CORES) -> None:
-        """Start the workers that are needed now. Whoever waits for a batch calls this often."""
+        """Start the workers that are needed now."""
         with self._changed:
             waiting = sum(len(batch.pending) for batch in self._batches)
             needed = min(CORES, len(self._running) + waiting)

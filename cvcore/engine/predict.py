@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from cvcore.engine.batches import Cost, Size, batches, refit_seconds
-from cvcore.engine.jobs import announce, parts
+from cvcore.engine.jobs import parts
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import check_memory, encode
 from cvcore.engine.refit import Outcomes, refit_pipelines, refit_prepared
@@ -27,38 +27,54 @@ LARGE_CELLS = 3_000_000
 MOST_LOCAL_WIDTH = 1_000
 """Wider than this, one factorisation is too long to go without a chance to cancel."""
 
+Listener = Callable[[Learner, Splits, Sequence[int], Predictions], None]
+"""Is told a learner's predictions for some of the folds, as soon as they are known."""
+
 
 class SelfRunning(Learner):
     """A learner that knows a quicker way to its pipeline's predictions than refitting it."""
 
     @abstractmethod
-    def run(self, problem: Problem, splits: Splits, seed: int) -> Predictions: ...
+    def run(self, problem: Problem, splits: Splits, seed: int, listener: Listener) -> Predictions: ...
 
 
-def predict(problem: Problem, splits: Splits, learners: Sequence[Learner], seed: int) -> list[Predictions]:
+def predict(
+    problem: Problem, splits: Splits, learners: Sequence[Learner], seed: int, listener: Listener = lambda *_: None
+) -> list[Predictions]:
     """What refitting each learner's pipeline on each fold would predict."""
     if not learners:
         return []
-    run = _Run(problem, splits, learners, seed)
+    run = _Run(problem, splits, learners, seed, listener)
     steps = run.steps()
     for step in parts([step for step, _ in steps], [seconds for _, seconds in steps]):
         step()
     return [run.predictions(model) for model in range(len(learners))]
 
 
+def rough_seconds(problem: Problem, splits: Splits, learners: Sequence[Learner]) -> float:
+    """What `predict` would take on one core, to within a factor of ten or so."""
+    return sum(seconds for _, seconds in _Run(problem, splits, learners, 0, lambda *_: None).steps())
+
+
 class _Run:
     """Shortcuts take the folds that they can, and whatever is left is refitted. Models go by their position."""
 
-    def __init__(self, problem: Problem, splits: Splits, learners: Sequence[Learner], seed: int) -> None:
+    def __init__(
+        self, problem: Problem, splits: Splits, learners: Sequence[Learner], seed: int, listener: Listener
+    ) -> None:
         self.problem, self.splits, self.learners, self.seed = problem, splits, learners, seed
+        self.listener = listener
         self.models = {i: each for i, each in enumerate(learners) if isinstance(each, Model) and _plain(each)}
-        self.estimators = {i: model.estimator(problem, seed) for i, model in self.models.items()}
         self.data = encode(problem)
         if any(each.key != "baseline" for each in learners):
             check_memory(self.data)
         self.size = Size.of(self.data, splits)
         self.pending = np.ones((len(learners), len(splits)), dtype=bool)
         self.pieces: list[list[Piece]] = [[] for _ in learners]
+
+    @cached_property
+    def estimators(self) -> dict[int, Any]:
+        return {i: model.estimator(self.problem, self.seed) for i, model in self.models.items()}
 
     def steps(self) -> list[tuple[Callable[[], None], float]]:
         """In order, each with a guess at its time."""
@@ -132,7 +148,7 @@ class _Run:
     def _let_run(self, model: int) -> None:
         learner = self.learners[model]
         assert isinstance(learner, SelfRunning)
-        predictions = learner.run(self.problem, self.splits, self.seed)
+        predictions = learner.run(self.problem, self.splits, self.seed, self.listener)
         self.pieces[model] = [Piece(model, np.arange(len(self.splits)), predictions)]
 
     def _keep(self, task: object, outcomes: Outcomes) -> None:
@@ -144,7 +160,7 @@ class _Run:
                 piece = Piece(piece.model, piece.folds[new], piece.predictions.take(entries))
             self.pending[piece.model, piece.folds] = False
             self.pieces[piece.model].append(piece)
-            announce(self.learners[piece.model], self.splits, piece.folds.tolist(), piece.predictions)
+            self.listener(self.learners[piece.model], self.splits, piece.folds.tolist(), piece.predictions)
 
 
 def _plain(model: Model) -> bool:

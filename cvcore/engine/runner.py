@@ -6,11 +6,10 @@ import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, nullcontext, suppress
 from contextvars import ContextVar, copy_context
-from queue import Empty
 from typing import Any, TypeVar
 
 from cvcore.engine.cluster import on_cluster, scheduler_address
-from cvcore.engine.jobs import POLL_SECONDS, checkpoint, current_job, parts
+from cvcore.engine.jobs import checkpoint, current_job, parts
 from cvcore.engine.pool import CORES, Batch, Pool, shared_pool
 from cvcore.engine.worker import Unsendable, Work, conditions, inside_task, pack
 
@@ -124,16 +123,15 @@ def _elsewhere(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outpu
         return
     if not job and min(CORES, len(tasks)) == 1:
         return
-    batch = Batch(pack(work), tasks, job.owner if job else None)
-    pool.add(batch)
-    try:
+    with pool.queued(Batch(pack(work), tasks, job.owner if job else None)) as batch:
         # In a job, a fit in this thread could not be cancelled.
         may_help = not job or (seconds is not None and seconds < BRIEF_SECONDS and not pool.ready)
         helped = (yield from _while_workers_start(pool, batch, work)) if may_help else 0
         for _ in range(len(tasks) - helped):
-            yield _next_reply(pool, batch)
-    finally:
-        pool.remove(batch)
+            checkpoint()
+            while not (found := pool.reply(batch)):
+                checkpoint()
+            yield found[0], found[1].opened()
 
 
 def _while_workers_start(pool: Pool, batch: Batch, work: Work) -> Generator[tuple[int, Any], None, int]:
@@ -156,12 +154,3 @@ def _while_workers_start(pool: Pool, batch: Batch, work: Work) -> Generator[tupl
     finally:
         starter.cancel()
     return count
-
-
-def _next_reply(pool: Pool, batch: Batch) -> tuple[int, Any]:
-    while True:
-        checkpoint()
-        pool.attend()
-        with suppress(Empty):
-            index, reply = batch.replies.get(timeout=POLL_SECONDS)
-            return index, reply.opened()

@@ -1,5 +1,6 @@
 """Try every candidate on the inner folds of every training set, and choose as GridSearchCV does."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, groupby, pairwise
@@ -12,6 +13,8 @@ from sklearn.model_selection import GridSearchCV
 
 from cvcore.engine import predict
 from cvcore.engine.jobs import parts
+from cvcore.engine.predict import rough_seconds
+from cvcore.engine.runner import CORES
 from cvcore.errors import InputError
 from cvcore.models import Model
 from cvcore.problem import Problem
@@ -23,6 +26,7 @@ from cvcore.words import counted
 
 MOST_CELLS = 16_000_000
 """Row positions and predicted numbers held at once."""
+ROUND_SECONDS = 0.5
 RESPONSE_METHODS = {
     "predicted": "predict",
     "ranking": ("predict_proba", "decision_function"),
@@ -47,6 +51,16 @@ class Search:
     chosen: np.ndarray
     """Per training set, a position in `candidates`."""
     seconds: float
+
+    @classmethod
+    def joined(cls, searches: Sequence["Search"]) -> "Search":
+        return replace(
+            searches[0],
+            regular=all(each.regular for each in searches),
+            scores=[table for each in searches for table in each.scores],
+            chosen=np.concatenate([each.chosen for each in searches]),
+            seconds=sum(each.seconds for each in searches),
+        )
 
     @property
     def metric(self) -> Metric:
@@ -113,31 +127,31 @@ class _Nest:
     """The candidates that have rows enough."""
 
 
+def rounds(candidates: Sequence[Model], folds: InnerFolds, outer: Splits) -> list[range]:
+    """Outer folds to search together: enough to share work and fill the cores, but few, so that they finish in turn."""
+    if len(outer) == 1:
+        return [range(1)]
+    inner = folds.splits(outer.train(int(outer.train_sizes.argmax())))
+    cells = inner.train_sizes.sum() + len(inner.test_rows) * len(candidates) * (len(folds.problem.classes) + 2)
+    worthwhile = CORES * math.ceil(ROUND_SECONDS / rough_seconds(folds.problem, inner, candidates))
+    step = max(1, min(MOST_CELLS // cells, worthwhile))
+    return [range(len(outer))[start : start + step] for start in range(0, len(outer), step)]
+
+
 def run_search(
     base: Model, grid: Mapping[str, tuple[Any, ...]], candidates: Sequence[Model], folds: InnerFolds, outer: Splits
 ) -> Search:
-    largest = int(outer.train_sizes.argmax())
-    widest = _nest(folds, outer.train(largest), candidates)
-    per_prediction = len(candidates) * (len(folds.problem.classes) + 2)
-    step = max(1, MOST_CELLS // sum(len(train) + len(test) * per_prediction for train, test in widest.pairs))
-    scores: list[np.ndarray] = []
-    chosen: list[int] = []
-    seconds, regular = 0.0, True
-    for start in parts(range(0, len(outer), step)):
-        batch = range(len(outer))[start : start + step]
-        nests = [widest if fold == largest else _nest(folds, outer.train(fold), candidates) for fold in batch]
-        regular &= all(nest.regular for nest in nests)
-        for alike in parts([list(alike) for _, alike in groupby(nests, lambda nest: nest.fitting)]):
-            tables, best, taken = _try(alike, candidates, folds)
-            scores += tables
-            chosen += best
-            seconds += taken
-    return Search(base, grid, candidates, folds, regular, scores, np.array(chosen), seconds)
+    nests = [_nest(folds, train, candidates) for train, _ in outer]
+    found = []
+    for alike in parts([list(alike) for _, alike in groupby(nests, lambda nest: nest.fitting)]):
+        regular = all(nest.regular for nest in alike)
+        found.append(Search(base, grid, candidates, folds, regular, *_try(alike, candidates, folds)))
+    return Search.joined(found)
 
 
 def _try(
     nests: Sequence[_Nest], candidates: Sequence[Model], folds: InnerFolds
-) -> tuple[list[np.ndarray], list[int], float]:
+) -> tuple[list[np.ndarray], np.ndarray, float]:
     """All their inner folds in one call, so that the engine can share work between folds and candidates."""
     fitting, metric = list(nests[0].fitting), folds.metric
     trains, tests = zip(*(pair for nest in nests for pair in nest.pairs), strict=True)
@@ -152,7 +166,7 @@ def _try(
         fitting[_best(scores[fitting], metric, answers, [inner.span(fold) for fold in own])]
         for scores, own in zip(tables, owned, strict=True)
     ]
-    return tables, best, sum(each.seconds for each in made)
+    return tables, np.array(best), sum(each.seconds for each in made)
 
 
 def least_rows(model: Model) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from cvcore.engine.jobs import checkpoint
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.techniques import GroupKFold, KFold, Splits, StratifiedKFold, Technique, TimeOrdered
@@ -36,6 +37,7 @@ def inner_technique(problem: Problem, structure: Structure, trains: Iterable[np.
     classified = problem.task == "classification"
     fewest_units = largest_class = len(units)
     for train in trains:
+        checkpoint()
         rows = np.flatnonzero(np.bincount(train))
         fewest_units = min(fewest_units, int(np.count_nonzero(np.bincount(units[rows] + 1)[1:])))
         largest_class = min(largest_class, np.bincount(problem.outcomes[rows]).max() if classified else len(rows) // 2)

@@ -12,12 +12,13 @@ from sklearn.model_selection import GridSearchCV
 
 from cvcore.engine import Predictions, SelfRunning, predict
 from cvcore.engine.jobs import parts
+from cvcore.engine.predict import Listener
 from cvcore.errors import InputError
 from cvcore.models import Family, Model
 from cvcore.problem import Problem
 from cvcore.scoring import Metric, find_metric
 from cvcore.studies.inner import InnerFolds
-from cvcore.studies.search import Search, grid_search, run_search
+from cvcore.studies.search import Search, grid_search, rounds, run_search
 from cvcore.studies.structure import INNER_FOLDS, inner_technique, structure_of
 from cvcore.techniques import Given, Splits, Technique
 from cvcore.techniques.technique import FOLDS
@@ -88,13 +89,20 @@ class Tuned(SelfRunning):
         """The search inside each training set of `splits`. It reads no test row."""
         return run_search(self.fixed, self.grid, self.candidates, self._folds(problem, seed, splits), splits)
 
-    def run(self, problem: Problem, splits: Splits, seed: int) -> Predictions:
-        for step in parts(["search", "refit"], [INNER_FOLDS * len(self.candidates), 1]):
-            if step == "search":
-                search = self.search(problem, splits, seed)
-            else:
-                made = _refit_chosen(search, problem, splits, seed)
-        return replace(made, seconds=made.seconds + search.seconds, search=search)
+    def run(self, problem: Problem, splits: Splits, seed: int, listener: Listener) -> Predictions:
+        candidates, folds = self.candidates, self._folds(problem, seed, splits)
+        searches, made = [], []
+        together = rounds(candidates, folds, splits)
+        for some in parts(together, [len(each) for each in together]):
+            outer = splits.select(some)
+            for step in parts(["search", "refit"], [INNER_FOLDS * len(candidates), 1]):
+                if step == "search":
+                    searches.append(run_search(self.fixed, self.grid, candidates, folds, outer))
+                else:
+                    made.append(_refit_chosen(searches[-1], problem, outer, seed))
+            listener(self, splits, some, made[-1])
+        search, joined = Search.joined(searches), Predictions.joined(made)
+        return replace(joined, seconds=joined.seconds + search.seconds, search=search)
 
     def _folds(self, problem: Problem, seed: int, splits: Splits | None = None) -> InnerFolds:
         if self.inner is None or isinstance(self.inner, Integral):

@@ -8,7 +8,7 @@ import cvcore
 from cvcore.engine import cluster, runner
 from cvcore.engine.jobs import Job, WorkerLost
 from cvcore.engine.runner import run_tasks
-from tests.engine.chores import process_id, until
+from tests.engine.chores import gone, hanging_job, process_id, until
 from tests.examples import messy_problem
 
 dask, distributed = pytest.importorskip("dask"), pytest.importorskip("distributed")
@@ -24,7 +24,8 @@ def local_cluster():
         distributed.LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", **options) as started,
     ):
         yield started
-        cluster.disconnect()
+        for client in cluster._clients.values():
+            client.close()
 
 
 def test_a_cluster_gives_identical_results(local_cluster, monkeypatch):
@@ -35,7 +36,8 @@ def test_a_cluster_gives_identical_results(local_cluster, monkeypatch):
     here = evaluate()
     monkeypatch.setenv(cluster.VARIABLE, local_cluster.scheduler_address)
     monkeypatch.setattr(runner, "TINY_SECONDS", 0)
-    assert set(run_tasks(process_id, None, [(len, "a tuple"), [1]])) == {local_cluster.workers[0].pid}
+    doers = run_tasks(process_id, None, [(len, "a tuple"), [1]])
+    assert {psutil.Process(each).ppid() for each in doers} == {local_cluster.workers[0].pid}
     before = local_cluster.scheduler.n_tasks
     assert evaluate().equals(here)
     assert local_cluster.scheduler.n_tasks > before
@@ -48,6 +50,16 @@ def test_cancel_takes_the_tasks_and_the_data_off_the_cluster(local_cluster, monk
     job.cancel()
     assert job.wait(2)
     until(lambda: not local_cluster.scheduler.tasks, seconds=10)
+
+
+def test_cancel_stops_a_fit_that_has_begun_and_no_other(local_cluster, monkeypatch, tmp_path):
+    monkeypatch.setenv(cluster.VARIABLE, local_cluster.scheduler_address)
+    (job, (process,)), (other, (other_process,)) = (hanging_job(tmp_path / name, 1, name) for name in ("ann", "bob"))
+    job.cancel()
+    until(lambda: job.wait(0) and gone(process), seconds=2)
+    assert not other.wait(0) and not gone(other_process)
+    other_process.kill()
+    assert other.wait(10) and "Try again" in str(other.error)
 
 
 def test_a_scheduler_that_does_not_answer_is_named_as_the_cause(monkeypatch):

@@ -7,7 +7,6 @@ import pytest
 
 import cvcore
 from cvcore import InputError, Model, techniques
-from cvcore.engine import predict
 from cvcore.engine.jobs import Job, current_job
 from tests.engine.awkward import ROWS, awkward_problem, kinds_of_splits
 from tests.examples import assert_same_as_refit, messy_problem, plain_problem
@@ -25,12 +24,12 @@ def test_every_fold_is_announced_once():
     problem, splits = awkward_problem("nearly collinear", 0), kinds_of_splits(ROWS)["leave-one-out"]
 
     def announced():
-        predict(problem, splits, [Model("linear"), Model("ridge")], 0)
+        cvcore.evaluate(problem, ["linear", "ridge"], splits)
         return [(each.learner.key, fold) for each in current_job().finished_folds for fold in each.folds]
 
     job = Job(announced)
     assert job.wait(120)
-    assert sorted(job.value) == [(key, fold) for key in ("linear", "ridge") for fold in range(ROWS)]
+    assert sorted(job.value) == [(key, fold) for key in ("baseline", "linear", "ridge") for fold in range(ROWS)]
 
 
 def test_parameters_that_name_a_class_mean_its_label():

@@ -5,7 +5,10 @@ from sklearn.datasets import load_iris, make_classification
 
 import cvcore
 from cvcore import InputError, Tuned, techniques
+from cvcore.engine.jobs import current_job
 from cvcore.studies import search as searching
+from cvcore.studies.arrivals import Arrivals
+from tests.engine.chores import in_job
 from tests.examples import assert_same_as_refit, messy_problem, plain_problem
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -107,6 +110,21 @@ def test_batches_do_not_change_the_answer(monkeypatch):
     whole = probabilities()
     monkeypatch.setattr(searching, "MOST_CELLS", 1)
     np.testing.assert_array_equal(probabilities(), whole)
+
+
+def test_outer_folds_are_announced_as_they_finish_and_inner_ones_never(monkeypatch):
+    monkeypatch.setattr(searching, "CORES", 2)
+    monkeypatch.setattr(searching, "ROUND_SECONDS", 1e-9)
+    tuned = Tuned("logistic")
+
+    def watched():
+        return cvcore.evaluate(labelled(), tuned, techniques.KFold(5)), current_job().finished_folds
+
+    result, heard = in_job(watched)
+    own = [each for each in heard if each.learner.key != "baseline"]
+    assert [(each.learner, list(each.folds)) for each in own] == [(tuned, [0, 1]), (tuned, [2, 3]), (tuned, [4])]
+    assert Arrivals.of(own, result.problem, "log_loss").score.estimate == result.score(metric="log_loss").estimate
+    assert_same_search(result)
 
 
 def test_a_single_value_is_fixed_and_equal_searches_are_equal():
