@@ -23,18 +23,22 @@ ON_SAMPLE = {
 ON_RESULT = {
     "Metric": ["Accuracy", "Balanced accuracy", "F1", "ROC AUC", "Log loss", "Precision"],
     "Look into a fold": ["None", "Fold 1", "Fold 2", "Fold 3", "Fold 4", "Fold 5"],
-    "Page": ["Validate", "Data"] * 3 + ["Validate"],
+    "Page": ["Validate", "Data"] * 7 + ["Validate"],
 }
+# The two pages take different times, so a median over both would describe neither.
+PAGE_PARTS = {"Page, to Data": slice(0, None, 2), "Page, to Validate": slice(1, None, 2)}
 
 STOPWATCH = """
 const watch = window.watch = { clicked: 0, changed: 0 };
-for (const kind of ["pointerup", "click"]) addEventListener(kind, () => watch.clicked = performance.now(), true);
+for (const kind of ["pointerup", "click", "keydown"])
+  addEventListener(kind, () => watch.clicked = performance.now(), true);
 new MutationObserver(changes => {
   if (changes.some(({ target }) => (target.parentElement ?? target).closest?.("[data-testid=stMain]")))
     requestAnimationFrame(() => watch.changed = performance.now());
 }).observe(document, { subtree: true, childList: true, characterData: true });
 """
 AT_REST = f"() => watch.changed > watch.clicked && performance.now() - watch.changed > 500 && ({IDLE})()"
+WAITED = "watch.changed - watch.clicked"
 FIGURES = """() => [...document.querySelectorAll('.js-plotly-plot')].map(({ data, layout }) =>
     JSON.parse(JSON.stringify({ data, layout }, (key, value) => key == '_inputArray' ? undefined : value)))"""
 
@@ -63,7 +67,7 @@ class Visitor:
             page.get_by_role("combobox", name=control).click()
             page.get_by_role("option", name=value, exact=True).click()
         page.wait_for_function(AT_REST, polling=100)
-        return page.evaluate("watch.changed - watch.clicked")
+        return page.evaluate(WAITED)
 
     def go_through(self, control: str, values: list[str]) -> tuple[list[float], dict[str, list], int]:
         """The time of each change, the figures at each value, and the most bytes that one change brought."""
@@ -122,11 +126,12 @@ def main() -> None:
                 (folder / f"{control}.json").write_text(json.dumps(figures))
                 visitor.visit(f"{url}/?control={control}")
                 bare = visitor.go_through(control, values)[0]
-                cells = [control, f"{rows:,} rows" if control in small else "Breast cancer sample"]
-                cells += [f"{median(each):.0f} ms ({max(each):.0f})" for each in (times, bare)]
-                cells += [f"{median(times) / median(bare):.1f}×", f"{sent / 1000:.0f} kB"]
-                cells += [f"{small[control][2] / 1000:.0f} kB" if control in small else ""]
-                print(f"| {' | '.join(cells)} |", flush=True)
+                table = f"{rows:,} rows" if control in small else "Breast cancer sample"
+                sizes = [f"{sent / 1000:.0f} kB", f"{small[control][2] / 1000:.0f} kB" if control in small else ""]
+                for title, part in (PAGE_PARTS if control == "Page" else {control: slice(None)}).items():
+                    cells = [title, table, *(f"{median(t[part]):.0f} ms ({max(t[part]):.0f})" for t in (times, bare))]
+                    cells += [f"{median(times[part]) / median(bare[part]):.1f}×", *sizes]
+                    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """The fold board with its controls, and the selected fold's rows."""
 
+from dataclasses import replace
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -82,6 +85,7 @@ def _chart(result: Result, view: View) -> None:
                     choices.put("fold", point["customdata"] + 1)
 
         about = f"The fold board: {', '.join(panels)} for each fold of {result.splits.name}."
-        figures.show(
-            fold_board(result, figures.theme(), view, panels), key, about, on_select=select, selection_mode="points"
-        )
+        theme = figures.theme()
+        shown = results.key(), theme, replace(view, training=None), view.training is None
+        figure = session.latest(key, shown, partial(fold_board, result, theme, view, panels))
+        figures.show(figure, key, about, on_select=select, selection_mode="points")

@@ -63,6 +63,12 @@ def put(name: str, value: Any) -> None:
     store().home(name)[name] = value
 
 
+def put_or_clear(values: dict[str, Any]) -> None:
+    """None goes back to the default."""
+    for name, value in values.items():
+        clear(name) if value is None else put(name, value)
+
+
 def clear(*names: str) -> None:
     """Back to the default."""
     store().awaited = None
@@ -93,6 +99,12 @@ def reject(name: str) -> None:
         store().from_link.discard(name)
         _say_ignored(name, value)
     write_link()
+
+
+def snapshot() -> tuple[str, dict[str, Any]]:
+    """Differs whenever a choice does."""
+    held = store()
+    return held.source, held.of(held.source)
 
 
 def use_source(source: str) -> None:

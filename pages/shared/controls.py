@@ -87,7 +87,10 @@ def control(name: str, setting: Setting, value: Any = ..., on_change: Change | N
     return value
 
 
-def controls(prefix: str, settings: Mapping[str, Setting]) -> dict[str, Any]:
-    """A widget for each setting, stored as `prefix.name`."""
-    choices.under(prefix, known=settings)
-    return {name: control(f"{prefix}.{name}", setting) for name, setting in settings.items()}
+def folded(label: str, key: str, draw: Callable[[], None], **look: Any) -> None:
+    """An expander that is filled only while it is open: hidden widgets cost the browser as much as shown ones."""
+    st.session_state[key] = st.session_state.get(key, False)  # or a new label would close it
+    box = st.expander(literal(label), key=key, on_change="rerun", **look)
+    if box.open:
+        with box:
+            draw()

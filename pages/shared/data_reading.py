@@ -9,9 +9,10 @@ import streamlit as st
 from cvcore import Problem, Table
 from cvcore.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS
 from cvcore.tables.remarks import Remark
+from cvcore.tables.table import Reading
 from cvcore.words import counted, quoted
 from pages.shared import choices, source, text
-from pages.shared.controls import select
+from pages.shared.controls import folded, select
 
 FORMATS = {"text": "Text", "workbook": "A workbook", "parquet": "A Parquet file", "arff": "An ARFF file"}
 LAYOUT_OPTIONS = ("sheet", "header_row", "separator", "encoding")
@@ -76,23 +77,27 @@ def notes(table: Table, problem: Problem | None) -> None:
 
 
 def overrides(table: Table) -> None:
-    if reading := table.reading:
-        rows = {0: "No header"} | {row: f"Row {row}" for row in [*range(1, HEADER_ROWS), reading.header_row or 1]}
-        guesses: list[tuple[str, str, Mapping[Any, str], bool]] = [
-            ("sheet", "Sheet", {name: name for name in reading.sheets}, reading.sheet is not None),
-            ("header_row", "Column names", rows, reading.header_row is not None),
-            ("separator", "Separator", SEPARATORS, reading.separator is not None),
-            ("encoding", "Encoding", ENCODINGS, reading.encoding is not None),
-            ("decimal", "Decimal mark", DECIMAL_MARKS, reading.format == "text"),
-            ("date_order", "Date order", DATE_ORDERS, True),
-        ]
-        with st.expander("Change how the file is read", key="reading options"), st.container(horizontal=True):
-            for option, label, values, applies in guesses:
-                if applies:
-                    _override(option, label, values, getattr(reading, option))
+    if table.reading:
+        folded("Change how the file is read", "reading options", partial(_guesses, table.reading))
     if source.reading():
         label = "Back to the guessed reading and types"
         st.button(label, type="tertiary", icon=":material/undo:", on_click=choices.clear, args=["reading"])
+
+
+def _guesses(reading: Reading) -> None:
+    rows = {0: "No header"} | {row: f"Row {row}" for row in [*range(1, HEADER_ROWS), reading.header_row or 1]}
+    guesses: list[tuple[str, str, Mapping[Any, str], bool]] = [
+        ("sheet", "Sheet", {name: name for name in reading.sheets}, reading.sheet is not None),
+        ("header_row", "Column names", rows, reading.header_row is not None),
+        ("separator", "Separator", SEPARATORS, reading.separator is not None),
+        ("encoding", "Encoding", ENCODINGS, reading.encoding is not None),
+        ("decimal", "Decimal mark", DECIMAL_MARKS, reading.format == "text"),
+        ("date_order", "Date order", DATE_ORDERS, True),
+    ]
+    with st.container(horizontal=True):
+        for option, label, values, applies in guesses:
+            if applies:
+                _override(option, label, values, getattr(reading, option))
 
 
 def _override(option: str, label: str, values: Mapping[Any, str], in_use: Any) -> None:

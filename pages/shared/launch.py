@@ -1,5 +1,6 @@
 """The `foldwise` command: the same app and config as `streamlit run app.py`, with the browser opened."""
 
+import gc
 import os
 import sys
 import threading
@@ -28,4 +29,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         address = f"http://localhost:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     keep_warm()
+    # Streamlit collects garbage after every run. Unless the libraries are set aside, that takes longer than the run.
+    gc.freeze()
     yield

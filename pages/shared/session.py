@@ -33,6 +33,11 @@ def latest(name: str, key: object, compute: Callable[[], Value]) -> Value:
 
 
 def problem_or_error() -> Problem | InputError:
+    """Asked for many times in a run, so the choices are checked again only when one of them has changed."""
+    return latest("problem as chosen", choices.snapshot(), _problem_or_error)
+
+
+def _problem_or_error() -> Problem | InputError:
     table = source.table()
     overrides = _problem_overrides(table)
     rows = choices.get(work.SUBSAMPLE, None, lambda rows: isinstance(rows, int) and rows >= LEAST_ROWS)
@@ -49,7 +54,7 @@ def problem_or_error() -> Problem | InputError:
     found = latest("problem", (table.key, overrides, rows), define)
     if isinstance(found, InputError) and (linked := choices.store().from_link & set(PROBLEM_CHOICES) & set(overrides)):
         choices.reject(max(linked, key=PROBLEM_CHOICES.index))
-        return problem_or_error()
+        return _problem_or_error()
     return found
 
 
@@ -86,8 +91,7 @@ def override(**changes: Any) -> None:
         choices.clear("task", "positive", "features", *(n for n in ("groups", "time") if choices.get(n) == target))
     if "task" in changes:
         choices.clear("positive")
-    for name, value in changes.items():
-        choices.clear(name) if value is None else choices.put(name, value)
+    choices.put_or_clear(changes)
 
 
 def seed() -> int:

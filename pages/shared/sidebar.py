@@ -5,6 +5,9 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from cvcore import InputError, Problem
 from cvcore.evaluation import SEED
@@ -14,7 +17,7 @@ from cvcore.settings import Setting
 from cvcore.techniques import TECHNIQUES, Technique
 from cvcore.words import counted, quoted
 from pages.shared import choices, session, source, text
-from pages.shared.controls import control, pick, select
+from pages.shared.controls import control, folded, pick, select
 
 TASKS = {"classification": "A class (classification)", "regression": "A number (regression)"}
 FORMATS = "CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF. It is never sent anywhere else."
@@ -43,24 +46,29 @@ def _data() -> None:
     select("Data", "source", options, choices.store().source, choices.use_source, help=sample and sample.about)
     # A fresh key empties the uploader, so that the list above is the one place that names the data in use.
     attempt = st.session_state.setdefault("uploads", 0)
-    given = st.file_uploader("Or your own table", key=f"uploader {attempt}", help=FORMATS)
-    if given:
-        if refusal := session.latest("refusal", given.file_id, lambda: _refusal(given.name, given.getvalue())):
-            text.error(refusal)
-            return
+    if given := st.file_uploader("Or your own table", key=f"uploader {attempt}", help=FORMATS):
+        _take(given)
         st.session_state["uploads"] += 1
         st.rerun()
+    chosen_then, refusal = st.session_state.get("refusal", (None, ""))
+    if chosen_then == choices.snapshot():
+        text.error(refusal)
+    else:
+        st.session_state.pop("refusal", None)
     if choices.store().awaited:
         st.info("This link was made for an uploaded file. Upload it again to get its choices back.")
 
 
-def _refusal(name: str, content: bytes) -> str:
-    """Empty if the file was loaded."""
+def _take(given: UploadedFile) -> None:
+    """A refusal is shown until the visitor chooses anything else."""
     try:
-        source.accept(name, content)
+        source.accept(given.name, given.getvalue())
+        st.session_state.pop("refusal", None)
     except InputError as error:
-        return f"{quoted(name)} was not loaded. {error}"
-    return ""
+        st.session_state["refusal"] = choices.snapshot(), f"{quoted(given.name)} was not loaded. {error}"
+    # Streamlit would keep every file until the visitor leaves.
+    if (context := get_script_run_ctx()) and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, given.file_id)
 
 
 def _overriding(name: str) -> Callable[[Any], None]:
@@ -73,7 +81,8 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
     guessed = problem and choices.get("target") != target and choices.store().source not in SAMPLES
     label = "Target (guessed)" if guessed else "Target"
     select(label, "target", columns, target, _overriding("target"), help="The column to predict.")
-    with st.expander(text.literal(_task_in_words(problem)), type="compact", key="target options"):
+
+    def options() -> None:
         task = problem.task if problem else choices.get("task")
         select("The target is", "task", TASKS, task, _overriding("task"))
         if problem and problem.positive is not None:
@@ -83,6 +92,8 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
         for name in SPLITTING_COLUMNS:
             if name != beside_technique:
                 _splitting_column(name, problem)
+
+    folded(_task_in_words(problem), "target options", options, type="compact")
 
 
 def _splitting_column(name: str, problem: Problem | None) -> None:
@@ -111,13 +122,15 @@ def _model(problem: Problem) -> None:
     titles = {key: MODELS[key].title for key in models_for(problem.task)}
     key = pick("Model", "model", titles, help=MODELS[session.model_key()].about)
     family = MODELS[key]
-    if not family.settings:
-        return
-    with st.expander("Model settings" + ", tuned" * session.is_tuned(), type="compact", key="model options"):
+
+    def options() -> None:
         for name, setting in session.model_settings(key).items():
             control(f"model.{key}.{name}", setting, disabled=session.is_tuned() and name in family.search)
         if family.search:
             control(session.TUNED, TUNE)
+
+    if family.settings:
+        folded("Model settings" + ", tuned" * session.is_tuned(), "model options", options, type="compact")
 
 
 def _technique(problem: Problem) -> None:
@@ -134,12 +147,15 @@ def _technique(problem: Problem) -> None:
         text.aside(f"{counted(fits, 'fit')}. {chosen.use}")
     except InputError:
         text.aside(chosen.use)  # the page itself says what is missing
-    with st.expander("Pros, cons and settings", type="compact", key="technique options"):
+
+    def options() -> None:
         text.aside(f"For: {chosen.pros}")
         text.aside(f"Against: {chosen.cons}")
         for name in names[1:]:
             _technique_control(chosen, name)
         control("seed", SEED)
+
+    folded("Pros, cons and settings", "technique options", options, type="compact")
     if chosen != best:
         st.button(
             "Back to the recommended folds",

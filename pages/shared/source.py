@@ -2,8 +2,11 @@
 
 import hashlib
 import io
+import threading
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
+import psutil
 import streamlit as st
 
 from cvcore import InputError, Table, read_table
@@ -13,14 +16,21 @@ from cvcore.tables.options import checked_options
 from pages.shared import choices
 from pages.shared.text import notice
 
+MOST_HELD = psutil.virtual_memory().total // 4
+"""Bytes for all visitors' files and tables. The rest is for reading and fitting them."""
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Upload:
     """Streamlit forgets an upload on a change of page, so its bytes are kept here."""
 
     source: str
     name: str
     content: bytes
+
+
+_held: WeakKeyDictionary[Upload, int] = WeakKeyDictionary()
+_claiming = threading.Lock()
 
 
 def upload() -> Upload | None:
@@ -30,7 +40,10 @@ def upload() -> Upload | None:
 def accept(name: str, content: bytes) -> None:
     """Makes this file the table in use. On an `InputError`, nothing changes."""
     new = Upload(choices.FILE + hashlib.sha256(content).hexdigest()[:12], name, content)
-    st.session_state["table"] = (new.source, {}, _read(new, {}))
+    _claim(new, len(content))
+    read = _read(new, {})
+    _claim(new, len(content) + int(read.frame.memory_usage(deep=True).sum()))
+    st.session_state["table"] = (new.source, {}, read)
     st.session_state["upload"] = new
     choices.use_source(new.source)
 
@@ -68,3 +81,16 @@ def _read(file: Upload, overrides: dict) -> Table:
     checked_options(overrides)  # they may come from a link
     with st.spinner("Reading the file"):
         return read_table(io.BytesIO(file.content), name=file.name, **overrides)
+
+
+def _claim(file: Upload, size: int) -> None:
+    """The claim ends when the visitor replaces the file or leaves. Someone who is alone is never refused."""
+    own = (file, upload())
+    with _claiming:
+        others = sum(held for each, held in _held.items() if each not in own)
+        if others and others + size > MOST_HELD:
+            raise InputError(
+                "The server's memory is full of other visitors' tables. "
+                "Try a smaller file, or try again a few minutes after someone has left."
+            )
+        _held[file] = size

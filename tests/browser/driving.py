@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 APP = Path(__file__).parents[2] / "app.py"
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+LAUNCH = {"executable_path": CHROMIUM, "args": ["--disable-gpu", *OFFLINE]}
 PATIENCE = 120
 IDLE = """() => document.querySelector('.stApp')?.dataset.testScriptState === 'notRunning'
     && document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
@@ -48,7 +49,7 @@ def _answers(url):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", *OFFLINE])
+        yield playwright.chromium.launch(**LAUNCH)
 
 
 def new_page(browser, width=1440, height=900, **options):

@@ -53,6 +53,11 @@ def choose(app, name, option):
     return settle(app.selectbox(key_of(app, name)).select(option).run())
 
 
+def unfold(app, key):
+    app.session_state[key] = True
+    return settle(app.run())
+
+
 def plain(markdown):
     return re.sub(r"\\(.)", r"\1", markdown).replace("\u2060", "")
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.examples import messy_frame
-from tests.pages.app import go_to, open_page, settle, upload
+from tests.pages.app import go_to, open_page, settle, unfold, upload
 
 PAGES = ("validate", "data", "compare", "tune", "learn", "report")
 FILES = {
@@ -61,6 +61,8 @@ def assert_nothing_is_left_over(app, steps):
 @pytest.mark.parametrize("seed", range(4))
 def test_random_choices_raise_nothing_and_leave_nothing_stale(seed):
     chance, app, steps = random.Random(seed), open_page(data="iris"), []
+    for key in ("target options", "model options", "technique options"):
+        unfold(app, key)
     for step in range(1, 31):
         action = chance.random()
         if action < 0.12:

@@ -4,7 +4,7 @@ from cvcore.samples import SAMPLES
 from cvcore.techniques import TECHNIQUES
 from pages.shared import link
 from tests.examples import messy_frame
-from tests.pages.app import choose, go_to, key_of, open_page, settle, upload, words
+from tests.pages.app import choose, go_to, key_of, open_page, settle, unfold, upload, words
 
 MESSY = messy_frame(n_rows=120).to_csv(index=False).encode()
 
@@ -61,10 +61,10 @@ def test_each_table_keeps_its_own_choices():
 
 def test_a_link_opens_the_same_screen():
     app = choose(choose(open_page(data="wine"), "model", "Nearest neighbours"), "technique", "K-fold")
-    settle(app.slider("model.knn.n_neighbors").set_value(9).run())
+    settle(unfold(app, "model options").slider("model.knn.n_neighbors").set_value(9).run())
     again = open_page(**app.query_params)
     assert again.header[0].value == app.header[0].value
-    assert again.slider("model.knn.n_neighbors").value == 9
+    assert unfold(again, "model options").slider("model.knn.n_neighbors").value == 9
 
 
 def test_a_model_that_suits_only_the_awaited_file_comes_back_with_it():
