@@ -7,9 +7,10 @@ from typing import Any
 
 from cvcore.engine import predict
 from cvcore.engine.jobs import announce
-from cvcore.errors import InputError, check_made_by
-from cvcore.models import Learner, Model, as_learner, models_for
+from cvcore.errors import InputError
+from cvcore.models import Learner, Model, as_learners, models_for
 from cvcore.problem import Problem
+from cvcore.problem.problem import check_problem
 from cvcore.scoring import BASELINE, Answers, Result
 from cvcore.scoring.result import Run, check_result, fair_baseline
 from cvcore.settings import Setting
@@ -17,10 +18,6 @@ from cvcore.techniques import Given, Technique, recommend
 from cvcore.words import quoted
 
 SEED = Setting("Seed", 0, "The same seed gives the same folds and the same models.", high=2**32 - 1)
-
-
-def check_problem(problem: object) -> None:
-    check_made_by("define_problem", Problem, problem)
 
 
 def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: int = 0) -> Result:
@@ -39,8 +36,7 @@ def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: 
 def with_models(result: Result, models: Any) -> Result:
     """These models on the folds of `result`, fitting only those that it does not hold already."""
     check_result(result)
-    given = [as_learner(model) for model in (models if isinstance(models, list | tuple) else [models])]
-    learners = list(dict.fromkeys([*given, Model(BASELINE)]))
+    learners = list(dict.fromkeys([*as_learners(models), Model(BASELINE)]))
     runs = {run.learner: run for run in result.runs.values()}
     new = [learner for learner in learners if learner not in runs]
     made = predict(result.problem, result.splits, new, result.seed, announce)

@@ -9,6 +9,13 @@ import numpy as np
 from cvcore.errors import InputError
 
 
+def written(value: Any, unset: str = "no limit") -> str:
+    """A setting's value, for people."""
+    if type(value) is int:
+        return f"{value:,}"
+    return unset if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
 @dataclass(frozen=True)
 class Setting:
     label: str
@@ -22,7 +29,7 @@ class Setting:
     """How the choice None is written."""
 
     def written(self, value: Any) -> str:
-        return self.unset if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+        return written(value, self.unset)
 
     def allows(self, value: object) -> bool:
         if self.choices:

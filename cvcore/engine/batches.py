@@ -17,6 +17,7 @@ LEAST_TASK_SECONDS = 0.01
 @dataclass(frozen=True)
 class Size:
     rows: int
+    folds: int
     tested: float
     """Test rows in the average fold."""
     width: int
@@ -29,7 +30,7 @@ class Size:
     @classmethod
     def of(cls, data: Encoded, splits: Splits) -> "Size":
         tested, steady = len(splits.test_rows) / len(splits), not len(data.gappy) and not data.crowded
-        return cls(splits.n_rows, tested, data.width, data.n_classes, splits.trains is None, steady)
+        return cls(splits.n_rows, len(splits), tested, data.width, data.n_classes, splits.trains is None, steady)
 
     @property
     def leave_one_out(self) -> bool:
@@ -69,6 +70,4 @@ def refit_seconds(learner: Learner, size: Size) -> float:
     """One fold, to within a factor of ten or so."""
     if not isinstance(learner, Model):
         return TASK_SECONDS + 1e-6 * size.cells
-    per_cell = {"tree": 2e-7, "forest": 1e-5, "boosting": 2e-6, "svm": 2e-10 * size.rows, "logistic": 3e-7}
-    fixed = {"forest": 0.05, "boosting": 0.05}.get(learner.key, 1e-3)
-    return fixed + size.cells * per_cell.get(learner.key, 5e-8 + 1e-10 * size.tested)
+    return learner.family.seconds(size.rows, size.cells)

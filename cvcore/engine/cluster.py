@@ -12,7 +12,7 @@ from typing import Any
 
 from cvcore.engine.jobs import POLL_SECONDS, WorkerLost, checkpoint
 from cvcore.engine.pool import Batch, shared_pool
-from cvcore.engine.worker import Parcel, Reply, Work, pack, unpack
+from cvcore.engine.work import Parcel, Reply, Work, pack, unpack
 
 VARIABLE = "FOLDWISE_DASK_SCHEDULER"
 CONNECT_SECONDS = 5

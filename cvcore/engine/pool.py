@@ -14,7 +14,8 @@ from typing import Any
 from joblib import cpu_count
 
 from cvcore.engine.jobs import POLL_SECONDS, WorkerLost
-from cvcore.engine.worker import Parcel, Reply, Unsendable, Worker
+from cvcore.engine.work import Parcel, Reply, Unsendable
+from cvcore.engine.worker import Worker
 
 CORES = cpu_count()
 

@@ -14,6 +14,7 @@ from cvcore.engine.prepare import check_memory, encode
 from cvcore.engine.refit import Outcomes, refit_pipelines, refit_prepared
 from cvcore.engine.runner import run_tasks
 from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
+from cvcore.engine.shortcuts.votes import TREE_WIDTH
 from cvcore.errors import InputError
 from cvcore.models import Learner, Model
 from cvcore.problem import Problem
@@ -24,6 +25,8 @@ QUICK_SECONDS = 0.03
 """Array work shorter than this gains nothing from workers."""
 LARGE_CELLS = 3_000_000
 """Array work on a matrix this large stays in one process, with one copy of it."""
+LIGHT_SECONDS = 3e-7
+"""Per cell and fold. Heavier work repays a copy for each worker."""
 MOST_LOCAL_WIDTH = 1_000
 """Wider than this, one factorisation is too long to go without a chance to cancel."""
 
@@ -111,7 +114,8 @@ class _Run:
         folds = np.flatnonzero(self.pending[models].any(axis=0))
         cost, size = shortcut.cost(self.size, len(models)), self.size
         seconds = None if shortcut.fits_estimators else cost.of(len(folds))
-        large = size.rows * size.width >= LARGE_CELLS and size.width <= MOST_LOCAL_WIDTH
+        light = size.width <= MOST_LOCAL_WIDTH and cost.per_fold < LIGHT_SECONDS * size.cells
+        large = size.cells >= LARGE_CELLS and light
         local = seconds is not None and (seconds < QUICK_SECONDS or large)
         shared = (shortcut, self.data, self.splits, {model: self.estimators[model] for model in models})
         tasks = batches(folds, cost, spread=not local)
@@ -170,8 +174,8 @@ def _plain(model: Model) -> bool:
 
 
 def _ties_follow_threads(model: Model, size: Size) -> bool:
-    """Past 15 columns, scikit-learn shares blocks of 256 rows among threads, and that decides tied neighbours."""
-    return model.key == "knn" and size.width > 15 and size.rows > 256
+    """Without a tree, scikit-learn shares blocks of 256 rows among threads, and that decides tied neighbours."""
+    return model.key == "knn" and size.width > TREE_WIDTH and size.rows > 256
 
 
 def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Splits) -> InputError:

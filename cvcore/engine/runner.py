@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from cvcore.engine.cluster import on_cluster, scheduler_address
 from cvcore.engine.jobs import checkpoint, current_job, parts
 from cvcore.engine.pool import CORES, Batch, Pool, shared_pool
-from cvcore.engine.worker import Unsendable, Work, conditions, inside_task, pack
+from cvcore.engine.work import Unsendable, Work, conditions, inside_task, pack
 
 __all__ = ["CORES", "keep_warm", "run_tasks", "timed", "warm_up"]
 

@@ -38,6 +38,8 @@ class Family:
     """Where we depart from scikit-learn's defaults."""
     unit_free: Callable[[dict[str, Any]], dict[str, Any] | None] = lambda params: None
     """For a regressor whose parameters are in the target's units: those to use on a standardised target, if any."""
+    seconds: Callable[[int, int], float] = lambda rows, cells: 1e-3 + 5e-8 * cells
+    """One fit, to within a factor of ten or so. It only sizes tasks: the estimate that users see is measured."""
 
     def settings_for(self, problem: Problem) -> dict[str, Setting]:
         presets = self.presets(problem)
@@ -86,6 +88,7 @@ MODELS: dict[str, Family] = {
         settings={"C": FLEXIBILITY},
         search={"C": POWERS[:-2:2]},
         presets=_converging,
+        seconds=lambda rows, cells: 1e-3 + 3e-7 * cells,
     ),
     "lda": Family(
         "Linear discriminant",
@@ -147,6 +150,7 @@ MODELS: dict[str, Family] = {
             "weights": Setting("Votes", "uniform", "Equal, or more for nearer rows.", ("uniform", "distance")),
         },
         search={"n_neighbors": (51, 25, 15, 9, 5, 3, 1)},
+        seconds=lambda rows, cells: 1e-3 + (5e-8 + 1e-11 * rows) * cells,
     ),
     "svm": Family(
         "Support vector machine",
@@ -159,6 +163,7 @@ MODELS: dict[str, Family] = {
         },
         search={"C": (0.1, 1.0, 10.0, 100.0), "gamma": (0.001, 0.01, 0.1, 1.0)},
         unit_free=lambda params: params,
+        seconds=lambda rows, cells: 1e-3 + 2e-10 * rows * cells,
     ),
     "tree": Family(
         "Decision tree",
@@ -168,6 +173,7 @@ MODELS: dict[str, Family] = {
         scaled=False,
         settings={"max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"max_depth": (1, 2, 3, 4, 6, 8, 12, None)},
+        seconds=lambda rows, cells: 1e-3 + 2e-7 * cells,
     ),
     "forest": Family(
         "Random forest",
@@ -177,6 +183,7 @@ MODELS: dict[str, Family] = {
         scaled=False,
         settings={"n_estimators": TREES, "max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"max_depth": (3, 8, None), "n_estimators": (25, 50, 100)},
+        seconds=lambda rows, cells: 0.05 + 1e-5 * cells,
     ),
     "boosting": Family(
         "Gradient boosting",
@@ -192,6 +199,7 @@ MODELS: dict[str, Family] = {
         search={"learning_rate": (0.03, 0.1, 0.3), "max_iter": (25, 50, 100, 200)},
         # Early stopping holds out random rows, blind to groups and time, and only on large tables.
         presets=lambda problem: {"early_stopping": False},
+        seconds=lambda rows, cells: 0.05 + 2e-6 * cells,
     ),
 }
 

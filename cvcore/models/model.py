@@ -1,6 +1,7 @@
 """A model with its parameters, as a value."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -121,7 +122,13 @@ class Custom(Learner):
         return Pipeline([*preprocessing(problem, scaled=False), ("model", estimator)])
 
 
-def as_learner(model: Any) -> Learner:
+def as_learners(models: Any) -> list[Learner]:
+    """From one model or several."""
+    several = isinstance(models, Iterable) and not isinstance(models, str | Mapping | BaseEstimator)
+    return [_as_learner(model) for model in (models if several else [models])]
+
+
+def _as_learner(model: Any) -> Learner:
     if isinstance(model, Learner):
         return model
     if isinstance(model, str):

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from cvcore.errors import InputError
-from cvcore.evaluation import SEED, check_problem
+from cvcore.evaluation import SEED
 from cvcore.problem import Problem
+from cvcore.problem.problem import check_problem
 from cvcore.studies.drawing import drawn_rows
 from cvcore.studies.structure import units_of
 from cvcore.techniques import Splits, Technique

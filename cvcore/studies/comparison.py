@@ -9,7 +9,7 @@ from cvcore.scoring import BASELINE, Metric, Result, compare, conclusion, correc
 from cvcore.scoring.comparison import SIGNIFICANT, ranked
 from cvcore.scoring.result import check_result
 from cvcore.studies.folds import band_scores
-from cvcore.studies.wording import gap_in_words
+from cvcore.studies.wording import gap_in_words, p_in_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +37,7 @@ class ModelComparison:
             lead = gap_in_words(metric.sign * pair.difference, metric)
             row = {"Model": title(pair.a), "Against": title(pair.b), "Ahead by": f"{lead} ({low} to {high})"}
             chances = {"Chance better": pair.a_better, same: pair.same, "Chance worse": pair.b_better}
-            p_value = "p < 0.001" if pair.p_value < 0.001 else f"p = {pair.p_value:.2g}"
-            told = {"Told apart?": f"{'Yes' if pair.p_value < SIGNIFICANT else 'No'} ({p_value})"}
+            told = {"Told apart?": f"{'Yes' if pair.p_value < SIGNIFICANT else 'No'} ({p_in_words(pair.p_value)})"}
             if np.isnan(pair.p_value):
                 row, told = row | {"Ahead by": lead}, {"Told apart?": pair.note}
             rows.append(row | {name: _chance(value) for name, value in chances.items()} | told)
@@ -53,10 +52,11 @@ def compare_models(result: Result, metric: str | None = None) -> ModelComparison
     found, correction = result.score(best.model, metric).metric, ""
     if (rivals := table[table.model != BASELINE].estimate.count()) > 1:
         own, corrected, low, high = map(found.format, (best.estimate, best.corrected, best.low, best.high))
-        correction = (
-            f"{result.title(best.model)} comes first with {own}. Allowing for the luck of being the best of {rivals}, "
-            f"expect {corrected} ({low} to {high})."
-        )
+        first, luck = f"{result.title(best.model)} comes first with {own}", f"the luck of being the best of {rivals}"
+        if own == corrected:
+            correction = f"{first} ({low} to {high}). Allowing for {luck} makes no difference."
+        else:
+            correction = f"{first}. Allowing for {luck}, expect {corrected} ({low} to {high})."
     return ModelComparison(result, found, table, compare(in_order, metric), conclusion(result, metric), correction)
 
 

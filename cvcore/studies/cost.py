@@ -11,7 +11,7 @@ import pandas as pd
 from cvcore.engine import predict
 from cvcore.engine.runner import CORES, run_tasks, timed
 from cvcore.errors import InputError
-from cvcore.models import Learner, as_learner
+from cvcore.models import Learner, as_learners
 from cvcore.problem import Problem
 from cvcore.problem.evidence import Evidence
 from cvcore.studies.subsample import subsample
@@ -100,7 +100,7 @@ class Cost:
 
 def estimate(problem: Problem, models: Any, technique: Technique, seed: int = 0) -> Cost:
     """The cost of `evaluate` with these arguments. Finding it takes a few seconds if the work is slow."""
-    learners = [as_learner(model) for model in (models if isinstance(models, list | tuple) else [models])]
+    learners = as_learners(models)
     rows, folds = len(problem.y), technique.fits(problem)
     ladder = _Ladder(problem, technique, seed)
     pilots = [_pilot(ladder, learner, folds, len(learners) ** -0.5) for learner in learners]

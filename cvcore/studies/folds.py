@@ -59,10 +59,11 @@ class Membership:
 
 
 @remembered
-def membership(result: Result, order: Order) -> Membership:
+def membership(result: Result, order: Order, like: Result | None = None) -> Membership:
+    """`like` is another result on the same rows, to sort them by."""
     splits = result.splits
     edges = _equal_runs(len(splits), MOST_LINES)
-    rows = _shown_rows(_sorted_rows(result, order), splits.test_rows[splits.offsets[edges[:-1]]])
+    rows = _shown_rows(_sorted_rows(like or result, order), splits.test_rows[splits.offsets[edges[:-1]]])
     column_of = np.full(splits.n_rows, len(rows), dtype=np.int32)
     column_of[rows] = np.arange(len(rows))
 

@@ -14,7 +14,7 @@ def metric_table(result: Result, model: str | None = None) -> pd.DataFrame:
         write, undefined = score.metric.format, pd.isna(score.estimate)
         method = score.method.capitalize()
         if score.metric.per_class and len(result.problem.classes) > 2:
-            method += ", mean of the classes"
+            method += ", average of the classes"
         fold_mean = "" if score.note else write(result.over_folds(result.name(model), key)[0])
         rows.append(
             {
@@ -22,7 +22,7 @@ def metric_table(result: Result, model: str | None = None) -> pd.DataFrame:
                 "Score": write(score.estimate),
                 "95% interval": "" if undefined else " to ".join(map(write, score.interval)),
                 "Baseline": write(result.score(BASELINE, key).estimate),
-                "Mean of folds": fold_mean,
+                "Average of folds": fold_mean,
                 "Meaning": score.metric.about,
                 "Worked out": score.note if undefined else f"{method}. {score.note}".strip(),
             }

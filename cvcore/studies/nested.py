@@ -61,7 +61,7 @@ def nested(result: Result, model: str | None = None) -> Nested:
     if written(alike) == written(outer.estimate):
         own = f"The search's own best score, {written(inner)}, {gap}."
     else:
-        own = f"The search's own best score {gap}: {written(inner)} against {written(alike)}, as means over folds."
+        own = f"The search's own best score {gap}: {written(inner)} against {written(alike)}, as averages over folds."
     conclusion = f"Tuned inside each fold, it scores {outer} on rows that the search never saw. {own}"
     agreement = f"{votes.max():,} of {counted(len(table), 'fold')} chose {settings[votes.argmax()]}."
     return Nested(result, search, table, inner, outer, alike, conclusion, agreement)

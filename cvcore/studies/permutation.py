@@ -13,6 +13,7 @@ from cvcore.scoring import Metric, Result
 from cvcore.scoring.comparison import SIGNIFICANT
 from cvcore.settings import Setting
 from cvcore.studies.scope import Scope
+from cvcore.studies.wording import p_in_words
 from cvcore.techniques.grouped import group_codes
 from cvcore.techniques.time_ordered import time_steps
 
@@ -57,7 +58,7 @@ def permutation_test(
     verdict = "It is unlikely to be chance" if p_value <= SIGNIFICANT else "It could be chance"
     conclusion = (
         f"{verdict}: {f'{matched:,}' if matched else 'none'} of {len(chance):,} runs with a scrambled target "
-        f"did as well as its {scope.metric.format(score)} (p = {p_value:.2g})."
+        f"did as well as its {scope.metric.format(score)} ({p_in_words(p_value)})."
     )
     notes = (METHODS[scope.structure], *scope.notes)
     if lost := permutations - len(chance):

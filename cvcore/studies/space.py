@@ -1,23 +1,22 @@
 """A search space in people's terms: its labels, typed values, and which settings are simpler."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 from cvcore.errors import InputError
 from cvcore.models import Family, Model
+from cvcore.settings import written
 from cvcore.words import listed, quoted
 
-NO_LIMIT = "no limit"
+THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+"
+"""As `written` has them. Any other comma may be a decimal one, and is refused."""
 
 
 def label_of(family: Family, name: str) -> str:
     return family.settings[name].label if name in family.settings else name.replace("_", " ").capitalize()
-
-
-def written(value: Any) -> str:
-    return NO_LIMIT if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def described(model: Model, names: Iterable[str]) -> str:
@@ -51,11 +50,11 @@ def typed_values(family: Family, name: str, texts: Iterable[object]) -> list[Any
     whole = isinstance(usual[0], int)
     values: list[Any] = []
     for text in map(str, texts):
-        if None in usual and text.strip().lower() in (NO_LIMIT, "none"):
+        if None in usual and text.strip().lower() in (written(None), "none"):
             values.append(None)
             continue
         try:
-            value = float(text)
+            value = float(text.replace(",", "") if whole and re.fullmatch(THOUSANDS, text.strip()) else text)
         except ValueError:
             value = math.nan
         if not 0 < value < 1e9 or (whole and not value.is_integer()):

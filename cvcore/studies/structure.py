@@ -8,8 +8,7 @@ from cvcore.engine.jobs import checkpoint
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.techniques import GroupKFold, KFold, Splits, StratifiedKFold, Technique, TimeOrdered
-from cvcore.techniques.grouped import group_codes
-from cvcore.techniques.recommend import MOST_GROUPS_TO_BALANCE
+from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, group_codes
 from cvcore.techniques.time_ordered import time_steps
 
 INNER_FOLDS = 5
@@ -46,6 +45,6 @@ def inner_technique(problem: Problem, structure: Structure, trains: Iterable[np.
     if structure == "groups":
         k = k or max(2, min(INNER_FOLDS, fewest_units))
         few = units.max() < MOST_GROUPS_TO_BALANCE
-        return GroupKFold(k, stratify=bool(few and classified and largest_class >= k), shuffle=not few)
+        return GroupKFold(k, stratify=bool(classified and largest_class >= k), shuffle=not few)
     k = k or max(2, min(INNER_FOLDS, int(largest_class)))
     return (StratifiedKFold if classified and largest_class >= k else KFold)(k)

@@ -17,8 +17,9 @@ from cvcore.errors import InputError
 from cvcore.models import Family, Model
 from cvcore.problem import Problem
 from cvcore.scoring import Metric, find_metric
+from cvcore.studies.grid_search import grid_search
 from cvcore.studies.inner import InnerFolds
-from cvcore.studies.search import Search, grid_search, rounds, run_search
+from cvcore.studies.search import Search, rounds, run_search
 from cvcore.studies.structure import INNER_FOLDS, inner_technique, structure_of
 from cvcore.techniques import Given, Splits, Technique
 from cvcore.techniques.technique import FOLDS

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from cvcore.errors import InputError
-from cvcore.evaluation import SEED, check_problem, evaluate
+from cvcore.evaluation import SEED, evaluate
 from cvcore.models import Model
 from cvcore.problem import Problem
+from cvcore.problem.problem import check_problem
 from cvcore.scoring import BASELINE, Metric, Result
 from cvcore.studies.aside import set_aside
 from cvcore.studies.search import Search

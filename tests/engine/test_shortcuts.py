@@ -16,6 +16,7 @@ from cvcore.engine.shortcuts import (
     logistic,
     naive_bayes,
     neighbours,
+    sieve,
 )
 from cvcore.techniques import Splits
 from tests.engine.awkward import ROWS, TABLES, awkward_problem, held_to_refit, kinds_of_splits
@@ -41,6 +42,7 @@ CASES = {
     "lda, each row": (discriminant.LEAVE_ONE_OUT, [Model("lda")], (2, 3, 4), NARROW, ("nearly collinear", "crowded")),
     "naive bayes": (naive_bayes.SHORTCUT, BAYES, (2, 3, 4), TABLES, ()),
     "neighbours": (neighbours.SHORTCUT, NEIGHBOURS, (0, 2, 4), TABLES, TIED),
+    "sieve": (sieve.SHORTCUT, NEIGHBOURS, (0, 2, 4), TABLES, TIED),
     "logistic": (logistic.SHORTCUT, LOGISTIC, (2, 3, 4), TABLES, ()),
     "lasso": (lasso.SHORTCUT, [Model("lasso"), Model("lasso", alpha=0.2)], (0,), TABLES, ()),
     "forest": (ensembles.FOREST, FORESTS, (0, 2, 4), ["ties", "messy", "outlier"], ()),

@@ -9,6 +9,7 @@ from cvcore.engine.shortcuts import (
     logistic,
     naive_bayes,
     neighbours,
+    sieve,
 )
 from cvcore.engine.shortcuts.shortcut import Shortcut, take_shortcut
 
@@ -21,6 +22,7 @@ SHORTCUTS = (
     discriminant.SHORTCUT,
     naive_bayes.SHORTCUT,
     neighbours.SHORTCUT,
+    sieve.SHORTCUT,
     logistic.SHORTCUT,
     lasso.SHORTCUT,
     ensembles.FOREST,

@@ -7,15 +7,12 @@ from typing import Any
 import numpy as np
 
 from cvcore.engine.batches import Size
+from cvcore.engine.shortcuts import sieve
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
-from cvcore.engine.shortcuts.shortcut import Shortcut, is_count, one_of
-
-TIE = 1e-10
-"""Squared distances this near, as a share of the squares that they are computed from, may be ordered either way."""
-SPARE = 4
-"""Neighbours fetched beyond the last that is wanted, to see where a tie ends."""
+from cvcore.engine.shortcuts.shortcut import Shortcut
+from cvcore.engine.shortcuts.votes import PARAMETERS, SPARE, TIE, vote
 
 
 def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
@@ -27,7 +24,7 @@ def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
     for entries in stretches(len(splits.test_rows), max(4 * CACHED_CELLS / splits.n_rows, 32)):
         nearest = _nearest(design, squares, precisions, entries, most)
         for answers, estimator in zip(values, estimators, strict=True):
-            answers[entries] = _vote(*nearest, estimator, design.n_classes)
+            answers[entries] = vote(*nearest, estimator, design.n_classes)
     for answers, estimator in zip(values, estimators, strict=True):
         yield answers, design.sound & (splits.train_sizes >= estimator.n_neighbors), estimator.weights == "uniform"
 
@@ -52,35 +49,14 @@ def _nearest(
     return found, TIE * (1 + own.T + found), design.outcomes[near.T], np.cumsum(times[local, near.T], axis=0)
 
 
-def _vote(
-    distances: np.ndarray, slack: np.ndarray, outcomes: np.ndarray, so_far: np.ndarray, estimator: Any, n_classes: int
-) -> np.ndarray:
-    k = estimator.n_neighbors
-    distances, outcomes, so_far = distances[: k + SPARE], outcomes[: k + SPARE], so_far[: k + SPARE]
-    rows = np.arange(distances.shape[1])
-    last = np.minimum((so_far < k).sum(axis=0), len(so_far) - 1)
-    tied = np.abs(distances - distances[last, rows]) <= slack[last, rows]
-    # Which of the tied rows get a vote is up to scikit-learn's search, so they must all get one, or all agree.
-    doubtful = (tied & (so_far > k)).any(axis=0) & (tied & (outcomes != outcomes[last, rows])).any(axis=0) | tied[-1]
-    votes = np.minimum(so_far[:k], k)
-    votes[1:] -= votes[:-1].copy()
-    if estimator.weights == "distance":
-        doubtful |= distances[0] < 1e4 * slack[0]
-        votes /= np.sqrt(distances[:k])
-    total = np.where(doubtful, np.nan, votes.sum(axis=0))
-    if not n_classes:
-        return (votes * outcomes[:k]).sum(axis=0) / total
-    cells = (rows * n_classes + outcomes[:k]).ravel()
-    return np.bincount(cells, votes.ravel(), len(rows) * n_classes).reshape(-1, n_classes) / total[:, None]
-
-
 def _suits(size: Size, n_models: int) -> bool:
     """scikit-learn's own search is quicker per test row, above all with few columns. We save its fits."""
-    return size.tested * size.rows < 150_000 * n_models**2 or size.tested < 50 or (n_models > 3 and size.width > 15)
+    quicker = size.tested * size.rows < 150_000 * n_models**2 or size.tested < 50
+    return quicker and not sieve.suits(size, n_models)
 
 
 SHORTCUT = Shortcut(
-    {"knn": {"n_neighbors": is_count, "weights": one_of("uniform", "distance")}},
+    PARAMETERS,
     partial(on_designs, _solve),
     lambda size, n_models: design_cost(
         size, 2e-4 * n_models, size.tested * (size.rows * (5e-9 + 6e-11 * size.width) + 5e-7 * n_models)

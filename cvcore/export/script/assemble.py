@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import pandas as pd
 import sklearn
 
+from cvcore.export.safe_csv import as_csv
 from cvcore.export.script import data, folds, models, scores
 from cvcore.export.script.source import INDENT, WIDTH, Source, literal
-from cvcore.export.sheets import as_csv
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
 from cvcore.words import listed, shortened

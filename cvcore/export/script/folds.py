@@ -3,6 +3,7 @@
 A technique that is not spelled out here still exports: its folds come with the script, as a file.
 """
 
+import inspect
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from cvcore.export.script.source import Code, Source, literal
 from cvcore.export.sheets import memberships
 from cvcore.problem import Problem
 from cvcore.techniques import Splits, Technique
+from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, dealt_groups, group_codes
 from cvcore.techniques.technique import MOST_QUANTILES
 
 
@@ -83,18 +85,28 @@ def _group_k_fold(technique: techniques.GroupKFold, job: Job) -> Iterator[str]:
     kind = sk.StratifiedGroupKFold if technique.stratify else sk.GroupKFold
     arguments = f"X, {strata}, {job.column('groups')}"
     may_depart = technique.stratify and (job.departed or job.inner)
-    if technique.repeats == 1 and not may_depart:
+    dealt = technique.stratify and group_codes(job.problem).max() >= MOST_GROUPS_TO_BALANCE
+    if technique.repeats == 1 and not may_depart and not dealt:
         yield job.split(kind, arguments, n_splits=technique.k, **job.shuffling(technique.shuffle))
         return
     keywords = {"shuffle": True, "random_state": Code("random")} if technique.shuffle else {}
 
     def cut(kind: type) -> str:
-        return f"list({job.source.call(kind, n_splits=technique.k, **keywords).text}.split({arguments}))"
+        plain = f"list({job.source.call(kind, n_splits=technique.k, **keywords).text}.split({arguments}))"
+        if not dealt or kind is sk.GroupKFold:
+            return plain
+        groups = job.column("groups")
+        tests = f"dealt_groups({strata}, {groups}, {technique.k}, {'random' if technique.shuffle else None})"
+        pairs = f"[(np.delete(np.arange(len(X)), test), test) for test in {tests}]"
+        return f"({pairs} if {groups}.nunique() > {MOST_GROUPS_TO_BALANCE} else {plain})" if job.inner else pairs
 
+    if dealt:
+        yield from inspect.getsource(dealt_groups).splitlines()
     if technique.shuffle:
         yield f"random = np.random.RandomState({job.seed})"
     if not may_depart:
-        yield f"folds = [fold for _ in range({technique.repeats}) for fold in {cut(kind)}]"
+        again = f"[fold for _ in range({technique.repeats}) for fold in {cut(kind)}]"
+        yield f"folds = {again if technique.repeats > 1 else cut(kind)}"
     elif technique.repeats == 1:
         yield f"folds = {cut(kind)}"
         yield "if not all(len(test) for _, test in folds):  # stratifying left a fold empty"
