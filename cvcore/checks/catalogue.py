@@ -17,6 +17,7 @@ from cvcore.checks import (
     too_few_rows,
 )
 from cvcore.checks.case import Case
+from cvcore.checks.effects import measured
 from cvcore.checks.finding import Finding, Severity
 from cvcore.engine.jobs import parts
 from cvcore.scoring import Result, find_metric
@@ -47,11 +48,12 @@ def audit(
     check_result(result)
     case = Case(result, result.name(model), find_metric(metric, result.problem.task).key, measure)
     findings = [replace(found, code=code) for code, check in CHECKS.items() if (found := check(case))]
-    return sorted(map(case.measured, parts(findings)), key=lambda finding: get_args(Severity).index(finding.severity))
+    findings = [measured(case, finding) for finding in parts(findings)]
+    return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
 
 
 def all_clear(findings: list[Finding]) -> str:
     """One line on the ways of flattering a score that were looked for and not found; empty if one was."""
-    if any(finding.severity != "caution" for finding in findings):
+    if any(finding.severity != "caution" or finding.code == "target-leak" for finding in findings):
         return ""
     return "Checked for related rows, copies, dependence on time and give-away columns: none found."

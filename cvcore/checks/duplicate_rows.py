@@ -17,7 +17,8 @@ def check(case: Case) -> Finding | None:
         else "Some rows are tested on a model that has trained on their copy."
     )
     if kept and (problem.evidence.entity or problem.structure == "time"):
-        return Finding(title, "handled", evidence)  # The question about entities or time settles the folds.
+        # The question about entities or time settles the folds.
+        return Finding(title, "handled", evidence, answers=(Answer("See the table", view="table"),))
     accidents = Answer("Copies of one case", "with copies kept together", {"groups": None}, "recommended", current=kept)
     genuine = Answer(
         "Separate cases",

@@ -10,6 +10,9 @@ Severity = Literal["flatters", "distorts", "handled", "caution"]
 """In rank order: the score may be too good; it may be off either way; it already allows for this; read it
 with this in mind."""
 
+View = Literal["table", "models", "rows"]
+"""The table and its columns; the comparison of models; the learning curve."""
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -22,12 +25,19 @@ class Answer:
     """For `define_problem`, on top of the problem's own. None goes back to guessing."""
     technique: Technique | Literal["recommended"] | None = None
     metric: str | None = None
+    model: str | None = None
+    """The key of another model to use."""
     params: Mapping[str, Any] = field(default_factory=dict)
     """For the model, on top of its own."""
+    view: View | None = None
+    """Where to look, if the remedy is not a setting."""
     current: bool = False
     """Whether the audited result already follows it."""
     score: float | None = None
     """On the finding's metric, once measured."""
+
+
+MORE_ROWS = Answer("See if more rows would help", view="rows")
 
 
 @dataclass(frozen=True)

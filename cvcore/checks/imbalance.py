@@ -22,13 +22,16 @@ def check(case: Case) -> Finding | None:
     question, remedies = "", []
     if case.model_accepts("class_weight"):
         question = "Which should count equally when the model learns?"
-        weighted = getattr(case.learner, "params", {}).get("class_weight") is not None
+        weighted = case.params.get("class_weight") is not None
         remedies = [
             Answer(
                 "Classes", "with class weights", metric=_FAIR, params={"class_weight": "balanced"}, current=weighted
             ),
             Answer("Rows", "unweighted", params={"class_weight": None}, current=not weighted),
         ]
+    else:
+        weights = {"class_weight": "balanced"}
+        remedies = [Answer("Try a model that weighs the classes", metric=_FAIR, model="logistic", params=weights)]
     if case.metric == "accuracy":
         remedies.append(Answer("Show balanced accuracy", metric=_FAIR))
     return Finding("One class dominates", "caution", evidence, (problem.target,), question, tuple(remedies), _FAIR)

@@ -1,8 +1,16 @@
 """The model is no better than ignoring the features."""
 
 from cvcore.checks.case import Case
-from cvcore.checks.finding import Finding
+from cvcore.checks.finding import Answer, Finding
+from cvcore.models import MODELS, models_for
+from cvcore.models.preprocessing import encoded_width
 from cvcore.scoring import BASELINE, beats_baseline
+from cvcore.words import quoted
+
+_STRAIGHT = ("logistic", "lda", "naive_bayes", "linear", "ridge", "lasso")
+_ROWS_FOR_BOOSTING = 300
+_QUICK_TO_BOOST = 200
+"""In columns times classes. Past this the other model is offered, but not fitted unasked."""
 
 
 def check(case: Case) -> Finding | None:
@@ -17,6 +25,19 @@ def check(case: Case) -> Finding | None:
     return Finding(
         "Not clearly better than the baseline",
         "caution",
-        f"{score.metric.title} is {score}, and ignoring the features gets {baseline}. "
-        "Other features are more likely to help than another model.",
+        f"{score.metric.title} is {score}, and ignoring the features gets {baseline}. If other kinds of model do "
+        f"no better, the features say little about {quoted(case.problem.target)}.",
+        answers=(_other_kind(case), Answer("Compare models", view="models")),
     )
+
+
+def _other_kind(case: Case) -> Answer:
+    """A straight model may have missed a curve, and a flexible one may have lost a faint trend in the noise."""
+    problem = case.problem
+    if case.learner.key not in _STRAIGHT:
+        key = models_for(problem.task)[0]
+    else:
+        key = "boosting" if len(problem.y) >= _ROWS_FOR_BOOSTING else "knn"
+    name = MODELS[key].title.lower()
+    quick = key != "boosting" or encoded_width(problem) * max(1, len(problem.classes)) <= _QUICK_TO_BOOST
+    return Answer(f"Try {name}", f"with {name}" * quick, model=key)

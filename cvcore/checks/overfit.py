@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from cvcore.checks.case import Case, for_any_metric
-from cvcore.checks.finding import Answer, Finding
+from cvcore.checks.finding import MORE_ROWS, Answer, Finding
 from cvcore.errors import InputError
-from cvcore.models import Model
+from cvcore.models import Model, models_for
 from cvcore.scoring import BASELINE
 from cvcore.studies.training import training_score
 
@@ -42,13 +42,19 @@ def check(case: Case) -> Finding | None:
         f"{metric.title} is {metric.format(seen)} on rows it has trained on, and "
         f"{metric.format(unseen.estimate)} on the others. Only the second figure counts."
     )
-    simpler = _SIMPLER.get(learner.key, {}) if isinstance(learner, Model) else {}
-    answers = (
-        Answer("Try a simpler model", "with a simpler model", params=simpler),
+    return Finding("The model memorises", "caution", evidence, answers=_remedies(case))
+
+
+def _remedies(case: Case) -> tuple[Answer, ...]:
+    """The same model held back, or else the default one."""
+    own = isinstance(case.learner, Model) and case.learner.key in _SIMPLER
+    key = case.learner.key if own else models_for(case.problem.task)[0]
+    if own and _SIMPLER[key].items() <= case.params.items():
+        return (MORE_ROWS,)
+    return (
+        Answer("Try a simpler model", "with a simpler model", model=None if own else key, params=_SIMPLER[key]),
         Answer("Keep it", "as it is", current=True),
     )
-    offered = not simpler.items() <= getattr(learner, "params", {}).items()
-    return Finding("The model memorises", "caution", evidence, answers=answers if offered else ())
 
 
 @for_any_metric

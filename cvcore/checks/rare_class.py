@@ -32,6 +32,7 @@ def check(case: Case) -> Finding | None:
     if problem.structure == "independent" and 2 <= sizes.min() < folds:
         fewest = int(sizes.min())
         answers.append(Answer(f"Use {fewest} folds, each with every class", technique=StratifiedKFold(fewest)))
+    answers = answers or [Answer("See the classes", view="table")]
     title = "A class is scarce" if len(rare) == 1 else f"{len(rare):,} classes are scarce"
     return Finding(title, "caution", evidence, (problem.target,), answers=tuple(answers))
 

@@ -1,7 +1,7 @@
 """A column, or a simple formula of columns, gives the target away."""
 
 from cvcore.checks.case import Case
-from cvcore.checks.finding import Answer, Finding
+from cvcore.checks.finding import Answer, Finding, Severity
 from cvcore.problem.evidence import Leak
 from cvcore.words import listed, quoted
 
@@ -15,12 +15,16 @@ def check(case: Case) -> Finding | None:
     columns = tuple(name for leak in leaks for name in leak.columns)
     names, several = listed(map(quoted, columns), 3), len(columns) > 1
     them = "them" if several else "it"
-    title = f"{names} {'give' if several else 'gives'} the target away"
+    verb = "may give" if all(leak.doubtful for leak in leaks) else "give" if several else "gives"
+    title = f"{names} {verb} the target away"
     evidence = " ".join(_describe(leak, problem.target) for leak in leaks[:_MOST_DESCRIBED])
     in_use = [set(leak.columns) <= set(problem.features) for leak in leaks]
+    doubtful = all(leak.doubtful for leak, used in zip(leaks, in_use, strict=True) if used)
+    severity: Severity = "handled" if not any(in_use) else "caution" if doubtful else "flatters"
     others = [name for name in problem.features if name not in columns]
     if not others:
-        return Finding(title, "flatters", f"{evidence} No other feature is in use, so the model keeps {them}.", columns)
+        evidence += f" No other feature is in use, so the model keeps {them}."
+        return Finding(title, severity, evidence, columns, answers=(Answer("Choose other columns", view="table"),))
     if any(in_use):
         evidence += " If that is only known afterwards, the score will not hold."
     elif len(others) == len(problem.features):
@@ -39,11 +43,11 @@ def check(case: Case) -> Finding | None:
         current=any(in_use),
     )
     question = f"{'Are' if several else 'Is'} {names} known when you predict?"
-    return Finding(title, "flatters" if any(in_use) else "handled", evidence, columns, question, (without, known))
+    return Finding(title, severity, evidence, columns, question, (without, known))
 
 
 def _describe(leak: Leak, target: str) -> str:
-    names = listed(map(quoted, leak.columns), 8)
+    names = listed(map(quoted, leak.columns + leak.beside), 8)
     if leak.how == "bands":
         return f"{names} is {quoted(target)} cut into bands."
     source = {

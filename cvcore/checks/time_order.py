@@ -33,12 +33,14 @@ def check(case: Case) -> Finding | None:
     ungrouped = {"groups": None} if problem.overrides.get("groups") else {}
     later = Answer("Later rows", "on later rows", {"time": timing.column, **ungrouped}, "recommended", current=forward)
     within = Answer("The same period", mixed, {"time": False}, "recommended", current=not forward)
-    sign = _SIGNS[timing.sign].format(target=quoted(problem.target), time=quoted(timing.column))
+    sign = _SIGNS[timing.sign].format(
+        target=quoted(problem.target), time=quoted(timing.column) if timing.column else "the file"
+    )
     return Finding(
         "Rows depend on time",
         "handled" if forward else "caution" if grouped else "flatters",
         f"{sign} {consequence}",
-        (timing.column,),
+        (timing.column,) if timing.column else (),
         "Will you predict later rows, or fill in the same period?",
         (later, within),
     )

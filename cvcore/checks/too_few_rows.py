@@ -1,12 +1,16 @@
 """So few rows are tested that the score is mostly luck."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cvcore.checks.case import Case
-from cvcore.checks.finding import Answer, Finding
+from cvcore.checks.finding import MORE_ROWS, Answer, Finding
+from cvcore.techniques import GroupKFold, KFold
 from cvcore.words import counted
 
 _TOO_FEW, _ENOUGH = 50, 100
+_SHUFFLES = 10
 _WIDE = 0.25
 """For the interval of accuracy or R², between those numbers of rows."""
 
@@ -28,4 +32,13 @@ def check(case: Case) -> Finding | None:
             evidence,
             answers=(Answer("Test every row", technique="recommended"),),
         )
-    return Finding("There are few rows", "caution", f"{evidence} Four times as many would about halve that range.")
+    evidence += " Four times as many would about halve that range."
+    return Finding("There are few rows", "caution", evidence, answers=(*_reshuffling(case), MORE_ROWS))
+
+
+def _reshuffling(case: Case) -> list[Answer]:
+    """It adds no rows, but takes out the luck of one split."""
+    technique = case.result.technique
+    if not (isinstance(technique, KFold | GroupKFold) and technique.shuffle and technique.repeats < _SHUFFLES):
+        return []
+    return [Answer(f"Average {_SHUFFLES} shuffles", technique=replace(technique, repeats=_SHUFFLES))]

@@ -14,6 +14,7 @@ from cvcore.problem import vocabulary
 IDENTIFIER = "identifier"
 FREE_TEXT = "free text"
 _GLANCE = 1000
+_PERIOD = r"(?:FY ?)?(?:19|20)\d\d(?:\D{1,2}\d{1,4})?"
 
 
 def words_of(name: object) -> list[str]:
@@ -38,7 +39,9 @@ class Column:
 
     @cached_property
     def numbers(self) -> np.ndarray:
-        """Floats, with NaN for missing; dates count seconds. Not for text."""
+        """Floats, with NaN for missing; dates count seconds, and text its place in sorted order."""
+        if self.kind == "text":
+            return np.append(pd.factorize(self.levels, sort=True)[0], np.nan)[self.codes]
         if self.kind == "date":
             return (self.series - self.series.min()).dt.total_seconds().to_numpy()
         return self.series.to_numpy(dtype=float)
@@ -129,6 +132,21 @@ class Column:
     @property
     def holds_years(self) -> bool:
         return self.kind == "number" and np.nanmin(self.numbers) >= 1800 and np.nanmax(self.numbers) <= 2100
+
+    @cached_property
+    def holds_periods(self) -> bool:
+        """Numbers such as 20240217, or text such as 2024-W07 under a name for time. They sort in order of time."""
+        if self.kind == "number" and 19_000_101 <= np.fmax.reduce(self.numbers[:_GLANCE]) <= 21_001_231:
+            return not pd.to_datetime(self.levels.astype(int).astype(str), format="%Y%m%d", errors="coerce").hasnans
+        if self.kind != "text" or (vocabulary.CLOCKS | vocabulary.CYCLES).isdisjoint(self.words):
+            return False
+        levels = pd.Series(self.levels)
+        return levels.str.len().nunique() == 1 and bool(levels.str.fullmatch(_PERIOD).all())
+
+    @property
+    def is_sorted(self) -> bool:
+        steps = np.diff(self.numbers[~np.isnan(self.numbers)])
+        return bool((steps >= 0).all() or (steps <= 0).all())
 
     @property
     def named_as_number(self) -> bool:

@@ -18,6 +18,7 @@ from cvcore.tables import Table, table_from_frame
 from cvcore.words import counted, listed, quoted
 
 LEAK = "would give the target away"
+NAMES_THE_GROUP = "names the group again"
 NOT_CHOSEN = "not chosen"
 
 
@@ -44,7 +45,7 @@ def define_problem(
     frame, columns, tick_boxes = _labelled_rows(frame, columns, target)
     chosen = None if features is None else _chosen_features(frame, features, target)
     group_choice, time_choice = _choice(columns, frame, groups, target), _choice(columns, frame, time, target)
-    if time_choice and columns[time_choice].kind == "text":
+    if time_choice and columns[time_choice].kind == "text" and not columns[time_choice].holds_periods:
         raise InputError(
             f"{quoted(time_choice)} holds text, which gives no order in time. "
             "Mark it as a date, or choose a column of dates or numbers."
@@ -164,16 +165,16 @@ def _usable(columns: Mapping[str, Column], target: str, chosen: list[str] | None
 def _default_features(usable: Sequence[Column], dependence: Dependence) -> list[str]:
     """Neither the entity nor a leak, unless nothing else is left."""
     names = [column.name for column in usable]
-    leaking = {name for leak in dependence.evidence.leaks for name in leak.columns}
-    names = [name for name in names if not dependence.entity or name != dependence.entity.column] or names
-    return [name for name in names if name not in leaking] or names
+    for unwanted in (dependence.naming, dependence.evidence.leaking):
+        names = [name for name in names if name not in unwanted] or names
+    return names
 
 
 def _roles(columns: Mapping[str, Column], target: str, features: list[str], dependence: Dependence) -> dict[str, Role]:
     roles = dict.fromkeys(columns, Role("feature"))
-    leaking = {name for leak in dependence.evidence.leaks for name in leak.columns}
+    reasons = dict.fromkeys(dependence.naming, NAMES_THE_GROUP) | dict.fromkeys(dependence.evidence.leaking, LEAK)
     for name in columns.keys() - {target, *features}:
-        roles[name] = Role("left out", LEAK if name in leaking else columns[name].flaw or NOT_CHOSEN)
+        roles[name] = Role("left out", reasons.get(name) or columns[name].flaw or NOT_CHOSEN)
     if dependence.clock and dependence.structure == "time":
         roles[dependence.clock.name] = Role("time", "puts the rows in order")
     if entity := dependence.entity:

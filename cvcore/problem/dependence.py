@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from cvcore.problem.columns import Column
 from cvcore.problem.copies import find_copies, row_hashes
-from cvcore.problem.entities import chosen_entity, find_entity
+from cvcore.problem.entities import chosen_entity, find_entity, other_names
 from cvcore.problem.evidence import Copies, Entity, Evidence, Timing
 from cvcore.problem.leaks import find_leaks
 from cvcore.problem.problem import Structure, Task
@@ -29,6 +29,8 @@ class Dependence:
     groups: pd.Series | None
     entity: Entity | None
     """The one that `groups` comes from."""
+    naming: frozenset[str]
+    """The columns that name that entity."""
     clock: Column | None
 
 
@@ -56,13 +58,24 @@ def settle_dependence(
         timing = time_dependence(columns[time], survey) or Timing(time, "chosen", 0)
     clock = None if time is False else columns[time] if time else clock
 
+    if not (copies or found_timing):
+        copies = _restamped(usable, columns[target])
     leaks = find_leaks(survey, found, found_timing)
     evidence = Evidence(found or entity, copies, found_timing or timing, leaks)
     together = _together(entity, copies if entity is found and groups is not False else None)
     structure: Structure = "independent" if together is None else "groups"
-    if timing and _time_comes_first(timing, columns[timing.column], entity, groups, time):
+    if timing and _time_comes_first(timing, clock, entity, groups, time):
         structure = "time"
-    return Dependence(evidence, structure, together, entity, clock)
+    naming = frozenset([entity.column, *other_names(entity, usable)] if entity else ())
+    return Dependence(evidence, structure, together, entity, naming, clock)
+
+
+def _restamped(usable: Sequence[Column], target: Column) -> Copies | None:
+    """Rows that were entered again, with the same target and a new date."""
+    undated = [column for column in usable if column.kind != "date"]
+    if len(undated) == len(usable) or sum(column.continuous or column.distinct > 50 for column in undated) < 2:
+        return None
+    return find_copies([*undated, target], row_hashes([*undated, target]))
 
 
 def _shuffled(hashes: np.ndarray, copies: Copies | None) -> np.ndarray:
@@ -70,11 +83,13 @@ def _shuffled(hashes: np.ndarray, copies: Copies | None) -> np.ndarray:
     return np.random.default_rng(0).permutation(rows)
 
 
-def _time_comes_first(timing: Timing, clock: Column, entity: Entity | None, groups: Choice, time: Choice) -> bool:
+def _time_comes_first(
+    timing: Timing, clock: Column | None, entity: Entity | None, groups: Choice, time: Choice
+) -> bool:
     """What the user named wins. Otherwise, whichever has more to do with the target."""
     if bool(time) != bool(groups):
         return bool(time)
-    if entity is None:
+    if entity is None or clock is None:
         return True
     # Week 0 to 12 of a study comes round again for each new subject, unlike a date.
     since_start = clock.kind == "number" and np.nanmax(clock.numbers) < 1800 and clock.distinct <= max(30, entity.count)

@@ -5,9 +5,8 @@ column's name and form say "entity", the more alike its rows must be.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,66 +14,23 @@ import pandas as pd
 from cvcore.problem import vocabulary
 from cvcore.problem.columns import IDENTIFIER, Column, words_of
 from cvcore.problem.evidence import Entity
+from cvcore.problem.likeness import Comparer, Likeness
 from cvcore.problem.repeated import measured_in_turn
-from cvcore.problem.survey import Survey, between_shares, level_means, standardised
+from cvcore.problem.stems import as_text, stem_patterns
+from cvcore.problem.survey import Survey
 
 UNKNOWN = "(missing)"
 _FEWEST, _MANY, _MORE_THAN_A_CATEGORY = 5, 15, 50
 _MOST_CANDIDATES = 100
-_SEPARATORS = "-_./:# "
-_SUFFIX = r"(\d)[A-Za-z]+\d*$"
-
-
-@dataclass(frozen=True)
-class _Likeness:
-    features: float = 0
-    """Mean, over the features, of the share of variation between groups; 0 unless it is beyond chance."""
-    typical: float = 0
-    """The median of the same."""
-    target: float = 0
-    one_outcome: bool = False
-    """Whether the rows of each group all have the same target."""
-
-
-@dataclass(frozen=True, eq=False)
-class _Comparer:
-    survey: Survey
-
-    @cached_property
-    def _values(self) -> tuple[np.ndarray, np.ndarray]:
-        rows = self.survey.sample
-        inputs, owners = self.survey.inputs(rows)
-        if self.survey.task == "classification":
-            # Rows of one class are alike anyway, and that is what the model is meant to learn.
-            classes = self.survey.target.codes[rows]
-            inputs = standardised((inputs - level_means(classes, inputs)[1][classes]).round(9))
-        return np.ascontiguousarray(np.hstack([inputs, self.survey.outcomes(rows)])), owners
-
-    def likeness(self, name: str, sampled: pd.Series) -> _Likeness:
-        values, owners = self._values
-        codes = pd.factorize(sampled, sort=True)[0] + 1
-        shared = (codes > 0) & (np.bincount(codes)[codes] > 1)
-        levels, codes = np.unique(codes[shared], return_inverse=True)
-        if len(levels) < 3:
-            return _Likeness()
-        shares, beyond_chance = between_shares(codes, values if shared.all() else values[shared])
-        others = np.flatnonzero(owners != name)
-        target = shares[len(owners) :].mean() if beyond_chance[len(owners) :].mean() > 4 else 0
-        outcomes = self.survey.target.codes[self.survey.sample[shared]]
-        one_outcome = len(np.unique(codes + len(levels) * outcomes)) == len(levels)
-        if not len(others) or beyond_chance[others].mean() < 3:
-            return _Likeness(target=target, one_outcome=one_outcome)
-        source = pd.factorize(owners[others])[0]
-        per_column = np.bincount(source, shares[others]) / np.bincount(source)
-        return _Likeness(per_column.mean(), float(np.median(per_column)), target, one_outcome)
 
 
 def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
-    comparer = _Comparer(survey)
+    comparer = Comparer(survey)
     candidates = [column for column in columns if _could_be_entity(column)]
     candidates.sort(key=lambda column: (not (_noun(column.words) or column.named_as_id), column.kind != "text"))
     found = [_entity(column, comparer) for column in candidates[:_MOST_CANDIDATES]]
-    identifiers = [column for column in columns if column.kind == "text" and column.flaw == IDENTIFIER]
+    identifiers = [column for column in columns if column.flaw == IDENTIFIER and not column.holds_periods]
+    identifiers.sort(key=lambda column: column.kind != "text")
     found += [_stem_entity(column, comparer) for column in identifiers[:3]]
     # Holding out a group that stands for a class would hold out the class.
     classes = survey.target.distinct if survey.task == "classification" else 0
@@ -83,7 +39,15 @@ def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
 
 
 def chosen_entity(column: Column, survey: Survey) -> Entity:
-    return _described(column, _Comparer(survey).likeness(column.name, column.series.iloc[survey.sample]))
+    return _described(column, Comparer(survey).likeness(column.name, column.series.iloc[survey.sample]))
+
+
+def other_names(entity: Entity, columns: Sequence[Column]) -> list[str]:
+    """Columns that name the entity again, or parts of it: a patient's name beside the number, or each eye's."""
+    labels = [column for column in columns if column.kind == "text" or column.named_as_id]
+    labels = [column for column in labels if column.distinct >= max(_MANY, 0.9 * entity.count)]
+    own = pd.factorize(entity.labels)[0] if labels else 0
+    return [c.name for c in labels if len(pd.unique(own * (c.distinct + 1) + c.codes)) <= c.distinct / 0.9]
 
 
 def _preference(entity: Entity) -> tuple[bool, bool, float]:
@@ -91,7 +55,7 @@ def _preference(entity: Entity) -> tuple[bool, bool, float]:
 
 
 def _could_be_entity(column: Column) -> bool:
-    if column.kind == "date" or column.continuous or not 3 <= column.distinct < column.present:
+    if column.kind == "date" or column.continuous or column.holds_periods or not 3 <= column.distinct < column.present:
         return False
     subject = _subject(column.words)
     if subject in vocabulary.NEVER_ENTITIES:
@@ -116,7 +80,7 @@ def _noun(words: list[str]) -> str | None:
     return subject if subject in vocabulary.ENTITIES and vocabulary.COUNTING.isdisjoint(words) else None
 
 
-def _entity(column: Column, comparer: _Comparer) -> Entity | None:
+def _entity(column: Column, comparer: Comparer) -> Entity | None:
     likeness = comparer.likeness(column.name, column.series.iloc[comparer.survey.sample])
     found = _by_name(column, likeness) or _by_form(column, likeness)
     could_be_subjects = column.distinct >= (_FEWEST if _coded(column) else _MANY)
@@ -127,7 +91,7 @@ def _entity(column: Column, comparer: _Comparer) -> Entity | None:
     )
 
 
-def _by_name(column: Column, likeness: _Likeness) -> bool:
+def _by_name(column: Column, likeness: Likeness) -> bool:
     noun, many = _noun(column.words), column.distinct >= _MANY
     if noun and (noun != column.words[-1] or column.named_as_id):
         return True
@@ -142,7 +106,7 @@ def _by_name(column: Column, likeness: _Likeness) -> bool:
     return (many and column.kind == "text") or (column.distinct >= _FEWEST and alike)
 
 
-def _by_form(column: Column, likeness: _Likeness) -> bool:
+def _by_form(column: Column, likeness: Likeness) -> bool:
     if column.distinct < _FEWEST:
         return False
     coded, designed = _coded(column), _designed(column)
@@ -175,7 +139,7 @@ def _value_noun(column: Column) -> str | None:
     return _noun(list(first_words)) if len(first_words) == 1 else None
 
 
-def _described(column: Column, likeness: _Likeness) -> Entity:
+def _described(column: Column, likeness: Likeness) -> Entity:
     labels, unknown = column.series, column.missing
     if unknown:
         names = [str(level).removesuffix(".0") if column.kind == "number" else str(level) for level in column.levels]
@@ -185,33 +149,18 @@ def _described(column: Column, likeness: _Likeness) -> Entity:
     return Entity(column.name, labels, column.distinct, noun, float(likeness.features), target_share)
 
 
-def _stem_entity(column: Column, comparer: _Comparer) -> Entity | None:
+def _stem_entity(column: Column, comparer: Comparer) -> Entity | None:
     """The shortest stem whose rows are about as alike as a longer one's: the person, not the visit."""
-    sampled = column.series.iloc[comparer.survey.sample]
+    sampled = as_text(column.series.iloc[comparer.survey.sample])
     best = None
-    for pattern in _stem_patterns(sampled):
+    for pattern in stem_patterns(column):
         likeness = comparer.likeness(column.name, sampled.str.replace(*pattern, regex=True))
         if max(likeness.features, likeness.target) < (best.likeness * 0.7 if best else 0.1):
             continue
-        stems = Column("", column.series.str.replace(*pattern, regex=True).rename(f"part of {column.name}"))
+        stems = Column("", as_text(column.series).str.replace(*pattern, regex=True).rename(f"part of {column.name}"))
         if _could_be_entity(stems) and (_by_name(stems, likeness) or _by_form(stems, likeness)):
             example = stems.series.min()
             entity = _described(replace(stems, name=stems.series.name), likeness)
-            best = replace(
-                entity, column=column.name, stem=pattern, example=example, noun=entity.noun or _noun(column.words)
-            )
+            stem, noun = pattern if column.kind == "text" else None, entity.noun or _noun(column.words)
+            best = replace(entity, column=column.name, stem=stem, example=example, noun=noun)
     return best
-
-
-def _stem_patterns(sampled: pd.Series) -> Iterator[tuple[str, str]]:
-    """Replacements that cut ever more off the end of an identifier, and last its first part."""
-    glance = sampled.dropna().iloc[:50]
-    if glance.empty or glance.str.fullmatch(r"\D* \D*").mean() > 0.5:
-        return  # Words, not codes.
-    if glance.str.count(_SUFFIX).mean() > 0.9:
-        yield _SUFFIX, r"\1"
-    parts = int(glance.str.count(f"[{_SEPARATORS}]+").median())
-    for cut in range(1, min(parts, 4) + 1):
-        yield f"(?:[{_SEPARATORS}]+[^{_SEPARATORS}]*){{{cut}}}$", ""
-    if parts:
-        yield f"^[^{_SEPARATORS}]*[{_SEPARATORS}]+", ""

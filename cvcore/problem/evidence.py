@@ -21,7 +21,7 @@ class Entity:
     target_share: float
     """The same, for the target."""
     stem: tuple[str, str] | None = None
-    """The pattern and replacement that cut the entity out of an identifier."""
+    """The pattern and replacement that cut the entity out of an identifier that is text."""
     example: str | None = None
     """One of the stems, when the entity is only part of the column."""
 
@@ -36,7 +36,8 @@ class Copies:
 
 @dataclass(frozen=True)
 class Timing:
-    column: str
+    column: str | None
+    """None where file order stands for time."""
     sign: Literal["drift", "neighbours", "relation", "lag", "chosen"]
     """The target's level moves; close rows are alike; a feature's effect moves; a feature holds the previous
     row's target; or the user named the column and none of those shows."""
@@ -52,6 +53,10 @@ class Leak:
     agreement: float
     """How much of the target they give away: 0 is chance and 1 is all of it."""
     how: Literal["value", "blank", "bands", "sum", "product"] = "value"
+    beside: tuple[str, ...] = ()
+    """Innocent columns that the formula needs too: the area, for a price per square metre."""
+    doubtful: bool = False
+    """Whether it may as well be an honest predictor. If so it stays in, and the user is asked."""
 
 
 @dataclass(frozen=True)
@@ -60,3 +65,8 @@ class Evidence:
     copies: Copies | None = None
     timing: Timing | None = None
     leaks: tuple[Leak, ...] = ()
+
+    @property
+    def leaking(self) -> set[str]:
+        """The columns to leave out."""
+        return {name for leak in self.leaks if not leak.doubtful for name in leak.columns}

@@ -1,5 +1,6 @@
 """The columns that a number was worked out from: a total, a mean, or a price times a quantity."""
 
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
@@ -7,19 +8,24 @@ import numpy as np
 
 from cvcore.problem.survey import standardised
 
-_MOST_TERMS = 30
+_MOST_TERMS, _MOST_AVERAGED = 30, 8
 _SPARE_ROWS = 5
 _ROUNDING, _NO_ERROR = 1e-3, 1e-6
 """Shares of the target's variation that a formula may leave."""
 
-Formula = tuple[np.ndarray, float, Literal["sum", "product"]]
-"""The positions of the columns, the share of the target that they account for, and how."""
+
+@dataclass(frozen=True)
+class Formula:
+    terms: np.ndarray
+    """The positions of the columns."""
+    agreement: float
+    plain: bool
+    """Whether it is a total or an average, and not a sum with any weights."""
+    how: Literal["sum", "product"] = "sum"
 
 
 def find_formula(values: np.ndarray, y: np.ndarray) -> Formula | None:
-    if found := _exact_sum(values, y):
-        return *found, "sum"
-    return _product(values, y) or _sum_with_products(values, y)
+    return _exact_sum(values, y) or _product(values, y) or _sum_with_products(values, y)
 
 
 def _product(values: np.ndarray, y: np.ndarray) -> Formula | None:
@@ -33,7 +39,7 @@ def _product(values: np.ndarray, y: np.ndarray) -> Formula | None:
     owners = np.concatenate([np.arange(values.shape[1]), rates])
     for factors in (values, np.hstack([values, 1 - shares]), np.hstack([values, 1 + shares])):
         if found := _exact_sum(np.log(np.where(factors > 0, factors, np.nan)), np.log(y), multiples=(1, 2)):
-            return np.unique(owners[found[0]]), found[1], "product"
+            return replace(found, terms=np.unique(owners[found.terms]), how="product")
     return None
 
 
@@ -45,7 +51,7 @@ def _sum_with_products(values: np.ndarray, y: np.ndarray) -> Formula | None:
         products = np.column_stack([values[:, first] * values[:, second] for first, second in pairs])
     if np.isinf(products).any() or not (found := _exact_sum(np.hstack([values, products]), y)):
         return None
-    return np.unique([place for term in found[0] for place in owners[term]]), found[1], "product"
+    return replace(found, terms=np.unique([place for term in found.terms for place in owners[term]]), how="product")
 
 
 def by_weight(values: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -57,8 +63,8 @@ def by_weight(values: np.ndarray, y: np.ndarray) -> np.ndarray:
     return tried[np.argsort(-np.abs(np.linalg.solve(gram, link[tried])))]
 
 
-def _exact_sum(values: np.ndarray, y: np.ndarray, multiples: tuple[int, ...] = (1,)) -> tuple[np.ndarray, float] | None:
-    """Columns that add up to `y`, weighted by `multiples` of one weight. Up to three, with no error, can have any."""
+def _exact_sum(values: np.ndarray, y: np.ndarray, multiples: tuple[int, ...] = (1,)) -> Formula | None:
+    """Columns whose average is `y`, or their sum with `multiples` of one weight. Up to three can have any weights."""
     # A few small whole numbers add up by luck, and amounts do not.
     enough = max(len(y) / 3, 2 + _SPARE_ROWS if len(np.unique(y[:20])) > _SPARE_ROWS else 20)
     usable = np.flatnonzero((~np.isnan(values)).sum(axis=0) >= enough)
@@ -81,10 +87,14 @@ def _exact_sum(values: np.ndarray, y: np.ndarray, multiples: tuple[int, ...] = (
         if _fit(links, fewer)[1] <= max(least * (1 + 30 / (len(table) - len(terms))), 1e-10):
             kept = fewer
     weights, error = _fit(links, kept)
-    sizes = np.abs(weights) / table[:, kept].std(axis=0)
+    weights = weights * table[:, -1].std() / table[:, kept].std(axis=0)
+    sizes = np.abs(weights)
     even = np.isclose(sizes[:, None], sizes.min() * np.array(multiples), rtol=0.03, atol=0).any(axis=1).all()
-    simple = (even and len(kept) > 1) or (len(kept) <= 3 and error < _NO_ERROR)
-    return (np.sort(np.array(terms)[kept]), 1 - error) if simple else None
+    average = weights.min() > 0 and abs(weights.sum() - 1) < 0.01 and len(kept) <= _MOST_AVERAGED
+    plain = bool(len(kept) > 1 and (even or average))
+    if plain or (len(kept) <= 3 and error < _NO_ERROR):
+        return Formula(np.sort(np.array(terms)[kept]), 1 - error, plain)
+    return None
 
 
 def _fit(links: np.ndarray, terms: list[int]) -> tuple[np.ndarray, float]:

@@ -47,7 +47,7 @@ class Problem:
     groups: pd.Series | None
     """Per row, never missing: what grouped techniques keep together. Its name is shown to users."""
     time: pd.Series | None
-    """Per row, numbers or dates, possibly missing: what time-ordered techniques sort by."""
+    """Per row, numbers, dates or periods such as 2024-W07, possibly missing: what time-ordered techniques sort by."""
     structure: Structure
     """What a technique must respect to give an honest score."""
     notes: tuple[str, ...]

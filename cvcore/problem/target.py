@@ -51,6 +51,8 @@ def _name_score(column: Column, title: str) -> float:
         return 2.5 + in_title
     if not (vocabulary.TARGETS - {"y"}).isdisjoint(words):
         return (3 if {"target", "label", "outcome"} & set(words) else 1.8) + in_title
+    if not vocabulary.TAKINGS.isdisjoint(words[-1:]):
+        return 2.05 + in_title
     return (0 if vocabulary.OUTCOMES.isdisjoint(words[-1:]) else 1.5) + in_title
 
 

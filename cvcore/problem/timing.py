@@ -1,11 +1,11 @@
-"""The column that says when each row happened, and whether the target depends on it."""
+"""Whether the target depends on when each row happened."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import chdtri, ndtri
 
-from cvcore.problem import vocabulary
+from cvcore.problem.clocks import clocks_among, counters_among
 from cvcore.problem.columns import Column
 from cvcore.problem.evidence import Entity, Timing
 from cvcore.problem.survey import SAMPLE_ROWS, Survey, level_means, standardised, unexplained
@@ -16,54 +16,44 @@ _LEAST_SHARE = 0.02
 _FEWEST_ROWS, _FEWEST_TIMES = 15, 5
 _PERIODS = 8
 _STRETCHES = 40
+_FEWEST_LOGGED, _MOST_READINGS = 100, 48
+_RUNS_ON = 0.7
+"""The correlation between one row and the next that marks a log."""
 
 
 def find_time(columns: Sequence[Column], survey: Survey, entity: Entity | None) -> tuple[Column | None, Timing | None]:
-    """The best time column, and the evidence that rows depend on it."""
-    clocks = sorted(filter(_is_clock, columns), key=lambda clock: (clock.kind != "date", -clock.distinct))[:4]
+    """The best time column, and the evidence that rows depend on it, or else on their place in the file."""
+    clocks = clocks_among(columns)
     for clock in clocks:
         if timing := time_dependence(clock, survey):
             return clock, timing
-    if clocks:
-        return clocks[0], None
-    # An entity's rows tend to be numbered together, which would look like dependence on the counter.
-    counters = [] if entity else [column for column in columns if _is_unnamed_clock(column)]
-    for counter in counters[:2]:
+    # An entity's rows tend to be numbered and listed together, which would look like dependence on that order.
+    if clocks or entity:
+        return next(iter(clocks), None), None
+    for counter in counters_among(columns):
         if timing := time_dependence(counter, survey, doubtful=True):
             return counter, timing
-    return None, None
+    return None, _logged_in_order(survey)
 
 
-def _is_clock(column: Column) -> bool:
-    if column.kind == "text":
-        return False
-    words = {word for word in column.words if word not in vocabulary.NUMBERING}
-    stamped = column.kind == "date" or not {"date", "timestamp", "datetime"}.isdisjoint(column.words[-1:])
-    if not (stamped or (words and words <= vocabulary.CLOCKS | vocabulary.CYCLES)):
-        return False
-    if words & vocabulary.NOT_WHEN_OBSERVED or column.distinct < 3 or column.present < 0.7 * len(column.series):
-        return False
-    if stamped or _is_sorted(column):
-        return True
-    # Out of order, "year" may be a car's model year and "time" a duration. Periods hold about equal numbers
-    # of rows, and go on past the end of a calendar's cycle.
-    even = not column.continuous and column.sizes.std() < 0.25 * column.sizes.mean()
-    in_turn = column.distinct > 0.5 * np.ptp(column.levels) or column.sizes.min() > 1
-    return even and in_turn and (words.isdisjoint(vocabulary.CYCLES) or column.distinct > 60)
-
-
-def _is_unnamed_clock(column: Column) -> bool:
-    """A step counter, or Unix time in seconds or milliseconds."""
-    if column.kind != "number" or not vocabulary.NUMBERING.isdisjoint(column.words):
-        return False
-    first = column.numbers[0]
-    unit = 1e12 if first > 1e11 else 1e9
-    return column.counts_rows or (first >= unit and bool((np.abs(column.numbers / unit - 1.6) < 0.6).all()))
-
-
-def _is_sorted(column: Column) -> bool:
-    steps = np.diff(column.numbers[~np.isnan(column.numbers)])
-    return bool((steps >= 0).all() or (steps <= 0).all())
+def _logged_in_order(survey: Survey) -> Timing | None:
+    """A log without a clock: most readings, and what they leave of the target, run on from row to row."""
+    readings = [column for column in survey.features[:_MOST_READINGS] if column.continuous]
+    if len(readings) < 2 or len(survey.order) < _FEWEST_LOGGED:
+        return None
+    rows = _stretches(np.sort(survey.order))
+    values = standardised(np.column_stack([column.numbers[rows] for column in readings]))
+    steps = np.diff(values, axis=0)
+    # Sorting by a column makes it run on too, and blocks of one kind repeat their values.
+    wandering = np.minimum((steps > 0).mean(axis=0), (steps < 0).mean(axis=0)) > 0.1
+    smooth = (steps**2).mean(axis=0) < 2 * (1 - _RUNS_ON)
+    if (smooth & wandering).mean() <= 0.5 or any(column.is_sorted for column in readings):
+        return None
+    outcomes = survey.outcomes(rows)
+    strength = _neighbours(unexplained(survey.inputs(rows)[0], outcomes))
+    if strength < _RUNS_ON**2 or _sorted_by_target(survey, rows):
+        return None
+    return Timing(None, "neighbours", strength, _neighbours(outcomes))
 
 
 def time_dependence(clock: Column, survey: Survey, doubtful: bool = False) -> Timing | None:

@@ -21,12 +21,14 @@ _OTHER_WORDS = {
     "week": "woche semaine semana settimana",
     "age": "alter âge edad idade età leeftijd",
     "birth": "geburtsdatum naissance nacimiento nascimento nascita geboortedatum",
+    "hire": "eintrittsdatum eintritt einstellungsdatum embauche contratación contratação assunzione",
+    "built": "baujahr bouwjaar erstzulassung",
     "quantity": "menge anzahl quantité cantidad quantidade quantità aantal",
 }
 USUAL_WORD = {word: usual for usual, words in _OTHER_WORDS.items() for word in words.split()}
 
 IDS = _words("id uuid guid identifier")
-NUMBERING = IDS | _words("key index idx no nr number code ref serial row name")
+NUMBERING = IDS | _words("key index idx no nr number code ref serial row name phone telephone ssn mrn")
 SPLIT_MARKS = _words("train training test testing valid validation val dev holdout")
 
 TARGETS = _words(
@@ -35,8 +37,9 @@ TARGETS = _words(
 OUTCOMES = _words(
     "status result default defaulted approved converted purchased clicked spam died death disease readmitted "
     "admit admitted passed success failure stroke cancelled canceled price sales revenue profit charges "
-    "salary rate quality rating score grade yield strength demand mpg"
+    "salary rate quality rating score grade yield strength demand mpg output"
 )
+TAKINGS = _words("sales revenue demand yield profit")
 CLASSES = _words("class label type category species digit letter cluster segment group code")
 MEASURES = _words("age hours minutes days weeks months years dose temperature weight height size distance price")
 AMOUNTS = MEASURES | _words(
@@ -61,10 +64,25 @@ RECORDS = ENTITIES | _words("order invoice transaction ticket case record")
 
 CLOCKS = _words("year yr date datetime time timestamp period step t instant epoch")
 CYCLES = _words("quarter month mnth week day weekday hour hr minute season")
-NOT_WHEN_OBSERVED = _words("birth birthdate birthday born dob built founded expiry expiration")
+STAMPS = _words("date timestamp datetime")
+CLOCK_QUALIFIERS = _words("s ms sec secs seconds min elapsed unix utc event sample fiscal calendar reporting survey")
+NOT_WHEN_OBSERVED = _words(
+    "birth birthdate birthday born dob built founded established expiry expiration hire hired hiredate hiring join "
+    "joined joining joindate signup since last first model manufacture manufactured release released launch "
+    "launched vintage graduation installed installation registration"
+)
+AGES_BESIDE = {
+    "year": _words(
+        "make model brand mileage odometer km kms horsepower hp engine cylinders transmission fuel mpg "
+        "title director genre runtime artist author publisher winery grape variety bedrooms bathrooms sqft"
+    ),
+    "start": _words("employee department tenure job position"),
+}
+"""A name for time that is an age instead, in a table with such columns: vehicles, works, houses and staff."""
 NEVER_ENTITIES = CLOCKS | CYCLES | MEASURES | _words("count level range band")
 CATEGORIES = _words(
     "type category class status grade state country region city neighbourhood neighborhood district zip "
-    "postal job occupation education colour color brand species gender make model"
+    "postal job occupation education colour color brand species gender make model postcode zipcode language currency "
+    "channel method source plan role department"
 )
 COUNTING = _words("of per in n num total")

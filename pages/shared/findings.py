@@ -82,19 +82,26 @@ def _card(finding: Finding) -> None:
 
 def _button(finding: Finding, answer: Answer) -> None:
     score = "" if answer.score is None or not finding.metric else f" · {METRICS[finding.metric].format(answer.score)}"
-    st.button(
+    clicked = st.button(
         text.literal(answer.label + score),
         key=f"answer {finding.code} {answer.label}",
         type="primary" if answer.current else "secondary",
-        icon=":material/check:" if answer.current else None,
+        icon=":material/check:" if answer.current else ":material/arrow_forward:" if answer.view else None,
         on_click=None if answer.current else _apply,
         args=[answer],
     )
+    if clicked and answer.view:
+        st.switch_page("pages/data.py" if answer.view == "table" else "pages/compare.py")
 
 
 def _apply(answer: Answer) -> None:
-    if answer.params:
-        session.set_model(session.model_key(), **answer.params)
+    if answer.view and answer.view != "table":
+        choices.put("compare.view", answer.view)
+    if answer.model:  # as it was scored: with its own defaults
+        choices.clear(session.TUNED)
+        choices.clear_under(f"model.{answer.model}")
+    if answer.model or answer.params:
+        session.set_model(answer.model or session.model_key(), **answer.params)
     if answer.metric:
         choices.put("metric", answer.metric)
     if answer.technique:

@@ -6,11 +6,12 @@ import pytest
 from sklearn import model_selection
 
 from cvcore import techniques
-from cvcore.checks import all_clear, audit, case
+from cvcore.checks import all_clear, audit, effects
 from cvcore.evaluation import evaluate
+from cvcore.models import Model
 from cvcore.problem import define_problem
 from cvcore.samples import SAMPLES
-from tests.problem.tables import panel, plain
+from tests.problem.tables import log, panel, plain
 
 
 def sample(key, **overrides):
@@ -32,6 +33,7 @@ FAULTY = {
     "drift": ("time-order", lambda: sample("drift")),
     "copies": ("duplicate-rows", lambda: define_problem(pd.concat([plain()] * 2, ignore_index=True))),
     "leak": ("target-leak", lambda: define_problem(plain().assign(echo=lambda f: f["target"] + "!"))),
+    "log without a clock": ("time-order", lambda: define_problem(log())),
     "shops over time": ("related-rows", lambda: define_problem(panel(3, 4))),
     "time over shops": ("time-order", lambda: define_problem(panel(0.2, 8))),
 }
@@ -77,7 +79,7 @@ def test_without_measuring_nothing_is_fitted(monkeypatch):
 
 
 def test_large_tables_are_measured_on_a_sample_that_keeps_copies_together(monkeypatch):
-    monkeypatch.setattr(case, "MOST_ROWS", 400)
+    monkeypatch.setattr(effects, "MOST_ROWS", 400)
     problem = define_problem(pd.concat([plain(1500)] * 3, ignore_index=True))
     finding = by_code(problem, "tree")["duplicate-rows"]
     assert re.search(r"measured on (39|40)\d of the rows", finding.effect)
@@ -126,7 +128,8 @@ def test_noise_has_no_skill(task, seed):
 
 
 def test_too_few_rows():
-    assert not by_code(define_problem(plain(30)))["too-few-rows"].answers
+    shuffles, curve = by_code(define_problem(plain(30)))["too-few-rows"].answers
+    assert (shuffles.technique, curve.view) == (techniques.StratifiedKFold(5, repeats=10), "rows")
     finding = by_code(sample("iris"), None, techniques.HoldOut(0.2))["too-few-rows"]
     assert "30 test rows" in finding.evidence and finding.answers[0].technique == "recommended"
 
@@ -137,3 +140,32 @@ def test_another_metric_refits_nothing(monkeypatch):
     monkeypatch.delattr("cvcore.evaluation.predict")
     new, same = audit(result, metric="log_loss")[0].answers
     assert new.score == result.score(metric="log_loss").estimate > same.score
+
+
+@pytest.mark.parametrize("rows", [200, 300])
+def test_no_skill_offers_a_model_that_finds_what_a_straight_one_cannot(rows):
+    frame = plain(rows).assign(target=lambda f: f["a"] * f["b"] > 0)
+    other, compare = by_code(define_problem(frame), None, techniques.KFold(3))["no-skill"].answers
+    assert other.score == evaluate(define_problem(frame), other.model, techniques.KFold(3)).score().estimate > 0.75
+    assert compare.view == "models"
+
+
+@pytest.mark.parametrize(("model", "metric"), [("lda", "f1"), (Model("logistic", C=0.03), "accuracy"), ("knn", "mcc")])
+def test_every_finding_has_something_to_click(model, metric):
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 60))).add_prefix("g")
+    tables = [
+        wide.assign(target=np.arange(40) % 2),
+        plain(40).assign(target=np.arange(40) < 2),
+        plain()[["target"]].assign(echo=lambda f: f["target"] + "!"),
+        pd.concat([plain(patient_id=np.arange(200) // 4)] * 2, ignore_index=True),
+    ]
+    found = [each for frame in tables for each in audit(evaluate(define_problem(frame), model), metric=metric)]
+    assert {"no-skill", "too-few-rows", "rare-class", "target-leak", "duplicate-rows"} <= {each.code for each in found}
+    assert all(any(not answer.current for answer in each.answers) for each in found)
+
+
+def test_a_classroom_formula_is_kept_and_asked_about():
+    findings = by_code(define_problem(plain().assign(target=lambda f: 2 * f["a"] + f["b"])))
+    without, kept = findings["target-leak"].answers
+    assert findings["target-leak"].severity == "caution" and not all_clear(list(findings.values()))
+    assert kept.current and kept.score > 0.99 and without.score < 0.05

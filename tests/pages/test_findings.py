@@ -34,3 +34,10 @@ def test_a_remedy_changes_the_model_and_the_metric():
     assert [plain(button.label).split()[0] for button in app.main.button if button.proto.type == "primary"] == [
         "Classes"
     ]
+
+
+def test_no_skill_offers_another_model_and_few_rows_the_learning_curve():
+    frame = plain_table(40).assign(target=lambda f: f["a"] * f["b"] > 0)
+    app = click(upload(open_page(), "curved.csv", frame.to_csv(index=False).encode()), "Try nearest neighbours")
+    assert app.header[0].value.startswith("Nearest neighbours")
+    assert "learning curve" in words(click(app, "See if more rows would help"))

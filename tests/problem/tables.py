@@ -17,3 +17,9 @@ def panel(entity_effect, trend, shops=20, days=40):
     sales = x + entity_effect * random.normal(size=shops)[shop] + trend * day / days + random.normal(size=len(x))
     date = pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")
     return pd.DataFrame({"shop_id": shop, "date": date, "x": x, "sales": sales})
+
+
+def log(rows=400, seed=0, **columns):
+    """Readings that run on from row to row."""
+    a, b, c = np.random.default_rng(seed).normal(size=(3, rows)).cumsum(axis=1)
+    return pd.DataFrame({**columns, "a": a, "b": b, "target": a + c})

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.detection import SCENARIOS, draft, run_scenario
 from cvcore.problem import define_problem
-from tests.problem.tables import panel, plain
+from tests.problem.tables import log, panel, plain
 
 
 def test_planted_faults_are_found_and_clean_tables_pass():
@@ -115,9 +115,19 @@ def test_large_tables_are_sampled_without_losing_small_groups_or_neighbours():
     assert (evidence.entity.count, evidence.timing.sign) == (40_000, "neighbours")
 
 
-@pytest.mark.parametrize("pattern", ["s{who}_{row}", "s{who}t{row}", "take{row}-s{who}", "a/s{who}/v{visit}/{row}"])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "s{who}_{row}",
+        "s{who}t{row}",
+        "take{row}-s{who}",
+        "a/s{who}/v{visit}/{row}",
+        "x_{row}_s{who}_L",
+        "S{who:02}{turn:02}",
+    ],
+)
 def test_the_entity_is_found_inside_an_identifier(pattern):
-    frame = plain(k=[pattern.format(who=row // 8, visit=row // 4 % 2, row=row) for row in range(200)])
+    frame = plain(k=[pattern.format(who=row // 8, visit=row // 4 % 2, turn=row % 8, row=row) for row in range(200)])
     frame[["c", "d"]] += np.random.default_rng(0).normal(0, 2, (25, 2))[frame.index // 8]
     assert define_problem(frame).groups.value_counts().tolist() == [8] * 25
 
@@ -177,3 +187,62 @@ def test_a_short_series_with_a_trend_is_tested_forward(clock):
 
 def test_one_patient_who_came_back_stays_together():
     assert define_problem(plain(patient_id=np.arange(200) % 199)).groups.nunique() == 199
+
+
+@pytest.mark.parametrize(
+    "name", ["hire_date", "DateHired", "Start Date", "Eintrittsdatum", "last_login", "signup_date", "release_date"]
+)
+def test_a_date_that_is_an_age_stays_a_feature_in_ordinary_folds(name):
+    days = np.random.default_rng(0).integers(0, 7000, 200)
+    frame = plain(**{name: pd.Timestamp("2000") + pd.to_timedelta(days, "D")}, department=np.resize(list("pqr"), 200))
+    frame["target"] = frame["a"] - days / 2000
+    problem = define_problem(frame)
+    assert problem.structure == "independent" and name in problem.features
+    assert define_problem(frame.rename(columns={name: "order_date"})).structure == "time"
+
+
+def test_evenly_spread_years_are_an_age_among_cars():
+    frame = plain(year=2005 + np.arange(200) // 10).assign(target=lambda f: f["a"] + f["year"] / 3)
+    assert define_problem(frame).structure == "time"
+    assert define_problem(frame.rename(columns={"b": "mileage", "c": "engine size"})).structure == "independent"
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Time (s)", np.arange(200) * 0.5),
+        ("week", [f"{2020 + week // 52}-W{week % 52 + 1:02}" for week in range(200)]),
+        ("season", [f"{2000 + row // 10}/{row // 10 + 1:02}" for row in range(200)]),
+        ("k", pd.date_range("2020", periods=200).strftime("%Y%m%d").astype(int)),
+    ],
+)
+def test_time_as_people_write_it(name, values):
+    problem = define_problem(plain(**{name: values}).assign(target=lambda f: f["a"] + f.index / 40))
+    assert (problem.structure, problem.time.name) == ("time", name)
+
+
+def test_file_order_is_time_in_a_log_but_not_in_a_sorted_export():
+    assert (define_problem(log()).structure, define_problem(log()).time) == ("time", None)
+    assert define_problem(log(), time=False).structure == "independent"
+    frame = plain().assign(b=lambda f: f.a + f.b / 9, c=lambda f: f.a + f.c / 9, target=lambda f: f.a**2 + f.d / 20)
+    for order in ("a", "target"):
+        assert define_problem(frame.sort_values(order).drop(columns="d")).evidence.timing is None
+
+
+def test_the_entity_is_found_in_the_first_digits_of_a_number_but_not_of_a_counter():
+    frame = plain(sample_id=(np.arange(200) // 8 + 100) * 100 + np.arange(200) % 8 + 1)
+    frame[["c", "d"]] += np.random.default_rng(0).normal(0, 2, (25, 2))[frame.index // 8]
+    assert define_problem(frame).groups.value_counts().tolist() == [8] * 25
+    assert define_problem(frame.assign(sample_id=frame.index + 1000)).groups is None
+
+
+def test_other_names_for_the_entity_are_not_features():
+    who = np.arange(200) // 4
+    frame = plain(patient_id=who, called=np.char.mod("name %d", who * 7), eye_id=np.arange(200) // 2, born=who + 1950)
+    assert define_problem(frame).features == (*"abcd", "born")
+
+
+def test_copies_count_even_under_new_dates():
+    stamps = pd.Timestamp("2024") + pd.to_timedelta(np.random.default_rng(0).permutation(400), "h")
+    frame = pd.concat([plain()] * 2, ignore_index=True).assign(imported=stamps)
+    assert define_problem(frame).groups.value_counts().eq(2).all()

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import datasets
 
 from cvcore.problem import define_problem
 from tests.problem.tables import plain
@@ -88,3 +89,52 @@ def test_bands_of_the_target_leak_and_kinds_that_differ_do_not():
     frame = plain().assign(target=lambda f: f.a + np.sin(f.index), kind=np.resize(["p", "q"], 200))
     assert leaks(frame.assign(kind=pd.cut(frame["target"], [-9, -1, 1, 9]))) == [(("kind",), "bands")]
     assert leaks(frame.assign(target=frame["target"] + 9 * (frame["kind"] == "p"))) == []
+
+
+@pytest.mark.parametrize(("rows", "kept"), [(14, True), (20, False), (36, False)])
+def test_a_number_that_splits_the_classes_of_a_small_table(rows, kept):
+    frame = plain(rows).assign(target=lambda f: f["c"] > f["c"].median())
+    problem = define_problem(frame)
+    assert [leak.columns for leak in problem.evidence.leaks] == [("c",)] and ("c" in problem.X) == kept
+
+
+def test_kinds_that_really_differ_keep_their_measurements():
+    iris = datasets.load_iris(as_frame=True).frame
+    assert leaks(iris[:100]) == leaks(iris.assign(target=iris["target"] == 0)) == leaks(iris[::5]) == []
+    X, y = datasets.make_blobs(150, 4, centers=2, random_state=1)
+    assert leaks(pd.DataFrame(X).assign(target=y)) == []
+    noisy = iris["target"] + np.random.default_rng(0).normal(0, 0.02, 150)
+    assert leaks(iris.assign(k=noisy)[:100]) == [(("k",), "value")]
+
+
+def test_a_formula_with_any_weights_is_left_out_only_if_other_features_help():
+    frame = plain().assign(target=lambda f: 2 * f.a + f.b)
+    assert define_problem(frame).features == tuple("abcd")
+    assert define_problem(frame.assign(c=frame.c + frame.a)).features == tuple("cd")
+
+
+def test_a_rounded_weighted_average():
+    frame = plain().drop(columns="target") * 20 + 60
+    assert define_problem(frame.assign(target=(0.7 * frame.a + 0.3 * frame.b).round())).features == tuple("cd")
+
+
+def test_a_price_per_square_metre_leaks_and_the_area_does_not():
+    frame = plain().drop(columns="target").rename(columns={"a": "area", "b": "price per m2"}) * 10 + 80
+    problem = define_problem(frame.assign(price=frame["area"] * frame["price per m2"]), "price")
+    assert problem.features == ("area", "c", "d")
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        lambda yes, f: f.c.where(yes, 0),
+        lambda yes, f: f["target"].str.upper().where(f.c > 0),
+        lambda yes, f: (pd.Timestamp("2020") + pd.to_timedelta(f.index, "D")).where(yes, pd.Timestamp("2099")),
+        lambda yes, f: yes ^ (f.index % 30 == 0),
+    ],
+    ids=["zero for the others", "half filled in", "a date for not yet", "a few errors"],
+)
+def test_the_class_in_disguise(echo):
+    frame = plain()
+    problem = define_problem(frame.assign(k=echo(frame["target"] == "yes", frame)), "target")
+    assert (problem.features, problem.structure) == (tuple("abcd"), "independent")

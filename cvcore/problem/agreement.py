@@ -1,0 +1,116 @@
+"""How well one column alone tells the target: 0 is chance, and 1 is always."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.special import gammaln
+
+from cvcore.problem.columns import Column
+from cvcore.problem.survey import level_means
+
+_SUSPECT_NUMBERS, _SUSPECT_LABELS = 0.98, 0.9
+_LUCK_TO_ASK, _LUCK_OF_LEVELS, _LUCK_OF_A_SPLIT, _LUCK_WITH_ERRORS = 5.5, 8, 10, 22
+"""In nats: how unlikely it must be that the classes line up with a column by accident."""
+_MOST_BANDS = 30
+
+
+@dataclass(frozen=True)
+class Agreement:
+    column: Column
+    value: float
+    suspect_from: float = _SUSPECT_NUMBERS
+    how: Literal["value", "blank", "bands"] = "value"
+    by_size: bool = False
+    """Whether the classes lie in separate stretches of the column's values, as they can for a good measurement."""
+    doubtful: bool = False
+    """Whether the rows are so few that it may be luck."""
+
+
+def class_agreement(column: Column, rows: np.ndarray, y: np.ndarray, most_levels: int, tries: int) -> Agreement:
+    """The best that the column does alone, as one of `tries` columns."""
+    known = column.codes[rows] >= 0 if column.kind == "text" else ~np.isnan(column.numbers[rows])
+    options = [Agreement(column, 0)]
+    if not known.all() and _luck(y, tries) > _LUCK_OF_LEVELS:
+        options.append(Agreement(column, _by_level(known * 1, y), _SUSPECT_LABELS, "blank"))
+    if known.mean() < 0.7:
+        options += _by_value(column, rows, y, most_levels, tries)
+    if known.mean() >= 0.3:
+        options += _by_value(column, rows[known], y[known], most_levels, tries)
+    return max(options, key=lambda option: option.value)
+
+
+def _by_value(column: Column, rows: np.ndarray, y: np.ndarray, most_levels: int, tries: int) -> Iterator[Agreement]:
+    luck = _luck(y, tries)
+    if luck > _LUCK_OF_LEVELS and not column.continuous and column.distinct <= min(most_levels, 1000):
+        relabelled = column.distinct <= 2 * (y.max() + 1)
+        suspect_from = _SUSPECT_LABELS if relabelled else _SUSPECT_NUMBERS
+        yield Agreement(column, _by_level(column.codes[rows] + 1, y), suspect_from)
+    if column.kind == "text" or luck <= _LUCK_TO_ASK:
+        return
+    values = column.numbers[rows]
+    distinct, sizes = np.unique(values, return_counts=True)
+    if luck > _LUCK_OF_LEVELS and sizes.max() > len(y) / 5:  # A stand-in for "none", such as a refund of 0.
+        yield Agreement(column, _by_level((values == distinct[sizes.argmax()]) * 1, y))
+    if column.kind == "number":
+        suspect_from = _SUSPECT_NUMBERS if luck > _LUCK_WITH_ERRORS else 1
+        yield Agreement(column, by_threshold(values, y), suspect_from, by_size=True, doubtful=luck < _LUCK_OF_A_SPLIT)
+
+
+def _luck(y: np.ndarray, tries: int) -> float:
+    return gammaln(len(y) + 1) - gammaln(np.bincount(y) + 1).sum() - np.log(tries)
+
+
+def _kappa(right: float, y: np.ndarray) -> float:
+    chance = ((np.bincount(y) / len(y)) ** 2).sum()
+    return float((right / len(y) - chance) / (1 - chance)) if chance < 1 else 0
+
+
+def _by_level(codes: np.ndarray, y: np.ndarray) -> float:
+    """Agreement when each row is given the commonest class among the other rows with its value."""
+    classes = y.max() + 1
+    counts = np.bincount(codes * classes + y, minlength=(codes.max() + 1) * classes).reshape(-1, classes)
+    ordered = np.sort(np.pad(counts, ((0, 0), (1, 0))))
+    return _kappa(ordered[ordered[:, -1] - 1 > ordered[:, -2], -1].sum(), y)
+
+
+def by_threshold(values: np.ndarray, y: np.ndarray) -> float:
+    """Agreement when the sorted values are cut into one stretch for each class."""
+    lined_up, sizes = y[np.argsort(values)], np.bincount(y)
+    classes = np.argsort(np.bincount(lined_up, np.arange(len(y))) / np.maximum(sizes, 1))
+    return _kappa((lined_up == np.repeat(classes, sizes[classes])).sum(), y)
+
+
+def ranks_of(values: np.ndarray) -> np.ndarray:
+    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (sizes.cumsum() - sizes / 2)[codes]
+
+
+def amount_agreement(column: Column, rows: np.ndarray, ranks: np.ndarray, most_levels: int) -> Agreement:
+    """The share of variation in the target's ranks that the column accounts for."""
+    share = 0.0
+    if column.kind == "number":
+        known = ~np.isnan(column.numbers[rows])
+        if known.sum() >= max(20, len(rows) / 2):
+            own, target = ranks_of(column.numbers[rows][known]), ranks[known]
+            own, target = own - own.mean(), target - target.mean()
+            share = (own @ target) ** 2 / max((own @ own) * (target @ target), 1e-9)
+    elif column.kind == "text" and column.distinct <= most_levels and len(rows) >= 20 and ranks.var():
+        codes = column.codes[rows] + 1
+        errors = ranks - level_means(codes, ranks[:, None])[1][codes, 0]
+        share = 1 - errors @ errors / (len(rows) - column.distinct - 1) / ranks.var()
+    return Agreement(column, float(share))
+
+
+def is_banded(column: Column, rows: np.ndarray, y: np.ndarray) -> bool:
+    """Whether the column was made by cutting the target into bands. Kinds that really differ leave gaps."""
+    if column.continuous or not 2 <= column.distinct <= _MOST_BANDS:
+        return False
+    codes = column.codes[rows]
+    ranges = pd.Series(y).groupby(codes).agg(["min", "max", "size"]).sort_values("min").to_numpy()
+    gaps, steps = ranges[1:, 0] - ranges[:-1, 1], np.diff(np.unique(y))
+    if len(y) - ranges[:, 2].max() < 15 or len(steps) < 2 * len(ranges):
+        return False
+    return bool(gaps.min() > 0 and np.quantile(gaps, 0.25) <= 10 * np.median(steps))
