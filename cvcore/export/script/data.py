@@ -7,9 +7,10 @@ from pathlib import PureWindowsPath
 import numpy as np
 import pandas as pd
 
+from cvcore.export.safe_csv import GUARD, needs_guard
 from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
-from cvcore.export.sheets import GUARD, needs_guard
 from cvcore.problem import Problem
+from cvcore.problem.features import ticked
 from cvcore.tables import Table
 
 
@@ -56,7 +57,9 @@ def _reading_cleaned(source: Source, frame: pd.DataFrame) -> Iterator[str]:
 
 
 def defining(source: Source, problem: Problem) -> Iterator[str]:
-    frame, target = problem.table.frame, literal(problem.target)
+    frame, target = ticked(problem.table.frame, problem.tick_boxes), literal(problem.target)
+    for name in map(literal, problem.tick_boxes):
+        yield f"data[{name}] = data[{name}].notna().astype(int)  # a tick box"
     if len(problem.y) != frame[problem.target].count() or not _in_file_order(problem):
         rows = _rows_file(source, problem)
         yield f'data = data.iloc[pd.read_csv({rows})["row"]].reset_index(drop=True)  # the sample of rows that was used'
