@@ -7,13 +7,12 @@ from pages.shared.compare_studies import STUDIES
 from pages.shared.controls import pick
 
 views = {"models": "Models"} | {key: study.title for key, study in STUDIES.items()}
-look: dict = {} if viewport.is_narrow() else {"widget": st.segmented_control, "wrap": True, "size": "large"}
+look: dict = {"width": 240} if viewport.is_narrow() else {"widget": st.segmented_control, "wrap": True, "size": "large"}
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = pick("Question", "compare.view", views, **look)
     metric = session.pick_metric()
-    option = {} if view == "models" else compare_studies.option(view)
 
 if view == "models":
     compare_models.draw(metric)
 else:
-    compare_studies.draw(view, metric, option)
+    compare_studies.draw(view, metric)

@@ -21,7 +21,7 @@ def show(step: Step) -> None:
     with st.container(key="report_answer", gap="xsmall"):
         text.aside(step.question)
         text.headline(step.answer)
-    words, picture = st.columns([5, 6] if step.chart else [4, 7], gap="large")
+    words, picture = st.columns([5, 6] if step.chart else [4, 7] if step.points else [3, 1], gap="large")
     with words, st.container(key="report_details"):
         for sentence in step.details:
             text.say(sentence)
@@ -66,17 +66,18 @@ names = [step.name for step in story.steps]
 
 with stage:
     with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(gap="xsmall"):
+        with st.container(gap="xsmall", key="report_title"):
             st.subheader(text.literal(written(TITLE).strip() or story.title), anchor=False)
             if lines := [text.literal(line) for line in written(NOTE).splitlines() if line.strip()]:
                 st.markdown("  \n".join(lines))
         with st.popover("Title and note", icon=":material/edit:"):
             st.text_input("Title", placeholder=story.title, max_chars=150, **bound(TITLE, written(TITLE)))
             st.text_area("Note", placeholder="Who it is for, or what to do next", **bound(NOTE, written(NOTE)))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        numbered = {name: f"{place} {name}" for place, name in enumerate(names, 1)}
-        widget = st.selectbox if viewport.is_narrow() else st.pills
-        place = names.index(pick("Step", STEP, numbered, widget=widget, label_visibility="collapsed", width="stretch"))
+        buttons = st.container(horizontal=True, width="content")
+    numbered = {name: f"{place} {name}" for place, name in enumerate(names, 1)}
+    look: dict = {} if viewport.is_narrow() else {"widget": st.pills, "wrap": True}
+    place = names.index(pick("Step", STEP, numbered, label_visibility="collapsed", **look))
+    with buttons:
         turn_to("Back", names, place - 1)
         turn_to("Next", names, place + 1, type="primary")
     show(story.steps[place])

@@ -9,9 +9,11 @@ from cvcore.scoring import BASELINE
 from cvcore.studies.comparison import ModelComparison
 from cvcore.studies.wording import fit_time
 
+LONGEST_TITLE = 30
+
 
 def _height(found: ModelComparison) -> int:
-    return 80 + 52 * max(len(found.ranking), 3)
+    return 96 + 52 * max(len(found.ranking), 3)
 
 
 def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
@@ -31,14 +33,14 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
         ]
     names = [
         two_lines(
-            label(row.title, 34),
+            label(row.title, LONGEST_TITLE),
             f"fitted in {fit_time(row.seconds)}" if np.isfinite(row.estimate) else "no score",
             theme,
         )
         for row in table.itertuples()
     ]
     ends = [*table.low, *table.estimate, *table.high]
-    axis = padded_axis(metric, ends, 0.08, title={"text": f"{metric.title}, with its 95% interval"})
+    axis = padded_axis(metric, ends, 0.08, title={"text": f"{metric.title}<br>with its 95% interval"})
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}
     return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)
 
@@ -62,7 +64,7 @@ def paired_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
         )
         for fold, row in scores.iterrows()
     ]
-    names = [label(found.result.title(model), 34) for model in scores]
-    axis = metric_axis(metric, title={"text": f"{metric.title}; one line per {unit.lower()}"})
+    names = [label(found.result.title(model), LONGEST_TITLE) for model in scores]
+    axis = metric_axis(metric, title={"text": f"{metric.title}<br>one line per {unit.lower()}"})
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}
     return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)

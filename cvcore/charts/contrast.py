@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cvcore.charts.marks import dots
-from cvcore.charts.projector import Slide, measure_name, panel
-from cvcore.charts.style import Spec, Theme, cells, class_colours, ink_on, label
+from cvcore.charts.classes import class_fills, class_name
+from cvcore.charts.marks import bars, membership_key
+from cvcore.charts.projector import Slide, panel
+from cvcore.charts.style import Spec, Theme, cells, ink_on, label
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.techniques import Splits
@@ -15,7 +16,7 @@ from cvcore.techniques import Splits
 MOST_FOLDS = 6
 """More would not leave room for labels that a class can read."""
 MOST_ROWS_DRAWN = 150
-PATTERNS = ("", "/", ".", "x", "\\", "|", "-", "+")
+MOST_IN_KEY = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +38,9 @@ def contrast(sides: Sequence[Side], metric: Metric, across: Spec, theme: Theme) 
     for place, (side, height) in enumerate(zip(sides, ([0.56, 0.91], [0.07, 0.42]), strict=True)):
         left, right = 2 * place + 1, 2 * place + 2
         folds = list(range(1, len(side.folds) + 1))
-        hidden = {"showlegend": False} if place else {}
+        hidden = {} if place else {"showlegend": False}
         traces += [trace | panel(left) | hidden for trace in side.picture]
-        traces.append(_bars(folds, side.folds, metric, theme) | panel(right))
+        traces.append(bars(side.folds, theme.test, map(metric.format, side.folds), y=folds) | panel(right))
         down = {
             "range": [len(folds) + 0.5, 0.5],
             "domain": height,
@@ -52,8 +53,8 @@ def contrast(sides: Sequence[Side], metric: Metric, across: Spec, theme: Theme) 
         scores = {"domain": [0.71, 1], "range": [0, 1.75 * longest], "visible": False}
         layout |= _axes(right, scores, down | {"visible": False})
         layout["annotations"] += [
-            _heading(f"<b>{side.title}</b>", 0, height[1]),
-            _heading(f"{measure_name(metric)} <b>{metric.format(side.score)}</b>", 0.71, height[1]),
+            _heading(f"<b>{side.title}</b>", "left", height[1]),
+            _heading(f"{metric.title} <b>{metric.format(side.score)}</b>", "right", height[1]),
         ]
     key = {"y": 0, "yanchor": "bottom", "yref": "container", "traceorder": "normal"}
     return Slide(traces, layout | {"legend": key})
@@ -64,15 +65,9 @@ def _axes(number: int, across: Spec, down: Spec) -> Spec:
     return {f"xaxis{x[1:]}": across | {"anchor": y}, f"yaxis{y[1:]}": down | {"anchor": x}}
 
 
-def _heading(text: str, x: float, y: float) -> Spec:
-    place = {"xref": "paper", "yref": "paper", "x": x, "y": y, "xanchor": "left", "yanchor": "bottom"}
+def _heading(text: str, side: str, y: float) -> Spec:
+    place = {"xref": "paper", "yref": "paper", "x": int(side == "right"), "y": y, "xanchor": side, "yanchor": "bottom"}
     return {"text": text, "showarrow": False} | place
-
-
-def _bars(folds: list[int], scores: np.ndarray, metric: Metric, theme: Theme) -> Spec:
-    text = {"text": [metric.format(each) for each in scores], "textposition": "outside", "constraintext": "none"}
-    look = {"marker": {"color": theme.test}, "showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
-    return {"type": "bar", "orientation": "h", "x": scores, "y": folds} | text | look
 
 
 def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
@@ -80,34 +75,26 @@ def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
     shown = order[np.linspace(0, len(order) - 1, min(len(order), MOST_ROWS_DRAWN)).astype(int)]
     roles = np.array([np.isin(shown, train) + 2 * np.isin(shown, test) for train, test in splits], dtype=np.int8)
     places = {"x0": 0.5 / len(shown), "dx": 1 / len(shown), "y0": 1, "ygap": 4}
-    key = [
-        dots([None], [None], colour, name, "square", 14)
-        for name, colour in (("Training rows", theme.train), ("Test rows", theme.test))
-    ]
-    return [cells(roles, [theme.unused, theme.train, theme.test]) | places, *key]
+    return [cells(roles, [theme.unused, theme.train, theme.test]) | places, *membership_key(theme, not roles.all())]
 
 
 def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
     """From the number of test rows per fold and class. Classes run from the rarest; few enough get a key."""
-    colours, least = class_colours(problem), counts.sum(axis=1).max() / 26
+    fills, least = class_fills(problem, theme), counts.sum(axis=1).max() / 26
     return [
         {
             "type": "bar",
             "orientation": "h",
             "x": counts[:, each],
             "y": np.arange(1, len(counts) + 1),
-            "name": label(problem.classes[each], 16),
-            "showlegend": place < len(PATTERNS),
-            "marker": {
-                "color": colours[each],
-                "line": {"color": theme.paper, "width": 1},
-                "pattern": {"shape": PATTERNS[place % len(PATTERNS)], "fillmode": "overlay", "solidity": 0.08},
-            },
+            "name": label(class_name(problem, each), 16),
+            "showlegend": place < MOST_IN_KEY,
+            "marker": fills[each],
             "text": [f"{count:.0f}" if count >= least else "" for count in counts[:, each]],
             "textposition": "inside",
             "insidetextanchor": "middle",
             "textangle": 0,
-            "textfont": {"color": ink_on(colours[each])},
+            "textfont": {"color": ink_on(fills[each]["color"])},
             "constraintext": "none",
         }
         for place, each in enumerate(np.argsort(counts.sum(axis=0), kind="stable"))

@@ -5,15 +5,16 @@ from typing import Literal
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.marks import line
-from cvcore.charts.style import LIGHT, Spec, Theme, class_colours, faded, figure, label
+from cvcore.charts.classes import DASHES, class_colours, class_name
+from cvcore.charts.marks import TEST_ROWS, line
+from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, faded, figure, label
 from cvcore.scoring import Result
 from cvcore.scoring.answers import ratio
 from cvcore.scoring.result import remembered
 from cvcore.studies import mistakes
 
 MOST_CLASSES = 27
-MOST_CURVES = 9
+MOST_CURVES = len(DASHES)
 MOST_DOTS = 1500
 GRID = 40
 
@@ -23,11 +24,15 @@ def _share_axis(title: str) -> Spec:
 
 
 def _guide(x: list[float], y: list[float], name: str, theme: Theme) -> Spec:
-    return line(x, y, theme.baseline, name, "dash", 1.5, hoverinfo="skip")
+    return line(x, y, theme.baseline if name == "Baseline" else theme.muted, name, "dash", 1.5)
 
 
 def _commonest(result: Result, model: str | None, most: int) -> np.ndarray:
     return np.sort(np.argsort(-mistakes.confusion(result, model).sum(axis=1), kind="stable")[:most])
+
+
+def _cut(result: Result, most: int) -> str:
+    return f"<br>(the {most} commonest classes)" * (len(result.problem.classes) > most)
 
 
 def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
@@ -55,12 +60,11 @@ def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = N
         "hoverinfo": "text",
     }
     axis = {"tickvals": list(places), "ticktext": names, "showgrid": False}
-    cut = f" (the {len(names)} commonest classes)" * (len(names) < len(result.problem.classes))
     return figure(
         [cells],
         theme,
         max(340, 160 + 18 * len(names)),
-        xaxis=axis | {"title": {"text": f"Predicted{cut}"}},
+        xaxis=axis | {"title": {"text": f"Predicted{_cut(result, MOST_CLASSES)}"}},
         yaxis=axis | {"title": {"text": "Actual"}, "autorange": "reversed"},
     )
 
@@ -74,30 +78,31 @@ def _class_lines(result: Result, model: str | None, x: str, y: str, shape: str) 
             "mode": "lines",
             "x": [0, *found[each][x].round(4)],
             "y": [found[each][y].iloc[0] if y == "precision" else 0, *found[each][y].round(4)],
-            "name": label(result.problem.classes[each], 20),
-            "line": {"color": colours[each], "width": 2.5, "shape": shape},
+            "name": label(class_name(result.problem, each), 20),
+            "line": {"color": colours[each], "width": 2.5, "shape": shape, "dash": DASHES[place]},
         }
-        for each in sorted(shown)
+        for place, each in enumerate(sorted(shown))
     ]
+
+
+def _curves(result: Result, traces: list[Spec], across: str, up: str, theme: Theme) -> go.Figure:
+    across += _cut(result, MOST_CURVES)
+    return figure(traces, theme, xaxis=_share_axis(across), yaxis=_share_axis(up))
 
 
 def roc_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
     traces = [
         *_class_lines(result, model, "false_alarms", "recall", "linear"),
-        _guide([0, 1], [0, 1], "Guessing", theme),
+        _guide([0, 1], [0, 1], "Baseline", theme),
     ]
-    return figure(
-        traces, theme, xaxis=_share_axis("False alarms among other rows"), yaxis=_share_axis("Caught (recall)")
-    )
+    return _curves(result, traces, "False alarms among other rows", "Caught (recall)", theme)
 
 
 def precision_recall_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
     traces = _class_lines(result, model, "recall", "precision", "vh")
     if len(traces) == 1:
-        traces.append(_guide([0, 1], traces[0]["y"][-1:] * 2, "Guessing", theme))
-    return figure(
-        traces, theme, xaxis=_share_axis("Caught (recall)"), yaxis=_share_axis("Alarms that are right (precision)")
-    )
+        traces.append(_guide([0, 1], traces[0]["y"][-1:] * 2, "Baseline", theme))
+    return _curves(result, traces, "Caught (recall)", "Alarms that are right (precision)", theme)
 
 
 def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
@@ -124,7 +129,7 @@ def _cloud(result: Result, model: str | None, up: Literal["actual", "miss"], dot
     answers = result.run(model).answers
     x, y = answers.predicted, answers.actual if up == "actual" else answers.predicted - answers.actual
     if dots and len(x) <= MOST_DOTS:
-        return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": "Test rows"}, x.min(), x.max()
+        return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": TEST_ROWS}, x.min(), x.max()
     counts, across, upwards = np.histogram2d(x, y, GRID)
     depth = np.where(counts.T > 0, np.log1p(counts.T), np.nan).astype(np.float32)
     cells = {"type": "heatmap", "x": across, "y": upwards, "z": depth, "customdata": counts.T.astype(np.int32)}
@@ -137,13 +142,16 @@ def _scatter(result: Result, theme: Theme, model: str | None, up: Literal["actua
         look: Spec = {"colorscale": [[0, faded(theme.test, 0.25)], [1, theme.test]], "showscale": False}
     else:
         look = {"marker": {"color": faded(theme.test, 0.5), "size": 6}}
-    target, shading = label(result.problem.target), "; stronger is more rows" * (cloud["type"] == "heatmap")
+    target, shading = label(result.problem.target), "<br>Stronger is more rows" * (cloud["type"] == "heatmap")
     return figure(
         [cloud | look, _guide([low, high], [low, high] if up == "actual" else [0, 0], "Perfect", theme)],
         theme,
         showlegend=True,
-        xaxis={"title": {"text": f"Predicted {target}{shading}"}},
-        yaxis={"title": {"text": f"Actual {target}" if up == "actual" else "Miss (predicted − actual)"}},
+        xaxis={"title": {"text": f"Predicted {target}{shading}"}, "tickformat": NUMBERS},
+        yaxis={
+            "title": {"text": f"Actual {target}" if up == "actual" else "Miss (predicted − actual)"},
+            "tickformat": NUMBERS,
+        },
     )
 
 

@@ -8,20 +8,7 @@ import numpy as np
 from cvcore.charts.style import Spec, Theme, faded, metric_axis
 from cvcore.scoring import Metric
 
-
-def dots(x: Any, y: Any, colour: str, name: str, symbol: str = "circle", size: float = 10, **trace: Any) -> Spec:
-    marker = {
-        "color": colour,
-        "symbol": symbol,
-        "size": size,
-        "line": {"color": colour, "width": 2 if "-" in symbol else 0},
-    }
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker} | trace
-
-
-def line(x: Any, y: Any, colour: str, name: str, dash: str = "solid", width: float = 3, **trace: Any) -> Spec:
-    look = {"color": colour, "dash": dash, "width": width}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": look} | trace
+TEST_ROWS, TRAINING_ROWS, UNUSED_ROWS = "Test rows", "Training rows", "Unused rows"
 
 
 def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hover: Any = None, **look: Any) -> Spec:
@@ -30,17 +17,43 @@ def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hove
     `look` may change the marker (`size`, `symbol`, `opacity`) or any other part of the trace.
     """
     marker = {"color": colour, "size": 9} | {key: look.pop(key) for key in ("size", "symbol", "opacity") if key in look}
-    trace = {"type": "scatter", "mode": "markers", "x": list(x), "y": list(y), "marker": marker, "cliponaxis": False}
+    x, y = (each if isinstance(each, np.ndarray) else list(each) for each in (x, y))  # arrays are sent packed
+    trace = {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, "cliponaxis": False}
     tips = {"hoverinfo": "skip"} if hover is None else {"hoverinfo": "text", "hovertext": list(hover)}
     return trace | tips | {"name": name, "showlegend": bool(name)} | look
+
+
+def line(
+    x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", dash: str = "solid", width: float = 2, **look: Any
+) -> Spec:
+    stroke = {"mode": "lines", "line": {"color": colour, "dash": dash, "width": width}}
+    return points(x, y, colour, name, **stroke | look)
 
 
 def joined_points(
     x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", dash: str = "solid", **look: Any
 ) -> Spec:
-    return points(x, y, colour, name, **{"mode": "lines+markers", "size": 7} | look) | {
-        "line": {"color": colour, "width": 2, "dash": dash}
-    }
+    return line(x, y, colour, name, dash, mode="lines+markers", size=look.pop("size", 7), **look)
+
+
+def bars(lengths: Iterable[float], colour: Any, text: Iterable[str] = (), upright: bool = False, **look: Any) -> Spec:
+    """At 0, 1, 2... with the text beyond the end of each."""
+    shape = {"y": list(lengths)} if upright else {"x": list(lengths), "orientation": "h"}
+    written = {"text": list(text), "textposition": "outside", "constraintext": "none", "cliponaxis": False}
+    plain = {"type": "bar", "marker": {"color": colour}, "showlegend": False, "hoverinfo": "skip"}
+    return plain | shape | written | look
+
+
+def swatch(colour: str, name: str, theme: Theme) -> Spec:
+    """A colour in the legend, and nothing in the chart."""
+    marker = {"symbol": "square", "size": 13, "color": colour, "line": {"color": theme.muted, "width": 0.5}}
+    return points([None], [None], colour, name, marker=marker)
+
+
+def membership_key(theme: Theme, any_unused: bool) -> list[Spec]:
+    """Strong, faint and empty, which differ in grey as they do in colour."""
+    colours = {TEST_ROWS: theme.test, TRAINING_ROWS: theme.train, UNUSED_ROWS: theme.unused}
+    return [swatch(colour, name, theme) for name, colour in colours.items() if any_unused or name != UNUSED_ROWS]
 
 
 def band(x: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, name: str) -> Spec:
@@ -54,7 +67,7 @@ def spans(rows: Iterable[float], low: Iterable[float], high: Iterable[float], co
     """A level stroke on each row."""
     x = [end for ends in zip(low, high, strict=True) for end in (*ends, None)]
     y = [each for row in rows for each in (row, row, None)]
-    return points(x, y, colour, mode="lines", line={"color": colour, "width": width})
+    return line(x, y, colour, width=width)
 
 
 def padded_axis(metric: Metric, values: Iterable[float], share: float, **axis: Any) -> Spec:

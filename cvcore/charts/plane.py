@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.marks import dots, line
-from cvcore.charts.projector import SYMBOLS
-from cvcore.charts.style import Spec, Theme, cells, class_colours, faded, label
+from cvcore.charts.classes import SYMBOLS, class_colours, class_name
+from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, UNUSED_ROWS, line, points
+from cvcore.charts.style import NUMBERS, Spec, Theme, cells, faded, label
 from cvcore.problem import Problem
 
 CURVE_POINTS = 240
@@ -37,9 +37,10 @@ def plane_axes(problem: Problem) -> Spec:
     x, y = _points(problem)
     across, up = [*problem.X, problem.target][:2]
     return {
-        "xaxis": {"title": label(across), "range": _span(x), "showgrid": False},
+        "xaxis": {"title": label(across), "range": _span(x), "tickformat": NUMBERS, "showgrid": False},
         "yaxis": {
             "title": label(up),
+            "tickformat": NUMBERS,
             "range": _span(y, 0.12 if problem.task == "regression" else 0.06),
             "showgrid": False,
         },
@@ -50,7 +51,7 @@ def fitted_model(problem: Problem, answers: np.ndarray, theme: Theme, **trace: o
     """From the model's answers on `grid`."""
     places = grid(problem).to_numpy().T
     if problem.task == "regression":
-        return line(places[0], answers, theme.ink, "Model", hoverinfo="skip") | trace
+        return line(places[0], answers, theme.ink, "Model", width=3) | trace
     colours = [faded(colour, 0.17) for colour in class_colours(problem)]
     regions = cells(answers.reshape(REGION_POINTS, -1).astype(np.int8), colours)
     return regions | {"x": places[0, :REGION_POINTS], "y": places[1, ::REGION_POINTS]}
@@ -60,22 +61,25 @@ def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, te
     """Training rows are hollow, test rows are solid, and unused rows are crosses."""
     x, y = _points(problem)
     unused = np.setdiff1d(np.arange(len(x)), np.concatenate([train, test]))
-    traces = [dots(x[unused], y[unused], theme.muted, "Unused", "x-thin", 7)]
+    traces = [points(x[unused], y[unused], theme.muted, UNUSED_ROWS, symbol="x", size=7)]
     for name, part, colour, fill, size in (
-        ("Training rows", train, theme.train_mark, "-open", 11),
-        ("Test rows", test, theme.test, "", test_size),
+        (TRAINING_ROWS, train, theme.train_mark, "-open", 11),
+        (TEST_ROWS, test, theme.test, "", test_size),
     ):
         if problem.task == "regression":
-            traces.append(dots(x[part], y[part], colour, name, f"circle{fill}", size))
+            traces.append(points(x[part], y[part], colour, name, marker=_mark(colour, f"circle{fill}", size)))
             continue
-        traces.append(dots([None], [None], theme.muted, name, f"diamond{fill}", 11))
+        traces.append(points([None], [None], theme.muted, name, marker=_mark(theme.muted, f"diamond{fill}", 11)))
         for each, shade in enumerate(class_colours(problem)):
             own = part[problem.outcomes[part] == each]
-            look = (shade, label(problem.classes[each], 14), SYMBOLS[each] + fill, size)
-            traces.append(dots(x[own], y[own], *look, showlegend=False))
+            traces.append(points(x[own], y[own], shade, marker=_mark(shade, SYMBOLS[each] + fill, size)))
             if not fill:
-                traces.append(dots([None], [None], *look[:3], 11))
+                traces.append(points([None], [None], shade, label(class_name(problem, each), 14), symbol=SYMBOLS[each]))
     return traces
+
+
+def _mark(colour: str, symbol: str, size: float) -> Spec:
+    return {"color": colour, "symbol": symbol, "size": size, "line": {"width": 2 * symbol.endswith("open")}}
 
 
 def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: Theme) -> Spec:
@@ -83,20 +87,13 @@ def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: The
     x, y = _points(problem)[:, test]
     if problem.task == "classification":
         wrong = problem.outcomes[test] != predicted
-        return dots(x[wrong], y[wrong], theme.ink, "Wrong", "circle-open", 28)
+        return points(x[wrong], y[wrong], theme.ink, "Wrong", marker=_mark(theme.ink, "circle-open", 28))
     ends = np.column_stack([y, predicted, np.full(len(y), np.nan)]).ravel()
-    return line(np.repeat(x, 3), ends, theme.test, "Miss", "dot", 2, hoverinfo="skip")
+    return line(np.repeat(x, 3), ends, theme.test, "Miss", "dot")
 
 
 def group_marks(problem: Problem, groups: np.ndarray, theme: Theme) -> Spec:
     """Each row's group number, beside it."""
     x, y = _points(problem)
     text = {"text": [f"   {each + 1}" for each in groups], "textfont": {"color": theme.ink, "size": 15}}
-    return {
-        "type": "scatter",
-        "mode": "text",
-        "x": x,
-        "y": y,
-        "showlegend": False,
-        "textposition": "middle right",
-    } | text
+    return points(x, y, theme.ink, mode="text", textposition="middle right") | text

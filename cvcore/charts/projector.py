@@ -6,10 +6,6 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 
 from cvcore.charts.style import FONT, Spec, Theme, figure
-from cvcore.scoring import Metric
-
-SYMBOLS = ("circle", "triangle-up", "square")
-"""One per class, so that colour is never the only sign."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +28,6 @@ class Slide:
             layout[f"{direction}axis"]["domain"], layout[f"{direction}axis2"]["domain"] = parts
             layout["xaxis2"]["anchor"], layout["yaxis2"]["anchor"] = "y2", "x2"
         return figure(self.traces, theme, 560 if narrow and self.paired else 372, **layout)
-
-
-def measure_name(metric: Metric) -> str:
-    return "Average miss" if metric.key == "mae" else metric.title
 
 
 def panel(number: int) -> Spec:

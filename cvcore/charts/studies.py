@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.marks import band, joined_points, named_rows, points, two_lines
-from cvcore.charts.style import LIGHT, Theme, faded, figure, label, metric_axis
+from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, band, joined_points, named_rows, points, two_lines
+from cvcore.charts.style import LIGHT, NUMBERS, Theme, faded, figure, label, metric_axis
 from cvcore.studies.curve import LearningCurve
 from cvcore.studies.importance import Importance
 from cvcore.studies.luck import TRAINING, TechniqueComparison
@@ -28,14 +28,14 @@ def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Fig
     kinds = [
         (scores[own], theme.train_mark, "", "diamond"),
         (scores[fair], theme.test, "One seed" if (fair | own).all() else "Suits these rows", "circle"),
-        (scores[~fair & ~own], theme.train_mark, "Ignores groups or time", "circle-open"),
+        (scores[~fair & ~own], theme.muted, "Ignores groups or time", "circle-open"),
     ]
     traces = [
         points(rows.score, rows.row, colour, name, map(metric.format, rows.score), symbol=symbol, opacity=0.7, size=8)
         for rows, colour, name, symbol in kinds
     ]
     means, stroke = table["mean"][1:], {"symbol": "line-ns-open", "size": 26}
-    traces.append(points(means, range(1, len(table)), theme.ink, "Mean", map(metric.format, means), **stroke))
+    traces.append(points(means, range(1, len(table)), theme.ink, "Average", map(metric.format, means), **stroke))
     names = [
         two_lines(row.Index, f"{counted(row.fits, 'fit')}, {fit_time(row.seconds)}", theme)
         for row in table.itertuples()
@@ -47,7 +47,7 @@ def sweep_chart(found: Sweep, theme: Theme = LIGHT) -> go.Figure:
     table, metric = found.table, found.metric
     traces = [
         band(table.index, table.low, table.high, theme.test, "Lowest to highest seed"),
-        joined_points(table.index, table.estimate, theme.test, "Mean", hover=map(metric.format, table.estimate)),
+        joined_points(table.index, table.estimate, theme.test, "Average", hover=map(metric.format, table.estimate)),
     ]
     ticks = {"tickvals": list(table.index), "ticktext": [f"{k:,}" for k in table.k], "title": {"text": "Folds (k)"}}
     return figure(traces[int((table.low == table.high).all()) :], theme, xaxis=ticks, yaxis=metric_axis(metric))
@@ -71,33 +71,34 @@ def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure
 def learning_chart(found: LearningCurve, theme: Theme = LIGHT) -> go.Figure:
     table, metric, rows = found.table, found.metric, found.table.training_rows
     traces = [
-        joined_points(rows, table.score, theme.test, "Test rows", hover=map(metric.format, table.score)),
+        joined_points(rows, table.score, theme.test, TEST_ROWS, hover=map(metric.format, table.score)),
         band(rows, table.low, table.high, theme.test, "95% interval"),
         joined_points(
-            rows, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)
+            rows, table.training, theme.train_mark, TRAINING_ROWS, "dash", hover=map(metric.format, table.training)
         ),
     ]
-    across = {"title": {"text": "Rows to train on"}, "tickformat": ",d", "rangemode": "tozero"}
+    across = {"title": {"text": "Number of training rows"}, "tickformat": ",d", "rangemode": "tozero"}
     return figure(traces, theme, xaxis=across, yaxis=metric_axis(metric))
 
 
 def importance_chart(found: Importance, theme: Theme = LIGHT) -> go.Figure:
     table, metric = found.table.head(MOST_COLUMNS), found.metric
-    by_fold = found.folds[table.column].to_numpy()
+    scale, unit = (100, ", in points") if metric.percent else (1, "")
+    by_fold = scale * found.folds[table.column].to_numpy()
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": table.loss.tolist(),
+        "x": (scale * table.loss).tolist(),
         "y": list(table.index),
         "width": 0.7,
-        "name": "All folds",
+        "name": "Overall",
         "marker": {"color": faded(theme.test, 0.45)},
         "hoverinfo": "text",
         "hovertext": [f"{gap_in_words(loss, metric)} worse" for loss in table.loss],
     }
     dots = points(by_fold.ravel(), np.tile(table.index, len(by_fold)), theme.test, "One fold", size=5, opacity=0.7)
-    shown = f" (top {len(table)} of {len(found.table):,})" * (len(table) < len(found.table))
-    axis = metric_axis(metric, title={"text": f"{metric.title}: how much worse{shown}"})
-    axis |= {"zeroline": True, "zerolinecolor": theme.muted}
+    shown = f"<br>(the top {len(table)} of {len(found.table):,} columns)" * (len(table) < len(found.table))
+    title = {"text": f"{metric.title}:<br>how much worse{unit}{shown}"}
+    axis = {"title": title, "tickformat": NUMBERS, "zeroline": True, "zerolinecolor": theme.muted}
     names = named_rows([label(name, 24) for name in table.column]) | {"showgrid": False}
-    return figure([bars, dots], theme, 110 + 28 * max(len(table), 3), xaxis=axis, yaxis=names)
+    return figure([bars, dots], theme, 140 + 28 * max(len(table), 3), xaxis=axis, yaxis=names)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.words import shortened
 
@@ -23,10 +22,9 @@ CONFIG: Spec = {
 """For plotly.js. Nothing in it reaches outside the machine."""
 
 FONT = "Source Sans, system-ui, sans-serif"
-
-# Okabe and Ito's colours, then Paul Tol's, both made for colour-blind readers. Indigo is kept for test rows.
-CLASS_COLOURS = ("#56B4E9", "#D55E00", "#009E73", "#F0E442", "#CC79A7", "#0072B2", "#E69F00", "#882255", "#999933")
-OTHER_CLASSES = "#9AA0AC"
+NUMBERS = ",~r"
+"""For ticks: 250,000 and not 250k, as in sentences."""
+CLEAR = "rgba(0,0,0,0)"
 
 
 @dataclass(frozen=True)
@@ -48,23 +46,11 @@ DARK = Theme("#12141C", "#E8EAF2", "#A3A9BD", "#272B39", "#A9ACFF", "#3B4156", "
 
 
 def label(text: object, most: int = 28) -> str:
-    """A user's name or label, safe in any part of a figure."""
-    return html.escape(shortened(text, most), quote=False).replace("%{", "%&#123;")
-
-
-def class_colours(problem: Problem) -> list[str]:
-    """One per entry of `problem.classes`. The positive class is always vermilion; past 27, the rarest share grey."""
-    if problem.positive is not None:
-        return [CLASS_COLOURS[int(each == problem.positive)] for each in problem.classes]
-    counts = np.bincount(problem.outcomes, minlength=len(problem.classes))
-    palette = [*CLASS_COLOURS, *(_mixed(colour, grey) for grey in (255, 0) for colour in CLASS_COLOURS)]
-    commonest = np.sort(np.argsort(-counts, kind="stable")[: len(palette)])
-    own = dict(zip(commonest.tolist(), palette, strict=False))
-    return [own.get(each, OTHER_CLASSES) for each in range(len(counts))]
-
-
-def _mixed(colour: str, grey: int) -> str:
-    return "#" + bytes((part + grey) // 2 for part in bytes.fromhex(colour[1:])).hex()
+    """A user's name or label, safe in any part of a figure. A long one keeps both ends, as names often start alike."""
+    name, tail = " ".join(str(text).split()), most // 3
+    if len(name) > most:
+        name = shortened(name, most - tail) + name[len(name) - tail :]
+    return html.escape(name, quote=False).replace("%{", "%&#123;")
 
 
 def ink_on(colour: str) -> str:
@@ -85,7 +71,7 @@ def cells(codes: np.ndarray, colours: Sequence[str]) -> Spec:
 
 
 def metric_axis(metric: Metric, **axis: Any) -> Spec:
-    return {"title": {"text": metric.title}, "tickformat": ".1~%" if metric.percent else ",~r"} | axis
+    return {"title": {"text": metric.title}, "tickformat": ".1~%" if metric.percent else NUMBERS} | axis
 
 
 def figure(traces: Sequence[Spec], theme: Theme, height: int = 340, **layout: Any) -> go.Figure:
@@ -103,7 +89,6 @@ def figure(traces: Sequence[Spec], theme: Theme, height: int = 340, **layout: An
         "paper_bgcolor": theme.paper,
         "plot_bgcolor": theme.paper,
         "font": {"family": FONT, "color": theme.ink, "size": 13},
-        "colorway": [theme.test, *CLASS_COLOURS[1:]],
         "xaxis": axis,
         "yaxis": axis,
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},

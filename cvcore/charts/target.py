@@ -3,7 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.style import OTHER_CLASSES, Theme, class_colours, figure, label
+from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_name
+from cvcore.charts.marks import bars, named_rows
+from cvcore.charts.style import NUMBERS, Theme, figure, label
 from cvcore.problem import Problem
 from cvcore.tables.overview import binned
 from cvcore.words import counted
@@ -19,37 +21,22 @@ def _class_counts(problem: Problem, theme: Theme) -> go.Figure:
     counts = np.bincount(problem.outcomes, minlength=len(problem.classes))
     order = np.argsort(-counts, kind="stable")
     shown, rest = np.split(order, [_MOST_CLASSES if len(order) > _MOST_CLASSES + 1 else len(order)])
-    colours = class_colours(problem)
-    bars = [(label(problem.classes[each], 22), int(counts[each]), colours[each]) for each in shown]
+    fills = class_fills(problem, theme)
+    parts = [(label(class_name(problem, each), 22), counts[each], fills[each]) for each in shown]
     if len(rest):
-        bars.append((counted(len(rest), "other class", "other classes"), int(counts[rest].sum()), OTHER_CLASSES))
-    names, rows, fills = map(list, zip(*bars, strict=True))
-    # Bars stand at positions, since shortened labels can coincide.
-    places = list(range(len(bars)))
-    trace = {
-        "type": "bar",
-        "orientation": "h",
-        "x": rows,
-        "y": places,
-        "marker": {"color": fills},
-        "text": [f"{count:,} ({count / counts.sum():.1%})" for count in rows],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
+        parts.append((counted(len(rest), "other class", "other classes"), counts[rest].sum(), {"color": OTHER_CLASSES}))
+    traces = [
+        bars([rows], fill["color"], [f"{rows:,} ({rows / counts.sum():.1%})"], y=[place], marker=fill)
+        for place, (_, rows, fill) in enumerate(parts)
+    ]
     return figure(
-        [trace],
+        traces,
         theme,
-        height=16 + len(bars) * (40 if len(bars) < 6 else 24),
+        height=16 + len(parts) * (40 if len(parts) < 6 else 24),
+        barmode="overlay",
         margin={"l": 8, "r": 110, "t": 8, "b": 8},
         xaxis={"visible": False},
-        yaxis={
-            "tickvals": places,
-            "ticktext": names,
-            "autorange": "reversed",
-            "showgrid": False,
-            "ticklabelstandoff": 6,
-        },
+        yaxis=named_rows([name for name, _, _ in parts]) | {"showgrid": False},
     )
 
 
@@ -68,6 +55,6 @@ def _histogram(problem: Problem, theme: Theme) -> go.Figure:
         height=240,
         bargap=0.08,
         margin={"l": 8, "r": 16, "t": 8, "b": 8},
-        xaxis={"title": {"text": label(problem.target, 50)}, "showgrid": False},
+        xaxis={"title": {"text": label(problem.target, 40)}, "tickformat": NUMBERS, "showgrid": False},
         yaxis={"title": {"text": "Rows"}, "tickformat": ",d", "ticklabelstandoff": 8},
     )

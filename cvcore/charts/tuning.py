@@ -5,23 +5,35 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.marks import band, joined_points, named_rows, points, spans, two_lines
+from cvcore.charts.marks import (
+    TEST_ROWS,
+    TRAINING_ROWS,
+    band,
+    joined_points,
+    line,
+    named_rows,
+    points,
+    spans,
+    two_lines,
+)
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
 from cvcore.models import Model
+from cvcore.settings import written
 from cvcore.studies.nested import Nested
-from cvcore.studies.space import label_of, simplest_first, written
+from cvcore.studies.space import label_of, simplest_first
 from cvcore.studies.tuning import Tuning
 from cvcore.techniques import Splits
 from cvcore.words import counted
 
 MOST_FOLDS = 15
 MOST_WRITTEN_CELLS = 60
+PICKS = ("Best", "Simplest within a standard error")
 
 
 def aside_chart(aside: Splits, theme: Theme = LIGHT) -> go.Figure:
     parts = [
-        ("Search and retrain", aside.train_sizes[0], theme.train, theme.ink),
-        ("Test", aside.test_sizes[0], theme.test, theme.paper),
+        (TRAINING_ROWS, aside.train_sizes[0], theme.train, theme.ink),
+        (TEST_ROWS, aside.test_sizes[0], theme.test, theme.paper),
     ]
     bar: Spec = {"type": "bar", "orientation": "h", "y": [0], "hoverinfo": "skip", "insidetextanchor": "middle"}
     bar |= {"textposition": "inside", "textangle": 0}
@@ -63,11 +75,10 @@ def _axis(tuning: Tuning, name: str) -> Spec:
 
 def _picks(x: list[Any], y: list[Any], theme: Theme) -> list[Spec]:
     """Rings for the best setting and the simplest, whose places are given in that order."""
-    marks = [("Best", "circle-open", theme.ink), ("Simplest within a standard error", "square-open", theme.ink)]
+    ring = {"size": 19, "color": theme.ink, "line": {"width": 2}}
     return [
-        points([a], [b], colour, name)
-        | {"marker": {"symbol": symbol, "size": 19, "color": colour, "line": {"width": 2}}}
-        for a, b, (name, symbol, colour) in zip(x, y, marks, strict=True)
+        points([a], [b], theme.ink, name, marker=ring | {"symbol": symbol})
+        for a, b, name, symbol in zip(x, y, PICKS, ("circle-open", "square-open"), strict=True)
     ]
 
 
@@ -78,10 +89,10 @@ def _curve(tuning: Tuning, name: str, theme: Theme) -> go.Figure:
     table = table.sort_values("x")
     x, score, error = table.x, table.score, table.standard_error
     traces = [
-        joined_points(x, score, theme.test, "Held-out folds, ± a standard error", hover=map(metric.format, score)),
+        joined_points(x, score, theme.test, "Search score, ± a standard error", hover=map(metric.format, score)),
         band(x, score - error, score + error, theme.test, ""),
         joined_points(
-            x, table.training, theme.train_mark, "Training rows", "dash", hover=map(metric.format, table.training)
+            x, table.training, theme.train_mark, TRAINING_ROWS, "dash", hover=map(metric.format, table.training)
         ),
         *_picks(list(picked.x), list(picked.score), theme),
     ]
@@ -107,32 +118,41 @@ def _heat_map(tuning: Tuning, down: str, across: str, theme: Theme) -> go.Figure
         "ygap": 3,
     }
     traces, picks = [cells], [tuning.best, tuning.simplest]
-    marks = [("Best", theme.ink, "solid", 0.47), ("Simplest within a standard error", theme.ink, "dot", 0.42)]
-    for x, y, (name, colour, dash, reach) in zip(
+    marks = zip(PICKS, ("solid", "dot"), (0.47, 0.42), strict=True)
+    for x, y, (name, dash, reach) in zip(
         _places(tuning, across, picks), _places(tuning, down, picks), marks, strict=True
     ):
         corners = x + reach * np.array([-1, 1, 1, -1, -1]), y + reach * np.array([-1, -1, 1, 1, -1])
-        traces.append(joined_points(*corners, colour, name, dash, mode="lines"))
+        traces.append(line(*corners, theme.ink, name, dash))
     axes = [_axis(tuning, name) | {"range": [-0.5, len(_values(tuning, name)) - 0.5]} for name in (across, down)]
     return figure(traces, theme, xaxis=axes[0], yaxis=axes[1])
 
 
-def nested_chart(found: Nested, theme: Theme = LIGHT) -> go.Figure:
-    """Each outer fold's choice, with its inner and outer scores. Many folds are averaged by what they chose."""
+def nested_chart(found: Nested, theme: Theme = LIGHT, most: int = MOST_FOLDS) -> go.Figure:
+    """Each outer fold's choice and its two scores. Past `most` folds, those that chose alike are averaged."""
     table, metric = found.table, found.search.metric
-    if len(table) <= MOST_FOLDS:
+    if len(table) <= most:
         table = table.assign(folds=[found.result.splits.label(fold) for fold in table.fold])
     else:
         table = table.groupby("setting", as_index=False).agg(
             inner=("inner", "mean"), outer=("outer", "mean"), folds=("fold", "size")
         )
-        table = table.nlargest(MOST_FOLDS, "folds").reset_index(drop=True)
+        table = table.nlargest(most, "folds").reset_index(drop=True)
         table["folds"] = [counted(count, "fold") for count in table.folds]
     rows, inner, outer = range(len(table) + 1), [found.inner, *table.inner], [found.outer_mean, *table.outer]
     traces = [
         spans(rows, inner, outer, theme.train),
-        points(inner, rows, theme.train_mark, "Best inner score", map(metric.format, inner), symbol="diamond"),
-        points(outer, rows, theme.test, "Outer score", map(metric.format, outer), size=11),
+        points(
+            inner,
+            rows,
+            theme.train_mark,
+            f"Search score {metric.format(found.inner)}",
+            map(metric.format, inner),
+            symbol="diamond",
+        ),
+        points(
+            outer, rows, theme.test, f"Test score {metric.format(found.outer_mean)}", map(metric.format, outer), size=11
+        ),
     ]
-    names = ["<b>Mean</b>", *(two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples())]
+    names = ["<b>Average</b>", *(two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples())]
     return figure(traces, theme, 110 + 38 * len(rows), xaxis=metric_axis(metric), yaxis=named_rows(names))

@@ -4,15 +4,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cvcore.charts.board.geometry import Rows
-from cvcore.charts.board.membership import membership_panel
-from cvcore.charts.marks import named_rows, padded_axis, points, spans, two_lines
-from cvcore.charts.style import Spec, Theme, figure, label
+from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plainest_order
+from cvcore.charts.classes import class_name
+from cvcore.charts.marks import bars, named_rows, padded_axis, points, spans, two_lines
+from cvcore.charts.style import Spec, Theme, figure, label, metric_axis
 from cvcore.scoring import BASELINE, Result
-from cvcore.studies.folds import bands, orders
+from cvcore.studies.folds import bands, membership
 from cvcore.studies.mistakes import confusion
 from cvcore.words import counted
 
-RIVALS = ("This model", "Guessing")
+RIVALS = ("This model", "Baseline")
 MOST_CLASSES = 10
 LARGE = {"size": 16}
 
@@ -20,14 +21,14 @@ LARGE = {"size": 16}
 def folds_chart(result: Result, theme: Theme) -> go.Figure:
     """The fold board's first panel, without its strips of classes, groups and times."""
     rows = Rows(result.splits, bands(result.splits))
-    panel = membership_panel(result, rows, orders(result)[0] if result.splits.forward else "fold", theme)
-    order = "time" if result.splits.forward else "testing"
+    order = plainest_order(result)
+    panel = membership_panel(membership(result, order), rows, order, theme)
     folds = {"range": [len(result.splits), 0], "tickvals": rows.middles.tolist(), "ticktext": rows.names}
     return figure(
-        [trace for trace in panel.traces if "yaxis" not in trace],
+        panel.traces,
         theme,
         int(np.clip(90 + 22 * len(rows), 150, 400)),
-        xaxis=panel.axis | {"showgrid": False, "title": {"text": f"The rows, in order of {order}"}},
+        xaxis=panel.axis | {"showgrid": False, "title": {"text": f"The rows, sorted {ORDER_WORDS[order]}"}},
         yaxis=folds | {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= 20 else 10}},
         legend={"itemclick": False, "itemdoubleclick": False, "font": LARGE},
     )
@@ -59,9 +60,10 @@ def hundred_rows_chart(result: Result, theme: Theme, model: str) -> go.Figure:
 def average_miss_chart(result: Result, theme: Theme, model: str) -> go.Figure:
     scores = [result.score(name, "mae") for name in (model, BASELINE)]
     misses = [score.estimate for score in scores]
-    bars = _bars(misses, [theme.test, theme.baseline], list(map(scores[0].metric.format, misses)))
-    across = {"title": {"text": "Average miss; shorter is better"}, "range": [0, 1.25 * max(misses) or 1]}
-    return figure([bars], theme, 220, xaxis=across, yaxis=_names(RIVALS))
+    drawn = _bars(misses, [theme.test, theme.baseline], list(map(scores[0].metric.format, misses)))
+    metric = scores[0].metric
+    across = metric_axis(metric, title={"text": f"{metric.title}; lower is better"}, range=[0, 1.35 * max(misses) or 1])
+    return figure([drawn], theme, 220, xaxis=across, yaxis=_names(RIVALS))
 
 
 def range_chart(result: Result, theme: Theme, model: str, metric: str) -> go.Figure:
@@ -92,14 +94,16 @@ def mistakes_by_class_chart(result: Result, theme: Theme, model: str) -> go.Figu
     wrong = 1 - counts.diagonal()[tested] / counts.sum(axis=1)[tested]
     worst = np.argsort(-wrong, kind="stable")[:MOST_CLASSES]
     rows = np.bincount(problem.outcomes[np.bincount(result.splits.test_rows, minlength=len(problem.y)) > 0])
-    names = [two_lines(label(problem.classes[each], 20), counted(rows[each], "row"), theme) for each in tested[worst]]
-    bars = _bars(wrong[worst].tolist(), theme.test, [f"{share:.1%}" for share in wrong[worst]])
+    names = [
+        two_lines(label(class_name(problem, each), 20), counted(rows[each], "row"), theme) for each in tested[worst]
+    ]
+    drawn = _bars(wrong[worst].tolist(), theme.test, [f"{share:.1%}" for share in wrong[worst]])
     whole = _bars([1] * len(worst), theme.grid, [])
     cut = f" (worst {len(worst)} of {len(tested)} classes)" * (len(worst) < len(tested))
     across = {"title": {"text": f"Share it gets wrong{cut}"}, "tickformat": ".0%", "range": [0, 1], "showgrid": False}
     margin = {"l": 8, "r": 64, "t": 16, "b": 8}
     height = 90 + len(worst) * (60 if len(worst) < 5 else 38)
-    return figure([whole, bars], theme, height, barmode="overlay", xaxis=across, yaxis=_names(names), margin=margin)
+    return figure([whole, drawn], theme, height, barmode="overlay", xaxis=across, yaxis=_names(names), margin=margin)
 
 
 def _names(names: list[str] | tuple[str, ...]) -> Spec:
@@ -107,6 +111,4 @@ def _names(names: list[str] | tuple[str, ...]) -> Spec:
 
 
 def _bars(lengths: list[float], colour: str | list[str], text: list[str]) -> Spec:
-    place = {"type": "bar", "orientation": "h", "x": lengths, "y": list(range(len(lengths))), "width": 0.6}
-    written = {"text": text, "textposition": "outside", "textfont": LARGE, "cliponaxis": False, "constraintext": "none"}
-    return place | written | {"marker": {"color": colour}, "showlegend": False, "hoverinfo": "x" if text else "skip"}
+    return bars(lengths, colour, text, width=0.6, textfont=LARGE)

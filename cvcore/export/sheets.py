@@ -1,48 +1,18 @@
-"""Results as CSV files that a spreadsheet can open without running anything."""
+"""The tables of a result that can be saved as CSV files."""
 
-import codecs
-import io
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-from pyarrow import csv
 
 from cvcore.errors import InputError
+from cvcore.export.safe_csv import GUARD, as_csv, needs_guard  # noqa: F401
 from cvcore.scoring import Result
-from cvcore.studies.arguments import check_result
+from cvcore.scoring.result import check_result
 from cvcore.techniques import Splits
 
 MOST_LINES = 20_000_000
-
-GUARD = "'"
-"""Put before text that a spreadsheet would take for a formula. Text that starts with it gets a second one, and
-empty text gets one too, so removing one from the front always gives the text back."""
-_RISKY = r"$|\s*[=+\-@＝＋－＠]|[\t\r\n']"
-_NUMBER = r"[+-]?[0-9]+\.?[0-9]*"
-
-
-def needs_guard(text: pd.Series) -> pd.Series:
-    return text.str.match(_RISKY) & ~text.str.fullmatch(_NUMBER)
-
-
-def _guarded(column: pd.Series) -> pd.Series:
-    if column.dtype.kind != "O":
-        return column
-    codes, labels = column.factorize()
-    text = pd.Series(labels).astype("str")
-    return pd.Series(text.mask(needs_guard(text), GUARD + text).array.take(codes, allow_fill=True))
-
-
-def as_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8, marked as such for Excel. Text is quoted, and numbers keep every digit."""
-    columns = [pa.array(_guarded(column), from_pandas=True) for _, column in frame.items()]
-    file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)
-    csv.write_csv(pa.table(columns, names=_guarded(pd.Series(frame.columns)).tolist()), file)
-    return file.getvalue()
 
 
 def memberships(splits: Splits) -> pd.DataFrame:
@@ -106,7 +76,7 @@ SHEETS = {
 
 
 def to_csv(result: Result, sheet: str) -> bytes:
-    """One of `SHEETS`: fold_scores, predictions or folds. Folds are numbered from 1, as on screen."""
+    """One of `SHEETS`: fold_scores, predictions or folds. Folds and rows count from 1, as on screen."""
     check_result(result)
     if sheet not in SHEETS:
         raise InputError(f"There is no sheet {sheet!r}. Choose one of {', '.join(SHEETS)}.")
@@ -114,6 +84,8 @@ def to_csv(result: Result, sheet: str) -> bytes:
     frame, splits = SHEETS[sheet].frame(result), result.splits
     repeat, fold = divmod(frame.fold, len(splits) // splits.repeats)
     frame = frame.assign(fold=fold + 1)
+    if "row" in frame:
+        frame["row"] = result.problem.table.frame.index.get_indexer(frame.row) + 1
     if splits.repeats > 1:
         frame.insert(frame.columns.get_loc("fold"), "repeat", repeat + 1)
     return as_csv(frame)

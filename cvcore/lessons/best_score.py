@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from cvcore.charts.marks import dots, line
-from cvcore.charts.projector import Slide, measure_name
+from cvcore.charts.marks import joined_points, line, points
+from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme, faded, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
@@ -59,30 +59,37 @@ def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
         f"The best of {settings} settings scores {best} on average, and {truth} on new rows. {verdict} "
         f"Nesting, which tests the choice as well, says {nested}."
     )
-    about = f"{caption(whole, table, 'Nearest neighbours')} The setting is the number of neighbours."
+    about = f"{caption(whole, table, 'Nearest neighbours')} Each draw tunes the number of neighbours afresh."
     return [Scene(partial(_slide, tried, scores, metric), takeaway, about, numbers)]
 
 
 def _slide(tried: np.ndarray, scores: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
     tables, ends = np.arange(1, TABLES + 1), [0.5, TABLES + 0.5]
     spread = (tables[:, None] + np.linspace(-0.15, 0.15, tried.shape[1])).ravel()
-    traces = [dots(spread, tried.ravel(), faded(theme.train_mark, 0.8), "A setting", size=6, hoverinfo="y")]
-    for key, name, colour, symbol in (("best", "Best", theme.ink, "star"), ("nested", "Nested", theme.test, "square")):
+    traces = [points(spread, tried.ravel(), faded(theme.train_mark, 0.8), "A setting", size=6)]
+    for key, name, colour, symbol, dash in (
+        ("best", "Best", theme.muted, "star", "solid"),
+        ("nested", "Nested", theme.test, "square", "dot"),
+    ):
         average = scores[key].mean()
-        traces.append(line(ends, [average] * 2, colour, name, "solid" if key == "best" else "dot", 2, showlegend=False))
-        traces.append(dots(tables, scores[key], colour, f"{name} {metric.format(average)}", symbol, 12))
+        traces += [
+            line(ends, [average] * 2, colour, dash=dash),
+            points(tables, scores[key], colour, hover=map(metric.format, scores[key]), symbol=symbol, size=12),
+            joined_points([None], [None], colour, f"{name} {metric.format(average)}", dash, symbol=symbol, size=12),
+        ]
     truth = scores["truth"].mean()
-    traces.append(line(ends, [truth] * 2, theme.baseline, f"On new rows {metric.format(truth)}", "dash"))
+    traces.append(line(ends, [truth] * 2, theme.ink, f"On new rows {metric.format(truth)}", "dash", 3))
     return Slide(
         traces,
         {
             "xaxis": {
-                "title": f"{TABLES} draws of rows, each tuned afresh. Lines are averages.",
+                "title": "Draws of rows; lines are averages",
                 "range": ends,
                 "tickvals": tables,
+                "tickangle": 0,
                 "showgrid": False,
             },
-            "yaxis": metric_axis(metric, title=measure_name(metric)),
+            "yaxis": metric_axis(metric, title=metric.title),
         },
     )
 

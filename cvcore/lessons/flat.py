@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from cvcore.charts.classes import SYMBOLS
 from cvcore.charts.plane import grid
-from cvcore.charts.projector import SYMBOLS
 from cvcore.engine import predict
 from cvcore.errors import InputError
 from cvcore.lessons.material import POOL, draw, handful, with_features

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from cvcore.charts import plane
-from cvcore.charts.marks import line
-from cvcore.charts.projector import Slide, measure_name, panel
+from cvcore.charts.marks import bars, line
+from cvcore.charts.projector import Slide, panel
 from cvcore.charts.style import Spec, Theme, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons import flat
@@ -50,9 +50,9 @@ class _Film:
     def fold_words(self, step: int) -> str:
         fold, splits = self.played[step], self.score.splits
         return (
-            f"Fold {fold + 1:,} of {len(splits):,}: fitted to {counted(len(np.unique(splits.train(fold))), 'row')}, "
+            f"Fold {fold + 1:,} of {len(splits):,}: trained on {counted(len(np.unique(splits.train(fold))), 'row')}, "
             f"the model {doing(self.score.metric, self.score.folds[fold])} "
-            f"when tested on {counted(splits.test_sizes[fold], 'row')} that it has not seen."
+            f"in a test of {counted(splits.test_sizes[fold], 'new row')}."
         )
 
     def last_words(self) -> str:
@@ -86,32 +86,23 @@ class _Film:
                 for step, each in enumerate(self.drawn)
             ]
         name, ends = f"Average {self.score.metric.format(self.average)}", [-0.6, len(self.played) - 0.4]
-        picture.append(line(ends, [self.average] * 2, theme.baseline, name, "dash", **panel(2)))
+        picture.append(line(ends, [self.average] * 2, theme.train_mark, name, "dot", 3, **panel(2)))
         return self._with_bars(picture, len(self.played), theme)
 
     def _with_bars(self, picture: list[Spec], count: int, theme: Theme) -> Slide:
         metric, groups = self.score.metric, self.score.splits.groups
         scores, few = self.score.folds[self.played], len(self.played) <= MOST_LABELS
-        bars = {
-            "type": "bar",
-            "y": scores[:count],
-            "marker": {"color": theme.test},
-            "text": [metric.format(each) if few else "" for each in scores[:count]],
-            "textposition": "outside",
-            "constraintext": "none",
-            "showlegend": False,
-            "hoverinfo": "y",
-        }
+        drawn = bars(scores[:count], theme.test, map(metric.format, scores[: count * few]), upright=True)
         marks = [] if groups is None else [plane.group_marks(self.problem, groups, theme)]
         ticks = np.arange(0, len(scores), 1 if few else -(-len(scores) // 5))
         across = {"title": "Fold", "tickvals": ticks, "ticktext": (self.played[ticks] + 1).tolist(), "showgrid": False}
         top = 1.15 * (1 if metric.percent else scores.max() or 1)
         return Slide(
-            [*picture, *marks, bars | panel(2)],
+            [*picture, *marks, drawn | panel(2)],
             dict(
                 **plane.plane_axes(self.problem),
                 xaxis2=across | {"range": [-0.6, len(scores) - 0.4]},
-                yaxis2=metric_axis(metric, title=measure_name(metric), range=[0, top]),
+                yaxis2=metric_axis(metric, title=metric.title, range=[0, top]),
             ),
             paired=True,
         )

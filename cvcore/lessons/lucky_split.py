@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.marks import dots, line
-from cvcore.charts.projector import Slide, measure_name
+from cvcore.charts.marks import line, points
+from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme, metric_axis
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
@@ -41,7 +41,7 @@ def _experiment(whole: Problem, seed: int, share: int, draws: int) -> list[Scene
     )
     rows = {f"Hold-out, testing {first.splits.test_sizes[0]} rows": held, f"{FOLDS}-fold, testing every row": folded}
     numbers = {"hold-out range": np.ptp(held), "k-fold range": np.ptp(folded)}
-    about = f"{caption(whole, problem, MODEL.title)} Each dot is the score from one shuffle."
+    about = f"{caption(whole, problem, MODEL.title)} Each dot is the score from one seed."
     return [Scene(partial(_slide, rows, metric), takeaway, about, numbers)]
 
 
@@ -57,16 +57,22 @@ def _slide(rows: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
     rise = 0.62 / max(6, np.max(piles))
     traces, headings = [], []
     for floor, (name, scores), pile in zip((1, 0), rows.items(), piles, strict=True):
-        traces.append(line([scores.min(), scores.max()], [floor] * 2, theme.baseline, name, width=5, hoverinfo="skip"))
+        traces.append(line([scores.min(), scores.max()], [floor] * 2, theme.train_mark, width=5))
         traces.append(
-            dots(scores, floor + 0.09 + pile * rise, theme.test, name, size=min(12, 150 * rise), hoverinfo="x")
+            points(
+                scores,
+                floor + 0.09 + pile * rise,
+                theme.test,
+                hover=map(metric.format, scores),
+                size=min(12, 150 * rise),
+            )
         )
         place = {"xref": "paper", "x": 0, "y": floor + 0.85, "showarrow": False, "bgcolor": theme.paper}
         headings.append({"text": f"<b>{name}</b>"} | place)
     return Slide(
         traces,
         {
-            "xaxis": metric_axis(metric, title=measure_name(metric)),
+            "xaxis": metric_axis(metric, title=metric.title),
             "yaxis": {"range": [-0.08, 1.95], "visible": False},
             "annotations": headings,
             "showlegend": False,
@@ -79,8 +85,8 @@ LESSON = Lesson(
     "Luck",
     "How lucky was that split?",
     {
-        "share": Setting("Rows held out (%)", 20, "The share of rows that a hold-out tests.", (10, 20, 30, 40, 50)),
-        "draws": Setting("Shuffles", 30, "How many times each is redrawn.", (2, 5, 10, 20, 30, 50)),
+        "share": Setting("Test share (%)", 20, "The share of rows that a hold-out tests.", (10, 20, 30, 40, 50)),
+        "draws": Setting("Seeds", 30, "How many times the rows are shuffled and split afresh.", (2, 5, 10, 20, 30, 50)),
     },
     lambda choices: bundled("breast_cancer"),
     _experiment,

@@ -16,6 +16,8 @@ from cvcore.tables import table_from_frame
 from cvcore.techniques.splits import Pair
 
 MOST_FEATURES = 30
+MOST_SMALL_FEATURES = 20
+MOST_ALIKE = 0.8
 MOST_CLASSES = 12
 POOL = 1000
 TRUTH_ROWS = 350
@@ -52,12 +54,12 @@ def draw(problem: Problem, rows: int, random: np.random.Generator) -> np.ndarray
     return np.sort(fair_order(problem, np.arange(len(problem.y)), random, least=2)[:rows])
 
 
-def narrowed(problem: Problem) -> Problem:
+def narrowed(problem: Problem, most: int = MOST_FEATURES) -> Problem:
     """Of a wide table, an even spread of the columns. The target has no say in which."""
     width = problem.X.shape[1]
-    if width <= MOST_FEATURES:
+    if width <= most:
         return problem
-    return with_features(problem, problem.X.iloc[:, np.linspace(0, width - 1, MOST_FEATURES).astype(int)])
+    return with_features(problem, problem.X.iloc[:, np.linspace(0, width - 1, most).astype(int)])
 
 
 def handful(problem: Problem, rows: int, seed: int) -> Problem:
@@ -70,10 +72,20 @@ def too_many_classes(problem: Problem) -> str:
     return f"This lesson draws small tables, which cannot hold more than {MOST_CLASSES} classes."
 
 
+def _varied(problem: Problem) -> Problem:
+    """Without columns of numbers that are nearly all one value: a few rows seldom hold any other."""
+    numbers = problem.X.select_dtypes("number")
+    alike = [
+        name for name, column in numbers.items() if column.value_counts(dropna=False).max() > MOST_ALIKE * len(column)
+    ]
+    return with_features(problem, problem.X.drop(columns=alike)) if 0 < len(alike) < problem.X.shape[1] else problem
+
+
 def small_tables(problem: Problem, count: int, rows: int, seed: int) -> tuple[Problem, list[Pair]]:
     """A pool, and for each small table drawn from it: its rows, shuffled, and others that tell the truth about it."""
-    unrelated = replace(problem, structure="independent")
-    pool, random = handful(unrelated, POOL, seed), np.random.default_rng(seed)
+    random = np.random.default_rng(seed)
+    pool = replace(problem, structure="independent")
+    pool = narrowed(_varied(pool.take(draw(pool, POOL, np.random.default_rng(seed)))), MOST_SMALL_FEATURES)
     tables = [random.permutation(draw(pool, rows, random)) for _ in range(count)]
     everything = np.arange(len(pool.y))
     return pool, [(own, random.permutation(np.setdiff1d(everything, own))[:TRUTH_ROWS]) for own in tables]

@@ -1,4 +1,4 @@
-"""Random folds test a model on people it has already met."""
+"""Shuffled folds test a model on people it has already met."""
 
 from dataclasses import replace
 from functools import partial
@@ -40,15 +40,15 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
         across = {"tickvals": (splits.offsets[:-1] + splits.test_sizes / 2) / len(order), "ticktext": names}
     else:
         across = {"title": f"Rows, {one} by {one}", "showticklabels": False}
-    titles = ("Random folds", f"One {one} out" if few else f"Whole {many} out")
+    titles = ("Shuffled folds", f"One {one} out" if few else f"Whole {many} out")
     shuffled, careful = rivals.numbers.values()
     verdict = rivals.verdict(
-        better=f"Random folds flatter it: they test it on {many} that it has already met.",
+        better=f"Shuffled folds flatter it: they test it on {many} that it has already met.",
         alike=f"Here, having met the {many} before makes no clear difference.",
         worse=f"Here, having met the {many} before is no help.",
     )
     takeaway = (
-        f"With random folds the model {doing(metric, shuffled)}; on new {many} it {doing(metric, careful)}. {verdict}"
+        f"With shuffled folds the model {doing(metric, shuffled)}; on new {many} it {doing(metric, careful)}. {verdict}"
     )
     about = caption(whole, problem, learner.title, shuffled=False)
     return [Scene(partial(rivals.slide, titles, order, across), takeaway, about, rivals.numbers)]

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_selection import r_regression
 
+from cvcore.charts.classes import SYMBOLS, class_colours
 from cvcore.charts.contrast import Side, contrast
-from cvcore.charts.marks import dots
-from cvcore.charts.projector import SYMBOLS, Slide
-from cvcore.charts.style import Theme, class_colours
+from cvcore.charts.marks import points
+from cvcore.charts.projector import Slide
+from cvcore.charts.style import Theme
 from cvcore.evaluation import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import synthetic, with_features
@@ -54,7 +55,14 @@ class _Attempt:
         for each, colour in enumerate(class_colours(tosses)):
             own = truth == each
             picture.append(
-                dots(self.leanings[own], splits.fold_of[own] + 1, colour, tosses.classes[each], SYMBOLS[each], 12)
+                points(
+                    self.leanings[own],
+                    splits.fold_of[own] + 1,
+                    colour,
+                    tosses.classes[each],
+                    symbol=SYMBOLS[each],
+                    size=12,
+                )
             )
         return Side(title, self.folds.mean(), self.folds, picture)
 
@@ -90,7 +98,7 @@ def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Sce
         Scene(
             slide,
             takeaway,
-            f"{about} Luck alone gives {0.5 - LUCK:.0%} to {0.5 + LUCK:.0%}.",
+            f"{about} Luck alone gives {metric.format(0.5 - LUCK)} to {metric.format(0.5 + LUCK)}.",
             {"before": wrong, "inside": right},
         )
     ]

@@ -7,9 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
 from cvcore.charts import plane
-from cvcore.charts.marks import line
+from cvcore.charts.marks import joined_points, line
 from cvcore.charts.projector import Slide, panel
-from cvcore.charts.style import Theme, faded
+from cvcore.charts.style import NUMBERS, Theme, faded
 from cvcore.lessons import flat
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import synthetic
@@ -74,14 +74,15 @@ def _beside_errors(picture: list, problem: Problem, errors: np.ndarray, complexi
     curves = problem.task == "regression"
     # A wild polynomial would flatten the rest of the chart.
     top = 1.15 * min(errors.max(), 2.5 * errors[:, 0].max()) or 1
-    traces = [line([complexity] * 2, [0, top], faded(theme.test, 0.2), "", width=12, showlegend=False, **panel(2))]
+    traces = [line([complexity] * 2, [0, top], faded(theme.test, 0.2), width=12, **panel(2))]
     for name, values, colour, dash, symbol in (
         ("Training error", errors[0], theme.train_mark, "dot", "circle-open"),
         ("Test error", errors[1], theme.test, "solid", "circle"),
     ):
-        marks = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}}
-        traces.append(line(LEVELS, values, colour, name, dash, 2) | marks | panel(2))
-    title, form = ("Error (RMSE)", ",~r") if curves else ("Rows got wrong", ".0%")
+        traces.append(
+            joined_points(LEVELS, values, colour, name, dash, symbol=symbol, size=9, cliponaxis=True) | panel(2)
+        )
+    title, form = (METRICS["rmse"].title, NUMBERS) if curves else ("Share it gets wrong", ".0%")
     return Slide(
         [*picture, *traces],
         dict(

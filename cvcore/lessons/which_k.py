@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cvcore.charts.marks import dots, line
-from cvcore.charts.projector import Slide, measure_name, panel
+from cvcore.charts.marks import bars, joined_points, line, points
+from cvcore.charts.projector import Slide, panel
 from cvcore.charts.style import Spec, Theme, faded, metric_axis
 from cvcore.engine.jobs import parts
 from cvcore.evaluation import evaluate
@@ -52,7 +52,7 @@ def _experiment(whole: Problem, seed: int, k: int) -> list[Scene]:
         f"With k = {k}, each of the {k} fits learns from {ROWS - ROWS // k} of the {ROWS} rows. The estimate "
         f"{bias}, and varies by about {gap_in_words(spread, metric)} from one draw to the next."
     )
-    about = f"{caption(whole, first, model.title)} Each dot is one such draw; other rows give the truth."
+    about = f"{caption(whole, first, model.title)} Each dot is one such draw; new rows give the true score."
     return [Scene(lambda theme: _slide(estimates, truth, metric, k, theme), takeaway, about, numbers)]
 
 
@@ -61,9 +61,9 @@ def _slide(estimates: np.ndarray, truth: float, metric: Metric, k: int, theme: T
     ends = [-0.5, len(KS) - 0.5]
     spread = (places + np.linspace(-0.2, 0.2, TABLES)[:, None]).ravel()
     traces = [
-        dots(spread, estimates.ravel(), faded(theme.train_mark, 0.8), "One draw of rows", size=6, hoverinfo="y"),
-        line(ends, [truth] * 2, theme.baseline, f"Truth {metric.format(truth)}", "dash"),
-        line(places, estimates.mean(axis=0), theme.test, "Average estimate", mode="lines+markers", marker={"size": 12}),
+        points(spread, estimates.ravel(), faded(theme.train_mark, 0.8), "One draw of rows", size=6),
+        line(ends, [truth] * 2, theme.ink, f"On new rows {metric.format(truth)}", "dash"),
+        joined_points(places, estimates.mean(axis=0), theme.test, "Average estimate", width=3, size=12),
         _bars(ROWS - ROWS // ks, theme) | panel(2),
         _bars(ks, theme) | panel(3),
     ]
@@ -75,7 +75,7 @@ def _slide(estimates: np.ndarray, truth: float, metric: Metric, k: int, theme: T
         traces,
         {
             "xaxis": across | {"visible": False},
-            "yaxis": metric_axis(metric, title=measure_name(metric)) | {"domain": [0.36, 1]},
+            "yaxis": metric_axis(metric, title=metric.title) | {"domain": [0.36, 1]},
             "xaxis2": across | {"visible": False, "anchor": "y2"},
             "yaxis2": row | {"domain": [0.17, 0.33], "ticktext": ["Training<br>rows"]},
             "xaxis3": across | {"anchor": "y3"},
@@ -86,9 +86,7 @@ def _slide(estimates: np.ndarray, truth: float, metric: Metric, k: int, theme: T
 
 
 def _bars(values: np.ndarray, theme: Theme) -> Spec:
-    text = {"text": values.tolist(), "textposition": "outside", "constraintext": "none", "cliponaxis": False}
-    look = {"marker": {"color": theme.train_mark}, "width": 0.45, "showlegend": False, "hoverinfo": "skip"}
-    return {"type": "bar", "y": values} | text | look
+    return bars(values, theme.train_mark, map(str, values), upright=True, width=0.45)
 
 
 LESSON = Lesson(

@@ -32,7 +32,7 @@ def caption(whole: Problem, used: Problem, model: str, *, shuffled: bool = True)
     rows, columns = used.X.shape
     parts = [counted(rows, "row") if rows == len(whole.y) else f"{rows:,} of the {len(whole.y):,} rows"]
     if columns < whole.X.shape[1]:
-        parts.append(f"{columns} of the {whole.X.shape[1]:,} features")
+        parts.append(f"{columns} of the {whole.X.shape[1]:,} columns")
     if len(used.classes) < len(whole.classes):
         parts.append(f"{len(used.classes)} of the {len(whole.classes):,} classes")
     related = " Groups and time are ignored here." if shuffled and whole.structure != "independent" else ""

@@ -11,7 +11,7 @@ from cvcore.models import MODELS, Learner, models_for
 from cvcore.scoring import BASELINE
 from cvcore.studies.comparison import ModelComparison
 from cvcore.studies.cost import estimate
-from pages.shared import choices, figures, results, session, text, work
+from pages.shared import choices, figures, results, session, text, viewport, work
 from pages.shared.controls import bound
 
 RIVALS = "compare.models"
@@ -84,7 +84,5 @@ def _details(found: ModelComparison) -> None:
         st.subheader("Fold by fold", anchor=False, help=about)
         figures.show(paired_chart(found, figures.theme()), "paired-folds", "Each fold's score for each model.")
     st.subheader("Pair by pair", anchor=False, help=ABOUT_PAIRS)
-    text.aside(
-        "Intervals and chances are for each pair alone. The last column is stricter: it allows for all the pairs."
-    )
-    st.dataframe(found.pairs_in_words(), hide_index=True, row_height=33)
+    text.aside("Each 95% interval is for its pair alone. The last column is stricter: it allows for all the pairs.")
+    text.table(found.pairs_in_words().iloc[:, [0, 1, 2, -1] if viewport.is_narrow() else slice(None)])

@@ -10,7 +10,7 @@ import streamlit as st
 from cvcore.charts import studies as charts
 from cvcore.studies import curve, importance, luck, permutation, scope, sweep
 from cvcore.words import counted
-from pages.shared import figures, results, session, text, work
+from pages.shared import figures, results, session, text, viewport, work
 from pages.shared.controls import pick
 
 
@@ -84,7 +84,7 @@ STUDIES = {
 }
 
 
-def option(view: str) -> dict[str, int]:
+def _options(view: str) -> dict[str, int]:
     study = STUDIES[view]
     if not study.option:
         return {}
@@ -92,12 +92,14 @@ def option(view: str) -> dict[str, int]:
     return {study.option: pick(study.option.capitalize(), f"compare.{view}", amounts, study.amounts[1], width=110)}
 
 
-def draw(view: str, metric: str, options: dict[str, int]) -> None:
+def draw(view: str, metric: str) -> None:
     study, result = STUDIES[view], results.current()
+    top = st.container()
+    with st.container(horizontal=not viewport.is_narrow(), vertical_alignment="bottom"):
+        options = _options(view)
+        about = st.container()
     key = results.key(), metric, *options.values()
     fits = session.latest("study fits", (view, key), lambda: study.fits(result, **options))
-    top = st.container()
-    about = st.container()
     found = work.obtain(
         f"study {view}",
         key,
@@ -107,11 +109,14 @@ def draw(view: str, metric: str, options: dict[str, int]) -> None:
     )
     with about:
         notes = found.notes if found else ()
-        text.aside(" ".join([f"{result.title()} {study.about} {counted(fits, 'fit')} in all.", *notes]))
+        said = [f"{result.title()} {study.about} {counted(fits, 'fit')} in all.", *notes]
+        if study.option == "seeds":  # its averages will differ from the score on the other pages
+            said.append(f"With the sidebar's seed and folds, it scores {result.score(metric=metric)}.")
+        text.aside(" ".join(said))
     if found is None:
         return
     with top:
         text.headline(found.conclusion)
     figures.show(study.chart(found, figures.theme()), f"study-{view}", found.conclusion)
     if isinstance(found, sweep.Sweep):
-        st.dataframe(found.in_words(), hide_index=True, row_height=33)
+        text.table(found.in_words().iloc[:, [0, 2, 3] if viewport.is_narrow() else slice(None)])

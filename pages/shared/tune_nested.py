@@ -5,11 +5,11 @@ import streamlit as st
 import cvcore
 from cvcore import Model, Result
 from cvcore.charts.board import View, fold_board
+from cvcore.charts.board.membership import plainest_order
 from cvcore.charts.tuning import nested_chart
 from cvcore.studies.cost import estimate
-from cvcore.studies.folds import orders
 from cvcore.studies.nested import Nested
-from cvcore.words import counted
+from cvcore.words import counted, listed
 from pages.shared import figures, results, session, text, tune_keep, tune_space, viewport, work
 from pages.shared.controls import pick
 
@@ -41,7 +41,9 @@ def draw(model: Model, metric: str) -> None:
         text.headline(found.conclusion)
     st.subheader("What each fold chose", anchor=False)
     text.aside(found.agreement)
-    figures.show(nested_chart(found, figures.theme()), "nested", "Each outer fold's setting, inner and outer score.")
+    figures.show(
+        nested_chart(found, figures.theme()), "nested", "Each outer fold's setting, search score and test score."
+    )
     _boards(found, metric, key)
     tune_keep.draw(result, key, found.search.grid)
 
@@ -59,13 +61,14 @@ def _boards(found: Nested, metric: str, key: tuple) -> None:
             f"unused. The scores are those of the setting that won, {found.table.setting[fold]}."
         )
     # Both boards sort the rows alike, so that the inner one's gaps lie under the outer fold's test rows.
-    order = next(each for each in orders(found.result) if each != "fold")
+    order = plainest_order(found.result)
     with outer:
         _board(found.result, View(metric=metric, order=order, selected=fold), "outer")
     if inner := work.obtain("inner", (key, fold), lambda: found.inner_result(fold), label="The inner folds"):
-        _board(inner, View(metric=metric, order=order), "inner")
+        _board(inner, View(metric=metric, order=order, sorted_like=found.result), "inner")
 
 
 def _board(result: Result, view: View, level: str) -> None:
-    panels = ("membership",) if viewport.is_narrow() else ("membership", "scores")
-    figures.show(fold_board(result, figures.theme(), view, panels), f"{level}-folds", f"The {level} folds.")
+    for panels in [("membership",), ("scores",)] if viewport.is_narrow() else [("membership", "scores")]:
+        about = f"The {level} folds: {listed(panels)}."
+        figures.show(fold_board(result, figures.theme(), view, panels), f"{level}-{panels[0]}", about)

@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from cvcore import InputError, Model, Tuned
-from cvcore.studies.space import label_of, typed_values, written
+from cvcore.settings import written
+from cvcore.studies.space import label_of, typed_values
 from pages.shared import choices, text
 from pages.shared.controls import bound
 

@@ -83,7 +83,7 @@ def _search(model: Model, metric: str, aside: Splits, aside_key: Hashable) -> Tu
     with about:
         how = f" by {tuning.search.folds.technique.name}" if tuning else ""
         size = counted(len(tuned.candidates), "setting")
-        hint = f"Scores are means over the folds. {tuning.hint}" if tuning else ""
+        hint = f"Scores are averages over the folds. {tuning.hint}" if tuning else ""
         text.aside(f"{model.title}: {size} tried{how}, {counted(fits, 'fit')} in all. {hint}")
     if tuning:
         figures.show(search_chart(tuning, figures.theme()), "search", "The score of each setting in the search.")
@@ -101,7 +101,7 @@ def _retrain(tuning: Tuning, aside_key: Hashable) -> tuple[Model, Result | None]
     tested = work.obtain("retrained", (aside_key, chosen), lambda: tuning.test(chosen), label="Retraining")
     if tested:
         text.aside(
-            f"Fitted once, with {tuning.described(chosen)}, on all {tuning.aside.train_sizes[0]:,} searched rows."
+            f"Fitted once, with {tuning.described(chosen)}, on all {tuning.aside.train_sizes[0]:,} training rows."
         )
     return chosen, tested
 

@@ -9,7 +9,7 @@ import cvcore
 from cvcore import techniques
 from cvcore.charts import diagnostics
 from cvcore.charts.board import View, fold_board
-from cvcore.charts.style import DARK
+from cvcore.charts.style import DARK, label
 from cvcore.studies import folds, mistakes
 from cvcore.studies.training import training_score
 from tests.examples import messy_problem, plain_problem
@@ -89,6 +89,27 @@ def test_mistakes_agree_with_scikit_learn():
     assert set(worst.Row - 1) == set(rows.row[rows.actual != rows.predicted])
     assert worst.Confidence.is_monotonic_decreasing
     assert set(mistakes.fold_rows(result, None, 1).Row - 1) == set(result.splits.test(1))
+
+
+@pytest.mark.parametrize("n_classes", [2, 4, 8])
+def test_no_class_is_told_by_colour_alone(n_classes):
+    result = large(400, techniques.KFold(4), n_classes)
+    board = fold_board(result)
+    patterns = {trace.marker.pattern.shape for trace in board.data if (trace.name or "").startswith("Class ")}
+    assert len(patterns) == n_classes
+    strips = [np.array(trace.z) > 0 for trace in board.data if trace.type == "heatmap" and trace.yaxis == "y2"]
+    shapes = np.concatenate(strips).T
+    assert len({(*shape, each) for shape, each in zip(shapes, result.problem.outcomes, strict=True)}) == n_classes
+    assert len(np.unique(shapes, axis=0)) == n_classes
+    curves = diagnostics.roc_curve(result).data[:-1]
+    assert len({curve.line.dash for curve in curves}) == len(curves)
+
+
+def test_long_names_that_start_alike_stay_apart():
+    assert [label(f"How satisfied were you with: {end}", 15) for end in ("price", "speed")] == [
+        "How satis…price",
+        "How satis…speed",
+    ]
 
 
 def test_every_view_is_a_valid_figure():

@@ -43,9 +43,8 @@ def test_it_holds_rows_only_if_asked(visits):
     _, result = visits
     without, with_rows = (own_part(cvcore.to_html(result, rows=rows)) for rows in (False, True))
     assert "private" not in without
-    assert "Test rows" not in without
     assert with_rows.count("private") >= 15
-    assert "Test rows" in with_rows
+    assert "Stronger is more rows" in without and "Stronger is more rows" not in with_rows
 
 
 def test_its_size_does_not_follow_the_rows():

@@ -1,4 +1,4 @@
-from tests.pages.app import go_to, key_of, open_page, settle, words
+from tests.pages.app import choose, go_to, key_of, open_page, settle, words
 
 
 def press(app, label):
@@ -20,5 +20,5 @@ def test_a_comparison_joins_the_steps_until_the_folds_change():
     assert "6 Other models" in app.pills(key_of(app, "report.step")).options
     settle(app.pills(key_of(app, "report.step")).set_value("6 Other models").run())
     assert "Would another model do better?" in words(app)
-    settle(app.number_input("seed").set_value(1).run())
+    choose(app, "technique", "Hold-out")
     assert "6 Other models" not in app.pills(key_of(app, "report.step")).options

@@ -7,7 +7,9 @@ import pytest
 
 import cvcore
 from cvcore import techniques
-from cvcore.export.sheets import SHEETS, as_csv
+from cvcore.export.safe_csv import as_csv
+from cvcore.export.sheets import SHEETS
+from cvcore.studies.mistakes import fold_rows
 from tests.examples import messy_problem, plain_problem
 from tests.export.hostile import CELLS, hostile_problem
 
@@ -27,6 +29,12 @@ def test_numbers_keep_every_digit_and_their_sign():
     assert predictions.predicted.tolist() == result.predictions.predicted.tolist()
     assert scores.score.tolist() == result.fold_scores.score.tolist()
     assert scores.fold.tolist() == (result.fold_scores.fold + 1).tolist()
+
+
+def test_rows_and_folds_have_the_numbers_that_they_have_on_screen():
+    result = cvcore.evaluate(messy_problem().take(np.arange(7, 60)), "tree", techniques.KFold(3))
+    for sheet in ("predictions", "folds"):
+        assert set(read(result, sheet).query("fold == 2").row) == set(fold_rows(result, None, 1).Row)
 
 
 def test_text_stays_text():
@@ -63,7 +71,7 @@ def test_no_exported_cell_is_a_formula():
 def test_fold_assignments_give_the_splits_back(technique):
     result = cvcore.evaluate(messy_problem(), "baseline", technique)
     sheet = read(result, "folds")
-    folds = sheet.groupby([name for name in ("repeat", "fold") if name in sheet])
+    folds = sheet.assign(row=sheet.row - 1).groupby([name for name in ("repeat", "fold") if name in sheet])
     for (_, fold), (train, test) in zip(folds, result.splits, strict=True):
         assert fold.row[fold.role == "test"].tolist() == test.tolist()
         assert (fold.row[fold.role == "train"].tolist() or np.setdiff1d(range(60), test).tolist()) == train.tolist()

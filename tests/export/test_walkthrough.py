@@ -55,7 +55,7 @@ def test_counts_for_two_classes_are_scikit_learns():
 def test_misses_for_numbers_are_scikit_learns():
     result = evaluate(sample("diabetes"), "ridge")
     words, made = told(result), result.predictions_of("ridge")
-    assert f"by {metrics.mean_absolute_error(made.actual, made.predicted):.1f}. Guessing" in words["The score"]
+    assert f"by {metrics.mean_absolute_error(made.actual, made.predicted):.1f}. The baseline" in words["The score"]
     thirds = pd.qcut(made.actual, 3, labels=["below", "from", "above"])
     assert f"is {(made.actual - made.predicted).abs().groupby(thirds).mean().idxmax()}" in words["Mistakes"]
 
@@ -132,6 +132,15 @@ def test_comparison_and_tuning_are_told_if_they_were_run():
     other = told(evaluate(problem, "tree", t.KFold(2)), comparison=cvcore.compare_models(result))
     assert "was not among them" in other["Other models"]
     assert "was not among them" not in words["Other models"]
+
+
+def test_a_search_says_if_it_is_not_behind_the_score_or_used_another_metric():
+    problem = messy_problem()
+    tuned = evaluate(problem, Tuned("knn", n_neighbors=[1, 5], inner=2, metric="mcc"), t.KFold(2))
+    own = told(tuned, metric="mcc")["Nested tuning"]
+    other = told(evaluate(problem, "tree", t.KFold(2)), nested=cvcore.nested(tuned))["Nested tuning"]
+    for remark in ("do not come from this search", "scored by MCC"):
+        assert remark in other and remark not in own
 
 
 @pytest.mark.parametrize(

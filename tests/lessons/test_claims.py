@@ -51,7 +51,7 @@ def test_k_fold_tests_every_row_once_with_a_line_fitted_without_it(seed):
     *folds, last = LESSONS["fold_by_fold"].teach(seed=seed)
     tested = []
     for step, scene in enumerate(folds, 1):
-        traces = {trace.get("name"): trace for trace in scene.slide(LIGHT).traces}
+        traces = {trace.name: trace for trace in scene.figure().data}
         train, test, model = traces["Training rows"], traces["Test rows"], traces["Model"]
         line = np.polynomial.Polynomial.fit(train["x"], train["y"], 1)
         np.testing.assert_allclose(model["y"], line(model["x"]))
@@ -100,7 +100,7 @@ def test_two_folds_are_gloomier_than_ten_and_more_gain_little(seed):
 
 def test_the_training_sizes_and_costs_are_shown():
     scene = LESSONS["which_k"].teach(k=4)[0]
-    rows, fits = (trace["y"].tolist() for trace in scene.slide(LIGHT).traces[-2:])
+    rows, fits = (trace["y"] for trace in scene.slide(LIGHT).traces[-2:])
     assert {2: 50, 4: 75, 10: 90, 100: 99}.items() <= dict(zip(fits, rows, strict=True)).items()
     assert "75 of the 100 rows" in scene.takeaway
 

@@ -53,7 +53,7 @@ def test_a_large_table_is_cut_down_and_labelled():
     random = np.random.default_rng(0)
     problem = plain_problem(random.normal(size=(5000, 40)), np.arange(5000) < 3)
     scene = LESSONS["stratifying"].teach(problem, trouble="A rare class", k=2)[0]
-    assert "120 of the 5,000 rows and 30 of the 40 features" in scene.caption
+    assert "120 of the 5,000 rows and 30 of the 40 columns" in scene.caption
     assert "of “True” each, stratified folds 1 row" in scene.takeaway
 
 

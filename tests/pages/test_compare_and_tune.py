@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -16,9 +17,9 @@ def test_compare_opens_with_a_result_and_fits_only_an_added_model(monkeypatch):
     assert "best of 3" in words(app)
     fitted, predict = [], evaluation.predict
 
-    def counting(problem, splits, learners, seed):
+    def counting(problem, splits, learners, *rest):
         fitted.extend(learner.key for learner in learners)
-        return predict(problem, splits, learners, seed)
+        return predict(problem, splits, learners, *rest)
 
     monkeypatch.setattr(evaluation, "predict", counting)
     pills = app.pills("compare.models")
@@ -72,7 +73,9 @@ def test_the_tuned_model_has_the_same_score_on_every_page():
     score = re.search(r"it scores (.*?\))", words(app))[1]
     click(app, "Use the tuned model on every page")
     assert f"Tuned nearest neighbours has MCC {score}" in words(go_to(app, "validate"))
-    assert go_to(app, "compare").dataframe[0].value.Model.str.startswith("Tuned nearest neighbours").any()
+    assert f"MCC {score}" in words(click(click(go_to(app, "report"), "Next"), "Next"))
+    ranking = json.loads(go_to(app, "compare").get("plotly_chart")[0].proto.spec)
+    assert any(score in trace.get("hovertext", ()) for trace in ranking["data"])
 
 
 def test_a_model_without_settings_offers_those_that_have_some():

@@ -8,17 +8,18 @@ import plotly.graph_objects as go
 
 from cvcore.charts.board.balance import balance_panel
 from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
-from cvcore.charts.board.membership import membership_panel, strip_names
+from cvcore.charts.board.membership import membership_panel
 from cvcore.charts.board.scores import scores_panel
+from cvcore.charts.board.strips import with_strips
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure
 from cvcore.scoring import Result, Score, find_metric
-from cvcore.studies.folds import Order, Side, bands, orders
+from cvcore.studies.folds import Order, Side, bands, membership, orders
 
 WIDTHS = {"membership": 0.43, "balance": 0.25, "scores": 0.25}
 PANELS = tuple(WIDTHS)
 GAP = 0.045
 TALLEST_ROW, SHORTEST_ROW, BODY = 56, 14, 390
-HEADER_GAP, TOP, AXIS, KEY_LINE = 10, 32, 52, 22
+HEADER_GAP, TOP, AXIS, KEY_LINE = 10, 32, 58, 22
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class View:
     selected: int | None = None
     training: Score | None = None
     """From `studies.training`, to draw beside the test scores."""
+    sorted_like: Result | None = None
+    """Other folds of the same rows, which settle the order."""
 
 
 def fold_board(
@@ -40,12 +43,12 @@ def fold_board(
     view = view or View()
     rows = Rows(result.splits, bands(result.splits))
     drawn = {name: _panel(name, result, rows, view, theme) for name in panels}
-    strips = strip_names(result.problem) if "membership" in panels else ["All rows"]
     traces, layout = _side_by_side(drawn)
     named = sum(len(trace["name"]) + 9 for trace in traces if trace.get("name") and trace.get("showlegend", True))
     bottom = AXIS + KEY_LINE * (1 + named // (80 if len(panels) > 1 else 36)) + 8
     body = len(rows) * float(np.clip(BODY / len(rows), SHORTEST_ROW, TALLEST_ROW))
-    header = max(30, 19 * len(strips))
+    first = next(iter(drawn.values()))
+    header, strips = first.header, first.strips or {0: "All rows"}
     plot = header + HEADER_GAP + body
     ticks = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= ROOMY_ROWS else 11}}
     layout |= {
@@ -58,9 +61,9 @@ def fold_board(
         | ticks,
         "yaxis2": {
             "domain": [1 - header / plot, 1],
-            "range": [1, 0],
-            "tickvals": [(i + 0.5) / len(strips) for i in range(len(strips))],
-            "ticktext": strips,
+            "range": [header / 2, -header / 2],
+            "tickvals": list(strips),
+            "ticktext": list(strips.values()),
         }
         | ticks,
         "legend": {
@@ -81,7 +84,9 @@ def fold_board(
 
 def _panel(name: str, result: Result, rows: Rows, view: View, theme: Theme) -> Panel:
     if name == "membership":
-        return membership_panel(result, rows, view.order or orders(result)[0], theme)
+        order = view.order or orders(result)[0]
+        found = membership(result, order, view.sorted_like)
+        return with_strips(membership_panel(found, rows, order, theme), result.problem, found.rows, theme)
     if name == "balance":
         return balance_panel(result, rows, view.side, view.as_counts, theme)
     metric = find_metric(view.metric, result.problem.task).key

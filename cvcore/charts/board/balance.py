@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows, header_bar
-from cvcore.charts.style import OTHER_CLASSES, Spec, Theme, class_colours, faded, ink_on, label
+from cvcore.charts.board.geometry import HEADER_BAR, ROOMY_ROWS, Panel, Rows, header_bar
+from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_name, class_order
+from cvcore.charts.style import NUMBERS, Spec, Theme, faded, ink_on, label
 from cvcore.problem import Problem
 from cvcore.scoring import Result
 from cvcore.studies.folds import Side, balance
@@ -11,6 +12,7 @@ from cvcore.words import counted, number
 
 SIDE_WORDS = {"test": "test", "train": "training"}
 MOST_LABELLED_CLASSES = 5
+SHORTEST_NAME = 5
 
 
 def balance_panel(result: Result, rows: Rows, side: Side, as_counts: bool, theme: Theme) -> Panel:
@@ -20,56 +22,61 @@ def balance_panel(result: Result, rows: Rows, side: Side, as_counts: bool, theme
     return _mix(result.problem, table, rows, side, as_counts, theme)
 
 
-def _segments(problem: Problem, counts: np.ndarray) -> list[tuple[str, str, np.ndarray]]:
-    """Name, colour and counts. The positive class comes first, where its bars share an edge and compare best."""
-    colours = class_colours(problem)
-    places = sorted(range(len(colours)), key=lambda each: problem.classes[each] != problem.positive)
-    own = [(label(problem.classes[i]), colours[i], counts[:, i]) for i in places if colours[i] != OTHER_CLASSES]
-    if rest := [i for i in places if colours[i] == OTHER_CLASSES]:
-        own.append((counted(len(rest), "rarer class", "rarer classes"), OTHER_CLASSES, counts[:, rest].sum(axis=1)))
+def _segments(problem: Problem, counts: np.ndarray, theme: Theme) -> list[tuple[str, Spec, np.ndarray]]:
+    """Name, fill and counts, from left to right."""
+    fills, order = class_fills(problem, theme), class_order(problem)
+    rest = [each for each in order if fills[each]["color"] == OTHER_CLASSES]
+    own = [(class_name(problem, each), fills[each], counts[:, each]) for each in order if each not in rest]
+    if rest:
+        own.append((counted(len(rest), "rarer class", "rarer classes"), fills[rest[0]], counts[:, rest].sum(axis=1)))
     return own
+
+
+def _letters(share: float) -> int:
+    """How many fit in this share of the panel's width on a laptop."""
+    return int((share - 0.035) / 0.03)
 
 
 def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts: bool, theme: Theme) -> Panel:
     totals = counts.sum(axis=1)
     # In counts, the header is the whole table's mix at the size of an average fold.
     lengths = np.concatenate([[totals[1:].mean()], totals[1:]]) if as_counts else np.ones(len(totals))
-    segments = _segments(problem, counts)
-    labelled = len(segments) <= MOST_LABELLED_CLASSES and len(rows) <= ROOMY_ROWS
+    segments = _segments(problem, counts, theme)
+    few = len(segments) <= MOST_LABELLED_CLASSES
     starts, rules = np.zeros(len(totals)), []
     traces: list[Spec] = []
-    for name, colour, own in segments:
+    for name, fill, own in segments:
         shares = own / totals
         widths = shares * lengths
         amounts = [f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.2g}" for count in own]
-        hover = [f"{name}: {share:.1%}, {amount} rows" for share, amount in zip(shares, amounts, strict=True)]
-        texts = amounts if as_counts else [f"{share:.0%}" for share in shares]
-        fits = widths / lengths.max() > 0.035 + 0.03 * np.array([len(text) for text in texts])
-        texts = [text if fit and labelled else "" for text, fit in zip(texts, fits, strict=True)]
+        hover = [f"{label(name)}: {share:.1%}, {amount} rows" for share, amount in zip(shares, amounts, strict=True)]
+        room = [_letters(width / lengths.max()) * few for width in widths]
+        figures = amounts if as_counts else [f"{share:.0%}" for share in shares]
+        top, *texts = (text * (len(text) <= most) for text, most in zip(figures, room, strict=True))
+        if room[0] >= min(len(name), SHORTEST_NAME):
+            top = f"<b>{label(name, room[0])}</b><br>{top}"
         look: Spec = {
-            "marker": {"color": colour, "line": {"color": theme.paper, "width": 0.6}},
+            "marker": fill,
             "textposition": "inside",
             "insidetextanchor": "middle" if traces else "start",
             "textangle": 0,
-            "textfont": {"color": ink_on(colour), "size": 12},
+            "textfont": {"color": ink_on(fill["color"]), "size": 12},
         }
+        named = {"name": label(name), "showlegend": True, "text": texts * (len(rows) <= ROOMY_ROWS)}
         traces += [
-            header_bar(widths[0], f"<b>Whole table</b><br>{hover[0]}", base=starts[0], text=[texts[0]], **look),
-            rows.bars(
-                widths[1:], hover[1:], base=starts[1:].tolist(), text=texts[1:], name=name, showlegend=True, **look
-            ),
+            header_bar(widths[0], f"<b>All rows</b><br>{hover[0]}", base=starts[0], text=[top], **look),
+            rows.bars(widths[1:], hover[1:], base=starts[1:].tolist(), **named | look),
         ]
         starts = starts + widths
         rules.append(rows.rule(starts[0], theme.ink, "dot"))
-    rules = rules[:-1] if len(segments) <= MOST_LABELLED_CLASSES else []
-    about = ("Rows per fold" if as_counts else "Share") + ("; dotted: whole table" if rules else "; top: whole table")
+    about = ("Rows per fold" if as_counts else "Share") + ("; top and dotted: all rows" if few else "; top: all rows")
     axis = {
         "range": [0, lengths.max()],
-        "tickformat": ",~r" if as_counts else ".0%",
+        "tickformat": NUMBERS if as_counts else ".0%",
         "nticks": 4,
         "title": {"text": about},
     }
-    return Panel(f"Class balance of the {SIDE_WORDS[side]} rows", [*traces, *rules], axis)
+    return Panel(f"Class balance of the {SIDE_WORDS[side]} rows", [*traces, *rules[:-1] * few], axis)
 
 
 def _spread(problem: Problem, quartiles: np.ndarray, rows: Rows, side: Side, theme: Theme) -> Panel:
@@ -82,7 +89,7 @@ def _spread(problem: Problem, quartiles: np.ndarray, rows: Rows, side: Side, the
     hover = ["Median {2}, middle half {1} to {3}, all {0} to {4}".format(*map(number, each)) for each in quartiles[1:]]
     colour = theme.test if side == "test" else theme.train_mark
     traces = [
-        boxes(quartiles[:1], theme.ink, y=[0.5], yaxis="y2", width=0.7),
+        boxes(quartiles[:1], theme.ink, y=[0], yaxis="y2", width=0.7 * HEADER_BAR),
         boxes(quartiles[1:], colour, y=rows.middles.tolist(), width=0.6 * len(rows.splits) / len(rows)),
         rows.rule(quartiles[0, 2], theme.ink, "dot"),
         rows.targets(low, high, hover),
@@ -91,6 +98,7 @@ def _spread(problem: Problem, quartiles: np.ndarray, rows: Rows, side: Side, the
     axis = {
         "range": [low - margin, high + margin],
         "nticks": 4,
+        "tickformat": NUMBERS,
         "title": {"text": f"{label(problem.target, 14)}; dotted: median"},
     }
     return Panel(f"Target in the {SIDE_WORDS[side]} rows", traces, axis)

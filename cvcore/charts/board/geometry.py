@@ -6,23 +6,28 @@ from itertools import pairwise
 import numpy as np
 
 from cvcore.charts.marks import line
-from cvcore.charts.style import Spec, Theme
+from cvcore.charts.style import CLEAR, Spec
 from cvcore.techniques import Splits
 
 BAR_SHARE = 0.84
 """How much of its row a bar fills."""
 ROOMY_ROWS = 20
 """With more rows than this, there is no room for text inside the bars."""
+HEADER_BAR = 34
+"""In pixels, which are the header's unit."""
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Traces on `y` lie beside the folds, and traces on `y2` in the header, which runs from 0 down to 1."""
+    """Traces on `y` lie beside the folds, and traces on `y2` in the header, whose middle is at 0."""
 
     title: str
     traces: list[Spec]
     axis: Spec
     annotations: list[Spec] = field(default_factory=list)
+    strips: dict[float, str] = field(default_factory=dict)
+    """The header's lines by their middles, if it has its own."""
+    header: float = HEADER_BAR
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,15 +73,15 @@ class Rows:
 
     def targets(self, low: float, high: float, hover: list[str]) -> Spec:
         """Unseen bars that make a whole row answer to the pointer."""
-        return self.bars(np.full(len(self), high - low), hover, base=low, marker={"color": "rgba(0,0,0,0)"})
+        return self.bars(np.full(len(self), high - low), hover, base=low, marker={"color": CLEAR})
 
     def rule(self, at: float, colour: str, dash: str, name: str = "") -> Spec:
         """A line down all the folds."""
-        return line([at, at], [0, len(self.splits)], colour, name, dash, 2, showlegend=bool(name), hoverinfo="skip")
+        return line([at, at], [0, len(self.splits)], colour, name, dash)
 
 
 def header_bar(value: float, hover: str, **look: object) -> Spec:
-    bar = {"type": "bar", "orientation": "h", "yaxis": "y2", "x": [value], "y": [0.5], "width": 0.9}
+    bar = {"type": "bar", "orientation": "h", "yaxis": "y2", "x": [value], "y": [0], "width": HEADER_BAR}
     return (
         bar
         | {"hovertext": hover, "hoverinfo": "text", "showlegend": False, "unselected": {"marker": {"opacity": 1}}}
@@ -84,7 +89,6 @@ def header_bar(value: float, hover: str, **look: object) -> Spec:
     )
 
 
-def key_entry(name: str, colour: str, theme: Theme) -> Spec:
-    """A colour in the legend."""
-    marker = {"symbol": "square", "size": 13, "color": colour, "line": {"color": theme.muted, "width": 0.5}}
-    return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": name, "marker": marker}
+def columns(n_shown: int, n_rows: int) -> Spec:
+    """What spreads a heat map of some of the table's rows over the width of all."""
+    return {"x0": n_rows / n_shown / 2, "dx": n_rows / n_shown}

@@ -47,12 +47,8 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
         if np.isfinite(value):
             traces.append(rows.rule(value, colour, dash, f"{name} {metric.format(value)}"))
     figures = [_figure(metric.format(value), y, "y") for value, y in zip(values, rows.middles, strict=True)]
-    figures.append(_figure(f"<b>{metric.format(score.estimate)}</b>", 0.5, "y2"))
-    about = (
-        "Top: overall, with its 95% interval"
-        if metric.higher_is_better
-        else "Lower is better; top: overall, 95% interval"
-    )
+    figures.append(_figure(f"<b>{metric.format(score.estimate)}</b>", 0, "y2"))
+    about = "Top: overall, with its 95% interval" + "<br>Lower is better" * (not metric.higher_is_better)
     axis = metric_axis(metric, range=[low, high], nticks=5, showgrid=True, title={"text": about})
     return Panel(f"{metric.title} on the test rows", traces, axis, annotations=figures)
 

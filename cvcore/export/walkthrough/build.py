@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cvcore.checks import Finding, audit
+from cvcore.errors import check_made_by
 from cvcore.export.walkthrough import closing, performance, setting
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.scoring import Result
+from cvcore.scoring.result import check_result
 from cvcore.scoring.verdict import verdict
-from cvcore.studies.arguments import check_made_by, check_result
 from cvcore.studies.comparison import ModelComparison, compare_models
 from cvcore.studies.nested import Nested
 from cvcore.studies.nested import nested as read_nested
@@ -74,7 +75,7 @@ def walkthrough(
     if result.run(model).predictions.search:
         nested = read_nested(result, model)
     if nested:
-        steps.append(closing.the_nested_search(nested))
+        steps.append(closing.the_nested_search(subject, nested))
     steps.append(closing.the_cautions(subject))
     return Walkthrough(
         subject,

@@ -1,5 +1,6 @@
 """The closing steps: other models, other settings, and what to watch for."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from cvcore.charts.comparison import ranking_chart
@@ -7,12 +8,14 @@ from cvcore.charts.tuning import nested_chart, search_chart
 from cvcore.checks import Finding, all_clear
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.models import Model
-from cvcore.scoring import Result
+from cvcore.scoring import Metric, Result
 from cvcore.studies.aside import aside_in_words
 from cvcore.studies.comparison import ModelComparison
 from cvcore.studies.nested import Nested
 from cvcore.studies.tuning import Tuning
 from cvcore.words import counted, quoted
+
+MOST_CHOICES = 6
 
 
 def the_comparison(subject: Subject, found: ModelComparison) -> Step:
@@ -20,7 +23,7 @@ def the_comparison(subject: Subject, found: ModelComparison) -> Step:
         "Every model was tested on the same folds. One beats another only if its lead is more than luck would explain.",
         found.correction,
     ]
-    if subject.learner not in [run.learner for run in found.result.runs.values()]:
+    if not subject.is_in(found.result):
         details.append("The model of the earlier steps, with its present settings, was not among them.")
     chart = partial(ranking_chart, found)
     return Step("Other models", "Would another model do better?", found.conclusion, details, chart)
@@ -34,22 +37,31 @@ def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
         outcome = f"It was retrained with {tuning.described(retrained)}. {tuning.tested_in_words(tested)}"
     details = [
         aside_in_words(tuning.problem, tuning.aside),
-        f"{tuning.conclusion} In the chart, a standard error is the size of a difference that luck alone often makes.",
+        f"{tuning.conclusion} A standard error is a difference that luck alone often makes.",
         outcome,
+        *_apart(subject, subject.learner == tuning.best, tuning.metric),
     ]
-    if subject.learner != tuning.best:
-        details.append("The scores in the earlier steps do not come from this search.")
     return Step("Tuning", "Would other settings do better?", answer, details, partial(search_chart, tuning))
 
 
-def the_nested_search(found: Nested) -> Step:
+def the_nested_search(subject: Subject, found: Nested) -> Step:
     search = found.search
     answer = f"{search.base.title}: each fold chose among {counted(len(search.candidates), 'setting')}."
     details = [
-        "Each fold made its choice from its own training rows (the inner score), then met its test rows (the outer).",
+        "Each fold searched its own training rows, and only then met its test rows.",
         found.conclusion,
+        *_apart(subject, subject.is_in(found.result), search.metric),
     ]
-    return Step("Nested tuning", "How were the settings chosen?", answer, details, partial(nested_chart, found))
+    chart = partial(nested_chart, found, most=MOST_CHOICES)
+    return Step("Nested tuning", "How well does it do once tuned?", answer, details, chart)
+
+
+def _apart(subject: Subject, same_model: bool, metric: Metric) -> Iterator[str]:
+    """Why a search's figures differ from those of the earlier steps."""
+    if metric.key != subject.metric:
+        yield f"This search was scored by {metric.in_sentence}."
+    if not same_model:
+        yield "The scores in the earlier steps do not come from this search."
 
 
 def the_cautions(subject: Subject) -> Step:

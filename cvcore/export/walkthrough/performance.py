@@ -27,9 +27,9 @@ def the_score(subject: Subject) -> Step:
     classified = result.problem.task == "classification"
     counts = _counts_of_many if result.problem.positive is None else _counts_of_two
     details = [*subject.warning, *(counts if classified else _misses)(subject)]
-    details.append(f"“Guessing” here means {baseline_in_words(result)}, whatever the row says: the baseline.")
+    details.append(f"The baseline is the score to beat: {baseline_in_words(result)}, whatever the row says.")
     if metric.key != "accuracy":
-        details.append(f"{metric.title} is {metric.about[0].lower()}{metric.about[1:]}")
+        details.append(f"{metric.title}: {metric.about[0].lower()}{metric.about[1:]}")
     chart = subject.chart(hundred_rows_chart if classified else average_miss_chart)
     return Step("The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart)
 
@@ -37,8 +37,8 @@ def the_score(subject: Subject) -> Step:
 def _counts_of_many(subject: Subject) -> Iterator[str]:
     result, counts = subject.result, confusion(subject.result, subject.model)
     if subject.metric != "accuracy":
-        ours, guessed = (of_100(result.score(name, "accuracy").estimate) for name in (subject.model, BASELINE))
-        yield f"Of 100 rows, it gets {ours} right, and guessing gets {guessed}."
+        ours, theirs = (of_100(result.score(name, "accuracy").estimate) for name in (subject.model, BASELINE))
+        yield f"Of 100 rows, it gets {ours} right, and the baseline gets {theirs}."
     caught = ratio(counts.diagonal(), counts.sum(axis=1))
     for each in dict.fromkeys([np.nanargmax(caught), np.nanargmin(caught)]):
         yield f"Of 100 rows that are {quoted(result.problem.classes[each])}, it catches {of_100(caught[each])}."
@@ -66,8 +66,8 @@ def _counts_of_two(subject: Subject) -> Iterator[str]:
 
 
 def _misses(subject: Subject) -> Iterator[str]:
-    ours, guessed = (number(subject.result.score(name, "mae").estimate) for name in (subject.model, BASELINE))
-    yield f"On average it misses {quoted(subject.result.problem.target)} by {ours}. Guessing misses by {guessed}."
+    ours, theirs = (number(subject.result.score(name, "mae").estimate) for name in (subject.model, BASELINE))
+    yield f"On average it misses {quoted(subject.result.problem.target)} by {ours}. The baseline misses by {theirs}."
     answers = subject.result.run(subject.model).answers
     half, most = np.quantile(np.abs(answers.predicted - answers.actual), [0.5, 0.9], method="inverted_cdf")
     yield f"Of 100 answers, 50 are within {number(half)} of the truth, and 90 within {number(most)}."
@@ -77,14 +77,14 @@ def the_range(subject: Subject) -> Step:
     result, score = subject.result, subject.score
     written, name = score.metric.format, score.metric.in_sentence
     answer = "Too little was tested to say how sure the score is."
-    details = [_evidence(subject), _against_guessing(subject)]
+    details = [_evidence(subject), _against_baseline(subject)]
     if np.isfinite(score.interval).all():
         low, high = map(written, score.interval)
         answer = f"On {new_rows(result)}, its {name} is likely to be between {low} and {high}."
         details.insert(
             0,
             f"We measured {written(score.estimate)}, but other rows could have given another figure. "
-            "A range made this way is meant to hold the true one 95 times in 100.",
+            "This range is a 95% interval: it is meant to hold the true figure 95 times in 100.",
         )
     if subject.warning:
         details.append(f"The range allows for luck only. {subject.warning[0]}")
@@ -101,16 +101,16 @@ def _evidence(subject: Subject) -> str:
     return said
 
 
-def _against_guessing(subject: Subject) -> str:
+def _against_baseline(subject: Subject) -> str:
     score, bar = subject.score, subject.result.score(BASELINE, subject.metric).estimate
-    guessing = "guessing" + (f" ({score.metric.format(bar)})" if np.isfinite(bar) else "")
+    rival = "the baseline" + (f" ({score.metric.format(bar)})" if np.isfinite(bar) else "")
     if beats_baseline(subject.result, subject.model, subject.metric):
-        lead = f"lead over {guessing} is more than luck would explain."
+        lead = f"lead over {rival} is more than luck would explain."
         overlaps = score.interval[0] <= bar <= score.interval[1]
         return f"The range is wide, but compared on the same rows, its {lead}" if overlaps else f"Its {lead}"
     if all(score.metric.sign * (end - bar) < 0 for end in score.interval):
-        return f"The whole range is worse than {guessing}."
-    return f"These rows do not show that it is better than {guessing}."
+        return f"The whole range is worse than {rival}."
+    return f"These rows do not show that it is better than {rival}."
 
 
 def the_mistakes(subject: Subject) -> Step:

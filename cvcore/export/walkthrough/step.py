@@ -55,6 +55,9 @@ class Subject:
         titles = [finding.title for finding in self.findings if finding.severity == "flatters"]
         return [f"The score may be too good. {'. '.join(titles)}."] if titles else []
 
+    def is_in(self, other: Result) -> bool:
+        return self.learner in [run.learner for run in other.runs.values()]
+
     def chart(self, draw: Callable[..., go.Figure], **options: Any) -> Chart:
         return partial(draw, self.result, model=self.model, **options)
 

@@ -1,0 +1,75 @@
+"""Above the folds: each row's class or target, its group and its time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from cvcore.charts.board.geometry import HEADER_BAR, Panel, columns
+from cvcore.charts.classes import class_colours, class_name, class_order
+from cvcore.charts.style import CLEAR, Spec, Theme, cells, faded, label
+from cvcore.problem import Problem
+
+MOST_NAMED_CLASSES = 4
+LINE, HEIGHTS, GREYS = 17, 12, 16
+
+
+@dataclass(frozen=True, eq=False)
+class _Strip:
+    name: str
+    layers: list[Spec]
+    height: float = LINE
+
+
+def with_strips(panel: Panel, problem: Problem, shown: np.ndarray, theme: Theme) -> Panel:
+    """`shown` is the panel's rows, from left to right."""
+    strips = list(_strips(problem, shown, theme))
+    edges = np.cumsum([0, *(strip.height for strip in strips)], dtype=float)
+    header = max(float(edges[-1]), HEADER_BAR)
+    edges = (edges / edges[-1] - 0.5) * header
+    traces, names = [], {}
+    for strip, top, bottom in zip(strips, edges.tolist(), edges[1:].tolist(), strict=False):
+        names[(top + bottom) / 2] = strip.name
+        for layer in strip.layers:
+            down = {"yaxis": "y2", "y": np.linspace(top + 1, bottom - 1, len(layer["z"]) + 1).tolist()}
+            traces.append(layer | columns(len(shown), len(problem.y)) | down)
+    return replace(panel, traces=[*panel.traces, *traces], strips=names, header=header)
+
+
+def _strips(problem: Problem, shown: np.ndarray, theme: Theme) -> Iterator[_Strip]:
+    greys = [faded(theme.ink, 0.08 + 0.75 * step / (GREYS - 1)) for step in range(GREYS)]
+
+    def graded(values: pd.Series) -> list[Spec]:
+        return [_told(values, (values.rank(pct=True).fillna(0).to_numpy() * (GREYS - 1)).round(), greys)]
+
+    if len(problem.classes):
+        yield from _classes(problem, shown)
+    else:
+        yield _Strip("Target", graded(problem.y.iloc[shown]))
+    if problem.groups is not None:
+        groups = problem.groups.iloc[shown]
+        yield _Strip("Group", [_told(groups, pd.factorize(groups)[0] % 4, [greys[step] for step in (2, 11, 6, 15)])])
+    if problem.time is not None:
+        yield _Strip("Time", graded(problem.time.iloc[shown]))
+
+
+def _classes(problem: Problem, shown: np.ndarray) -> Iterator[_Strip]:
+    """A few classes get a named line each. Of many, each has a height as well as a colour."""
+    colours, codes = class_colours(problem), problem.outcomes[shown]
+    if len(colours) <= MOST_NAMED_CLASSES:
+        for each in class_order(problem):
+            marks = cells((codes == each)[None].astype(np.int8), [CLEAR, colours[each]])
+            yield _Strip(label(class_name(problem, each), 12), [marks])
+        return
+    levels = min(len(colours), HEIGHTS)
+    palette, own = np.unique(colours, return_inverse=True)
+    skyline = np.where(np.arange(levels)[:, None] >= codes % levels, own[codes] + 1, 0).astype(np.int8)
+    tips = _told(problem.y.iloc[shown], np.zeros(len(shown)), [CLEAR])
+    yield _Strip("Class", [cells(skyline, [CLEAR, *palette.tolist()]), tips], HEADER_BAR)
+
+
+def _told(values: pd.Series, codes: np.ndarray, colours: list[str]) -> Spec:
+    """A line of cells that tell the pointer their values."""
+    hover = {"text": [[label(value) for value in values]], "hoverinfo": "text"}
+    return cells(codes[None].astype(np.int8), colours) | hover

@@ -1,0 +1,57 @@
+"""How each class looks on every page: a colour, and a second sign for readers who cannot tell colours apart."""
+
+import numpy as np
+
+from cvcore.charts.style import Spec, Theme
+from cvcore.problem import Problem
+
+# Okabe and Ito's colours, then Paul Tol's, both made for colour-blind readers. Indigo is kept for test rows.
+CLASS_COLOURS = ("#56B4E9", "#D55E00", "#009E73", "#F0E442", "#CC79A7", "#0072B2", "#E69F00", "#882255", "#999933")
+OTHER_CLASSES = "#9AA0AC"
+PATTERNS = ("", "/", ".", "x", "\\", "-", "+", "|")
+DASHES = ("solid", "dash", "dot", "dashdot", "12px,3px", "2px,2px")
+SYMBOLS = ("circle", "triangle-up", "square")
+
+
+def class_order(problem: Problem) -> list[int]:
+    """Places in `problem.classes`. The positive class comes first, where stacked bars share an edge."""
+    return sorted(range(len(problem.classes)), key=lambda each: problem.classes[each] != problem.positive)
+
+
+def class_name(problem: Problem, each: int) -> str:
+    """A bare number would pass for a count."""
+    name = str(problem.classes[each])
+    return f"Class {name}" if name.removeprefix("-").isdecimal() else name
+
+
+def class_colours(problem: Problem) -> list[str]:
+    """One per entry of `problem.classes`. The positive class is always vermilion; past 27, the rarest share grey."""
+    if problem.positive is not None:
+        return [CLASS_COLOURS[int(each == problem.positive)] for each in problem.classes]
+    counts = np.bincount(problem.outcomes, minlength=len(problem.classes))
+    palette = [*CLASS_COLOURS, *(_mixed(colour, grey) for grey in (255, 0) for colour in CLASS_COLOURS)]
+    commonest = np.sort(np.argsort(-counts, kind="stable")[: len(palette)])
+    own = dict(zip(commonest.tolist(), palette, strict=False))
+    return [own.get(each, OTHER_CLASSES) for each in range(len(counts))]
+
+
+def _mixed(colour: str, grey: int) -> str:
+    return "#" + bytes((part + grey) // 2 for part in bytes.fromhex(colour[1:])).hex()
+
+
+def class_fills(problem: Problem, theme: Theme) -> list[Spec]:
+    """A bar's marker for each class. The positive class is hatched; those that share grey are plain."""
+    fills = []
+    for each, colour in enumerate(class_colours(problem)):
+        place = each if problem.positive is None else int(problem.classes[each] == problem.positive)
+        shape = "" if colour == OTHER_CLASSES else PATTERNS[place % len(PATTERNS)]
+        pattern = {
+            "shape": shape,
+            "fillmode": "overlay",
+            "size": 6,
+            "solidity": 0.2,
+            "fgcolor": "#000",
+            "fgopacity": 0.25,
+        }
+        fills.append({"color": colour, "pattern": pattern, "line": {"color": theme.paper, "width": 0.6}})
+    return fills
