@@ -1,4 +1,12 @@
-"""The one error that users see."""
+"""The one error that users see, and the slips that any public function can meet."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 
 
 class InputError(ValueError):
@@ -9,3 +17,23 @@ def check_made_by(maker: str, kind: type, value: object) -> None:
     """For a public function that is handed the wrong kind of thing."""
     if not isinstance(value, kind):
         raise InputError(f"What {maker} returns is needed here, not a {type(value).__name__}. Call {maker} first.")
+
+
+def public(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Arguments that do not fit the function, such as scikit-learn's `cv=`, are answered with those that do."""
+
+    @wraps(function)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
+        try:
+            signature.bind(*arguments, **keywords)
+        except TypeError as error:
+            raise InputError(f"{name}: {error}. Call it as {name}({', '.join(names)}).") from None
+        return function(*arguments, **keywords)
+
+    signature, name = inspect.signature(function), function.__qualname__.removesuffix(".__init__")
+    names = [
+        "parameter=value" if each.kind == each.VAR_KEYWORD else each.name + "=..." * (each.default is not each.empty)
+        for each in signature.parameters.values()
+        if each.name != "self"
+    ]
+    return checked

@@ -7,19 +7,21 @@ from typing import Any
 
 from cvcore.engine import predict
 from cvcore.engine.jobs import announce
-from cvcore.errors import InputError
+from cvcore.engine.splitting import split
+from cvcore.errors import InputError, public
 from cvcore.models import Learner, Model, as_learners, models_for
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
 from cvcore.scoring import BASELINE, Answers, Result
 from cvcore.scoring.result import Run, check_result, fair_baseline
 from cvcore.settings import Setting
-from cvcore.techniques import Given, Technique, recommend
-from cvcore.words import quoted
+from cvcore.techniques import Given, Splits, Technique, recommend
+from cvcore.words import counted, quoted
 
 SEED = Setting("Seed", 0, "The same seed gives the same folds and the same models.", high=2**32 - 1)
 
 
+@public
 def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: int = 0) -> Result:
     """Cross-validate one model or several, and the baseline, on the same folds.
 
@@ -28,11 +30,12 @@ def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: 
     """
     check_problem(problem)
     SEED.check("seed", seed)
-    technique = _as_technique(technique, problem)
-    empty = Result(problem, technique, technique.split(problem, seed), seed, {})
+    technique = as_technique(technique, problem)
+    empty = Result(problem, technique, split(technique, problem, seed), seed, {})
     return with_models(empty, models_for(problem.task)[0] if models is None else models)
 
 
+@public
 def with_models(result: Result, models: Any) -> Result:
     """These models on the folds of `result`, fitting only those that it does not hold already."""
     check_result(result)
@@ -41,17 +44,22 @@ def with_models(result: Result, models: Any) -> Result:
     new = [learner for learner in learners if learner not in runs]
     made = predict(result.problem, result.splits, new, result.seed, announce)
     for learner, predictions in zip(new, made, strict=True):
-        answers = Answers.by_fold(result.problem, result.splits, predictions)
+        answers = Answers.by_fold(result.problem, result.splits, predictions, learner)
         judged = fair_baseline(answers, result.splits) if learner == Model(BASELINE) else answers
         runs[learner] = Run(learner, predictions, answers, judged)
     return replace(result, runs=dict(zip(_names(learners), (runs[each] for each in learners), strict=True)))
 
 
-def _as_technique(technique: Any, problem: Problem) -> Technique:
+def as_technique(technique: Any, problem: Problem) -> Technique:
     if technique is None:
         return recommend(problem)
     if isinstance(technique, Technique):
         return technique
+    if isinstance(technique, Splits) and technique.n_rows != len(problem.y):
+        raise InputError(
+            f"These splits are of {counted(technique.n_rows, 'row')}, but this problem has {len(problem.y):,}. "
+            "Give their technique instead, such as result.technique."
+        )
     if isinstance(technique, str | type) or not (hasattr(technique, "split") or hasattr(technique, "__iter__")):
         raise InputError(
             f"{quoted(technique)} is not a technique. Give one such as techniques.KFold(5), or a scikit-learn splitter."

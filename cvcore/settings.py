@@ -46,4 +46,5 @@ class Setting:
             remedy = f"one of {', '.join(map(repr, self.choices or (True, False)))}"
         else:
             remedy = f"a {'whole ' * isinstance(self.default, int)}number from {self.low:,} to {self.high:,}"
-        raise InputError(f"{self.label} ({name}) cannot be {value!r}. Give {remedy}.")
+        named = self.label if name == self.label.lower() else f"{self.label} ({name})"
+        raise InputError(f"{named} cannot be {value!r}. Give {remedy}.")

@@ -157,6 +157,12 @@ def test_scikit_learn_estimators_and_splitters_are_taken_as_they_are():
         np.testing.assert_allclose(result.score(name, "roc_auc").folds, expected)
 
 
+def test_models_are_the_same_only_if_scikit_learn_would_read_them_alike():
+    assert Model("tree", max_features=1) != Model("tree", max_features=1.0)
+    assert Model("tree", max_depth=np.int64(2)) == Model("tree", max_depth=2)
+    assert len({Model("naive_bayes", priors=np.array([share, 1 - share])) for share in (0.5, 0.4, 0.5)}) == 2
+
+
 def test_a_key_used_twice_is_named_by_its_parameters_and_known_models_are_not_refitted():
     first = cvcore.evaluate(messy_problem(), "tree")
     both = cvcore.with_models(first, ["tree", Model("tree", max_depth=1)])

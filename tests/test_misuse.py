@@ -6,9 +6,12 @@ import warnings
 
 import numpy as np
 import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
 
 import cvcore
-from cvcore import InputError, techniques
+from cvcore import InputError, Model, techniques
+from cvcore.studies.subsample import subsample
 from tests.examples import messy_frame, messy_problem, plain_problem
 
 
@@ -44,6 +47,18 @@ def test_a_problem_in_place_of_a_result(result, name):
         (lambda result: techniques.KFold(n_splits=5), "Use k, shuffle or repeats"),
         (lambda result: techniques.LeaveOneOut(random_state=0), "a seed goes to evaluate"),
         (lambda result: techniques.KFold().split(messy_frame()), "define_problem"),
+        (lambda result: cvcore.evaluate(messy_frame()), "define_problem"),
+        (lambda result: cvcore.with_models(result.problem, "tree"), "Call evaluate"),
+        (lambda result: cvcore.evaluate(result.problem, cv=5), r"'cv'.*evaluate\(problem, models=..., technique="),
+        (lambda result: cvcore.Tuned("knn", {"n_neighbors": [1, 3]}), "parameter=value"),
+        (lambda result: cvcore.Model(["tree"]), "Choose baseline"),
+        (lambda result: cvcore.Tuned("lasso", alpha=[None, 1.0]), "Give numbers only"),
+        (lambda result: cvcore.evaluate(result.problem, GridSearchCV(SVC, {"C": [1]})), "estimator instance"),
+        (lambda result: cvcore.evaluate(messy_problem(n_rows=80), "tree", result.splits), "result.technique"),
+        (lambda result: cvcore.evaluate(messy_problem(n_classes=3), SVC(decision_function_shape="ovo")), "pairs of"),
+        (lambda result: cvcore.evaluate(messy_problem("regression"), Model("tree", criterion="poisson")), "negative"),
+        (lambda result: result.over_folds("knn", "f1"), "Choose logistic"),
+        (lambda result: subsample(result.problem, 0.5), "whole number"),
         (lambda result: cvcore.set_aside(messy_frame()), "define_problem"),
         (lambda result: cvcore.tune(messy_frame(), "knn"), "define_problem"),
         (lambda result: cvcore.tune(result.problem, "knn", 0.2), "set_aside"),

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from cvcore.engine.batches import Cost, Size, batches, refit_seconds
 from cvcore.engine.jobs import parts
@@ -17,6 +18,7 @@ from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.engine.shortcuts.votes import TREE_WIDTH
 from cvcore.errors import InputError
 from cvcore.models import Learner, Model
+from cvcore.models.model import parts_of
 from cvcore.problem import Problem
 from cvcore.techniques import Splits
 from cvcore.words import counted, quoted
@@ -123,17 +125,18 @@ class _Run:
 
     def _refit_models(self) -> None:
         groups: dict[bool, list[int]] = {}
-        for i, model in self.models.items():
+        for i, estimator in self.estimators.items():
             if self.pending[i].any():
-                groups.setdefault(_ties_follow_threads(model, self.size), []).append(i)
+                groups.setdefault(_ties_follow_threads(estimator, self.size), []).append(i)
         for in_turn, models in parts([*groups.items()], [self._seconds_per_fold(each) for each in groups.values()]):
             estimators = {model: (self.estimators[model], self.models[model].family.scaled) for model in models}
             self._refit(refit_prepared, (self.data, self.splits, estimators), models, in_turn)
 
     def _refit_pipeline(self, model: int) -> None:
         problem = self.problem
-        pipelines = {model: self.learners[model].pipeline(problem, self.seed)}
-        self._refit(refit_pipelines, (problem.X, problem.y, problem.classes, self.splits, pipelines), [model])
+        pipeline = self.learners[model].pipeline(problem, self.seed)
+        shared = (problem.X, problem.y, problem.classes, self.splits, {model: pipeline})
+        self._refit(refit_pipelines, shared, [model], _ties_follow_threads(pipeline, self.size))
 
     def _refit(
         self, function: Callable[..., Outcomes], shared: Any, models: Sequence[int], in_turn: bool = False
@@ -173,9 +176,11 @@ def _plain(model: Model) -> bool:
     return not named and not {"constant", "copy_X"} & model.params.keys()
 
 
-def _ties_follow_threads(model: Model, size: Size) -> bool:
+def _ties_follow_threads(estimator: Any, size: Size) -> bool:
     """Without a tree, scikit-learn shares blocks of 256 rows among threads, and that decides tied neighbours."""
-    return model.key == "knn" and size.width > TREE_WIDTH and size.rows > 256
+    if size.width <= TREE_WIDTH or size.rows <= 256:
+        return False
+    return any(isinstance(part, KNeighborsClassifier | KNeighborsRegressor) for part in parts_of(estimator))
 
 
 def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Splits) -> InputError:

@@ -19,6 +19,7 @@ from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, prepare
+from cvcore.models.model import parts_of
 from cvcore.techniques import Splits
 
 LOWEST_MARGIN = float(np.finfo(np.float32).min)
@@ -47,7 +48,7 @@ def refit_prepared(
         matrices, y = matrices_of(fold)
         seen, unseen = matrices(scaled)
         options = {}
-        if isinstance(estimator, BaseDecisionTree):
+        if isinstance(estimator, BaseDecisionTree) and estimator.criterion != "poisson":  # which checks the target too
             seen, unseen, options = as_float32(seen), as_float32(unseen), {"check_input": False}
         with sklearn.config_context(skip_parameter_validation=model in validated):
             validated.add(model)
@@ -112,6 +113,8 @@ def _answers(fitted: Any, unseen: Any, classes: np.ndarray, **options: bool) -> 
         probabilities = fitted.predict_proba(unseen, **options)
         probabilities = widen(probabilities.astype(float), np.searchsorted(classes, fitted.classes_), len(classes))
     elif hasattr(fitted, "decision_function"):
+        if len(classes) > 2 and any(getattr(part, "decision_function_shape", "") == "ovo" for part in parts_of(fitted)):
+            raise ValueError("margins between pairs of classes (ovo) cannot rank one class against the rest")
         margins = fitted.decision_function(unseen)
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
         margins = widen(margins, np.searchsorted(classes, fitted.classes_), len(classes), LOWEST_MARGIN)

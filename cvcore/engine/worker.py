@@ -18,7 +18,6 @@ from typing import IO, Any
 
 from cvcore.engine.jobs import WorkerLost
 from cvcore.engine.work import Parcel, Reply, Unsendable, Work, pack, thread_pools, unpack
-from cvcore.engine.work import inside_task as inside_task
 
 # The caller's script is never imported. Ctrl-C is the parent's business, and prints must stay out of the replies.
 _START = """

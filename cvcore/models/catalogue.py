@@ -38,6 +38,8 @@ class Family:
     """Where we depart from scikit-learn's defaults."""
     unit_free: Callable[[dict[str, Any]], dict[str, Any] | None] = lambda params: None
     """For a regressor whose parameters are in the target's units: those to use on a standardised target, if any."""
+    extrapolates: Callable[[Mapping[str, Any]], bool] = lambda params: False
+    """Whether, with these parameters, its answers can run far past the targets that it was trained on."""
     seconds: Callable[[int, int], float] = lambda rows, cells: 1e-3 + 5e-8 * cells
     """One fit, to within a factor of ten or so. It only sizes tasks: the estimate that users see is measured."""
 
@@ -117,11 +119,13 @@ MODELS: dict[str, Family] = {
         regressor=Ridge,
         settings={"alpha": PENALTY},
         search={"alpha": POWERS[:1:-2]},
+        extrapolates=lambda params: True,
     ),
     "linear": Family(
         "Linear regression",
         "The weighted sum of the features that fits best (least squares).",
         regressor=LinearRegression,
+        extrapolates=lambda params: True,
     ),
     "lasso": Family(
         "Lasso",
@@ -139,6 +143,7 @@ MODELS: dict[str, Family] = {
         search={"alpha": POWERS[::-2]},
         presets=lambda problem: {"max_iter": 10_000},
         unit_free=lambda params: params | {"alpha": 0.01} if params.get("alpha") is None else None,
+        extrapolates=lambda params: True,
     ),
     "knn": Family(
         "Nearest neighbours",
@@ -163,6 +168,7 @@ MODELS: dict[str, Family] = {
         },
         search={"C": (0.1, 1.0, 10.0, 100.0), "gamma": (0.001, 0.01, 0.1, 1.0)},
         unit_free=lambda params: params,
+        extrapolates=lambda params: params.get("kernel") in ("linear", "poly"),
         seconds=lambda rows, cells: 1e-3 + 2e-10 * rows * cells,
     ),
     "tree": Family(

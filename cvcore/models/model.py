@@ -3,15 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.models.catalogue import MODELS, Family, models_for
 from cvcore.models.preprocessing import preprocessing
 from cvcore.problem import Problem
@@ -32,26 +33,40 @@ class Learner(ABC):
         """What tells it from another learner with the same key."""
         return ""
 
+    @property
+    def extrapolates(self) -> bool:
+        """Whether its answers can run far past the targets that it was trained on."""
+        return False
+
     @abstractmethod
     def pipeline(self, problem: Problem, seed: int) -> BaseEstimator:
         """The unfitted scikit-learn equivalent, for `problem.X`."""
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Model(Learner):
     """A catalogue key, with any of scikit-learn's parameters for that estimator."""
 
     key: str
     params: dict[str, Any]
 
+    @public
     def __init__(self, key: str, **params: Any) -> None:
-        if key not in MODELS:
+        if not isinstance(key, str) or key not in MODELS:
             raise InputError(f"There is no model {quoted(key)}. Choose {listed(MODELS, len(MODELS), 'or')}.")
         object.__setattr__(self, "key", key)
         object.__setattr__(self, "params", dict(sorted(params.items())))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self._identity == other._identity
+
     def __hash__(self) -> int:
-        return hash((self.key, *self.params))
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> str:
+        """As written, because to scikit-learn 1 is a count and 1.0 a share."""
+        return repr((self.key, {name: plain(value) for name, value in self.params.items()}))
 
     @property
     def family(self) -> Family:
@@ -64,6 +79,10 @@ class Model(Learner):
     @property
     def details(self) -> str:
         return ", ".join(f"{name}={value}" for name, value in self.params.items())
+
+    @property
+    def extrapolates(self) -> bool:
+        return self.family.extrapolates(self.params)
 
     def estimator(self, problem: Problem, seed: int) -> BaseEstimator:
         """The last step of the pipeline."""
@@ -91,6 +110,16 @@ class Model(Learner):
         return Pipeline([*preprocessing(problem, self.family.scaled), ("model", self.estimator(problem, seed))])
 
 
+def parts_of(estimator: BaseEstimator) -> list[Any]:
+    """The estimator, and everything that it is built from."""
+    return [estimator, *estimator.get_params().values()]
+
+
+def plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's."""
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+
+
 @cache
 def _parameter_names(kind: type) -> list[str]:
     return list(kind().get_params(deep=False))
@@ -107,10 +136,18 @@ class Custom(Learner):
     def details(self) -> str:
         return " ".join(repr(self.source).partition("(")[2].removesuffix(")").split())
 
+    @property
+    def extrapolates(self) -> bool:
+        return any(type(part).__module__.startswith("sklearn.linear_model") for part in parts_of(self.source))
+
     def pipeline(self, problem: Problem, seed: int) -> Pipeline:
-        if not (is_classifier if problem.task == "classification" else is_regressor)(self.source):
+        try:
+            suits = (is_classifier if problem.task == "classification" else is_regressor)(self.source)
+            estimator = clone(self.source)
+        except (TypeError, AttributeError, RuntimeError) as error:
+            raise InputError(f"{self.key} is not put together as scikit-learn needs. Correct this: {error}") from error
+        if not suits:
             raise InputError(f"{self.key} is not a model for {problem.task}. Give one that is, or change the task.")
-        estimator = clone(self.source)
         unseeded = [
             name for name, value in estimator.get_params().items() if name.endswith("random_state") and value is None
         ]

@@ -105,7 +105,7 @@ class Result:
         return (run.predictions.search or run.learner).pipeline(self.problem, self.seed)
 
     def _fold_scores(self, model: str, metric: str) -> np.ndarray:
-        run, score = self.runs[model], self.score(model, metric)
+        run, score = self.run(model), self.score(model, metric)
         refitted = run.judged.predicted is run.answers.predicted
         return score.folds if refitted else score.metric.score(run.answers)
 

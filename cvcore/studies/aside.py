@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.evaluation import SEED
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
@@ -17,6 +17,7 @@ from cvcore.words import counted
 SHARE_ASIDE = 0.2
 
 
+@public
 def set_aside(
     problem: Problem, test_share: float = SHARE_ASIDE, seed: int = 0, technique: Technique | None = None
 ) -> Splits:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from cvcore.errors import public
 from cvcore.scoring import BASELINE, Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
 from cvcore.scoring.comparison import SIGNIFICANT, ranked
 from cvcore.scoring.result import check_result
@@ -44,6 +45,7 @@ class ModelComparison:
         return pd.DataFrame(rows)
 
 
+@public
 def compare_models(result: Result, metric: str | None = None) -> ModelComparison:
     """The ranking, every pair and the conclusion. Nothing is refitted."""
     check_result(result)

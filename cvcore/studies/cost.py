@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from cvcore.engine import predict
 from cvcore.engine.runner import CORES, run_tasks, timed
+from cvcore.engine.splitting import detached, split
 from cvcore.errors import InputError
+from cvcore.evaluation import as_technique
 from cvcore.models import Learner, as_learners
 from cvcore.problem import Problem
-from cvcore.problem.evidence import Evidence
+from cvcore.problem.problem import check_problem
 from cvcore.studies.subsample import subsample
-from cvcore.tables import Table
 from cvcore.techniques import Splits, Technique
 from cvcore.words import counted
 
@@ -98,9 +98,10 @@ class Cost:
         )
 
 
-def estimate(problem: Problem, models: Any, technique: Technique, seed: int = 0) -> Cost:
+def estimate(problem: Problem, models: Any, technique: Any = None, seed: int = 0) -> Cost:
     """The cost of `evaluate` with these arguments. Finding it takes a few seconds if the work is slow."""
-    learners = as_learners(models)
+    check_problem(problem)
+    learners, technique = as_learners(models), as_technique(technique, problem)
     rows, folds = len(problem.y), technique.fits(problem)
     ladder = _Ladder(problem, technique, seed)
     pilots = [_pilot(ladder, learner, folds, len(learners) ** -0.5) for learner in learners]
@@ -130,18 +131,13 @@ class _Ladder:
             if rows not in self._rungs:
                 part = subsample(self.problem, rows, self.seed)
                 try:
-                    splits = self.technique.split(part, self.seed)
+                    splits = split(self.technique, part, self.seed)
                 except InputError:  # too few rows for these folds
                     if part is self.problem:
                         raise
                     continue
-                self._rungs[rows] = _alone(part), splits
+                self._rungs[rows] = detached(part), splits
             yield self._rungs[rows]
-
-
-def _alone(part: Problem) -> Problem:
-    """Without the whole table, which would otherwise be sent to a worker with it."""
-    return replace(part, table=Table(pd.DataFrame(), "", "", ""), evidence=Evidence())
 
 
 def _pilot(ladder: _Ladder, learner: Learner, folds: int, patience: float) -> Pilot:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from cvcore.engine.jobs import parts
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.scoring import Metric, Result, Score
 from cvcore.scoring.comparison import SIGNIFICANT, USUAL_MARGIN
 from cvcore.scoring.difference import difference
@@ -33,6 +33,7 @@ def learning_curve_fits(result: Result, model: str | None = None) -> int:
     return scope.fits(scope.technique.fits(scope.problem) * len(SHARES))
 
 
+@public
 def learning_curve(result: Result, model: str | None = None, metric: str | None = None) -> LearningCurve:
     """Each fold keeps its test rows and trains on a growing share of the rest: whole groups, or the latest rows."""
     scope = Scope.of(result, model, metric, MOST_ROWS)

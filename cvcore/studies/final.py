@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from cvcore.engine.runner import run_tasks
+from cvcore.errors import public
 from cvcore.models import Learner
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
@@ -27,6 +28,7 @@ class FinalModel:
         return pickle.dumps(self.pipeline)
 
 
+@public
 def final_model(result: Result, model: str | None = None) -> FinalModel:
     """The model to keep: none of the folds' own, but one refitted on all rows. A tuned one searches them all first."""
     check_result(result)

@@ -8,7 +8,8 @@ import pandas as pd
 
 from cvcore.engine import Predictions, predict
 from cvcore.engine.runner import run_tasks
-from cvcore.errors import InputError
+from cvcore.engine.splitting import featureless
+from cvcore.errors import InputError, public
 from cvcore.models.preprocessing import encoded_width
 from cvcore.problem import Problem
 from cvcore.scoring import Metric, Result
@@ -42,6 +43,7 @@ def importance_fits(result: Result, model: str | None = None) -> int:
     return scope.fits(scope.technique.fits(scope.problem))
 
 
+@public
 def importance(result: Result, model: str | None = None, metric: str | None = None) -> Importance:
     """Permutation importance on held-out rows, for each column of the table: a date or a category counts as one."""
     scope = Scope.of(result, model, metric, MOST_ROWS)
@@ -88,7 +90,7 @@ def _scrambled(shared: tuple[Scope, Splits, Splits, np.ndarray], fold: int) -> l
         mixed = rows.copy()
         mixed[n_rows + copy * len(test) :][: len(test)] = donors[tested.span(fold)]
         columns |= {name: problem.X[name].array.take(mixed) for name in names}
-    longer = replace(problem, X=problem.X.iloc[:, :0]).take(rows)
+    longer = featureless(problem).take(rows)
     X = pd.DataFrame({name: columns[name] for name in problem.X}, index=longer.X.index)
     groups = None if splits.groups is None else splits.groups[rows]
     added = Splits.from_tests(len(rows), [np.arange(n_rows, len(rows))], [train])

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from sklearn import model_selection
 
+from cvcore.engine.jobs import checkpoint
+from cvcore.engine.splitting import featureless
 from cvcore.errors import InputError
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
@@ -43,6 +45,7 @@ class InnerFolds:
 
     def within(self, rows: np.ndarray) -> tuple[list[Pair], bool]:
         """Positions in `rows`, and whether they are just what the technique gives for those rows."""
+        checkpoint()
         distinct = np.flatnonzero(np.bincount(rows))
         repeated = len(distinct) < len(rows)
         try:
@@ -64,8 +67,8 @@ class InnerFolds:
 
     @cached_property
     def _featureless(self) -> Problem:
-        """No technique reads the features, and copying them for every training set would be most of the work."""
-        return replace(self.problem, X=self.problem.X.iloc[:, :0])
+        """Copying the features for every training set would be most of the work."""
+        return featureless(self.problem)
 
     def splits(self, rows: np.ndarray) -> Splits:
         """The inner folds of these rows, as folds of the whole problem."""

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cvcore import techniques
 from cvcore.engine.jobs import parts
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.scoring import Metric, Result
 from cvcore.settings import Setting
 from cvcore.studies.scope import Scope
@@ -37,6 +37,7 @@ def compare_techniques_fits(result: Result, model: str | None = None, seeds: int
     return scope.fits(sum(each.fits(scope.problem) * runs for each, runs, _ in _entrants(scope, seeds)))
 
 
+@public
 def compare_techniques(
     result: Result, model: str | None = None, metric: str | None = None, seeds: int = SEEDS.default
 ) -> TechniqueComparison:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.evaluation import evaluate
 from cvcore.scoring import Result, Score
 from cvcore.scoring.result import check_result
+from cvcore.settings import Setting
 from cvcore.studies.search import Search
 from cvcore.studies.space import described
 from cvcore.words import counted
@@ -34,11 +35,13 @@ class Nested:
     def inner_result(self, fold: int) -> Result:
         """The setting that an outer fold chose, on that fold's inner folds."""
         result, search = self.result, self.search
+        Setting("The outer fold", 0, high=len(result.splits) - 1).check("fold", fold)
         chosen = search.candidates[search.chosen[fold]]
         inner = search.folds.splits(result.splits.train(fold))
         return evaluate(result.problem, chosen, inner.like(result.splits), result.seed)
 
 
+@public
 def nested(result: Result, model: str | None = None) -> Nested:
     """Read the searches that a `Tuned` model made inside the folds of `result`. Nothing is refitted."""
     check_result(result)

@@ -6,7 +6,7 @@ import numpy as np
 
 from cvcore.engine import predict
 from cvcore.engine.jobs import parts
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.scoring import Metric, Result
@@ -40,6 +40,7 @@ def permutation_test_fits(result: Result, model: str | None = None, permutations
     return scope.fits(scope.technique.fits(scope.problem) * (permutations + 1))
 
 
+@public
 def permutation_test(
     result: Result, model: str | None = None, metric: str | None = None, permutations: int = PERMUTATIONS.default
 ) -> PermutationTest:

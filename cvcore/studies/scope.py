@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cvcore.engine import Predictions, predict
+from cvcore.engine.splitting import detached
 from cvcore.errors import InputError
 from cvcore.models import Learner
 from cvcore.problem import Problem
@@ -49,10 +50,8 @@ class Scope:
             kept = structure if result.splits.forward or result.splits.groups is not None else "independent"
             technique = inner_technique(problem, kept, [np.arange(len(problem.y))], None)
             fold_notes = (f"Worked out with {technique.name}, not {result.splits.name}, to limit the number of fits.",)
-        # Workers are sent the problem, and have no use for the table behind it.
-        problem = replace(problem, table=replace(problem.table, frame=problem.table.frame.iloc[:0]))
         learner = result.run(model).learner
-        return cls(problem, structure, technique, learner, score.metric, result.seed, row_notes, fold_notes)
+        return cls(detached(problem), structure, technique, learner, score.metric, result.seed, row_notes, fold_notes)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -70,7 +69,7 @@ class Scope:
         return cost.seconds * fits / self.fits(cost.folds)
 
     def score(self, splits: Splits, predictions: Predictions) -> Score:
-        return Score(self.metric, Answers.by_fold(self.problem, splits, predictions), splits)
+        return Score(self.metric, Answers.by_fold(self.problem, splits, predictions, self.learner), splits)
 
     def over_seeds(self, technique: Technique, seeds: int) -> tuple[list[Score], float]:
         """The score under each seed's folds, and the fitting time of one."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from cvcore.errors import InputError
 from cvcore.models import Family, Model
+from cvcore.models.catalogue import CLASS_WEIGHT
 from cvcore.settings import written
 from cvcore.words import listed, quoted
 
@@ -21,7 +22,12 @@ def label_of(family: Family, name: str) -> str:
 
 def described(model: Model, names: Iterable[str]) -> str:
     """'depth = 3 and trees = 50'."""
-    return listed(f"{label_of(model.family, name).lower()} = {written(model.params[name])}" for name in names)
+    settings = {"class_weight": CLASS_WEIGHT, **model.family.settings}
+    unset = {name: each.unset.lower() for name, each in settings.items()}
+    return listed(
+        f"{label_of(model.family, name).lower()} = {written(model.params[name], unset.get(name, 'none'))}"
+        for name in names
+    )
 
 
 def simplest_first(family: Family, name: str, values: Iterable[Any]) -> list[Any]:

@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 
 from cvcore.problem import Problem
+from cvcore.problem.problem import check_problem
+from cvcore.settings import Setting
 
+ROWS = Setting("Rows", 1_000, low=1, high=10**9)
 LEAST_PER_CLASS = 10
 LEAST_GROUPS = 50
 """Where whole groups would be fewer than this, rows are thinned inside the groups as well."""
@@ -15,6 +18,8 @@ _NOTE = "This uses a subsample of"
 
 def subsample(problem: Problem, rows: int, seed: int = 0) -> Problem:
     """About `rows` rows, in file order, with every class, whole groups and the whole period. A note says so."""
+    check_problem(problem)
+    ROWS.check("rows", rows)
     total = len(problem.y)
     if rows >= total:
         return problem

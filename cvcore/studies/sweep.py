@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.engine.jobs import parts
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.scoring import Metric, Result
 from cvcore.studies.luck import MOST_LEFT_OUT, SEEDS
 from cvcore.studies.scope import Scope
@@ -54,6 +54,7 @@ def sweep_k_fits(result: Result, model: str | None = None, seeds: int = SWEEP_SE
     return scope.fits(sum(k * runs for k, _, runs in _steps(scope, seeds)))
 
 
+@public
 def sweep_k(result: Result, model: str | None = None, metric: str | None = None, seeds: int = SWEEP_SEEDS) -> Sweep:
     """From two folds to one per row or group."""
     scope = Scope.of(result, model, metric)

@@ -51,8 +51,8 @@ def with_training(
     asked = replace(splits, test_rows=both.test_rows, offsets=both.offsets, trains=own.trains)
     return [
         (
-            Score(metric, Answers.by_fold(problem, splits, made.take(held_out)), splits),
-            Score(metric, Answers.by_fold(problem, own, made.take(~held_out)), own),
+            Score(metric, Answers.by_fold(problem, splits, made.take(held_out), learner), splits),
+            Score(metric, Answers.by_fold(problem, own, made.take(~held_out), learner), own),
         )
-        for made in predict(problem, asked, learners, seed)
+        for learner, made in zip(learners, predict(problem, asked, learners, seed), strict=True)
     ]

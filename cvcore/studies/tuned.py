@@ -13,8 +13,9 @@ from sklearn.model_selection import GridSearchCV
 from cvcore.engine import Predictions, SelfRunning, predict
 from cvcore.engine.jobs import parts
 from cvcore.engine.predict import Listener
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.models import Family, Model
+from cvcore.models.model import plain
 from cvcore.problem import Problem
 from cvcore.scoring import Metric, find_metric
 from cvcore.studies.grid_search import grid_search
@@ -41,6 +42,7 @@ class Tuned(SelfRunning):
     metric: str | None
     inner: Any
 
+    @public
     def __init__(self, key: str, *, metric: Any = None, inner: Any = None, **params: Any) -> None:
         if _is_list(metric):  # nearest neighbours have a parameter of the same name
             params, metric = params | {"metric": metric}, None
@@ -51,6 +53,10 @@ class Tuned(SelfRunning):
             raise InputError(f"{fixed.title} has no settings to tune. Choose another model, or give values to try.")
         if (size := math.prod(map(len, lists.values()))) > MOST_CANDIDATES:
             raise InputError(f"That is {size:,} combinations, and the limit is {MOST_CANDIDATES:,}. Try fewer values.")
+        for name, values in lists.items():
+            # One search cannot mix values in the target's units with one that has the target rescaled.
+            if None in values and (fixed.family.unit_free({name: None}) or {}).get(name) is not None:
+                raise InputError(f"The automatic {name} (None) cannot be one of the values tried. Give numbers only.")
         if isinstance(inner, Integral):
             FOLDS.check("inner", inner)
         elif inner is not None and (isinstance(inner, str | type) or not hasattr(inner, "split")):
@@ -71,6 +77,10 @@ class Tuned(SelfRunning):
     @property
     def details(self) -> str:
         return ", ".join(filter(None, [f"best {listed(self.grid)}", self.fixed.details]))
+
+    @property
+    def extrapolates(self) -> bool:
+        return any(each.extrapolates for each in self.candidates)
 
     @property
     def candidates(self) -> list[Model]:
@@ -142,7 +152,6 @@ def _is_list(values: Any) -> bool:
 
 
 def _values(name: str, values: Iterable[Any]) -> tuple[Any, ...]:
-    plain = tuple(value.item() if isinstance(value, np.generic) else value for value in values)
-    if not plain:
+    if not (found := tuple(map(plain, values))):
         raise InputError(f"There are no values to try for {quoted(name)}. Give at least one.")
-    return plain
+    return found

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cvcore.errors import InputError
+from cvcore.errors import InputError, public
 from cvcore.evaluation import SEED, evaluate
 from cvcore.models import Model
 from cvcore.problem import Problem
@@ -85,6 +85,7 @@ def tune_fits(problem: Problem, model: Tuned, aside: Splits) -> int:
     return (model.fits(problem, aside) - 1) * (2 if _is_curve(model) else 1)
 
 
+@public
 def tune(problem: Problem, model: Tuned | str, aside: Splits | None = None, seed: int = 0) -> Tuning:
     """Search by cross-validation on the rows that are not set aside."""
     check_problem(problem)

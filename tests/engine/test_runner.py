@@ -9,6 +9,7 @@ import joblib
 import numpy as np
 import psutil
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_info
 
@@ -17,7 +18,7 @@ from cvcore.engine import runner
 from cvcore.engine.jobs import Job, WorkerLost, checkpoint, current_job, parts
 from cvcore.engine.pool import shared_pool
 from cvcore.engine.runner import CORES, run_tasks, warm_up
-from tests.engine.chores import gone, hanging_job, in_job, process_id, processes_in, until
+from tests.engine.chores import gone, hang, hanging_job, in_job, process_id, processes_in, until
 from tests.examples import assert_same_as_refit, messy_problem, plain_problem
 
 
@@ -142,6 +143,18 @@ def test_local_work_is_cancelled_at_a_checkpoint():
     assert job.wait(2) and job.error is None
 
 
+def test_cancel_stops_folds_that_take_long_to_make(tmp_path):
+    class Endless(cvcore.techniques.KFold):
+        def _split(self, problem, seed):
+            hang(tmp_path, None)
+
+    problem = plain_problem({"x": np.sin(np.arange(3000))}, np.arange(3000) % 2)
+    job = Job(lambda: cvcore.evaluate(problem, "tree", Endless(1000)))
+    (process,) = processes_in(tmp_path, 1)
+    job.cancel()
+    until(lambda: job.wait(0) and gone(process), seconds=2)
+
+
 def test_a_script_needs_no_main_guard_and_its_workers_die_with_it(tmp_path):
     (folder := tmp_path / "ids").mkdir()
     script = tmp_path / "script.py"
@@ -167,7 +180,9 @@ def test_tied_neighbours_fall_in_a_background_job_as_in_a_plain_script():
     random = np.random.default_rng(0)
     problem = plain_problem(random.integers(0, 2, (900, 16)), random.integers(0, 2, 900))
     warm_up()
-    assert_same_as_refit(in_job(lambda: cvcore.evaluate(problem, "knn", cvcore.techniques.KFold(5))), "knn")
+    result = in_job(lambda: cvcore.evaluate(problem, ["knn", KNeighborsClassifier()], cvcore.techniques.KFold(5)))
+    for model in result.models[:2]:
+        assert_same_as_refit(result, model)
 
 
 def test_an_estimators_own_jobs_start_no_further_processes():

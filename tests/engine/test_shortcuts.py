@@ -40,6 +40,7 @@ CASES = {
     "least squares, wide": (least_squares.WIDE, LINES, (0,), ["wide", "copied rows", "messy", "constant"], ()),
     "lda": (discriminant.SHORTCUT, [Model("lda")], (2, 3, 4), NARROW, ("nearly collinear",)),
     "lda, each row": (discriminant.LEAVE_ONE_OUT, [Model("lda")], (2, 3, 4), NARROW, ("nearly collinear", "crowded")),
+    "lda, wide": (discriminant.WIDE, [Model("lda")], (2, 3, 4), TABLES, ("nearly collinear", "constant")),
     "naive bayes": (naive_bayes.SHORTCUT, BAYES, (2, 3, 4), TABLES, ()),
     "neighbours": (neighbours.SHORTCUT, NEIGHBOURS, (0, 2, 4), TABLES, TIED),
     "sieve": (sieve.SHORTCUT, NEIGHBOURS, (0, 2, 4), TABLES, TIED),
@@ -94,6 +95,23 @@ def test_tied_neighbours_are_declined_only_where_they_disagree():
     splits = Splits.from_tests(len(x), [[0], [3]])
     models = [Model("knn", n_neighbors=1), Model("knn", n_neighbors=2)]
     assert held_to_refit(neighbours.SHORTCUT, problem, splits, models) == [[1], [0, 1]]
+
+
+@pytest.mark.parametrize("n_classes", [0, 3])
+def test_the_sieve_gives_the_refit_where_rows_go_in_bundles(n_classes):
+    random, rows = np.random.default_rng(0), 3001
+    X = random.standard_t(3, size=(rows, 17)) + 1e6
+    problem = plain_problem(X, random.integers(0, 3, rows) if n_classes else random.normal(size=rows))
+    for kind in ("k-fold", "own rows"):
+        splits = kinds_of_splits(rows)[kind].select([0, 1])
+        assert held_to_refit(sieve.SHORTCUT, problem, splits, NEIGHBOURS) == [[0, 1]] * 3
+
+
+def test_the_sieve_declines_rows_that_single_precision_cannot_tell_apart():
+    random = np.random.default_rng(0)
+    x = np.concatenate([1 + 1e-3 * random.random(200), random.normal(size=100)])
+    problem = plain_problem({"x": x}, random.integers(0, 2, 300))
+    assert held_to_refit(sieve.SHORTCUT, problem, Splits.from_tests(300, [[0], [299]]), NEIGHBOURS[:1]) == [[1]]
 
 
 @pytest.mark.parametrize("name", ["lda", "naive bayes", "logistic"])

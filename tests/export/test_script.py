@@ -103,6 +103,10 @@ def by_search():
 def by_table():
     random = np.random.default_rng(0)
     yield "hostile", evaluate(hostile_problem(), "logistic", t.KFold(2))
+    rows = np.arange(20)
+    for name, y in {"class": rows % 2, "value": np.maximum(rows, 5.5)}.items():
+        problem = plain_problem({"x": np.sin(rows)}, y, task="regression" if name == "value" else "classification")
+        yield f"test rows of one {name}", evaluate(problem, "tree", [(rows[5:], rows[:5:2])])
     rare = plain_problem(random.normal(size=(21, 2)), ["a"] * 10 + ["b"] * 10 + ["c"])
     yield "class absent from training", evaluate(rare, ["logistic", "svm"], t.KFold(3))
     for name, labels in {"true or false": [True, False], "whole": [1.0, 2.0], "fractional": [0.1, 0.3]}.items():
@@ -140,7 +144,7 @@ def test_scripts_give_the_scores_on_screen_without_cvcore(results, tmp_path, sub
             problem = result.problem
             final = result.pipeline().fit(problem.X, problem.y).predict(problem.X).tolist()
             assert outcomes[name]["final"] == (pytest.approx(final) if problem.task == "regression" else final)
-            assert f"{result.score().estimate:.8g}"[:6] in outcomes[name]["printed"]
+            assert f"{result.score().estimate:.8g}"[:6].replace("nan", "undefined") in outcomes[name]["printed"]
 
 
 def test_folds_and_groups_are_code_wherever_they_can_be(results):

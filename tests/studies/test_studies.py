@@ -160,7 +160,7 @@ def test_the_number_of_fits_is_known_beforehand(study, fits, chart, options, res
         def pipeline(self, problem, seed):
             return result.pipeline()
 
-        def run(self, problem, splits, seed):
+        def run(self, problem, splits, seed, listener):
             Counted.folds += len(splits)
             return cvcore.engine.predict(problem, splits, [result.run().learner], seed)[0]
 

@@ -20,6 +20,7 @@ SHORTCUTS = (
     least_squares.WIDE,
     discriminant.LEAVE_ONE_OUT,
     discriminant.SHORTCUT,
+    discriminant.WIDE,
     naive_bayes.SHORTCUT,
     neighbours.SHORTCUT,
     sieve.SHORTCUT,

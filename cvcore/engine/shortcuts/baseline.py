@@ -34,5 +34,5 @@ def _means(splits: Splits, y: np.ndarray) -> np.ndarray:
 
 
 SHORTCUT = Shortcut(
-    {"baseline": {}}, _solve, lambda size, _: Cost(0, 1e-9 * (size.tested if size.complements else size.rows))
+    {"baseline": {}}, _solve, lambda size, _: Cost(0, 1e-8 * (size.tested if size.complements else size.rows))
 )

@@ -1,6 +1,6 @@
 """Linear discriminant analysis from each fold's class means and its scatter within classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,10 +9,12 @@ from scipy.special import expit
 
 from cvcore.engine.batches import Cost, Size
 from cvcore.engine.jobs import checkpoint
+from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
-from cvcore.engine.shortcuts.shortcut import Shortcut, softmax
+from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, softmax
+from cvcore.techniques import Splits
 
 CLEAR, NULL = 1e-6, 1e-12
 """The estimator drops directions whose variance within classes is below 1e-8. We stay well to either side."""
@@ -34,13 +36,43 @@ def _solve(design: Design, estimators: Sequence[Any]) -> list[Answer]:
         means = sums[:, :, fold] / counts[:, None]
         if (found := _whitening(design, gram[:-2, :-2], means, counts)) is None:
             continue
-        whiten, centre = found[0] * np.sqrt(counts.sum()), counts @ means / counts.sum()
-        places = (means - centre) @ whiten
-        if _keeps_every_direction(places, counts):
-            weights, span = places @ whiten.T, splits.span(fold)
-            intercepts = np.log(counts) - np.vecdot(places, places) / 2 - weights @ centre
-            values[:, span] = _probabilities(weights @ design.tested(design.features, span) + intercepts[:, None])
+        span = splits.span(fold)
+        values[:, span] = _answer(found[0], means, counts, design.tested(design.features, span))
     return [(values.T, design.complete)] * len(estimators)
+
+
+def _wide(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
+    """With more columns than rows, the same axes are found sooner from the products between rows."""
+    values = np.full((data.n_classes, len(splits.test_rows)), np.nan)
+    for fold, (train, test) in enumerate(splits):
+        checkpoint()
+        seen, unseen = prepare(data, train, test, scaled=True)
+        members = data.outcomes[train] == np.arange(data.n_classes)[:, None]
+        counts = members.sum(axis=1)
+        means = members @ seen / counts[:, None]
+        gaps = seen - means[data.outcomes[train]]
+        squares, numbers = np.einsum("ij,ij->j", gaps, gaps), slice(len(data.numbers))
+        if not counts.all() or seen[:, numbers][:, squares[numbers] < LEAST_SHARE * len(train)].any():
+            continue
+        unit = np.where(squares > 0, squares**-0.5, 0)
+        gaps *= unit
+        strengths, axes = np.linalg.eigh(gaps @ gaps.T)
+        kept = strengths > CLEAR * strengths[-1]
+        if kept.any() and (strengths[~kept] < 100 * NULL).all():
+            whiten = unit[:, None] * (gaps.T @ (axes[:, kept] / strengths[kept]))
+            values[:, splits.span(fold)] = _answer(whiten, means, counts, unseen.T)
+    return (Solved(estimator, np.arange(len(splits)), values.T) for estimator in range(len(estimators)))
+
+
+def _answer(whiten: np.ndarray, means: np.ndarray, counts: np.ndarray, tested: np.ndarray) -> np.ndarray | float:
+    """Per class and test row."""
+    whiten, centre = whiten * np.sqrt(counts.sum()), counts @ means / counts.sum()
+    places = (means - centre) @ whiten
+    if not _keeps_every_direction(places, counts):
+        return np.nan
+    weights = places @ whiten.T
+    intercepts = np.log(counts) - np.vecdot(places, places) / 2 - weights @ centre
+    return _probabilities(weights @ tested + intercepts[:, None])
 
 
 def _probabilities(scores: np.ndarray) -> np.ndarray:
@@ -116,6 +148,12 @@ def _cost(size: Size, n_models: int) -> Cost:
 
 
 SHORTCUT = Shortcut({"lda": {}}, partial(on_designs, _solve), _cost, lambda size, _: not size.wide)
+WIDE = Shortcut(
+    {"lda": {}},
+    _wide,
+    lambda size, _: Cost(0, 3e-4 + (2e-8 + 1e-10 * size.rows) * size.cells),
+    lambda size, _: size.wide,
+)
 LEAVE_ONE_OUT = Shortcut(
     {"lda": {}},
     partial(on_designs, _leave_one_out),

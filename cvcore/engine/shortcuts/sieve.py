@@ -12,6 +12,7 @@ from cvcore.engine.runner import CORES
 from cvcore.engine.shortcuts.folds import stretches
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved
 from cvcore.engine.shortcuts.votes import PARAMETERS, SPARE, TIE, TREE_WIDTH, vote
+from cvcore.engine.work import inside_task
 from cvcore.techniques import Splits
 
 TESTED, TRAINED = 192, 1024
@@ -84,7 +85,8 @@ class _Sieve:
 
 def suits(size: Size, n_models: int) -> bool:
     """scikit-learn shares one fold among all cores or, with few columns, searches a tree, which suits many rows."""
-    quicker = 2 * size.folds >= CORES if size.width > TREE_WIDTH else size.rows < 5000 * (size.width - 3)
+    cores = 1 if inside_task.get() else CORES
+    quicker = 2 * size.folds >= cores if size.width > TREE_WIDTH else size.rows < 5000 * (size.width - 3)
     return quicker and size.tested >= 50 and size.rows >= 1000 * math.sqrt(n_models)
 
 

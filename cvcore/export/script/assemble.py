@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import pandas as pd
 import sklearn
 
+from cvcore.errors import public
 from cvcore.export.safe_csv import as_csv
 from cvcore.export.script import data, folds, models, scores
 from cvcore.export.script.source import INDENT, WIDTH, Source, literal
@@ -19,6 +20,7 @@ from cvcore.words import listed, shortened
 SCRIPT_NAME = "reproduce.py"
 
 
+@public
 def to_script(result: Result, model: str | None = None) -> str:
     """Python that prints every model's estimates, then fits `model` (by default the first) on all rows.
 
@@ -28,6 +30,7 @@ def to_script(result: Result, model: str | None = None) -> str:
     return _write(Source(), result, model)
 
 
+@public
 def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
     """The script and all that it reads besides the user's own file, by name. They go in one folder."""
     source = Source()

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from cvcore.export.script.source import Code, Source
 from cvcore.problem import Problem
 from cvcore.scoring import BASELINE, METRICS, Metric, Result
@@ -120,4 +122,7 @@ def _formula(source: Source, result: Result, metric: Metric) -> str:
     if metric.per_class:
         binary = {"pos_label": Code("positive"), "zero_division": Code("np.nan")}
         keywords = {"average": "macro", "zero_division": 0} if result.problem.positive is None else binary
-    return source.call(function, Code("actual"), Code("predicted"), **keywords).text
+    call = source.call(function, Code("actual"), Code("predicted"), **keywords).text
+    # Where all test rows are alike, scikit-learn makes up a value.
+    alike = metric.undefined and not metric.per_class and not np.ptp(result.run().answers.actual)
+    return f"{call} if actual.nunique() > 1 else np.nan" if alike else call
