@@ -9,10 +9,11 @@ strength of effect.
 import argparse
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
 
 from cvcore.problem import Problem, define_problem
 from cvcore.tables import table_from_frame
@@ -59,6 +60,9 @@ class Draft:
     def dates(self) -> np.ndarray:
         days = np.arange(self.rows) // self.random.choice([1, 1, 3])
         return np.datetime64("2020-01-01") + days.astype("timedelta64[D]")
+
+
+Scenario = Callable[[Draft], pd.DataFrame]
 
 
 def draft(seed: int) -> Draft:
@@ -157,6 +161,22 @@ def discounted_total(d: Draft) -> pd.DataFrame:
     return d.finish((quantity * price * (1 - discount)).round(2))
 
 
+def log_without_clock(d: Draft) -> pd.DataFrame:
+    """The features, and what they leave of the target, run on from row to row."""
+    memory = d.random.uniform(0.9, 0.99)
+    series = lfilter([np.sqrt(1 - memory**2)], [1, -memory], d.random.normal(size=(d.rows, len(d.weights) + 1)), axis=0)
+    d.inputs = series[:, 1:]
+    return d.finish((d.inputs @ d.weights + series[:, 0]).round(3)).sort_index()
+
+
+def small(scenario: Scenario) -> Scenario:
+    def on_few_rows(d: Draft) -> pd.DataFrame:
+        rows = int(d.random.integers(24, 41))
+        return scenario(replace(d, rows=rows, inputs=d.inputs[:rows, :5], weights=d.weights[:5]))
+
+    return on_few_rows
+
+
 def rating_scales(d: Draft) -> pd.DataFrame:
     """Answers from 1 to 5 that go together, so that many people give all fives."""
     d.inputs = (3.6 + d.random.normal(size=(d.rows, 1)) + 0.7 * d.inputs).round().clip(1, 5)
@@ -205,7 +225,6 @@ def strong_predictor(d: Draft) -> pd.DataFrame:
     return d.finish(d.target(score))
 
 
-Scenario = Callable[[Draft], pd.DataFrame]
 SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Entity with a code": (coded_entity, "entity"),
     "Entity with a number": (numbered_entity, "entity"),
@@ -217,11 +236,14 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Trend": (trend, "timing"),
     "Wandering level": (wandering_level, "timing"),
     "Effect that changes with time": (changing_effect, "timing"),
+    "Log without a clock": (log_without_clock, "timing"),
     "Target recoded, with a few errors": (recoded_target, "leaks"),
     "Number that the target is made from": (source_of_target, "leaks"),
+    "The same, in 24 to 40 rows": (small(source_of_target), "leaks"),
     "Parts that add up to the target": (parts_of_target, "leaks"),
     "Quantity times price, less a discount": (discounted_total, "leaks"),
     "Independent rows": (Draft.finish, None),
+    "Independent, 24 to 40 rows": (small(Draft.finish), None),
     "Category with an effect": (category, None),
     "Whole-number measurement": (whole_measurement, None),
     "Yes/no columns that repeat by chance": (chance_repeats, None),

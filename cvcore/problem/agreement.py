@@ -1,6 +1,6 @@
 """How well one column alone tells the target: 0 is chance, and 1 is always."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +11,7 @@ from scipy.special import gammaln
 from cvcore.problem.columns import Column
 from cvcore.problem.survey import level_means
 
+CERTAIN = 0.995
 _SUSPECT_NUMBERS, _SUSPECT_LABELS = 0.98, 0.9
 _LUCK_TO_ASK, _LUCK_OF_LEVELS, _LUCK_OF_A_SPLIT, _LUCK_WITH_ERRORS = 5.5, 8, 10, 22
 """In nats: how unlikely it must be that the classes line up with a column by accident."""
@@ -48,6 +49,8 @@ def _by_value(column: Column, rows: np.ndarray, y: np.ndarray, most_levels: int,
         relabelled = column.distinct <= 2 * (y.max() + 1)
         suspect_from = _SUSPECT_LABELS if relabelled else _SUSPECT_NUMBERS
         yield Agreement(column, _by_level(column.codes[rows] + 1, y), suspect_from)
+    elif luck > _LUCK_TO_ASK and not column.continuous and column.distinct == y.max() + 1:
+        yield Agreement(column, _by_level(column.codes[rows] + 1, y), 1)
     if column.kind == "text" or luck <= _LUCK_TO_ASK:
         return
     values = column.numbers[rows]
@@ -57,6 +60,17 @@ def _by_value(column: Column, rows: np.ndarray, y: np.ndarray, most_levels: int,
     if column.kind == "number":
         suspect_from = _SUSPECT_NUMBERS if luck > _LUCK_WITH_ERRORS else 1
         yield Agreement(column, by_threshold(values, y), suspect_from, by_size=True, doubtful=luck < _LUCK_OF_A_SPLIT)
+
+
+def class_markers(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray) -> list[Column]:
+    """Yes/no columns that spell the target out, one for each class. Feathers alone, for birds, are fair."""
+    classes, marked = y.max() + 1, {}
+    for column in columns if columns and classes > 2 and _luck(y, len(columns)) > _LUCK_WITH_ERRORS else ():
+        if not column.continuous and column.distinct == 2:
+            sides = [np.unique(y[column.codes[rows] == code]) for code in (0, 1)]
+            if sorted(map(len, sides)) == [1, classes - 1] and not np.isin(sides[0], sides[1]).any():
+                marked[column] = min(sides, key=len)[0]
+    return list(marked) if len(set(marked.values())) >= classes - 1 else []
 
 
 def _luck(y: np.ndarray, tries: int) -> float:

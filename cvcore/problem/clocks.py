@@ -39,13 +39,16 @@ def _is_clock(column: Column) -> bool:
     # a calendar's cycle.
     even = not column.continuous and column.sizes.std() < 0.25 * column.sizes.mean()
     in_turn = column.distinct > 0.5 * np.ptp(column.levels) or column.sizes.min() > 1
-    return even and in_turn and (words.isdisjoint(vocabulary.CYCLES) or column.distinct > 60)
+    fewest = 60 if words & vocabulary.CYCLES else 12 if words == {"time"} else 0
+    return even and in_turn and column.distinct > fewest
 
 
 def _describes_the_thing(clock: Column, columns: Sequence[Column]) -> bool:
     """A hire date or a car's year is an age. It moves the target as time would, but new rows have old values too."""
     if not vocabulary.NOT_WHEN_OBSERVED.isdisjoint(clock.words):
         return True
+    if not vocabulary.RECENCY.isdisjoint(clock.words):
+        return not clock.is_sorted
     for name, companions in vocabulary.AGES_BESIDE.items():
         if set(clock.words) - vocabulary.STAMPS == {name}:
             return sum(not companions.isdisjoint(column.words) for column in columns) >= 1 + (name == "year")

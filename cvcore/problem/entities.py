@@ -99,10 +99,11 @@ def _by_name(column: Column, likeness: Likeness) -> bool:
         return many or likeness.features >= 0.1
     if not (noun or _value_noun(column)):
         return False
-    # A bare "device" may be phone or tablet, and a bare "family" its size.
     alike = max(likeness.features, likeness.target) >= 0.1
     if _coded(column) or _designed(column):
         return many or alike
+    if noun in vocabulary.ALSO_KINDS and not many:
+        alike = likeness.features >= 0.1  # Kinds move the target too.
     return (many and column.kind == "text") or (column.distinct >= _FEWEST and alike)
 
 
@@ -114,7 +115,9 @@ def _by_form(column: Column, likeness: Likeness) -> bool:
         return likeness.typical >= (0.15 if designed else 0.35 if coded else 0.6)
     if coded or designed:
         very_many = column.distinct > _MORE_THAN_A_CATEGORY
-        return likeness.features >= 0.12 or likeness.target >= (0.3 if designed or very_many else 0.9)
+        # A category moves a feature or two a little. An entity moves most of them, or some a lot.
+        alike = likeness.features >= 0.12 and (likeness.typical >= 0.12 or likeness.highest >= 0.55)
+        return alike or likeness.target >= (0.3 if designed or very_many else 0.9)
     return likeness.typical >= 0.35
 
 

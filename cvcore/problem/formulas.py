@@ -1,11 +1,12 @@
-"""The columns that a number was worked out from: a total, a mean, or a price times a quantity."""
+"""The columns that a target was worked out from: a total, a mean, or a price times a quantity."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, product
 from typing import Literal
 
 import numpy as np
 
+from cvcore.problem.agreement import CERTAIN, by_threshold
 from cvcore.problem.survey import standardised
 
 _MOST_TERMS, _MOST_AVERAGED = 30, 8
@@ -28,6 +29,28 @@ def find_formula(values: np.ndarray, y: np.ndarray) -> Formula | None:
     return _exact_sum(values, y) or _product(values, y) or _sum_with_products(values, y)
 
 
+def find_banded_sum(values: np.ndarray, places: np.ndarray, y: np.ndarray) -> Formula | None:
+    """Classes that are bands of a sum or difference of two or three of the columns at `places`."""
+    if len(places) < 2 or len(y) - np.bincount(y).max() < 30:
+        return None
+    heaviest = places[_by_weight(values[:, places], y == y[0])[:3]]
+    for terms in [*combinations(heaviest, 2), *combinations(heaviest, 3)]:
+        for signs in product((1, -1), repeat=len(terms) - 1):
+            total = values[:, terms] @ (1, *signs)
+            known = ~np.isnan(total)
+            agreement = by_threshold(total[known], y[known]) if known.mean() > 0.5 else 0
+            if agreement >= CERTAIN and _crowds_the_border(total[known], y[known]):
+                return Formula(np.sort(terms), agreement, plain=True)
+    return None
+
+
+def _crowds_the_border(values: np.ndarray, y: np.ndarray) -> bool:
+    """A rule cuts through the thick of the rows. Kinds that really differ thin out towards each other."""
+    order = np.argsort(values)
+    borders = np.flatnonzero(np.diff(y[order]))
+    return bool(np.diff(values[order])[borders].min() <= max(np.diff(np.unique(values)).min(), values.std() / 8))
+
+
 def _product(values: np.ndarray, y: np.ndarray) -> Formula | None:
     if (y > 0).mean() < 0.5:
         return None
@@ -45,7 +68,7 @@ def _product(values: np.ndarray, y: np.ndarray) -> Formula | None:
 
 def _sum_with_products(values: np.ndarray, y: np.ndarray) -> Formula | None:
     """Such as quantity times price, plus postage."""
-    pairs = list(combinations(by_weight(values, y)[:4], 2))
+    pairs = list(combinations(_by_weight(values, y)[:4], 2))
     owners = [(place,) for place in range(values.shape[1])] + pairs
     with np.errstate(over="ignore"):
         products = np.column_stack([values[:, first] * values[:, second] for first, second in pairs])
@@ -54,7 +77,7 @@ def _sum_with_products(values: np.ndarray, y: np.ndarray) -> Formula | None:
     return replace(found, terms=np.unique([place for term in found.terms for place in owners[term]]), how="product")
 
 
-def by_weight(values: np.ndarray, y: np.ndarray) -> np.ndarray:
+def _by_weight(values: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Positions of the columns, those that weigh most in a least-squares fit first."""
     inputs = standardised(values)
     link = inputs.T @ standardised(y[:, None] * 1.0)[:, 0]
@@ -72,7 +95,7 @@ def _exact_sum(values: np.ndarray, y: np.ndarray, multiples: tuple[int, ...] = (
         return None
     terms: list[int] = []
     known = np.ones(len(y), bool)
-    for place in usable[by_weight(values[:, usable], y)[:_MOST_TERMS]]:
+    for place in usable[_by_weight(values[:, usable], y)[:_MOST_TERMS]]:
         if (complete := known & ~np.isnan(values[:, place])).sum() >= max(enough, len(terms) + 1 + _SPARE_ROWS):
             terms, known = [*terms, place], complete
     table = np.column_stack([values[:, terms], y])[known]

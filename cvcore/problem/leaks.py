@@ -1,19 +1,25 @@
 """Columns that give the target away, alone or as a simple sum or product."""
 
 from collections.abc import Sequence
-from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtri
 
-from cvcore.problem.agreement import Agreement, amount_agreement, by_threshold, class_agreement, is_banded, ranks_of
+from cvcore.problem.agreement import (
+    CERTAIN,
+    Agreement,
+    amount_agreement,
+    class_agreement,
+    class_markers,
+    is_banded,
+    ranks_of,
+)
 from cvcore.problem.columns import Column
 from cvcore.problem.evidence import Entity, Leak, Timing
-from cvcore.problem.formulas import Formula, by_weight, find_formula
+from cvcore.problem.formulas import Formula, find_banded_sum, find_formula
 from cvcore.problem.survey import Survey, level_means, standardised
 
-_CERTAIN = 0.995
 _ROWS, _MOST_COLUMNS = 5000, 120
 _MOST_FORMULAS = 3
 _CLOSE_BEHIND = 4
@@ -33,29 +39,35 @@ def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> 
         y = survey.target.numbers[rows]
         ranks = ranks_of(y)
         scored = [amount_agreement(column, rows, ranks, most_levels) for column in columns]
-        scored += [Agreement(column, _CERTAIN, how="bands") for column in columns if is_banded(column, rows, y)]
+        scored += [Agreement(column, CERTAIN, how="bands") for column in columns if is_banded(column, rows, y)]
     # In a slow series, yesterday's value is almost today's, and it is known in time.
     floor = 1 - 0.1 * (1 - timing.persistence) if timing else 0
     alone = {each.column.name: each for each in _far_ahead(scored, floor) if not _has_rival(each, scored, rows, y)}
     leaks = [Leak((name,), each.value, each.how, doubtful=each.doubtful) for name, each in alone.items()]
+    if survey.task == "classification" and (markers := class_markers(columns, rows, y)):
+        leaks.append(Leak(tuple(column.name for column in markers), 1, "sum"))
     # A sum that holds a column which does as well alone says nothing new.
-    taken = {each.column.name for each in scored if each.value >= _CERTAIN and each.by_size} | set(alone)
-    for _ in range(_MOST_FORMULAS):
-        numeric = [column for column in columns if column.kind != "text" and column.name not in taken]
-        formula = _formula(numeric, survey, rows[:_ROWS], y[:_ROWS])
-        if not formula or formula.agreement < floor:
+    taken = {each.column.name for each in scored if each.value >= CERTAIN}
+    taken |= {name for leak in leaks for name in leak.columns}
+    numeric = [column for column in columns if column.kind != "text" and column.name not in taken]
+    return (*leaks, *_formula_leaks(numeric, survey, rows[:_ROWS], y[:_ROWS], floor))
+
+
+def _formula_leaks(columns: list[Column], survey: Survey, rows: np.ndarray, y: np.ndarray, floor: float) -> list[Leak]:
+    leaks: list[Leak] = []
+    while len(leaks) < _MOST_FORMULAS and (formula := _formula(columns, survey, rows, y)):
+        if formula.agreement < floor:
             break
-        terms = [numeric[place] for place in formula.terms]
-        leaks.append(_leak_of(formula, terms, survey))
-        taken |= set(leaks[-1].columns)
-    return tuple(leaks)
+        leaks.append(_leak_of(formula, [columns[place] for place in formula.terms], survey))
+        columns = [column for column in columns if column.name not in leaks[-1].columns]
+    return leaks
 
 
 def _far_ahead(scored: Sequence[Agreement], floor: float) -> list[Agreement]:
     """Those that are all but certain, or suspect and with a fifth of the errors of the best that is not."""
     rest = max((each.value for each in scored if each.value < each.suspect_from), default=0)
     bar = 1 - (1 - rest) / 5
-    return [each for each in scored if each.value >= max(floor, min(_CERTAIN, max(each.suspect_from, bar)))]
+    return [each for each in scored if each.value >= max(floor, min(CERTAIN, max(each.suspect_from, bar)))]
 
 
 def _has_rival(suspect: Agreement, scored: Sequence[Agreement], rows: np.ndarray, y: np.ndarray) -> bool:
@@ -111,30 +123,8 @@ def _matrix(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
 def _formula(columns: list[Column], survey: Survey, rows: np.ndarray, y: np.ndarray) -> Formula | None:
     if len(columns) < 2:
         return None
-    if survey.target.kind == "number" and (found := find_formula(_matrix(columns, rows), survey.target.numbers[rows])):
+    values = _matrix(columns, rows)
+    found = find_formula(values, survey.target.numbers[rows]) if survey.target.kind == "number" else None
+    if found or survey.task == "regression":
         return found
-    return _class_sum(columns, rows, y) if survey.task == "classification" else None
-
-
-def _class_sum(columns: list[Column], rows: np.ndarray, y: np.ndarray) -> Formula | None:
-    """Classes that are bands of a sum or difference of two or three measurements, with no gap between them."""
-    places = np.flatnonzero([column.continuous or column.distinct > 5 for column in columns])
-    if len(places) < 2 or len(y) - np.bincount(y).max() < 30:
-        return None
-    values = _matrix([columns[place] for place in places], rows)
-    heaviest = by_weight(values, y == y[0])[:3]
-    for terms in [*combinations(heaviest, 2), *combinations(heaviest, 3)]:
-        for signs in product((1, -1), repeat=len(terms) - 1):
-            total = values[:, terms] @ (1, *signs)
-            known = ~np.isnan(total)
-            agreement = by_threshold(total[known], y[known]) if known.mean() > 0.5 else 0
-            if agreement >= _CERTAIN and _crowds_the_border(total[known], y[known]):
-                return Formula(np.sort(places[list(terms)]), agreement, plain=True)
-    return None
-
-
-def _crowds_the_border(values: np.ndarray, y: np.ndarray) -> bool:
-    """A rule cuts through the thick of the rows. Kinds that really differ thin out towards each other."""
-    order = np.argsort(values)
-    borders = np.flatnonzero(np.diff(y[order]))
-    return bool(np.diff(values[order])[borders].min() <= max(np.diff(np.unique(values)).min(), values.std() / 8))
+    return find_banded_sum(values, np.flatnonzero([each.continuous or each.distinct > 5 for each in columns]), y)

@@ -15,6 +15,7 @@ class Likeness:
     """Mean, over the features, of the share of variation between groups; 0 unless it is beyond chance."""
     typical: float = 0
     """The median of the same."""
+    highest: float = 0
     target: float = 0
     one_outcome: bool = False
     """Whether the rows of each group all have the same target."""
@@ -50,4 +51,4 @@ class Comparer:
             return Likeness(target=target, one_outcome=one_outcome)
         source = pd.factorize(owners[others])[0]
         per_column = np.bincount(source, shares[others]) / np.bincount(source)
-        return Likeness(per_column.mean(), float(np.median(per_column)), target, one_outcome)
+        return Likeness(per_column.mean(), float(np.median(per_column)), per_column.max(), target, one_outcome)

@@ -81,7 +81,8 @@ def outcome_values(target: Column, task: Task) -> pd.Series:
         return target.series.astype(float) if target.series.dtype.kind == "b" else target.series
     if target.series.dtype.kind != "f":
         return target.series
-    return target.series.astype("str" if (target.numbers % 1).any() else "int64")
+    whole = not (target.numbers % 1).any() and abs(target.numbers).max() < 2**63
+    return target.series.astype("int64" if whole else "str")
 
 
 def _refuse_unpredictable(target: Column, task: Task) -> None:

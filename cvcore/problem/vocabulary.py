@@ -6,13 +6,13 @@ def _words(text: str) -> frozenset[str]:
 
 
 _OTHER_WORDS = {
-    "number": "nummer numero número numéro nº",
-    "customer": "kunde kunden cliente klant kund",
+    "number": "nummer numero número numéro nº nbr",
+    "customer": "kunde kunden cliente klant kund cust",
     "person": "email",
     "patient": "patienten paciente paziente patiënt",
     "participant": "teilnehmer proband participante",
-    "subject": "sujet sujeto soggetto",
-    "employee": "mitarbeiter empleado employé dipendente medewerker",
+    "subject": "subj sujet sujeto soggetto",
+    "employee": "emp mitarbeiter empleado employé dipendente medewerker",
     "user": "benutzer nutzer usuario usuário utilisateur utente gebruiker",
     "device": "gerät geräte appareil dispositivo",
     "store": "filiale magasin tienda loja negozio winkel",
@@ -54,12 +54,15 @@ NO = _words("0 no n false negative neg not non none benign normal healthy absent
 
 PEOPLE = _words(
     "person patient subject participant speaker user customer client student pupil employee player athlete "
-    "respondent volunteer donor driver author writer member individual animal child rat mouse"
+    "respondent volunteer donor driver author writer member individual animal child rat mouse operator rater "
+    "annotator signer actor singer infant worker"
 )
 ENTITIES = PEOPLE | _words(
     "device sensor machine engine unit vehicle site hospital clinic centre center school store shop station "
     "farm plot lab household family company firm account session batch"
 )
+ALSO_KINDS = _words("subject unit device family account session")
+"""Entities' names that also name a short list of kinds: maths or art, kilos or litres, phone or tablet."""
 RECORDS = ENTITIES | _words("order invoice transaction ticket case record")
 
 CLOCKS = _words("year yr date datetime time timestamp period step t instant epoch")
@@ -68,9 +71,10 @@ STAMPS = _words("date timestamp datetime")
 CLOCK_QUALIFIERS = _words("s ms sec secs seconds min elapsed unix utc event sample fiscal calendar reporting survey")
 NOT_WHEN_OBSERVED = _words(
     "birth birthdate birthday born dob built founded established expiry expiration hire hired hiredate hiring join "
-    "joined joining joindate signup since last first model manufacture manufactured release released launch "
+    "joined joining joindate signup since model manufacture manufactured release released launch "
     "launched vintage graduation installed installation registration"
 )
+RECENCY = _words("first last")
 AGES_BESIDE = {
     "year": _words(
         "make model brand mileage odometer km kms horsepower hp engine cylinders transmission fuel mpg "
@@ -83,6 +87,6 @@ NEVER_ENTITIES = CLOCKS | CYCLES | MEASURES | _words("count level range band")
 CATEGORIES = _words(
     "type category class status grade state country region city neighbourhood neighborhood district zip "
     "postal job occupation education colour color brand species gender make model postcode zipcode language currency "
-    "channel method source plan role department"
+    "channel method source plan role department disposition"
 )
 COUNTING = _words("of per in n num total")

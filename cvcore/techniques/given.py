@@ -42,7 +42,10 @@ class Given(Technique):
         try:
             splits = Splits.from_pairs(len(problem.y), self._pairs(problem, groups))
         except (ValueError, TypeError, IndexError) as error:
-            raise InputError(f"These rows cannot be split by {self.name}: {error}") from error
+            raise InputError(
+                f"These rows cannot be split by {self.name}: {str(error).rstrip('.')}. Give a technique, a splitter "
+                "that suits this target, or a list of (train, test) positions."
+            ) from error
         forward = isinstance(self.source, model_selection.TimeSeriesSplit)
         return replace(splits, groups=groups, forward=forward, repeats=getattr(self.source, "n_repeats", 1))
 

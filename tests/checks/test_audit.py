@@ -156,7 +156,7 @@ def test_every_finding_has_something_to_click(model, metric):
     tables = [
         wide.assign(target=np.arange(40) % 2),
         plain(40).assign(target=np.arange(40) < 2),
-        plain()[["target"]].assign(echo=lambda f: f["target"] + "!"),
+        plain()[["a"]].assign(target=lambda f: f["a"] > 0),
         pd.concat([plain(patient_id=np.arange(200) // 4)] * 2, ignore_index=True),
     ]
     found = [each for frame in tables for each in audit(evaluate(define_problem(frame), model), metric=metric)]

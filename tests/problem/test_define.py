@@ -211,3 +211,7 @@ def test_the_target_keeps_its_role_until_another_takes_it():
     with pytest.raises(InputError, match="Make another column the target"):
         role_overrides(define_problem(plain()), {"target": "feature"})
     assert role_overrides(None, {"a": "target", "b": "left out"}) == {"target": "a"}
+
+
+def test_classes_too_large_for_whole_numbers_stay_apart():
+    assert len(define_problem(plain().assign(target=[1e30, 2e30] * 100)).classes) == 2

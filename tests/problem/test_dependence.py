@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.detection import SCENARIOS, draft, run_scenario
+from benchmarks.detection import SCENARIOS, category, draft, run_scenario
 from cvcore.problem import define_problem
 from tests.problem.tables import log, panel, plain
 
@@ -14,7 +14,7 @@ def test_planted_faults_are_found_and_clean_tables_pass():
     assert false / len(SCENARIOS) <= 0.02
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
+@pytest.mark.parametrize("name", [name for name in SCENARIOS if "without a clock" not in name])
 def test_row_order_changes_nothing(name):
     frame = SCENARIOS[name][0](draft(3))
     assert repr(define_problem(frame, "out").evidence) == repr(
@@ -28,6 +28,9 @@ def test_row_order_changes_nothing(name):
         ("patient_id", np.arange(200) // 2, True),
         ("SubjectNumber", np.arange(200) % 4, True),
         ("userid", np.arange(200) % 7, True),
+        ("patient_nbr", np.arange(200) % 150 * 31, True),
+        ("cust_no", np.arange(200) % 7, True),
+        ("language_id", np.random.default_rng(0).integers(0, 30, 200), False),
         ("device", np.resize(["phone", "tablet", "laptop"], 200), False),
         ("family", np.arange(200) % 4, False),
         ("customer_age", np.arange(200) % 50, False),
@@ -246,3 +249,15 @@ def test_copies_count_even_under_new_dates():
     stamps = pd.Timestamp("2024") + pd.to_timedelta(np.random.default_rng(0).permutation(400), "h")
     frame = pd.concat([plain()] * 2, ignore_index=True).assign(imported=stamps)
     assert define_problem(frame).groups.value_counts().eq(2).all()
+
+
+@pytest.mark.parametrize("seed", [2143, 2199, 2314, 2460, 2647])
+def test_a_coded_category_that_moves_a_feature_or_two_is_not_an_entity(seed):
+    assert define_problem(category(draft(seed)), "out").evidence.entity is None
+
+
+@pytest.mark.parametrize(("name", "values"), [("unit", ["kg", "each", "box", "litre", "m"]), ("time", range(5, 35, 5))])
+def test_a_short_list_of_kinds_or_durations_is_an_ordinary_feature(name, values):
+    level = np.random.default_rng(0).integers(0, len(values), 200)
+    problem = define_problem(plain(**{name: np.array(values)[level]}).assign(target=lambda f: f["a"] + level))
+    assert problem.structure == "independent" and name in problem.X

@@ -138,3 +138,14 @@ def test_the_class_in_disguise(echo):
     frame = plain()
     problem = define_problem(frame.assign(k=echo(frame["target"] == "yes", frame)), "target")
     assert (problem.features, problem.structure) == (tuple("abcd"), "independent")
+
+
+def test_a_column_for_each_class_leaks_and_feathers_alone_do_not():
+    frame = plain().assign(target=np.resize(list("pqrs"), 200))
+    marks = pd.get_dummies(frame["target"], drop_first=True)
+    assert define_problem(frame.join(marks), "target").features == tuple("abcd")
+    assert leaks(frame.join(marks[["q", "r"]])) == []
+
+
+def test_the_class_renamed_in_a_tiny_table():
+    assert "k" not in define_problem(plain(14, k=np.resize(["p", "q"], 14)).assign(target=np.arange(14) % 2)).X
