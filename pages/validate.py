@@ -6,6 +6,7 @@ from cvcore.charts import diagnostics
 from cvcore.scoring.verdict import setting_in_words, verdict
 from cvcore.studies import mistakes
 from cvcore.studies.metric_table import metric_table
+from cvcore.studies.subsample import subsample_note
 from cvcore.words import shortened
 from pages.shared import board, figures, findings, results, session, text, viewport
 
@@ -35,7 +36,7 @@ result = results.current()
 with st.container(gap="xsmall"):
     text.headline(verdict(result, None, session.metric()))
     top = findings.lead(result)
-    text.aside(setting_in_words(result))
+    text.aside(setting_in_words(result).replace(subsample_note(result.problem), ""))  # that one is above
 if questions := result.problem.table.open_questions:
     more = f" ({len(questions) - 1} more)" * (len(questions) > 1)
     label = text.literal(f"Check how the file was read: {shortened(questions[0].message, 110)}{more}")
@@ -45,7 +46,7 @@ findings.draw(result, top)
 
 metrics, charts, worst = st.tabs(["Every metric", "Predictions", "Worst mistakes"], key="details", on_change="rerun")
 if metrics.open:
-    with metrics:
+    with metrics, st.container(key="every_metric"):
         text.table(metric_table(result).iloc[:, : 4 if viewport.is_narrow() else None])
 if charts.open:
     with charts:
@@ -58,6 +59,6 @@ if worst.open:
     with worst:
         if len(rows := mistakes.worst_rows(result, None)):
             text.aside("The rows it got most wrong when it had not seen them. Check them for errors in the data.")
-            board.show_rows(rows)
+            board.show_rows(rows, "The rows that it got most wrong.")
         else:
             text.say("It got every test row right.")

@@ -53,14 +53,16 @@ def draw(result: Result) -> None:
     if fold is not None:
         st.subheader(result.splits.label(fold), anchor=False)
         text.aside(mistakes.fold_in_words(result, None, metric, fold))
-        show_rows(mistakes.fold_rows(result, None, fold))
+        show_rows(mistakes.fold_rows(result, None, fold), "The fold's test rows, mistakes first.")
 
 
-def show_rows(rows: pd.DataFrame) -> None:
+def show_rows(rows: pd.DataFrame, about: str) -> None:
     percent = {"Confidence": st.column_config.ProgressColumn(format="%.1f%%", min_value=0, max_value=100)}
     if "Outcome" in rows and "Confidence" in rows:
         rows = rows.assign(Confidence=rows.Confidence * 100)
-    st.dataframe(rows, hide_index=True, column_config=percent, height=min(36 + 33 * len(rows), 330), row_height=33)
+    st.dataframe(
+        rows, hide_index=True, column_config=percent, height=min(36 + 33 * len(rows), 330), row_height=33, alt=about
+    )
 
 
 def _fold_picker(result: Result) -> int | None:

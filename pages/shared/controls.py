@@ -26,7 +26,14 @@ def bound(name: str, value: Any, on_change: Change | None = None) -> dict[str, A
         key = keys[name] = f"{name} {next(_renewals)}"
     if key not in st.session_state:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+    def changed() -> None:
+        # Such a browser also reports on widgets that are gone, and Streamlit takes each report for a change.
+        nonlocal value
+        if st.session_state[key] != value:
+            change(value := st.session_state[key])
+
+    return {"key": key, "on_change": changed}
 
 
 def select(

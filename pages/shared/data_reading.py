@@ -25,7 +25,7 @@ def in_words(table: Table) -> str:
     if (reading := table.reading) is None:
         return f"From the sample {quoted(table.name)}. Upload a file in the sidebar to see your own."
     parts = [FORMATS[reading.format]]
-    if reading.separator:
+    if reading.separator and table.frame.shape[1] > 1:
         parts.append(f"separated by {SEPARATORS.get(reading.separator, quoted(reading.separator))}")
     if reading.sheet:
         parts.append(f"sheet {quoted(reading.sheet)}")
@@ -104,7 +104,7 @@ def _override(option: str, label: str, values: Mapping[Any, str], in_use: Any) -
     told = source.reading().get(option)
     told = None if isinstance(told, dict) else told
     automatic = "(automatic)" if told is not None or in_use is None else f"(automatic: {values.get(in_use, in_use)})"
-    select(label, f"reading {option}", {None: automatic, **values}, told, partial(_change, option), width=220)
+    select(label, f"reading {option}", {None: automatic, **values}, told, partial(_change, option), width=200)
 
 
 def _change(option: str, value: Any) -> None:

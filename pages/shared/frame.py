@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from cvcore import InputError
-from pages.shared import choices, results, sidebar, text, viewport
+from pages.shared import choices, results, sidebar, text, viewport, work
 
 HERE = Path(__file__).parent
 
@@ -27,3 +27,5 @@ def framed(page: StreamlitPage) -> Iterator[None]:
         yield
     except InputError as error:
         text.error(error)
+    except work.NotReady:
+        pass

@@ -1,6 +1,7 @@
 """The `foldwise` command: the same app and config as `streamlit run app.py`, with the browser opened."""
 
 import gc
+import logging
 import os
 import sys
 import threading
@@ -15,6 +16,7 @@ from streamlit.web import cli
 from cvcore.engine.runner import keep_warm
 
 OPEN_BROWSER = "FOLDWISE_OPEN_BROWSER"
+LATE_TICK = "The fragment with id %s does not exist anymore"
 
 
 def main() -> None:
@@ -31,4 +33,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     keep_warm()
     # Streamlit collects garbage after every run. Unless the libraries are set aside, that takes longer than the run.
     gc.freeze()
+    # A browser asks for progress on a timer, so its last request can cross the finished page. That one is dropped.
+    logging.getLogger("streamlit.runtime.app_session").addFilter(lambda record: LATE_TICK not in str(record.msg))
     yield

@@ -1,6 +1,7 @@
 """The result that all pages share, and what one page leaves for another."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,6 +10,7 @@ import cvcore
 from cvcore import Problem, Result
 from cvcore.charts.arrivals import MOST_FOLDS, arrivals_chart
 from cvcore.engine.jobs import FinishedFolds
+from cvcore.models import Learner
 from cvcore.studies.arrivals import Arrivals
 from cvcore.studies.cost import estimate
 from cvcore.studies.subsample import subsample_note
@@ -34,19 +36,19 @@ def current() -> Result:
         lambda: cvcore.evaluate(*arguments),
         label="Validating",
         seconds=lambda: estimate(*arguments),
-        preview=_show_finished_folds,
+        preview=partial(show_finished_folds, session.learner()),
     )
     if found is None:
-        st.stop()
+        raise work.NotReady
     return found
 
 
-def _show_finished_folds(finished: Sequence[FinishedFolds]) -> None:
-    chosen = session.learner()
-    if not (own := [each for each in finished if each.learner == chosen]):
+def show_finished_folds(learner: Learner, finished: Sequence[FinishedFolds]) -> None:
+    if not (own := [each for each in finished if each.learner == learner]):
         return
+    problem, metric = session.problem(), session.metric()
     so_far = session.latest(
-        "arrivals", (key(), session.metric(), len(own)), lambda: Arrivals.of(own, session.problem(), session.metric())
+        "arrivals", (folds_key(), learner, metric, len(own)), lambda: Arrivals.of(own, problem, metric)
     )
     text.aside(str(so_far))
     if len(so_far.splits) <= MOST_FOLDS:

@@ -15,7 +15,7 @@ from cvcore.settings import Setting
 from cvcore.studies.cost import LEAST_ROWS
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import TECHNIQUES, Technique, recommend
-from pages.shared import choices, source, text, tune_space, work
+from pages.shared import choices, source, tune_space, work
 from pages.shared.controls import pick, value_of
 
 PROBLEM_CHOICES = ("target", "task", "positive", "features", "groups", "time")
@@ -62,8 +62,7 @@ def problem() -> Problem:
     """If there is none, the page ends here with the reason."""
     found = problem_or_error()
     if isinstance(found, InputError):
-        text.error(found)
-        st.stop()
+        raise InputError(str(found))
     return found
 
 

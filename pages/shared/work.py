@@ -22,8 +22,16 @@ QUICK_SECONDS = 1.0
 MOST_CROWDING = 4
 REDRAW_SECONDS = 0.4
 SUBSAMPLE = "subsample"
-# Streamlit's own Stop button would blink at every redraw, and it does not stop the work.
-_HIDE_STOP = "<style>[data-testid=stStatusWidget] { visibility: hidden; }</style>"
+# Streamlit's own sign of work would blink at every redraw.
+_HIDE_STATUS = "<style>[data-testid=stStatusWidget] { visibility: hidden; }</style>"
+
+
+class NotReady(Exception):
+    """Ends the page early.
+
+    After `st.stop()`, Streamlit keeps the previous run's fragments. A late tick then draws one into a place that is
+    gone, and the whole window goes blank.
+    """
 
 
 def obtain(
@@ -50,7 +58,7 @@ def obtain(
         return None
     with st.container(border=True):
         if state in ("trying", "running"):
-            st.html(_HIDE_STOP)
+            st.html(_HIDE_STATUS)
             _progress(slot, request, label, preview)
         else:
             _offer(slot, request, label)

@@ -1,4 +1,5 @@
 import pytest
+from streamlit.proto.WidgetStates_pb2 import WidgetStates
 
 from cvcore.samples import SAMPLES
 from cvcore.techniques import TECHNIQUES
@@ -118,3 +119,13 @@ def test_a_browser_that_is_behind_cannot_carry_a_technique_to_the_next_table():
     upload(app, "mine.csv", MESSY)
     assert app.selectbox(key_of(app, "technique")).id != behind.id
     assert "technique" not in app.query_params
+
+
+def test_a_browser_that_is_behind_cannot_bring_back_the_last_table():
+    app = open_page(data="drift")
+    states = app._tree.get_widget_states().widgets
+    behind = WidgetStates(widgets=[each for each in states if not each.HasField("trigger_value")])
+    upload(app, "mine.csv", MESSY)
+    link_then = dict(app.query_params)
+    assert "Predicting “y”" in words(settle(app._run(behind)))
+    assert app.query_params == link_then

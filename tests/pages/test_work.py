@@ -68,6 +68,7 @@ def test_a_subsample_is_used_and_labelled_on_every_page_until_it_is_undone(slow)
     assert app.session_state["desk"].requests["result"].job.value.splits.n_rows == 1000
     for page in ("data", "report", "validate"):
         assert "subsample of 1,000 of the 4,000 rows" in words(app.switch_page(f"pages/{page}.py").run())
+    assert words(app).count("subsample of") == 1
     settle(next(button for button in app.button if button.label == "Use all rows").click().run())
     assert "subsample of" not in words(app) and "will take about" in words(app)
 
