@@ -33,7 +33,7 @@ def show(step: Step) -> None:
                 st.container(border=True).markdown(f"**{text.literal(heading)}.** {text.literal(point)}")
     if step.rows is not None:
         text.aside("The rows it got most wrong")
-        st.dataframe(step.rows, hide_index=True)
+        text.grid(step.rows, "The rows it got most wrong")
 
 
 def turn_to(label: str, names: list[str], place: int, **look: Any) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cvcore.models import MODELS, models_for
-from pages.shared import session, text, tune_nested, tune_steps
+from pages.shared import session, text, tune_nested, tune_steps, work
 from pages.shared.controls import pick
 
 WAYS = {"steps": "With a test set", "nested": "Nested, for small tables"}
@@ -15,7 +15,7 @@ if not model.family.search:
         for key in models_for(task):
             if MODELS[key].search:
                 st.button(MODELS[key].title, on_click=session.set_model, args=[key])
-    st.stop()
+    raise work.NotReady
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     way = pick("How to tune", "tune.way", WAYS, widget=st.segmented_control, size="large")

@@ -146,13 +146,14 @@ def nested_chart(found: Nested, theme: Theme = LIGHT, most: int = MOST_FOLDS) ->
             inner,
             rows,
             theme.train_mark,
-            f"Search score {metric.format(found.inner)}",
+            "Search score",
             map(metric.format, inner),
             symbol="diamond",
         ),
-        points(
-            outer, rows, theme.test, f"Test score {metric.format(found.outer_mean)}", map(metric.format, outer), size=11
-        ),
+        points(outer, rows, theme.test, "Test score", map(metric.format, outer), size=11),
     ]
-    names = ["<b>Average</b>", *(two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples())]
+    average = two_lines(
+        "<b>Average of folds</b>", f"{metric.format(inner[0])} against {metric.format(outer[0])}", theme
+    )
+    names = [average, *(two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples())]
     return figure(traces, theme, 110 + 38 * len(rows), xaxis=metric_axis(metric), yaxis=named_rows(names))

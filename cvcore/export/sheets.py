@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cvcore.errors import InputError
-from cvcore.export.safe_csv import GUARD, as_csv, needs_guard  # noqa: F401
+from cvcore.errors import InputError, public
+from cvcore.export.safe_csv import as_csv
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
 from cvcore.techniques import Splits
@@ -75,6 +75,7 @@ SHEETS = {
 }
 
 
+@public
 def to_csv(result: Result, sheet: str) -> bytes:
     """One of `SHEETS`: fold_scores, predictions or folds. Folds and rows count from 1, as on screen."""
     check_result(result)

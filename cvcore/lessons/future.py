@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.charts.contrast import MOST_FOLDS
-from cvcore.charts.style import Spec
+from cvcore.charts.style import Spec, label
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
 from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
@@ -19,15 +19,23 @@ from cvcore.techniques.time_ordered import time_steps
 
 
 def _objection(problem: Problem) -> str:
-    return "This lesson needs a time column that puts the rows in order." if problem.time is None else ""
+    in_order = problem.time is not None or problem.structure == "time"
+    return "" if in_order else "This lesson needs a time column that puts the rows in order."
 
 
-def _time_axis(times: pd.Series) -> Spec:
+def _time_axis(times: pd.Series | None) -> Spec:
     """For rows in order of time, from 0 to 1 across."""
+    if times is None:
+        return {"title": "Rows in file order", "showticklabels": False}
     places = np.array([0.1, 0.5, 0.9])
     marked = times.iloc[(places * len(times)).astype(int)]
-    names = [f"{each.day} {each:%b %Y}" if isinstance(each, pd.Timestamp) else f"{each:.10g}" for each in marked]
-    return {"tickvals": places, "ticktext": names, "ticks": "outside"}
+    return {"tickvals": places, "ticktext": [_moment(each) for each in marked], "ticks": "outside"}
+
+
+def _moment(time: object) -> str:
+    if isinstance(time, pd.Timestamp):
+        return f"{time.day} {time:%b %Y}"
+    return f"{time:.10g}" if isinstance(time, float) else label(time, 14)
 
 
 def _experiment(whole: Problem, seed: int, model: str, k: int) -> list[Scene]:

@@ -85,4 +85,8 @@ def _details(found: ModelComparison) -> None:
         figures.show(paired_chart(found, figures.theme()), "paired-folds", "Each fold's score for each model.")
     st.subheader("Pair by pair", anchor=False, help=ABOUT_PAIRS)
     text.aside("Each 95% interval is for its pair alone. The last column is stricter: it allows for all the pairs.")
-    text.table(found.pairs_in_words().iloc[:, [0, 1, 2, -1] if viewport.is_narrow() else slice(None)])
+    pairs = found.pairs_in_words()
+    if viewport.is_narrow():
+        text.table(pairs.iloc[:, [0, 1, 2, -1]])
+    else:
+        text.table(pairs.replace({"Ahead by": " "}, "\N{NO-BREAK SPACE}", regex=True))

@@ -1,5 +1,7 @@
 """Nested cross-validation: a whole search inside each of the sidebar's folds."""
 
+from functools import partial
+
 import streamlit as st
 
 import cvcore
@@ -32,6 +34,7 @@ def draw(model: Model, metric: str) -> None:
         lambda: cvcore.evaluate(problem, tuned, technique, seed),
         label="The nested search",
         seconds=lambda: estimate(problem, tuned, technique, seed),
+        preview=partial(results.show_finished_folds, tuned),
     )
     if result is None:
         return

@@ -42,6 +42,16 @@ def test_groups_and_times_that_do_not_matter_are_not_blamed(key):
     assert "no clear difference" in takeaway
 
 
+@pytest.mark.parametrize("clock", [True, False])
+def test_time_can_be_text_or_only_the_order_of_the_rows(clock):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({name: random.normal(size=400).cumsum() for name in ("a", "b", "y")})
+    if clock:
+        frame["week"] = [f"{2010 + week // 50}-W{week % 50 + 1:02}" for week in range(400)]
+    axis = LESSONS["future"].teach(cvcore.define_problem(frame, "y"))[0].figure().layout.xaxis3
+    assert axis.ticktext[0] == "2010-W41" if clock else axis.title.text == "Rows in file order"
+
+
 def test_an_easy_table_shows_no_luck_and_no_optimism():
     y = np.arange(200) % 2
     problem = plain_problem(np.random.default_rng(0).normal(size=(200, 2)) + 50 * y[:, None], y)

@@ -53,7 +53,7 @@ def the_nested_search(subject: Subject, found: Nested) -> Step:
         *_apart(subject, subject.is_in(found.result), search.metric),
     ]
     chart = partial(nested_chart, found, most=MOST_CHOICES)
-    return Step("Nested tuning", "How well does it do once tuned?", answer, details, chart)
+    return Step("Nested tuning", "How can settings be chosen fairly?", answer, details, chart)
 
 
 def _apart(subject: Subject, same_model: bool, metric: Metric) -> Iterator[str]:

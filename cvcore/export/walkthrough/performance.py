@@ -17,7 +17,7 @@ from cvcore.studies.mistakes import confusion, worst_rows
 from cvcore.words import counted, listed, number, quoted, shortened
 
 ROWS_SHOWN = 15
-COLUMNS_SHOWN = 9
+COLUMNS_SHOWN = 8
 LEAST_FOLD = 10
 """The score of a fold with fewer test rows is not worth quoting."""
 
@@ -29,7 +29,7 @@ def the_score(subject: Subject) -> Step:
     details = [*subject.warning, *(counts if classified else _misses)(subject)]
     details.append(f"The baseline is the score to beat: {baseline_in_words(result)}, whatever the row says.")
     if metric.key != "accuracy":
-        details.append(f"{metric.title}: {metric.about[0].lower()}{metric.about[1:]}")
+        details.append(f"{metric.title} = {metric.format(subject.score.estimate)}. {metric.about}")
     chart = subject.chart(hundred_rows_chart if classified else average_miss_chart)
     return Step("The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart)
 
@@ -122,8 +122,16 @@ def the_mistakes(subject: Subject) -> Step:
         chart = subject.chart(predicted_against_actual, dots=subject.with_rows)
     step = Step("Mistakes", "Where does it fail?", answer, details, chart)
     if subject.with_rows and len(rows := worst_rows(subject.result, subject.model)):
-        return replace(step, rows=rows.drop(columns="Fold").iloc[:ROWS_SHOWN, :COLUMNS_SHOWN].map(_cell))
+        return replace(step, rows=_written(rows))
     return step
+
+
+def _written(rows: pd.DataFrame) -> pd.DataFrame:
+    """Small enough for a printed page."""
+    if "Outcome" in rows and "Confidence" in rows:
+        rows = rows.assign(Confidence=rows.Confidence.map("{:.1%}".format))
+    rows = rows.drop(columns=["Fold", "Outcome"], errors="ignore").iloc[:ROWS_SHOWN, :COLUMNS_SHOWN]
+    return rows.map(_cell).rename(columns=_cell)
 
 
 def _cell(value: object) -> str:
