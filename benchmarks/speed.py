@@ -16,6 +16,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ from cvcore.scoring import METRICS, Result
 
 REPEAT_SECONDS = 0.8
 MOST_REPEATS = 10
+ONE_METRIC_SECONDS = 1.0
 TOLERANCE = 1e-6
 SMALL_MEAN_TARGET = 6
 MEMORY_TARGET = 4
@@ -109,28 +111,35 @@ def receive(*objects: Any) -> None:
     time.sleep(0.05)
 
 
-def scikit_learn(result: Result, folds: np.ndarray) -> tuple[float, Timed, bool]:
-    """The time for all folds, with one job or all cores, whichever is faster; the one-job run; whether we agree."""
+def scikit_learn(result: Result, folds: np.ndarray) -> tuple[float, float | None, Timed, bool]:
+    """The time for all folds, with all metrics and with one; the one-job run; whether we agree.
+
+    Times are with one job or all cores, whichever is faster. Slow work is not run again for one metric.
+    """
     problem, pipeline, scoring = result.problem, result.pipeline(), scorers(result)
     # Arrays are quicker than frames, wherever the pipeline needs no column names.
     numeric = all(dtype.kind in "if" for dtype in problem.X.dtypes)
     X, y = problem.X.to_numpy() if numeric else problem.X, problem.outcomes
     pairs = [result.splits[fold] for fold in folds]
 
-    def run(**options: Any) -> Any:
+    def run(scoring: Any = scoring, **options: Any) -> Any:
         with warnings.catch_warnings(action="ignore"):
             return cross_validate(pipeline, X, y, cv=pairs, scoring=scoring, error_score="raise", **options)
 
     alone = timed(lambda: run(n_jobs=1, return_estimator=True))
     Parallel(n_jobs=-1, batch_size=1)(delayed(receive)(pipeline, scoring) for _ in range(2 * cpu_count()))
     together = timed(lambda: run(n_jobs=-1))
+    scale, best = len(result.splits) / len(folds), min(alone.seconds, together.seconds)
+    one_metric = None
+    if best < ONE_METRIC_SECONDS:
+        one_metric = scale * min(timed(partial(run, None, n_jobs=jobs)).seconds for jobs in (1, -1))
     ours, same = result.run().predictions, True
     for fold, (_, test), fitted in zip(folds, pairs, alone.value["estimator"], strict=True):
         rows, mine = X[test] if numeric else X.iloc[test], ours.take(result.splits.span(fold))
         same &= np.allclose(mine.predicted, fitted.predict(rows), rtol=TOLERANCE, atol=TOLERANCE)
         if mine.probabilities is not None:
             same &= np.allclose(mine.probabilities, fitted.predict_proba(rows), rtol=0, atol=TOLERANCE)
-    return min(alone.seconds, together.seconds) * len(result.splits) / len(folds), alone, same
+    return scale * best, one_metric, alone, same
 
 
 def compare(case: Case) -> tuple[float, bool]:
@@ -139,7 +148,7 @@ def compare(case: Case) -> tuple[float, bool]:
     ours = timed(lambda: foldwise(case, problem), least_runs=2)
     n_folds = len(ours.value.splits)
     folds = np.sort(np.random.default_rng(0).permutation(n_folds)[: case.timed_folds])
-    seconds, theirs, same = scikit_learn(ours.value, folds)
+    seconds, one_metric, theirs, same = scikit_learn(ours.value, folds)
     ratio = seconds / ours.seconds
     subset = f" (from {len(folds)} of {n_folds} folds)" if len(folds) < n_folds else ""
     cells = (
@@ -147,7 +156,8 @@ def compare(case: Case) -> tuple[float, bool]:
         case.model.key,
         duration(ours.seconds),
         duration(seconds) + subset,
-        f"{ratio:,.{1 if ratio < 20 else 0}f}×",
+        times(ratio),
+        "" if one_metric is None else times(one_metric / ours.seconds),
         "" if case.target is None else f"{case.target:g}×, {verdict(ratio >= case.target)}",
         "yes" if same else "NO",
         f"{ours.extra} / {theirs.extra}",
@@ -171,6 +181,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.{1 if seconds < 0.1 else 0}f} ms"
 
 
+def times(ratio: float) -> str:
+    return f"{ratio:,.{1 if ratio < 20 else 0}f}×"
+
+
 def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
@@ -186,8 +200,10 @@ def main() -> None:
     print(f"{os.cpu_count()} cores ({platform.machine()}), Python {platform.python_version()}, ", end="")
     print(f"scikit-learn {sklearn.__version__}, NumPy {np.__version__}\n")
     warm_up()
-    print("| Work | Model | Foldwise | scikit-learn | Ratio | Target | Same | Extra MB, ours / theirs |")
-    print("|---|---|--:|--:|--:|---|---|--:|")
+    print(
+        "| Work | Model | Foldwise | scikit-learn | Ratio | With one metric | Target | Same | Extra MB, ours / theirs |"
+    )
+    print("|---|---|--:|--:|--:|--:|---|---|--:|")
     measured = [(case, *compare(case)) for case in chosen]
     if "small" in only:
         mean = statistics.geometric_mean(ratio for case, ratio, _ in measured if case.group == "small")

@@ -110,13 +110,19 @@ def cases() -> Iterator[Case]:
         yield Case("messy", "10-fold, 569×34, messy", messy_cancer, Model(key), ten)
     for key in ("logistic", "ridge", "knn", "tree"):
         yield Case("tiny", "10-fold, 100×5", partial(synthetic, 100, 5), Model(key), ten)
-    for key in ("logistic", "ridge", "knn", "svm"):
+    for key in ("logistic", "ridge", "lda", "knn", "svm"):
         yield Case("wide", "10-fold, 100×2,000", partial(synthetic, 100, 2_000), Model(key), ten)
     for key in ("logistic", "lda"):
         table = partial(synthetic, 1_000, 10, 8)
         yield Case("classes", "10-fold, 1,000×(10+8), 10 classes", table, Model(key), ten, n_classes=10)
     for key in ("logistic", "ridge", "naive_bayes"):
         yield Case("medium", "10-fold, 30,000×(10+8), messy", partial(synthetic, 30_000, 10, 8, 3), Model(key), ten)
+    for rows, timed_folds in ((5_000, None), (50_000, 4)):
+        table = partial(synthetic, rows, 20)
+        yield Case("neighbours", f"10-fold, {rows:,}×20", table, Model("knn"), ten, timed_folds=timed_folds)
+    for technique in (techniques.KFold(5, repeats=5), techniques.TimeOrdered(5), techniques.Bootstrap(20)):
+        work = f"{technique.name.capitalize()}, 5,000×20"
+        yield Case("techniques", work, partial(synthetic, 5_000, 20), Model("logistic"), technique)
     yield MILLION
 
 

@@ -62,6 +62,13 @@ def test_cancel_stops_a_fit_that_has_begun_and_no_other(local_cluster, monkeypat
     assert other.wait(10) and "Try again" in str(other.error)
 
 
+def test_a_fit_stops_when_its_server_has_gone(local_cluster, monkeypatch, tmp_path):
+    monkeypatch.setenv(cluster.VARIABLE, local_cluster.scheduler_address)
+    job, (process,) = hanging_job(tmp_path)
+    cluster._client().close()
+    until(lambda: job.wait(0) and gone(process), seconds=10)
+
+
 def test_a_scheduler_that_does_not_answer_is_named_as_the_cause(monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:

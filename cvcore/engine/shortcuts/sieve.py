@@ -28,7 +28,11 @@ def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator
         if len(rows) <= most:
             continue
         seen, unseen = prepare(data, train, test, scaled=True)
-        sieve, outcomes = _Sieve(seen[firsts], most), data.outcomes[rows]
+        seen, outcomes = seen[firsts], data.outcomes[rows]
+        # Each row is the last neighbour of about one other, so this many make a doubtful vote likely.
+        if _disputed(seen, outcomes) > len(rows) / len(test):
+            continue
+        sieve = _Sieve(seen, most)
         answers: dict[int, list[np.ndarray]] = {i: [] for i in range(len(estimators))}
         for part in stretches(len(test), TESTED):
             near, distances, slack = sieve.nearest(unseen[part])
@@ -40,6 +44,13 @@ def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator
                 break
         for i, values in answers.items():
             yield Solved(i, np.array([fold]), np.concatenate(values), exact_ties=estimators[i].weights == "uniform")
+
+
+def _disputed(rows: np.ndarray, outcomes: np.ndarray) -> int:
+    """About how many rows have a copy with another outcome."""
+    marks = rows @ np.sin(np.arange(rows.shape[1]) + 1)
+    order = marks.argsort()
+    return np.count_nonzero((np.diff(marks[order]) == 0) & (np.diff(outcomes[order]) != 0))
 
 
 class _Sieve:
@@ -87,7 +98,7 @@ def suits(size: Size, n_models: int) -> bool:
     """scikit-learn shares one fold among all cores or, with few columns, searches a tree, which suits many rows."""
     cores = 1 if inside_task.get() else CORES
     quicker = 2 * size.folds >= cores if size.width > TREE_WIDTH else size.rows < 5000 * (size.width - 3)
-    return quicker and size.tested >= 50 and size.rows >= 1000 * math.sqrt(n_models)
+    return quicker and size.tested >= 50 and size.rows >= max(1000 * math.sqrt(n_models), 25 * size.width / n_models)
 
 
 def _cost(size: Size, n_models: int) -> Cost:
