@@ -42,7 +42,8 @@ def check(case: Case) -> Finding | None:
         f"{metric.title} is {metric.format(seen)} on rows it has trained on, and "
         f"{metric.format(unseen.estimate)} on the others. Only the second figure counts."
     )
-    return Finding("The model memorises", "caution", evidence, answers=_remedies(case))
+    title = "The model memorises" if seen > 0.9 else "The model learns noise"
+    return Finding(title, "caution", evidence, answers=_remedies(case))
 
 
 def _remedies(case: Case) -> tuple[Answer, ...]:

@@ -27,6 +27,7 @@ def check(case: Case) -> Finding | None:
         grouped = entity is not None and case.keeps_together(entity)
     if entity and grouped:
         mixed = f"on new {plural_of(entity)} in the same period"
+        consequence = consequence if forward else f"The score is {mixed}, not on later rows."
     else:
         mixed = "with random folds" if forward else case.these_folds
     # A group column that the user named would otherwise outrank time.

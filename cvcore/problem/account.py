@@ -1,0 +1,51 @@
+"""What became of each column and row, in words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from cvcore.problem.columns import Column
+from cvcore.problem.dependence import Dependence
+from cvcore.problem.problem import Role
+from cvcore.words import counted, listed, quoted
+
+LEAK = "would give the target away"
+NAMES_THE_GROUP = "names the group again"
+NOT_CHOSEN = "not chosen"
+
+
+def roles_of(
+    columns: Mapping[str, Column], target: str, features: list[str], dependence: Dependence
+) -> dict[str, Role]:
+    roles = dict.fromkeys(columns, Role("feature"))
+    reasons = dict.fromkeys(dependence.naming, NAMES_THE_GROUP) | dict.fromkeys(dependence.evidence.leaking, LEAK)
+    for name in columns.keys() - {target, *features}:
+        roles[name] = Role("left out", reasons.get(name) or columns[name].flaw or NOT_CHOSEN)
+    if dependence.clock and dependence.structure == "time":
+        roles[dependence.clock.name] = Role("time", "puts the rows in order")
+    if entity := dependence.entity:
+        shared = f"a part such as {quoted(entity.example)}" if entity.example else "a value"
+        roles[entity.column] = Role("group", f"rows that share {shared} belong together")
+    return roles | {target: Role("target")}
+
+
+def notes_on(
+    dropped: int,
+    target: str,
+    columns: Mapping[str, Column],
+    roles: Mapping[str, Role],
+    dependence: Dependence,
+    tick_boxes: Sequence[str],
+) -> Iterator[str]:
+    if target in tick_boxes:
+        yield f"{quoted(target)} is a tick box: a mark counts as 1, and a blank as 0."
+    if dropped:
+        yield f"{counted(dropped, 'row')} with no {quoted(target)} {'is' if dropped == 1 else 'are'} left out."
+    left_out: dict[str, list[str]] = {}
+    for name, role in roles.items():
+        if role.kind == "left out" and role.reason != NOT_CHOSEN:
+            left_out.setdefault(role.reason, []).append(quoted(name))
+    for reason, names in left_out.items():
+        yield f"{listed(names)} {'is' if len(names) == 1 else 'are'} left out ({reason})."
+    if dependence.entity and (count := (column := columns[dependence.entity.column]).missing):
+        yield f"No {quoted(column.name)} in {counted(count, 'row')}: kept together as one more group."
+    if (clock := dependence.clock) and dependence.structure == "time" and clock.missing:
+        yield f"No {quoted(clock.name)} in {counted(clock.missing, 'row')}: not used by time-ordered folds."

@@ -1,0 +1,64 @@
+"""The columns that the user named, found in the table or refused with the reason."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+import numpy as np
+import pandas as pd
+
+from cvcore.errors import InputError
+from cvcore.problem.columns import Column
+from cvcore.problem.dependence import Choice
+from cvcore.words import counted, listed, quoted
+
+
+def column_named(frame: pd.DataFrame, name: str | int) -> str:
+    if str(name) in frame.columns:
+        return str(name)
+    if isinstance(name, int | np.integer) and not isinstance(name, bool):
+        if -frame.shape[1] <= name < frame.shape[1]:
+            return frame.columns[name]
+        raise InputError(f"There is no column at position {name}: they run from 0 to {frame.shape[1] - 1}.")
+    # The reader tidies the spaces in names, so a name copied from the file must still be found.
+    by_words = {" ".join(column.split()): column for column in frame.columns}
+    if (tidied := " ".join(str(name).split())) in by_words:
+        return by_words[tidied]
+    lowered = {column.lower(): column for column in frame.columns}
+    if nearest := get_close_matches(tidied.lower(), lowered, n=1):
+        raise InputError(f"There is no column {quoted(name)}. Did you mean {quoted(lowered[nearest[0]])}?")
+    raise InputError(f"There is no column {quoted(name)}. Choose from {listed(map(quoted, frame.columns), 8)}.")
+
+
+def chosen_features(frame: pd.DataFrame, features: Sequence[str | int], target: str) -> list[str]:
+    asked = [features] if isinstance(features, str) else features
+    names = list(dict.fromkeys(column_named(frame, name) for name in asked))
+    if target in names:
+        raise InputError(f"{quoted(target)} is the target, so it cannot be a feature too. Take it off the list.")
+    if not names:
+        raise InputError("No feature is chosen. Choose at least one column to predict from.")
+    return names
+
+
+def splitting_choice(columns: Mapping[str, Column], frame: pd.DataFrame, name: str | int | None, target: str) -> Choice:
+    """The column that the user gave for groups or for time."""
+    if name is None or name is False:
+        return name
+    column = columns[column_named(frame, name)]
+    if column.name == target:
+        raise InputError(f"{quoted(target)} is the target, so it cannot also split the rows. Choose another column.")
+    if column.distinct < 2:
+        raise InputError(
+            f"{quoted(column.name)} has {counted(column.distinct, 'value')}, so it cannot split the rows. "
+            "Choose a column with at least two."
+        )
+    return column.name
+
+
+def time_choice_of(columns: Mapping[str, Column], frame: pd.DataFrame, name: str | int | None, target: str) -> Choice:
+    choice = splitting_choice(columns, frame, name, target)
+    if choice and columns[choice].kind == "text" and not columns[choice].holds_periods:
+        raise InputError(
+            f"{quoted(choice)} holds text, which gives no order in time. "
+            "Mark it as a date, or choose a column of dates or numbers."
+        )
+    return choice
