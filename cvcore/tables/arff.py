@@ -7,6 +7,7 @@ from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.delimited import lines_of
 from cvcore.tables.grid import Grid, columns_from_rows
+from cvcore.tables.scans import count_of
 from cvcore.tables.table import Reading
 from cvcore.words import quoted
 
@@ -18,14 +19,14 @@ _SPARSE_FIELD = re.compile(rf"(\d{{1,9}})\s+({_QUOTED}|[^,}}]*)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
-def is_arff(text: bytes) -> bool:
+def is_arff(text: memoryview) -> bool:
     return re.match(rb"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", text, re.IGNORECASE) is not None
 
 
-def read_arff(text: bytes, encoding: str) -> Grid:
+def read_arff(text: memoryview, encoding: str) -> Grid:
     lines = (line for line in map(str.strip, lines_of(text)) if line and not line.startswith("%"))
     names, kinds = _attributes(lines)
-    limits.check_shape(text.count(b"\n") - len(names), len(names))
+    limits.check_shape(count_of("\n", text) - len(names), len(names))
     # What a sparse row leaves out is zero, or a category's first label.
     zeros = [_fields(kind.strip("{}"))[0] if kind.startswith("{") else "0" for kind in kinds]
     columns, _ = columns_from_rows(_row(line, number, zeros) for number, line in enumerate(lines, 1))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -47,17 +48,21 @@ class Distinct:
     written: pa.Array
     cells: pa.Array
     """`written` without padding, and with accents composed."""
-    counts: np.ndarray
 
     @classmethod
     def of(cls, column: pa.ChunkedArray) -> "Distinct":
-        written, counts = pc.value_counts(column).flatten()
+        written = column.unique()
         cells = pc.utf8_trim(written, PADDING).fill_null("")
         cells = rewritten(cells, pc.invert(pc.string_is_ascii(cells)), lambda c: unicodedata.normalize("NFC", c))
         # ="007" is how exports stop a spreadsheet from dropping the zeros.
         cells = rewritten(cells, pc.starts_with(cells, '="'), lambda cell: re.sub(r'^="([^"]*)"$', r"\1", cell))
-        return cls(column, written, pc.replace_substring(cells, "\r\n", "\n"), counts.to_numpy())
+        return cls(column, written, pc.replace_substring(cells, "\r\n", "\n"))
 
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.positions, minlength=len(self.cells))
+
+    @cached_property
     def positions(self) -> np.ndarray:
         """For each row, where its cell is in `cells`."""
         return pc.index_in(self.column, self.written).to_numpy()

@@ -17,7 +17,7 @@ from cvcore.tables.conventions import Conventions, choose_mark, choose_order
 from cvcore.tables.labels import read_labels
 from cvcore.tables.numbers import Numerals, narrowed
 from cvcore.tables.options import Options
-from cvcore.tables.plain import plain_dates, plain_numbers
+from cvcore.tables.plain import is_exact, plain_dates, plain_numbers
 from cvcore.tables.remarks import Remark
 from cvcore.tables.stand_ins import without_stand_ins
 from cvcore.words import counted, listed, quoted
@@ -71,10 +71,15 @@ class _Typing:
         if pa.types.is_timestamp(column.type) and wanted in (None, "date"):
             self.remarks.extend([ZONE_NOTE] if column.type.tz else [])
             return column.to_numpy().astype("datetime64[us]")
-        if column.type == pa.string() or pa.types.is_timestamp(column.type) or wanted == "category":
+        if (
+            column.type == pa.string()
+            or pa.types.is_timestamp(column.type)
+            or wanted == "category"
+            or not is_exact(column)
+        ):
             values = self._from_text(column.cast(pa.string()))
         else:
-            values = column.to_numpy().astype(np.int64 if pa.types.is_integer(column.type) else float)
+            values = column.to_numpy()
         if not isinstance(values, np.ndarray) or values.dtype.kind not in "if":
             return values
         values = without_stand_ins(finite(values, self.remarks), self.options.missing, self.remarks)
@@ -97,7 +102,7 @@ class _Typing:
             return np.full(len(column), np.nan)
         values = None if as_labels else self._interpret(distinct, missing)
         if values is not None:
-            return values[distinct.positions()]
+            return values[distinct.positions]
         if wanted in ("number", "date"):
             raise self._cannot_be(wanted, distinct.cells.filter(~missing)[:3].to_pylist())
         return read_labels(distinct, self.options, self.conventions.na_means_missing, self.remarks)
@@ -168,7 +173,7 @@ class _Typing:
         return values if accepted else None
 
     def _stray_question(self, kind: str, distinct: Distinct, stray: np.ndarray, accepted: bool) -> Remark:
-        positions = distinct.positions()
+        positions = distinct.positions
         where = np.flatnonzero(stray[positions])
         cells = [f"{quoted(distinct.cells[positions[row]].as_py())} in row {self.rows[row] + 1}" for row in where[:4]]
         named = listed(cells + [f"{len(where) - 4:,} more"] * (len(where) > 4))

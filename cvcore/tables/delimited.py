@@ -1,57 +1,70 @@
-"""Delimited text -> Grid. Arrow splits a regular file; Python's csv module splits the rest."""
+"""Delimited text -> Grid."""
 
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
-from pyarrow import csv
 
 from cvcore.tables import limits
-from cvcore.tables.grid import Grid, blanks, columns_from_rows
+from cvcore.tables.grid import Grid, columns_from_rows
+from cvcore.tables.options import SEPARATORS, Options
+from cvcore.tables.regular import read_regular
+from cvcore.tables.remarks import Remark
+from cvcore.tables.scans import count_rows
 from cvcore.tables.separators import guess_separator, split_rows
 from cvcore.tables.table import Reading
+from cvcore.words import listed
 
-_SAMPLE_LINES = 300
+_TOP_LINES, _FEWEST_TOP_LINES, _TOP_BYTES = 320, 50, 2**18
 _SAMPLE_LINE_LENGTH = 20_000
-_BLOCK_BYTES = 2**20
-
-Cells = tuple[list[pa.ChunkedArray], np.ndarray]
 
 
-def read_delimited(text: bytes, encoding: str, separator: str | None) -> Grid:
-    if re.search(rb"(\n|\r(?!\n))[ \r\n\x1a]+\Z", text[-100:]):
-        text = text.rstrip(b" \r\n\x1a")  # blank lines at the end are not rows
-    line_count = _count_lines(text)
-    limits.check_shape(line_count if line_count <= limits.MAX_ROWS else _count_unquoted_lines(text), 1)
+def read_delimited(text: memoryview, file: Path | None, encoding: str, options: Options) -> Grid:
+    """`file`, if given, holds the same text."""
+    if spare := re.search(rb"(\r\n|\n|\r(?!\n))([ \r\n\x1a]+)\Z", text[-1000:]):
+        text, file = text[: -len(spare[2])], None  # blank lines at the end are not rows
     top = _top_lines(text)
-    if not separator and _is_quoted_whole(top):
-        text = "\n".join("".join(row) for row in split_rows(lines_of(text), "\t")).encode()
-        top, line_count = _top_lines(text), _count_lines(text)
-    if declared := re.fullmatch(r'"?sep=([\t -~])"?[,;\s]*', top[0], re.IGNORECASE):
-        separator = separator or declared[1].replace('"', ",")
-    separator = separator or guess_separator([line[:_SAMPLE_LINE_LENGTH] for line in _top_lines(text.lstrip(b"\r\n"))])
+    top_bytes, end = len("".join(top).encode()), "\r" if top[0].endswith("\r") else "\n"
+    height = len(top) * len(text) // top_bytes
+    if height > limits.MAX_ROWS / 2:  # worth counting before any is split
+        limits.check_shape(count_rows(text, end), 1)
+    if not options.separator and _is_quoted_whole(top):
+        text = memoryview("\n".join("".join(row) for row in split_rows(lines_of(text), "\t")).encode())
+        file, top = None, _top_lines(text)
+    possible = _possible_separators(text, top)
+    separator = options.separator or possible[0]
     if separator.strip(" "):
         limits.check_shape(1, max(re.sub('"[^"]*"', "", line).count(separator) for line in top[:5]))
-    columns, widths = _split_regular(text, top, separator, line_count) or columns_from_rows(
-        split_rows(lines_of(text), separator)
-    )
-    return Grid(columns, Reading("text", separator=separator, encoding=encoding), widths)
+    reading = Reading("text", separator=separator, encoding=encoding)
+    grid = read_regular(text, file, top, reading, options) if top_bytes < len(text) else None
+    if grid is None:
+        limits.check_shape(count_rows(text, end), 1)
+        columns, widths = columns_from_rows(split_rows(lines_of(text), separator))
+        grid = Grid(columns, reading, widths)
+    return replace(grid, remarks=(_question(possible, separator),)) if len(possible) > 1 else grid
 
 
-def lines_of(text: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
+def _question(possible: tuple[str, ...], chosen: str) -> Remark:
+    names = [SEPARATORS[separator] for separator in possible]
+    text = f"The columns may be separated by {listed(names, joiner='or')}, since every comma could be part of a number."
+    return Remark(text, (), "separator", tuple(zip(map(str.capitalize, names), possible, strict=True)), chosen)
 
 
-def _top_lines(text: bytes) -> list[str]:
+def lines_of(text: memoryview) -> Iterator[str]:
+    return io.TextIOWrapper(pa.BufferReader(text), "utf-8", newline="")
+
+
+def _top_lines(text: memoryview) -> list[str]:
     """Enough lines to see the layout: fewer when they are long."""
     top, size = [], 0
-    for line in islice(lines_of(text), _SAMPLE_LINES):
+    for line in islice(lines_of(text), _TOP_LINES):
         top.append(line)
         size += len(line)
-        if size > _BLOCK_BYTES / 8 and len(top) >= 20:
+        if size > _TOP_BYTES and len(top) >= _FEWEST_TOP_LINES:
             break
     return top
 
@@ -61,59 +74,9 @@ def _is_quoted_whole(top: list[str]) -> bool:
     return len(top) > 1 and all(re.fullmatch(r'"(?=.*[,;])(?:[^"]|"")++"\s*', line) for line in top)
 
 
-def _blocks(text: bytes) -> Iterator[np.ndarray]:
-    codes = np.frombuffer(text, np.uint8)
-    return (codes[start : start + _BLOCK_BYTES] for start in range(0, len(codes), _BLOCK_BYTES))
-
-
-def _line_end(text: bytes) -> bytes:
-    return b"\n" if b"\n" in text else b"\r"
-
-
-def _count_lines(text: bytes) -> int:
-    end = _line_end(text)
-    return sum(int(np.count_nonzero(block == ord(end))) for block in _blocks(text)) + (not text.endswith(end))
-
-
-def _count_unquoted_lines(text: bytes) -> int:
-    """Rows, not counting line breaks inside quotes, up to a little past the limit."""
-    end, rows, quotes = ord(_line_end(text)), 0, 0
-    for block in _blocks(text):
-        seen = quotes + np.cumsum(block == ord('"'), dtype=np.int32)
-        rows, quotes = rows + int(np.count_nonzero((block == end) & (seen & 1 == 0))), seen[-1]
-        if rows > limits.MAX_ROWS + limits.SPARE_ROWS:
-            break
-    return rows
-
-
-def _split_regular(text: bytes, top: list[str], separator: str, line_count: int) -> Cells | None:
-    """None unless every line below the first few is one row, all with the same number of fields."""
-    rows = list(split_rows(top, separator))
-    spaced_quotes = any(f'{separator} "' in line or line.startswith(' "') for line in top)
-    if separator.startswith(" ") or spaced_quotes or len(rows) != len(top) or len(rows) == line_count:
-        return None
-    width = len(rows[-1]) or max(map(len, rows))
-    limits.check_shape(line_count, width)
-    start = max((number + 1 for number, row in enumerate(rows) if len(row) not in (0, width)), default=0)
-    block_bytes = max(_BLOCK_BYTES, min(2000 * max(map(len, top)), 16 * _BLOCK_BYTES))
-    try:
-        table = csv.read_csv(
-            pa.BufferReader(pa.py_buffer(text)[len("".join(top[:start]).encode()) :]),
-            csv.ReadOptions(column_names=[str(number) for number in range(width)], block_size=block_bytes),
-            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            csv.ConvertOptions(
-                default_column_type=pa.string(), null_values=[""], strings_can_be_null=True, check_utf8=False
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if start + len(table) != line_count:
-        return None
-    above, widths = columns_from_rows(rows[:start])
-    columns = table.columns
-    if start:
-        limits.check_shape(line_count, len(above))
-        above += [pa.chunked_array([blanks(start)])] * (width - len(above))
-        columns += [pa.chunked_array([blanks(len(table))])] * (len(above) - width)
-        columns = [pa.chunked_array(a.chunks + b.chunks) for a, b in zip(above, columns, strict=True)]
-    return columns, np.concatenate([widths, np.full(len(table), width, np.int32)])
+def _possible_separators(text: memoryview, top: list[str]) -> tuple[str, ...]:
+    if declared := re.fullmatch(r'"?sep=([\t -~])"?[,;\s]*', top[0], re.IGNORECASE):
+        return (declared[1].replace('"', ","),)
+    if gap := re.match(rb"[\r\n]+", text):
+        top = _top_lines(text[gap.end() :])
+    return guess_separator([line[:_SAMPLE_LINE_LENGTH] for line in top])

@@ -1,18 +1,16 @@
 """Fetches a file's bytes, unpacks them, and tells their format from their content."""
 
-import codecs
 import gzip
 import io
 import os
 import re
-import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import BinaryIO
 
-import chardet
 import pyarrow as pa
 
 from cvcore.errors import InputError
@@ -22,18 +20,6 @@ from cvcore.words import counted, listed, quoted
 Source = str | os.PathLike[str] | BinaryIO
 
 ADVICE = "Save the table as CSV, Excel, Parquet or ARFF."
-# With more code pages on offer, short Western files are mistaken for them.
-_DETECTED_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "latin-1",
-)
 _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
     rb"BM....\0\0\0\0|....ftyp(heic|avif)": "a picture",
@@ -48,7 +34,7 @@ _NOT_TABLES = {
 }
 
 
-def fetch(source: Source) -> bytes:
+def fetch(source: Source) -> bytes | pa.Buffer:
     if isinstance(source, str | os.PathLike):
         try:
             with open(os.path.expanduser(source), "rb") as file:
@@ -62,63 +48,48 @@ def fetch(source: Source) -> bytes:
         size = source.seek(0, os.SEEK_END)
         limits.check_bytes(size, limits.MAX_BYTES)
         source.seek(0)
-    content = source.read(size)
+    if isinstance(source, io.BufferedReader):  # Arrow's memory is several times quicker to fill than Python's
+        content = pa.allocate_buffer(size)
+        content = content[: source.readinto(content)]
+    else:
+        content = source.read(size)
     limits.check_bytes(len(content), limits.MAX_BYTES)
     return content
 
 
-def unpack(content: bytes) -> bytes:
+def file_of(source: Source) -> Path | None:
+    """The file on disk, if there is one that can be opened again."""
+    path = Path(os.path.expanduser(source)) if isinstance(source, str | os.PathLike) else None
+    return path if path and path.is_file() else None
+
+
+def unpack(content: memoryview) -> memoryview:
     """The file inside a gzip or zip archive; any other content as it is."""
-    if content.startswith(b"\x1f\x8b"):
-        with archive_errors(), gzip.open(io.BytesIO(content)) as file:
-            content = file.read(limits.MAX_BYTES + 1)
+    if _is_gzip(content):
+        with archive_errors(), gzip.open(pa.BufferReader(content)) as file:
+            content = memoryview(file.read(limits.MAX_BYTES + 1))
     elif _is_zip(content) and not _is_zipped_workbook(content):
-        with archive_errors(), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with archive_errors(), zipfile.ZipFile(pa.BufferReader(content)) as archive:
             member = _only_member(archive)
             limits.check_bytes(member.file_size, limits.MAX_BYTES, "Unpacked, the file")
             with archive.open(member) as inner:
-                content = inner.read(member.file_size + 1)
+                content = memoryview(inner.read(member.file_size + 1))
     limits.check_bytes(len(content), limits.MAX_BYTES, "Unpacked, the file")
     return content
 
 
-def identify(content: bytes) -> str:
+def identify(content: memoryview) -> str:
     """'workbook', 'parquet' or 'text'."""
-    if content.startswith(b"\xd0\xcf\x11\xe0") or (_is_zip(content) and _is_zipped_workbook(content)):
+    if content[:4] == b"\xd0\xcf\x11\xe0" or (_is_zip(content) and _is_zipped_workbook(content)):
         return "workbook"
-    if content.startswith(b"PAR1\x15") or (content.startswith(b"PAR1") and content.endswith(b"PAR1")):
+    if content[:5] == b"PAR1\x15" or content[:4] == content[-4:] == b"PAR1":
         return "parquet"
-    if _is_zip(content) or content.startswith(b"\x1f\x8b"):
+    if _is_zip(content) or _is_gzip(content):
         raise InputError("The archive holds another archive. Unpack it and choose the table inside.")
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, content[:1024], re.DOTALL):
             raise InputError(f"This file is {what}. {ADVICE}")
     return "text"
-
-
-def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8, and the encoding it came in."""
-    # Any smaller cap, even one past the end, makes chardet copy the bytes twice.
-    encoding = encoding or chardet.detect(
-        content, max_bytes=sys.maxsize, include_encodings=_DETECTED_ENCODINGS, compat_names=False
-    ).get("encoding")
-    if encoding is None:
-        raise InputError(f"This file holds neither text nor a table in a known format. {ADVICE}")
-    try:
-        if encoding in ("ascii", "utf-8", "utf-8-sig"):
-            return _checked_utf8(content.removeprefix(codecs.BOM_UTF8)), encoding.replace("ascii", "utf-8")
-        return content.decode(encoding).removeprefix("\ufeff").encode(), encoding
-    except (LookupError, ValueError) as error:
-        raise InputError(
-            f"The file is not {quoted(encoding)} text. Choose another encoding, or save it as UTF-8."
-        ) from error
-
-
-def _checked_utf8(text: bytes) -> bytes:
-    """Arrow checks it where it lies, whereas decoding would make two copies."""
-    ends = pa.array([0, len(text)], pa.int64()).buffers()[1]
-    pa.Array.from_buffers(pa.large_string(), 1, [None, ends, pa.py_buffer(text)]).validate(full=True)
-    return text
 
 
 @contextmanager
@@ -131,12 +102,16 @@ def archive_errors() -> Iterator[None]:
         raise InputError("The workbook or archive is cut short or damaged. Download it or save it again.") from error
 
 
-def _is_zip(content: bytes) -> bool:
-    return content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+def _is_zip(content: memoryview) -> bool:
+    return content[:4] in (b"PK\x03\x04", b"PK\x05\x06")
 
 
-def _is_zipped_workbook(content: bytes) -> bool:
-    with archive_errors(), zipfile.ZipFile(io.BytesIO(content)) as archive:
+def _is_gzip(content: memoryview) -> bool:
+    return content[:2] == b"\x1f\x8b"
+
+
+def _is_zipped_workbook(content: memoryview) -> bool:
+    with archive_errors(), zipfile.ZipFile(pa.BufferReader(content)) as archive:
         return not {"xl/workbook.xml", "content.xml"}.isdisjoint(archive.namelist())
 
 

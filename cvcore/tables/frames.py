@@ -35,11 +35,25 @@ def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[st
         frame = frame.reset_index(drop=True)
         remarks.append(Remark("The index did not give each row one label of its own, so rows are numbered from 0."))
     changed = _changed_columns(frame, options, remarks)
+    label_types = {
+        name: kind for name in changed if not options.for_column(name).types and (kind := _label_type(frame[name]))
+    }
     if changed:
         columns = {name: changed.get(name, column.array) for name, column in frame.items()}
         frame = pd.DataFrame(columns, index=frame.index)
-    digest = _digest(frame)
-    return Table(frame, name, digest, digest, tuple(remark.message for remark in gathered(remarks)))
+    notes = tuple(remark.message for remark in gathered(remarks))
+    return Table(frame, name, _fingerprint(frame) + repr(label_types).encode(), notes, label_types=label_types)
+
+
+def _label_type(column: pd.Series) -> type | None:
+    """What the labels were, if making them text hides it."""
+    labels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else None
+    if types.infer_dtype(column if labels is None else labels) == "boolean":
+        return bool if labels is not None or column.hasnans else None
+    whole = (
+        labels is not None and labels.dtype.kind in "iuf" and ((labels % 1 == 0) & (abs(labels) < EXACT_LIMIT)).all()
+    )
+    return int if whole else None
 
 
 def _changed_columns(frame: pd.DataFrame, options: Options, remarks: list[Remark]) -> dict[str, Any]:
@@ -95,7 +109,7 @@ def _typed_values(column: pd.Series, remarks: list[Remark]) -> Any:
     return finite(column.to_numpy(float, na_value=np.nan), remarks) if types.is_float_dtype(kind) else None
 
 
-def _digest(frame: pd.DataFrame) -> str:
+def _fingerprint(frame: pd.DataFrame) -> bytes:
     digest = hashlib.sha256(repr((list(frame.columns), len(frame))).encode())
     index = frame.index
     digest.update(
@@ -109,4 +123,4 @@ def _digest(frame: pd.DataFrame) -> str:
             codes, labels = column.factorize()
             digest.update(codes.data)
             digest.update(repr(labels.tolist()).encode())
-    return digest.hexdigest()
+    return digest.digest()

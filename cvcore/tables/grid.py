@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from cvcore.tables import limits
 from cvcore.tables.cells import PADDING
+from cvcore.tables.conventions import Conventions
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
 
@@ -19,7 +20,7 @@ _BATCH_CELLS = 500_000
 @dataclass(frozen=True, eq=False)
 class Grid:
     columns: list[pa.ChunkedArray]
-    """Text, null where a cell is empty; or typed values, where the format has types."""
+    """Text, null where a cell is empty; or typed values, where the format has types or they are plain."""
     reading: Reading
     widths: np.ndarray | None = None
     """How many fields each row of a text file has."""
@@ -28,6 +29,10 @@ class Grid:
     categories: frozenset[int] = frozenset()
     """The columns that the file declares to be categories."""
     remarks: tuple[Remark, ...] = ()
+    top: "Grid | None" = None
+    """The first rows as they were written, if columns of a text file were parsed straight to numbers."""
+    conventions: Conventions | None = None
+    """What those rows show."""
 
     @property
     def height(self) -> int:

@@ -30,11 +30,11 @@ def read_labels(
     labels = pc.if_else(missing, None, cells)
     if len(labels) < 20 and {(label or "true").lower() for label in labels.to_pylist()} <= {"true", "false"}:
         if not missing.any() and options.types is None:
-            return matching(cells, "(?i)true")[distinct.positions()]
+            return matching(cells, "(?i)true")[distinct.positions]
         labels = pc.utf8_capitalize(labels)
     elif len(labels) <= _MOST_LABELS:
-        labels = _merged(labels, distinct.counts, options.merge_labels, remarks)
-    column = distinct.column if labels.equals(distinct.written) else labels.take(distinct.positions())
+        labels = _merged(labels, distinct, options.merge_labels, remarks)
+    column = distinct.column if labels.equals(distinct.written) else labels.take(distinct.positions)
     return pd.array(column.cast(pa.large_string()), dtype="str")
 
 
@@ -53,15 +53,18 @@ def _keeps_na(
     return kept
 
 
-def _merged(labels: pa.Array, counts: np.ndarray, told: bool | None, remarks: list[Remark]) -> pa.Array:
+def _merged(labels: pa.Array, distinct: Distinct, told: bool | None, remarks: list[Remark]) -> pa.Array:
     cells = labels.to_pylist()
+    named = {cell for cell in cells if cell is not None}
+    if len(set(map(_folded, named))) == len(named):
+        return labels
     spellings: dict[str, Counter[str]] = {}
-    for cell, count in zip(cells, counts.tolist(), strict=True):
+    for cell, count in zip(cells, distinct.counts.tolist(), strict=True):
         if cell is not None:
             spellings.setdefault(_folded(cell), Counter())[cell] += count
     groups = [group for group in spellings.values() if len(group) > 1]
-    mostly_unique = len(spellings) > max(50, counts.sum() / 2)
-    if not groups or (mostly_unique and told is None):
+    mostly_unique = len(spellings) > max(50, len(distinct.column) / 2)
+    if mostly_unique and told is None:
         return labels
     merge = not any(map(_differ_on_purpose, groups)) if told is None else told
     examples = listed((" / ".join(quoted(cell) for cell, _ in group.most_common(4)) for group in groups), 3)

@@ -60,7 +60,9 @@ class _Rows:
 
 def lay_out(grid: Grid, header_row: int | None) -> Body:
     rows = _Rows(grid)
-    blank = _blank_rows(grid.columns, np.arange(grid.height))
+    written = grid.top or grid
+    blank = _blank_rows(written.columns, np.arange(written.height))
+    blank = np.append(blank, _blank_rows(grid.columns, np.arange(written.height, grid.height)))
     if len(blank) == grid.height:
         raise InputError(_NO_ROWS if grid.names else EMPTY)
     if grid.names is not None:
@@ -69,9 +71,7 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
 
     if (header_row or 0) > grid.height:
         raise InputError(f"The header cannot be row {header_row:,}: the file has {counted(grid.height, 'row')}.")
-    leading = int(np.count_nonzero(blank == np.arange(len(blank))))
-    depth = max(30, min(300, 200_000 // len(grid.columns)))
-    head = grid.rows(0, max(leading, header_row or 0) + depth)
+    head = _head(written, blank, header_row)
     top = find_top(head, header_row)
     names = _header_cells(head, top)
     _leave_out_top(rows, head, top)
@@ -83,6 +83,20 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
     if grid.widths is not None and rows.kept.any():
         names = _settle_widths(grid, grid.widths, rows, names, top)
     return _body(grid, rows, names, 0 if top.header is None else top.header + 1, head)
+
+
+def first_data_row(grid: Grid, header_row: int | None) -> int:
+    """Where `lay_out` will start the data, counted from 0: at the end, if there is none."""
+    blank = _blank_rows(grid.columns, np.arange(grid.height))
+    if len(blank) == grid.height or (header_row or 0) > grid.height:
+        return grid.height
+    top = find_top(_head(grid, blank, header_row), header_row)
+    return max(top.units, default=top.first_data - 1) + 1
+
+
+def _head(grid: Grid, blank: np.ndarray, header_row: int | None) -> list[list[str]]:
+    leading = int(np.count_nonzero(blank == np.arange(len(blank))))
+    return grid.rows(0, max(leading, header_row or 0) + max(30, min(300, 200_000 // len(grid.columns))))
 
 
 def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, head: list[list[str]]) -> Body:
@@ -128,13 +142,14 @@ def _leave_out_top(rows: _Rows, head: list[list[str]], top: Top) -> None:
 
 def _is_blank(column: pa.ChunkedArray) -> np.ndarray:
     if column.type != pa.string():
-        return as_mask(column.is_null(nan_is_null=True))
+        return as_mask(column.is_null())
     return ~as_mask(pc.not_equal(pc.utf8_trim(column, PADDING), ""))
 
 
 def _is_empty(column: pa.ChunkedArray) -> bool:
-    first = column[0].as_py() if column.type == pa.string() else None
-    return not (first and first.strip(PADDING)) and bool(_is_blank(column).all())
+    if column.type != pa.string():
+        return column.null_count == len(column)
+    return not (column[0].as_py() or "").strip(PADDING) and bool(_is_blank(column).all())
 
 
 def _blank_rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> np.ndarray:
@@ -142,26 +157,33 @@ def _blank_rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> np.nda
     for column in columns:
         if not len(positions):
             break
-        positions = positions[_is_blank(column if len(positions) == len(column) else column.take(positions))]
+        unbroken = positions[-1] - positions[0] + 1 == len(positions)
+        positions = positions[
+            _is_blank(column.slice(positions[0], len(positions)) if unbroken else column.take(positions))
+        ]
     return positions
 
 
 def _copies_of(header: list[str], grid: Grid, kept: np.ndarray) -> np.ndarray:
     named = [(name, column) for name, column in zip(header, grid.columns, strict=True) if name]
-    if len(named) < 2 or all(looks_like_value(name) for name, _ in named):
+    words = [(name, column) for name, column in named if not looks_like_value(name)]
+    if len(named) < 2 or not words or any(column.type != pa.string() for _, column in words):
         return np.array([], int)
-    name, column = named[0]
+    name, column = words[0]
     positions = np.flatnonzero(as_mask(pc.equal(pc.utf8_trim(column, PADDING), name)) & kept)
-    for name, column in named[1:]:
+    for name, column in named:
         if len(positions):
-            positions = positions[as_mask(pc.equal(pc.utf8_trim(column.take(positions), PADDING), name))]
+            cells = pc.utf8_trim(column.take(positions).cast(pa.string()), PADDING)
+            positions = positions[as_mask(pc.equal(cells, name))]
     return positions
 
 
 def _comments(grid: Grid, kept: np.ndarray) -> np.ndarray:
     """Rows that start with # and stop short. Colours start with # too, but fill their rows."""
+    if len(grid.columns) < 2 or grid.columns[0].type != pa.string():
+        return np.array([], int)
     marked = np.flatnonzero(as_mask(pc.starts_with(grid.columns[0], "#")) & kept)
-    if len(grid.columns) < 2 or not 0 < len(marked) < kept.sum() / 2:
+    if not 0 < len(marked) < kept.sum() / 2:
         return marked[:0]
     marked = marked[[cell.strip() not in MISSING for cell in grid.columns[0].take(marked).to_pylist()]]
     return _blank_rows(grid.columns[max(1, len(grid.columns) // 2) :], marked)

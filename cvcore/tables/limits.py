@@ -21,6 +21,10 @@ def check_bytes(size: int, limit: int, what: str = "The file") -> None:
         )
 
 
+def most_rows(columns: int) -> int:
+    return min(MAX_ROWS + SPARE_ROWS, MAX_CELLS // columns)
+
+
 def check_shape(rows: int, columns: int, spare_rows: int = SPARE_ROWS) -> None:
     if rows > MAX_ROWS + spare_rows:
         raise InputError(f"The table has more than the limit of {MAX_ROWS:,} rows. Save a sample of its rows.")

@@ -45,7 +45,7 @@ class Numerals:
     @classmethod
     def of(cls, cells: pa.Array) -> "Numerals":
         digits, negative, symbols = cells, np.zeros(len(cells), bool), set()
-        if not matching(cells, r"[-+]?[\d.,]*").all():
+        if not matching(cells, r"[-+]?[\d.,]*|[-+]?[\d.,]*\d[eE][-+]?\d+").all():
             full_width = pc.match_substring_regex(cells, "[！-～]")
             cells = rewritten(cells, full_width, lambda cell: unicodedata.normalize("NFKC", cell))
             cells, unit = _without_unit(pc.replace_substring_regex(cells, f"^(?:{ACCOUNTING_ZERO})$", "0"))

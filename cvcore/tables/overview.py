@@ -41,10 +41,11 @@ def _overview(column: pd.Series, sample: pd.Series) -> tuple[str, float, str, li
         named = ", ".join(shortened(name, 16) for name in counts.index[:3])
         return kind, missing, named + ", …" * (len(counts) > 3), counts.iloc[:_BARS].tolist()
     low, high = np.fmin.reduce(column.to_numpy()), np.fmax.reduce(column.to_numpy())
-    span = " to ".join(str(end)[:10] if kind == "date" else _number(end) for end in (low, high))
+    span = " to ".join(str(end)[:10] if kind == "date" else _number(end, max(-low, high)) for end in (low, high))
     present = sample.to_numpy()[~np.isnan(sample.to_numpy())].astype(float)
     return kind, missing, span, binned(present, _BARS)[0].tolist() if len(present) else []
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else f"{value:.4g}"
+def _number(value: float, largest: float) -> str:
+    """Both ends of a span get separators between thousands, or neither, as with years."""
+    return f"{value:,.0f}" if 10_000 <= largest < 1e15 and abs(value) >= 1000 else f"{value:.4g}"

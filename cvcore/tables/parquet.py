@@ -11,7 +11,7 @@ from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
 
 
-def read_parquet(content: bytes) -> Grid:
+def read_parquet(content: memoryview) -> Grid:
     try:
         return _grid(content)
     except InputError:
@@ -20,7 +20,7 @@ def read_parquet(content: bytes) -> Grid:
         raise InputError("The Parquet file is cut short or damaged. Download it or save it again.") from error
 
 
-def _grid(content: bytes) -> Grid:
+def _grid(content: memoryview) -> Grid:
     file = pq.ParquetFile(pa.BufferReader(content))
     about = file.metadata
     limits.check_shape(about.num_rows, about.num_columns, spare_rows=0)
@@ -56,9 +56,11 @@ def _unpacked_size(chunk: pa.Array) -> int:
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Numbers and dates as they are; anything else as text, for the typing step to interpret."""
     kind = column.type
-    if pa.types.is_floating(kind) or pa.types.is_timestamp(kind):
-        return column
-    if pa.types.is_signed_integer(kind) and not column.null_count:
+    if pa.types.is_floating(kind):
+        return pc.if_else(pc.is_nan(column), None, column.cast(pa.float64()))
+    if pa.types.is_signed_integer(kind):
+        return column.cast(pa.int64())
+    if pa.types.is_timestamp(kind):
         return column
     if pa.types.is_duration(kind):
         return pa.chunked_array([column.to_pandas().dt.total_seconds()])

@@ -27,9 +27,7 @@ def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | Non
         return None
     integers = _cast(column, pa.int64(), untidy) if whole else None
     if integers is not None:
-        values = integers.to_numpy()
-        inexact = integers.null_count and (np.abs(values) >= EXACT_LIMIT).any()
-        return None if inexact or _has_leading_zeros(column) else values
+        return integers.to_numpy() if is_exact(integers) and not _has_leading_zeros(column) else None
     if mark is None or (mark == "." and all(map(_THOUSANDS.fullmatch, sample)) and 3 in map(len, sample)):
         return None
     if mark == ",":
@@ -41,6 +39,21 @@ def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | Non
         return None
     values = floats.to_numpy()
     return None if whole and (np.abs(values) >= EXACT_LIMIT).any() else values
+
+
+def plain_kind(top: pa.ChunkedArray, mark: str | None) -> pa.DataType:
+    """What a parser can make of a column that starts with these cells, to the same effect as `plain_numbers`."""
+    if top.null_count < len(top) and plain_numbers(top, mark) is not None:
+        for kind in (pa.int64(), pa.float64()) if mark == "." else (pa.int64(),):
+            with suppress(pa.ArrowInvalid):
+                return pc.ascii_ltrim(top, " ").cast(kind).type
+    return pa.string()
+
+
+def is_exact(numbers: pa.ChunkedArray) -> bool:
+    """Whole numbers with gaps have to be held as floating point, where long ones would lose digits."""
+    gapped = numbers.null_count and pa.types.is_integer(numbers.type)
+    return not (gapped and (np.abs(numbers.to_numpy()) >= EXACT_LIMIT).any())
 
 
 def plain_dates(column: pa.ChunkedArray) -> np.ndarray | None:

@@ -1,15 +1,13 @@
 """File -> Table: format, then layout, then column types."""
 
-import hashlib
-import json
 import os
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from cvcore.errors import InputError
 from cvcore.tables import formats
@@ -17,6 +15,7 @@ from cvcore.tables.arff import is_arff, read_arff
 from cvcore.tables.columns import type_columns
 from cvcore.tables.conventions import Conventions
 from cvcore.tables.delimited import read_delimited
+from cvcore.tables.encoding import about_encoding, as_utf8
 from cvcore.tables.grid import Grid
 from cvcore.tables.layout import EMPTY, lay_out
 from cvcore.tables.options import Options, check_column_names, checked_options
@@ -51,14 +50,10 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     options = checked_options(overrides)
     overrides = {option: value for option, value in overrides.items() if value is not None}
     content = formats.fetch(source)
-    with ThreadPoolExecutor(1) as pool:
-        hashing = pool.submit(hashlib.sha256, content)
-        grid = _read_grid(formats.unpack(content), options)
-    digest = hashing.result().hexdigest()
-
+    grid = _read_grid(content, source, options)
     body = lay_out(grid, options.header_row)
     check_column_names(options, list(body.columns))
-    conventions = Conventions.of(body.columns.values(), grid.reading.separator)
+    conventions = grid.conventions or Conventions.of(body.columns.values(), grid.reading.separator)
     categories = frozenset(n for n, place in zip(body.columns, body.places, strict=True) if place in grid.categories)
     values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
     totals, about_totals = find_totals(body.columns, values, body.rows, options.totals_row)
@@ -78,30 +73,28 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     return Table(
         frame=pd.DataFrame(values, copy=len(values) > _MOST_LOOSE_COLUMNS),
         name=name or _name_of(source),
-        digest=digest,
-        key=hashlib.sha256((digest + json.dumps(overrides, sort_keys=True)).encode()).hexdigest(),
+        origin=content,
         notes=tuple(remark.message for remark in remarks),
         questions=tuple(remark for remark in remarks if remark.choices),
         reading=reading,
         overrides=overrides,
-        find_recipe=partial(find_recipe, content, int(body.rows[0]), body.places),
+        find_recipe=partial(find_recipe, int(body.rows[0]), body.places),
     )
 
 
-def _read_grid(content: bytes, options: Options) -> Grid:
+def _read_grid(fetched: bytes | pa.Buffer, source: formats.Source, options: Options) -> Grid:
+    content = formats.unpack(memoryview(fetched).cast("B"))
     kind = formats.identify(content)
     if kind == "workbook":
-        return read_workbook(content, options.sheet)
+        return read_workbook(bytes(content), options.sheet)
     if kind == "parquet":
         return read_parquet(content)
-    text, encoding = formats.as_utf8(content, options.encoding)
+    text, encoding = as_utf8(content, options.encoding)
     if not re.search(rb"\S", text):
         raise InputError(EMPTY)
-    grid = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, options.separator)
-    if options.encoding is None and not encoding.startswith("utf"):
-        guess = Remark("Read as Western European Windows text. If letters look wrong, choose another encoding.")
-        return replace(grid, remarks=(guess, *grid.remarks))
-    return grid
+    file = formats.file_of(source) if text.obj is fetched else None
+    grid = read_arff(text, encoding) if is_arff(text) else read_delimited(text, file, encoding, options)
+    return replace(grid, remarks=(*about_encoding(content, encoding, options.encoding), *grid.remarks))
 
 
 def _name_of(source: formats.Source) -> str:

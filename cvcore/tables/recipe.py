@@ -11,8 +11,9 @@ from cvcore.tables.cells import MISSING
 from cvcore.tables.table import Reading, Recipe, Table
 
 
-def find_recipe(content: bytes, first_row: int, places: list[int], table: Table) -> Recipe | None:
+def find_recipe(first_row: int, places: list[int], table: Table) -> Recipe | None:
     """`first_row` and `places` say where the data's rows start and its columns are in the file."""
+    content = bytes(table.origin)
     for reader, keywords in _candidates(content, first_row, places, table):
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -36,8 +37,9 @@ def _candidates(content: bytes, first_row: int, places: list[int], table: Table)
     dates = list(frame.select_dtypes("datetime").columns)
     if dates and reader == "read_csv":
         basics |= {"parse_dates": dates} | ({"dayfirst": True} if reading.date_order == "day" else {})
+    stand_ins = sorted({number for asked in table.questions if asked.option == "missing" for number in asked.chosen})
     if reading.header_row == 1:
-        yield reader, basics
+        yield reader, basics | ({"na_values": stand_ins} if stand_ins else {})
     layout = {
         "header": None,
         "skiprows": first_row,
@@ -46,7 +48,7 @@ def _candidates(content: bytes, first_row: int, places: list[int], table: Table)
         "names": list(frame),
     }
     missing = sorted(word for word in MISSING if word in ("", "NA") or word.encode() in content)
-    cells = {"na_values": [*missing, " "], "keep_default_na": False}
+    cells = {"na_values": [*missing, " ", *stand_ins], "keep_default_na": False}
     if reading.header_row == 1:
         yield reader, basics | cells
     types = {"dtype": {name: str(kind) for name, kind in frame.dtypes.items() if name not in dates}}

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.words import listed, quoted
+from cvcore.words import counted, listed, quoted
 
 
 @dataclass(frozen=True)
@@ -17,11 +17,14 @@ class Remark:
     """The keyword of `read_table` that settles it."""
     choices: tuple[tuple[str, object], ...] = ()
     """Each answer in words, with the option's value for it. A plain note has none."""
-    chosen: object = None
+    chosen: Any = None
+    cells: int = 0
+    """If given, the sentence ends with this count, which is summed over its columns."""
 
     @property
     def message(self) -> str:
-        return f"{listed(map(quoted, self.columns), 3)}: {self.text}" if self.columns else self.text
+        text = f"{self.text} in {counted(self.cells, 'cell')}." if self.cells else self.text
+        return f"{listed(map(quoted, self.columns), 3)}: {text}" if self.columns else text
 
     def is_answered(self, overrides: Mapping[str, Any]) -> bool:
         told = overrides.get(self.option)
@@ -38,10 +41,13 @@ class Remark:
 
 def gathered(remarks: Iterable[Remark]) -> list[Remark]:
     """One remark for all the columns of which the same is said."""
-    columns: dict[Remark, list[str]] = {}
+    alike: dict[Remark, list[Remark]] = {}
     for remark in remarks:
-        columns.setdefault(replace(remark, columns=()), []).extend(remark.columns)
-    return [replace(remark, columns=tuple(names)) for remark, names in columns.items()]
+        alike.setdefault(replace(remark, columns=(), cells=0), []).append(remark)
+    return [
+        replace(said, columns=tuple(name for r in group for name in r.columns), cells=sum(r.cells for r in group))
+        for said, group in alike.items()
+    ]
 
 
 def row_list(positions: np.ndarray) -> str:

@@ -49,13 +49,20 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             )
 
 
-def guess_separator(lines: list[str]) -> str:
+def guess_separator(lines: list[str]) -> tuple[str, ...]:
+    """The likeliest separator, then any other that the lines allow just as well."""
     lines = [line for line in lines if line.strip()]
     uncommented = [line for line in lines if not line.startswith("#")]
     lines = uncommented if len(uncommented) > 1 else lines
     scores = {separator: weight * _fit(lines, separator) for separator, weight in _PREFERENCE.items()}
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else "\t"  # a single column, whose commas belong to its values
+    if best == "," and scores[" "] and all(map(_has_only_decimal_commas, lines)):
+        return " ", ","
+    return (best if scores[best] else "\t",)  # else a single column, whose commas belong to its values
+
+
+def _has_only_decimal_commas(line: str) -> bool:
+    return all(looks_like_value(word) for word in re.sub('"[^"]*"', "", line).split() if "," in word)
 
 
 def _fit(lines: list[str], separator: str) -> float:

@@ -1,9 +1,13 @@
 """A typed table, with a record of how it was read."""
 
+import hashlib
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pandas as pd
+import pyarrow as pa
 
 from cvcore.tables.remarks import Remark
 
@@ -32,10 +36,8 @@ class Table:
     frame: pd.DataFrame
     """Unique column names and index. Columns hold numbers, booleans, dates or text (dtype `str`)."""
     name: str
-    digest: str
-    """SHA-256 of the file's bytes, or of a DataFrame's contents."""
-    key: str
-    """Differs whenever `frame` does: the digest together with the reading options."""
+    origin: bytes | pa.Buffer = field(repr=False)
+    """The file's bytes, or a fingerprint of a DataFrame's contents."""
     notes: tuple[str, ...] = ()
     """All that was assumed or changed, the messages of `questions` included."""
     questions: tuple[Remark, ...] = ()
@@ -44,7 +46,19 @@ class Table:
     """None for a DataFrame."""
     overrides: Mapping[str, object] = field(default_factory=dict)
     """The keywords that `read_table` was given."""
+    label_types: Mapping[str, type] = field(default_factory=dict)
+    """For a DataFrame's categories of whole numbers or truth values, which `frame` holds as text: int or bool."""
     find_recipe: Callable[["Table"], Recipe | None] | None = field(default=None, repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        """SHA-256 of `origin`."""
+        return hashlib.sha256(self.origin).hexdigest()
+
+    @cached_property
+    def key(self) -> str:
+        """Differs whenever `frame` does: the digest together with the reading options."""
+        return hashlib.sha256((self.digest + json.dumps(self.overrides, sort_keys=True)).encode()).hexdigest()
 
     @property
     def has_header(self) -> bool:
@@ -55,6 +69,11 @@ class Table:
     def open_questions(self) -> tuple[Remark, ...]:
         """Those of `questions` that no override has answered."""
         return tuple(question for question in self.questions if not question.is_answered(self.overrides))
+
+    def as_given(self, labels: pd.Series) -> pd.Series:
+        """A column's cells, none of them missing, as the labels that the DataFrame had."""
+        kind = self.label_types.get(str(labels.name))
+        return labels if kind is None else labels == "True" if kind is bool else labels.astype("int64")
 
     def pandas_recipe(self) -> Recipe | None:
         """The name of a pandas reader and the keywords that make it give exactly `frame`, if there are any.

@@ -39,6 +39,20 @@ def test_columns_are_made_to_fit_without_changing_the_input(given, expected):
     pd.testing.assert_frame_equal(frame, before)
 
 
+@pytest.mark.parametrize(
+    "given",
+    [
+        pd.Categorical([10, 2, None]),
+        pd.Categorical([1.0, 0.0]),
+        pd.Categorical([True, False]),
+        pd.array([True, None, False]),
+    ],
+)
+def test_labels_can_be_had_back_as_they_were_given(given):
+    table = table_from_frame(pd.DataFrame({"x": given}))
+    assert table.as_given(table.frame["x"].dropna()).tolist() == given.dropna().tolist()
+
+
 def test_names_and_index_become_unique():
     frame = table_from_frame(pd.DataFrame([[1, 2, 3], [4, 5, 6]], index=[7, 7], columns=[0, "0", "b"])).frame
     assert (list(frame), list(frame.index)) == (["0", "0 (2)", "b"], [0, 1])

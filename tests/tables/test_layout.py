@@ -123,19 +123,40 @@ def test_a_firm_called_total_is_data_and_the_choice_is_offered():
     assert len(read(HEADER + ROWS + "Total,1.66,62,blue\n", **question.answered({}, "Totals: leave out")).frame) == 5
 
 
+@pytest.mark.parametrize(
+    "block",
+    [
+        "\nMean,5.5\nSD,3.0\nN,10\n",
+        "\nSummary,\nMin,1\nMax,10\n",
+        "\nSamples taken,10\nFailed,0\n",
+        "Mean,5.5\nStd. dev.,3.0\nMin,1\nMax,10\nCount,10\n",
+    ],
+)
+def test_a_summary_below_a_narrow_table_is_left_out(block):
+    table = read("dose,effect\n" + "".join(f"{n * n},{n}\n" for n in range(1, 11)) + block)
+    assert table.frame["effect"].tolist() == list(range(1, 11))
+    assert [question.option for question in table.questions] == ["totals_row"]
+
+
+def test_rows_after_a_gap_are_still_data():
+    assert len(read("name,score\nAnn,1\nBob,2\nCy,4\nDee,3\nEd,8\n\nFlo,2\nGus,7\n").frame) == 7
+    assert not read("name,score\nAnn,1\nBob,2\nCy,4\nMax,3\n").questions
+
+
+def test_commas_that_could_all_be_decimal_marks_raise_a_question():
+    text = "505,31 red\n41,95 blue\n-184,6 red\n"
+    table = read(text)
+    assert table.frame.iloc[:, 0].tolist() == [505.31, 41.95, -184.6]
+    assert read(text, **table.questions[0].answered({}, "Commas")).frame.iloc[:, 0].tolist() == [505, 41, -184]
+    assert read("id,term of loan\n1,36 months long\n2,60 months long\n").reading.separator == ","
+
+
 def test_layout_overrides():
     assert len(read(HEADER + ROWS, header_row=0).frame) == 6
     assert list(read(HEADER + ROWS, header_row=2).frame) == ["Ann", "1.62", "55", "red"]
     assert read((HEADER + ROWS).replace(",", ":"), separator=":").frame.equals(CLEAN)
     assert len(read(HEADER + ROWS + "Total,8.66,350,\n", totals_row="keep").frame) == 6
-    assert read("город,n\nОмск,1\n".encode("cp1251"), encoding="cp1251").frame["город"][0] == "Омск"
     assert read(HEADER + ROWS).key != read(HEADER + ROWS, header_row=0).key
-
-
-def test_text_in_another_code_page_still_opens_and_says_what_to_do():
-    table = read("city,n\n東京、,1\n大阪,2\n".encode("cp932"))
-    assert table.frame["n"].tolist() == [1, 2]
-    assert "choose another encoding" in said(table)
 
 
 def test_sheets():

@@ -126,7 +126,10 @@ def test_numbers_stored_in_a_workbook_are_never_reinterpreted():
             "Month first (January 2)",
             pd.Timestamp("2020-01-02"),
         ),
-        (["-999", "4", "7", "5", "-999"], -999, "Missing", None),
+        (["-999", "4", "7", "5", "-999"], None, "A real value", -999),
+        (["-200", "40", "700", "55", "310"], -200, "Missing", None),
+        (["99", "1", "99", "5", "3", "99"], None, "A real value", 99),
+        (["99999", "0", "99999", "41000", "300", "99999"], 99999, "Missing", None),
         (["ask Kim", "4", "7", "5", "6"], None, "Categories", "ask Kim"),
         (["3+", "3+", *"0120120120"], "3+", "Numbers, with those missing", None),
         (["NA", "US", "DE"], "NA", "Missing", None),
@@ -151,6 +154,13 @@ def test_stray_cells_are_named():
 @pytest.mark.parametrize("cells", [[-1, 1, 1, -1, 1], [-200, -150, 30, 180, -200], [99, 80, 99, 60, 20]])
 def test_ordinary_extremes_are_not_taken_for_stand_ins(cells):
     assert column(cells).questions == ()
+
+
+def test_evident_stand_ins_are_counted_in_one_question():
+    table = read("a,b\n" + "1.5,-200\n-200,7\n2.5,9\n3.5,-200\n4,8\n" * 3)
+    assert table.notes == ("“a” and “b”: read -200 as missing in 9 cells.",)
+    assert table.frame.isna().sum().tolist() == [3, 6]
+    assert table.pandas_recipe() == ("read_csv", {"na_values": [-200]})
 
 
 def test_type_overrides():

@@ -66,11 +66,11 @@ def defining(source: Source, problem: Problem) -> Iterator[str]:
     elif len(problem.y) < len(frame):
         yield f"data = data.dropna(subset={target})"
     retyped = "" if problem.y.dtype == frame[problem.target].dtype else f'.astype("{problem.y.dtype}")'
-    yield f"y = data[{target}]{retyped}"
+    yield f"y = data[{target}]" + (' == "True"' if retyped and problem.y.dtype == bool else retyped)
     plain = [name for name in problem.X if name not in problem.date_parts]
     yield source.assign("X", _selection(source, frame, plain))
-    if flags := [name for name in plain if frame[name].dtype.kind == "b"]:
-        yield source.assign("X", source.call("X.astype", dict.fromkeys(flags, "float")))
+    if kinds := {name: str(problem.X[name].dtype) for name in plain if problem.X[name].dtype != frame[name].dtype}:
+        yield source.assign("X", source.call("X.astype", kinds))
     for name, part in problem.date_parts.items():
         yield f"X[{literal(name)}] = data[{literal(part.source)}].dt.{part.attribute}.astype(float)"
 

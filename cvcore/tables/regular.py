@@ -1,0 +1,128 @@
+"""Long text whose rows all have the same number of fields -> Grid, on all cores, by Polars' parser.
+
+The first rows are read in the ordinary way. Columns that they show to be plain numbers are parsed straight to
+numbers; if a later cell is anything else, all is split again as text.
+"""
+
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from cvcore.tables import limits
+from cvcore.tables.conventions import Conventions
+from cvcore.tables.grid import Grid, blanks, columns_from_rows
+from cvcore.tables.layout import first_data_row
+from cvcore.tables.options import Options
+from cvcore.tables.plain import plain_kind
+from cvcore.tables.scans import count_of, has_escaped_quotes, has_leading_zeros
+from cvcore.tables.separators import split_rows
+from cvcore.tables.table import Reading
+
+_KINDS = {pa.string(): pl.String, pa.int64(): pl.Int64, pa.float64(): pl.Float64}
+
+
+def read_regular(
+    text: memoryview, file: Path | None, lines: list[str], reading: Reading, options: Options
+) -> Grid | None:
+    """None if the text is not regular. `lines` are its first, and `file`, if given, holds the same text."""
+    separator = str(reading.separator)
+    rows = list(split_rows(lines, separator))
+    width = len(rows[-1]) or max(map(len, rows))
+    spaced_quotes = any(f'{separator} "' in line or line.startswith(' "') for line in lines)
+    one_line_each = len(rows) == len(lines) and len({line[-1] for line in lines}) == 1
+    if separator.startswith(" ") or width < 2 or spaced_quotes or not one_line_each:
+        return None
+    columns, widths = columns_from_rows(rows)
+    top, parser = Grid(columns, reading, widths), _Parser(text, file, lines, separator)
+    regular_from = max((number + 1 for number, row in enumerate(rows) if len(row) not in (0, width)), default=0)
+    start = first_data_row(top, options.header_row)
+    if regular_from <= start <= top.height / 2 and not (options.types or options.decimal):
+        samples = [column[start:] for column in columns[:width]]
+        conventions = Conventions.of(samples, separator)
+        kinds = [plain_kind(sample, conventions.plain_mark) for sample in samples]
+        if rest := parser.with_numbers(start, kinds):
+            return replace(_joined(top, widths[:start], rest), top=top, conventions=conventions)
+    rest = parser.split(regular_from, [pa.string()] * width)
+    return _joined(top, widths[:regular_from], rest) if rest else None
+
+
+@dataclass(frozen=True)
+class _Parser:
+    text: memoryview
+    file: Path | None
+    lines: list[str]
+    separator: str
+
+    def with_numbers(self, start: int, kinds: list[pa.DataType]) -> pa.Table | None:
+        """Whole numbers stay text in a file that has leading zeros, which parsing would lose."""
+        if set(kinds) == {pa.string()}:
+            return None
+        if pa.int64() not in kinds:
+            return self.split(start, kinds)
+        below = self._below(start)
+        if not has_leading_zeros(below[: limits.MEGABYTE], self.separator):
+            with ThreadPoolExecutor(1) as pool:
+                zeros, table = pool.submit(has_leading_zeros, below, self.separator), self.split(start, kinds)
+            if not zeros.result():
+                return table
+        return self.with_numbers(start, [pa.string() if kind == pa.int64() else kind for kind in kinds])
+
+    def split(self, start: int, kinds: Sequence[pa.DataType]) -> pa.Table | None:
+        """The rows from line `start` on, or None unless each is empty or has one field of each kind."""
+        quoting = any('"' in line for line in self.lines)
+        if quoting and has_escaped_quotes(self.text):
+            return None
+        try:
+            with self.file.open("rb") if self.file else nullcontext(self._bytes()) as source:
+                cells = pl.read_csv(
+                    source,
+                    has_header=False,
+                    separator=self.separator,
+                    eol_char=self.lines[0][-1],
+                    skip_lines=start,
+                    n_rows=limits.most_rows(len(kinds)) + 1,
+                    schema={str(place): _KINDS[kind] for place, kind in enumerate(kinds)},
+                    null_values="" if quoting else None,
+                )
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+            return None
+        limits.check_shape(*cells.shape)
+        if self._has_short_rows(start, cells):
+            return None
+        return cells.to_arrow().cast(pa.schema(zip(cells.columns, kinds, strict=True)))
+
+    def _bytes(self) -> bytes:
+        whole = self.text.obj
+        return whole if isinstance(whole, bytes) and len(whole) == len(self.text) else bytes(self.text)
+
+    def _below(self, start: int) -> memoryview:
+        return self.text[len("".join(self.lines[:start]).encode()) :]
+
+    def _has_short_rows(self, start: int, cells: pl.DataFrame) -> bool:
+        """Polars fills them in without a word, but the text then has too few separators."""
+        if not cells[:, -1].has_nulls():
+            return False
+        below, gaps = self._below(start), cells.width - 1
+        inside = (column.str.count_matches(self.separator, literal=True).sum() for column in cells.select(pl.col(str)))
+        lacking = gaps * len(cells) - count_of(self.separator, below)
+        lacking += sum(map(int, inside)) if count_of('"', below) else 0
+        return lacking > 0 and lacking != gaps * len(re.findall(rb"\n(?=\r?\n)", below))
+
+
+def _joined(top: Grid, widths: np.ndarray, rest: pa.Table) -> Grid:
+    """The rows of `top` that have these widths, then `rest`. Columns of numbers are empty in the former."""
+    start = len(widths)
+    below = rest.columns + [pa.chunked_array([blanks(len(rest))])] * (len(top.columns) - rest.num_columns)
+    limits.check_shape(len(rest), len(below))
+    columns = [
+        pa.chunked_array([*(a[:start].chunks if a.type == b.type else [pa.nulls(start, b.type)]), *b.chunks])
+        for a, b in zip(top.columns, below, strict=True)
+    ]
+    return Grid(columns, top.reading, np.append(widths, np.full(len(rest), rest.num_columns, np.int32)))
