@@ -273,7 +273,7 @@ def print_rates(seeds: range) -> None:
         print(f"| {name} | {rate} | {false / len(seeds):.1%} |")
     found, false = np.sum(list(counts.values()), axis=0) / len(seeds)
     planted = sum(fault is not None for _, fault in SCENARIOS.values())
-    print(f"| **All** | **{found / planted:.1%}** | **{false / len(SCENARIOS):.1%}** |")
+    print(f"| **All** | **{found / planted:.1%}** | **{false / len(SCENARIOS):.2%}** |")
 
 
 def print_times() -> None:

@@ -44,12 +44,16 @@ def define_problem(
     time_choice = time_choice_of(columns, frame, time, target)
     used_task = task or guess_task(columns[target])
     y = outcome_values(columns[target], used_task)
+    y = table.as_given(y) if used_task == "classification" else y
     used_positive = positive_class(y, positive) if used_task == "classification" else None
 
     usable = _usable(columns, target, chosen)
     dependence = settle_dependence(columns, usable, target, used_task, group_choice, time_choice)
     names = chosen or _default_features(usable, dependence)
-    X, date_parts = feature_frame(frame, names)
+    known = dependence.evidence.entity if group_choice is False else None
+    # For predictions about the same stores, store 20 is a name, and not twice store 10.
+    codes = [known.column] if known and known.noun and not known.example and known.column in names else []
+    X, date_parts = feature_frame(frame, names, codes)
     roles = roles_of(columns, target, names, dependence)
     given = {
         "target": target,
@@ -61,7 +65,7 @@ def define_problem(
     }
     time_values = dependence.clock.series if dependence.clock else None
     grouped_by = None if dependence.groups is None else dependence.groups.name
-    identity = (table.key, target, used_task, names, used_positive, grouped_by, dependence.structure)
+    identity = (table.key, target, used_task, names, codes, used_positive, grouped_by, dependence.structure)
     return Problem(
         table=table,
         target=target,

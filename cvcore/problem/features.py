@@ -17,11 +17,14 @@ def ticked(frame: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     return frame
 
 
-def feature_frame(frame: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFrame, dict[str, DatePart]]:
+def feature_frame(
+    frame: pd.DataFrame, names: Sequence[str], codes: Sequence[str]
+) -> tuple[pd.DataFrame, dict[str, DatePart]]:
+    """`codes` become text, even if they are numbers."""
     X = frame[list(names)]
     kinds = {name: dtype.kind for name, dtype in X.dtypes.items()}
-    if flags := [name for name in names if kinds[name] == "b"]:
-        X = X.astype(dict.fromkeys(flags, float))
+    if retyped := {name: "float" for name in names if kinds[name] == "b"} | dict.fromkeys(codes, "str"):
+        X = X.astype(retyped)
     dates = [name for name in names if kinds[name] == "M"]
     made: dict[str, DatePart] = {}
     derived = {}

@@ -215,3 +215,8 @@ def test_the_target_keeps_its_role_until_another_takes_it():
 
 def test_classes_too_large_for_whole_numbers_stay_apart():
     assert len(define_problem(plain().assign(target=[1e30, 2e30] * 100)).classes) == 2
+
+
+def test_a_categorical_target_keeps_its_own_labels():
+    problem = define_problem(plain().assign(target=pd.Categorical([0, 1] * 100)))
+    assert (problem.classes.tolist(), problem.positive) == ([0, 1], 1)

@@ -9,14 +9,14 @@ import pandas as pd
 import pytest
 
 import cvcore
-from tests.problem.tables import plain
+from tests.problem.tables import panel, plain
 
 
-def script_names(frame, tmp_path, monkeypatch, model=None):
+def script_names(frame, tmp_path, monkeypatch, model=None, **options):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["script.py"])
     frame.to_csv("rows.csv", index=False)
-    result = cvcore.evaluate(cvcore.define_problem(cvcore.read_table("rows.csv"), "target"), model)
+    result = cvcore.evaluate(cvcore.define_problem(cvcore.read_table("rows.csv"), "target", **options), model)
     files = cvcore.script_files(result)
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
@@ -37,3 +37,10 @@ def test_folds_that_keep_copies_together(rows, model, tmp_path, monkeypatch, cap
     result, _ = script_names(pd.concat([frame, frame[:5]]), tmp_path, monkeypatch, model)
     printed = re.search(r"log_loss +([\d.]+)", capsys.readouterr().out)[1]
     assert float(printed) == pytest.approx(result.score(metric="log_loss").estimate, abs=1e-6)
+
+
+def test_a_numbered_shop_is_a_category_when_predicting_for_the_same_shops(tmp_path, monkeypatch):
+    frame = panel(3, 0).drop(columns="date").rename(columns={"sales": "target"})
+    result, made = script_names(frame, tmp_path, monkeypatch, groups=False)
+    pd.testing.assert_frame_equal(made["X"], result.problem.X)
+    assert result.score().estimate > 0.8
