@@ -11,6 +11,7 @@ from sklearn.tree import ExtraTreeRegressor
 import cvcore
 from cvcore.models import MODELS, Family, models_for
 from cvcore.scoring import METRICS, Metric, formulas
+from cvcore.studies.cost import estimate
 from cvcore.techniques import TECHNIQUES, Splits, Technique
 from cvcore.techniques.technique import FOLDS, adjustable
 from tests.examples import assert_same_as_refit, messy_problem
@@ -57,6 +58,8 @@ def test_a_new_model_technique_and_metric_are_evaluated_tuned_and_exported(toys,
     assert "random_tree" in models_for(problem.task)
     tuned = cvcore.Tuned("random_tree", metric="pinball", inner=2)
     result = cvcore.evaluate(problem, ["random_tree", tuned], TECHNIQUES["dealt"]())
+
+    assert estimate(problem, tuned, result.technique).seconds > 0
 
     scorer = metrics.make_scorer(metrics.mean_pinball_loss)
     for model in result.models[:2]:

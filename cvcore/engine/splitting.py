@@ -26,7 +26,7 @@ def split(technique: Technique, problem: Problem, seed: int) -> Splits:
 
 def detached(problem: Problem) -> Problem:
     """Without the table that it was made from, which no fit reads."""
-    return replace(problem, table=Table(pd.DataFrame(), "", "", ""), evidence=Evidence())
+    return replace(problem, table=Table(pd.DataFrame(), "", b""), evidence=Evidence())
 
 
 def featureless(problem: Problem) -> Problem:

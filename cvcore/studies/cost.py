@@ -17,7 +17,6 @@ from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import Splits, Technique
-from cvcore.words import counted
 
 STEP = 4
 LEAST_ROWS = 250
@@ -107,14 +106,6 @@ def estimate(problem: Problem, models: Any, technique: Any = None, seed: int = 0
     pilots = [_pilot(ladder, learner, folds, len(learners) ** -0.5) for learner in learners]
     smallest, splits = next(iter(ladder))
     return Cost(rows, folds, len(splits) < folds / 2 and len(smallest.y) < rows, pilots)
-
-
-def duration(seconds: float) -> str:
-    """As precisely as an estimate deserves: '8 seconds', '45 seconds', '3 minutes'."""
-    for unit, size, below in (("second", 1, 90), ("minute", 60, 90), ("hour", 3600, 48), ("day", 86_400, math.inf)):
-        if (count := max(round(seconds / size), 1)) < below:
-            return counted(count if count < 15 else 5 * round(count / 5), unit)
-    raise AssertionError("every number is below infinity")
 
 
 class _Ladder:

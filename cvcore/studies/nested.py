@@ -7,7 +7,7 @@ import pandas as pd
 
 from cvcore.errors import InputError, public
 from cvcore.evaluation import evaluate
-from cvcore.scoring import Result, Score
+from cvcore.scoring import Result, Score, default_margin
 from cvcore.scoring.result import check_result
 from cvcore.settings import Setting
 from cvcore.studies.search import Search
@@ -59,8 +59,10 @@ def nested(result: Result, model: str | None = None) -> Nested:
         }
     )
     inner, votes, alike = float(table.inner.mean()), np.bincount(search.chosen), _like_inner(outer)
-    flattered = search.metric.sign * (inner - alike) > 0 and written(inner) != written(alike)
-    gap = "flatters it" if flattered else "happens not to flatter it here"
+    if abs(inner - alike) < default_margin(result, search.metric.key):
+        gap = "is about the same"
+    else:
+        gap = "flatters it" if search.metric.sign * (inner - alike) > 0 else "happens not to flatter it here"
     if written(alike) == written(outer.estimate):
         own = f"The search's own best score, {written(inner)}, {gap}."
     else:

@@ -104,9 +104,9 @@ def by_table():
     random = np.random.default_rng(0)
     yield "hostile", evaluate(hostile_problem(), "logistic", t.KFold(2))
     rows = np.arange(20)
-    for name, y in {"class": rows % 2, "value": np.maximum(rows, 5.5)}.items():
+    for name, y in {"class": rows % 2 * (rows < 15), "value": np.minimum(rows, 14.5)}.items():
         problem = plain_problem({"x": np.sin(rows)}, y, task="regression" if name == "value" else "classification")
-        yield f"test rows of one {name}", evaluate(problem, "tree", [(rows[5:], rows[:5:2])])
+        yield f"test rows of one {name}", evaluate(problem, "tree", t.HoldOut(0.25, shuffle=False))
     rare = plain_problem(random.normal(size=(21, 2)), ["a"] * 10 + ["b"] * 10 + ["c"])
     yield "class absent from training", evaluate(rare, ["logistic", "svm"], t.KFold(3))
     for name, labels in {"true or false": [True, False], "whole": [1.0, 2.0], "fractional": [0.1, 0.3]}.items():

@@ -5,6 +5,7 @@ import pytest
 
 import cvcore
 from cvcore.studies import cost
+from cvcore.studies.wording import duration
 from cvcore.techniques import KFold, LeaveOneOut, TimeOrdered
 from tests.examples import messy_problem, plain_problem
 
@@ -70,4 +71,4 @@ def test_real_fits_are_timed():
     [(0.2, "1 second"), (43, "45 seconds"), (170, "3 minutes"), (7300, "2 hours"), (3e5, "3 days")],
 )
 def test_durations_are_round(seconds, words):
-    assert cost.duration(seconds) == words
+    assert duration(seconds) == words

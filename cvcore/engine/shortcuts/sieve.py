@@ -50,7 +50,7 @@ def _disputed(rows: np.ndarray, outcomes: np.ndarray) -> int:
     """About how many rows have a copy with another outcome."""
     marks = rows @ np.sin(np.arange(rows.shape[1]) + 1)
     order = marks.argsort()
-    return np.count_nonzero((np.diff(marks[order]) == 0) & (np.diff(outcomes[order]) != 0))
+    return int(np.count_nonzero((np.diff(marks[order]) == 0) & (np.diff(outcomes[order]) != 0)))
 
 
 class _Sieve:
