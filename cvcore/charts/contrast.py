@@ -79,7 +79,7 @@ def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
 
 
 def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
-    """From the number of test rows per fold and class. Classes run from the rarest; few enough get a key."""
+    """From the number of test rows per fold and class. Classes run from the rarest; it and the commonest are in the key."""
     fills, least = class_fills(problem, theme), counts.sum(axis=1).max() / 26
     return [
         {
@@ -88,7 +88,7 @@ def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
             "x": counts[:, each],
             "y": np.arange(1, len(counts) + 1),
             "name": label(class_name(problem, each), 16),
-            "showlegend": place < MOST_IN_KEY,
+            "showlegend": not place or place > counts.shape[1] - MOST_IN_KEY,
             "marker": fills[each],
             "text": [f"{count:.0f}" if count >= least else "" for count in counts[:, each]],
             "textposition": "inside",

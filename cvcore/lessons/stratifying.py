@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.charts.contrast import MOST_FOLDS, Side, class_mix, contrast
+from cvcore.charts.contrast import MOST_FOLDS, MOST_IN_KEY, Side, class_mix, contrast
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme
 from cvcore.evaluation import evaluate
@@ -59,8 +59,9 @@ def _experiment(whole: Problem, seed: int, trouble: str, k: int) -> list[Scene]:
         "plain range": np.ptp(held[0]),
         "stratified range": np.ptp(held[1]),
     }
-    order = "Rows are sorted by class and not shuffled." if in_order else "Rows are shuffled."
-    return [Scene(slide, takeaway, f"{caption(whole, problem, MODEL.title)} {order}", numbers)]
+    order = "Rows are sorted by class." if in_order else "Rows are shuffled."
+    key = f" The key has {MOST_IN_KEY} of the classes." * (len(sizes) > MOST_IN_KEY)
+    return [Scene(slide, takeaway, f"{caption(whole, problem, MODEL.title)} {order}{key}", numbers)]
 
 
 def _range(counts: np.ndarray) -> str:

@@ -1,6 +1,7 @@
 """After tuning: the one model to keep, and the way to the other pages."""
 
 from collections.abc import Hashable, Iterable
+from functools import partial
 
 import sklearn
 import streamlit as st
@@ -10,6 +11,7 @@ from cvcore import Model, Result
 from cvcore.studies.space import described
 from cvcore.words import listed, quoted
 from pages.shared import choices, session, text, work
+from pages.shared.controls import bound
 
 FILE = "model.pkl"
 USE = f'''import pickle
@@ -29,15 +31,13 @@ def draw(result: Result, key: Hashable, searched: Iterable[str]) -> None:
         "None of the folds' models: they only measured the method. "
         f"Keep the one refitted on all {len(result.problem.y):,} rows, with {described(final.learner, searched)}."
     )
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.download_button("Download the model", final.to_bytes, FILE, on_click="ignore", icon=":material/download:")
-        st.button(
-            "Tuned on every page" if session.is_tuned() else "Use the tuned model on every page",
-            icon=":material/check:" if session.is_tuned() else ":material/tune:",
-            disabled=session.is_tuned(),
-            help="Turns on “Tune inside each fold” in the sidebar, to validate, compare and export this search.",
-            on_click=choices.put,
-            args=[session.TUNED, True],
+        st.toggle(
+            "Use the tuned model on every page",
+            help="The same as “Tune inside each fold” in the sidebar. Each fold then searches for itself, since a "
+            "setting chosen on these rows would flatter the score.",
+            **bound("keep tuned", session.is_tuned(), partial(choices.put, session.TUNED)),
         )
     with st.expander("How to load it", type="compact"):
         st.code(USE)

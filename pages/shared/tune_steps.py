@@ -24,9 +24,13 @@ LOOKS = "tune.looks"
 def draw(model: Model, metric: str) -> None:
     results.remember("tuning", None)
     top = st.container()
-    first, second, third, fourth = _boxes()
-    with first:
+    with _numbered(1, st.container(border=True)):
         aside, aside_key = _set_aside()
+    wide, narrow = st.columns([2, 1])
+    second, third, fourth = (
+        _numbered(number, column.container(border=True, height="stretch"))
+        for number, column in enumerate((wide, narrow, narrow), 2)
+    )
     with second:
         tuning = _search(model, metric, aside, aside_key)
     if tuning is None:
@@ -45,13 +49,9 @@ def draw(model: Model, metric: str) -> None:
     tune_keep.draw(tested, (aside_key, chosen), tuning.search.grid)
 
 
-def _boxes() -> list[DeltaGenerator]:
-    first = st.container(border=True)
-    wide, narrow = st.columns([2, 1])
-    boxes = [first, *(column.container(border=True, height="stretch") for column in (wide, narrow, narrow))]
-    for number, (box, title) in enumerate(zip(boxes, STEPS, strict=True), 1):
-        box.subheader(f"{number}. {title}", anchor=False)
-    return boxes
+def _numbered(number: int, box: DeltaGenerator) -> DeltaGenerator:
+    box.subheader(f"{number}. {STEPS[number - 1]}", anchor=False)
+    return box
 
 
 def _set_aside() -> tuple[Splits, Hashable]:

@@ -2,6 +2,11 @@ from cvcore.lessons import LESSONS
 from tests.browser.driving import settle
 
 OVERFLOW = "main => main.scrollHeight - main.clientHeight"
+CUT_OFF = """chart => {
+  const frame = chart.getBoundingClientRect(), inside = box => box.left > frame.left - 1 && box.right < frame.right + 1;
+  return [...chart.querySelectorAll(".main-svg text")].filter(text => text.textContent)
+    .filter(text => !inside(text.getBoundingClientRect())).map(text => text.textContent);
+}"""
 
 
 def test_a_teacher_goes_through_every_lesson_without_scrolling(server, page):
@@ -14,6 +19,7 @@ def test_a_teacher_goes_through_every_lesson_without_scrolling(server, page):
         settle(page)
         assert page.locator(".st-key-takeaway").is_visible()
         assert page.get_by_test_id("stMain").evaluate(OVERFLOW) == 0, lesson.title
+        assert page.locator(".js-plotly-plot").evaluate(CUT_OFF) == [], lesson.title
 
 
 def test_play_runs_to_the_average_and_stops(server, page):

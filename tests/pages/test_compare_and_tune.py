@@ -71,7 +71,7 @@ def test_the_tuned_model_has_the_same_score_on_every_page():
     app = open_page("tune", data="iris", model="knn", metric="mcc", **{"tune.way": "nested"})
     settle(app.multiselect("tune.knn.n_neighbors").set_value(["51", "25"]).run())
     score = re.search(r"it scores (.*?\))", words(app))[1]
-    click(app, "Use the tuned model on every page")
+    settle(app.toggle("keep tuned").set_value(True).run())
     assert f"Tuned nearest neighbours has MCC {score}" in words(go_to(app, "validate"))
     assert f"MCC {score}" in words(click(click(go_to(app, "report"), "Next"), "Next"))
     ranking = json.loads(go_to(app, "compare").get("plotly_chart")[0].proto.spec)
