@@ -12,31 +12,14 @@ import pyarrow.compute as pc
 
 PADDING = " \t\r\n\0\x1a\u00a0\u200b\u202f\u3000\ufeff"
 _SPREADSHEET_ERRORS = (
-    "#N/A",
-    "#DIV/0!",
-    "#VALUE!",
-    "#REF!",
-    "#NAME?",
-    "#NUM!",
-    "#NULL!",
-    "#SPILL!",
-    "#CALC!",
-)
-_TRANSLATED_ERRORS = (
-    "#NV",
-    "#WERT!",
-    "#BEZUG!",
-    "#ZAHL!",
-    "#VALEUR!",
-    "#N/D",
-    "#¡VALOR!",
-    "#¡DIV/0!",
-    "#ERROR!",
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#FIELD!", "#ERROR!"),
+    *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#N/D", "#¡VALOR!", "#¡DIV/0!", "#N/A N/A", "#n/a"),
+    *(f"Err:{code}" for code in range(501, 541)),
 )
 MISSING = frozenset(
-    ("", "?", "NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N")
-).union(_SPREADSHEET_ERRORS, _TRANSLATED_ERRORS)
-MISSING_VALUE = MISSING.union(("na", "Na", "NAN", "Null", "-", "--", "---", "–", "—", ".", "..", "..."))
+    ("", "?", "NA", "N/A", "n/a", "N/a", "n/A", "n.a.", "N.A.", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N")
+).union(_SPREADSHEET_ERRORS)
+MISSING_VALUE = MISSING.union(("na", "Na", "NAN", "Null", "-", "--", "---", "–", "—", ".", "..", "...", ":"))
 """Missing among numbers or dates. Among labels, the extra ones can be labels."""
 
 
@@ -47,13 +30,14 @@ class Distinct:
     column: pa.ChunkedArray
     written: pa.Array
     cells: pa.Array
-    """`written` without padding, and with accents composed."""
+    """`written` without padding, and with accents composed and plain spaces."""
 
     @classmethod
-    def of(cls, column: pa.ChunkedArray) -> "Distinct":
-        written = column.unique()
+    def of(cls, column: pa.ChunkedArray, repeats: bool = False) -> "Distinct":
+        """With `repeats`, every cell is taken as it comes, which is quicker where few are alike."""
+        written = column.combine_chunks() if repeats else column.unique()
         cells = pc.utf8_trim(written, PADDING).fill_null("")
-        cells = rewritten(cells, pc.invert(pc.string_is_ascii(cells)), lambda c: unicodedata.normalize("NFC", c))
+        cells = rewritten(cells, pc.invert(pc.string_is_ascii(cells)), _composed)
         # ="007" is how exports stop a spreadsheet from dropping the zeros.
         cells = rewritten(cells, pc.starts_with(cells, '="'), lambda cell: re.sub(r'^="([^"]*)"$', r"\1", cell))
         return cls(column, written, pc.replace_substring(cells, "\r\n", "\n"))
@@ -65,7 +49,13 @@ class Distinct:
     @cached_property
     def positions(self) -> np.ndarray:
         """For each row, where its cell is in `cells`."""
+        if len(self.written) == len(self.column):
+            return np.arange(len(self.column))
         return pc.index_in(self.column, self.written).to_numpy()
+
+
+def _composed(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell).replace("\u00a0", " ")
 
 
 def rewritten(cells: pa.Array, where: pa.Array, change: Callable[[str], str]) -> pa.Array:
@@ -88,7 +78,7 @@ def among(cells: pa.Array, words: frozenset[str]) -> np.ndarray:
     return as_mask(pc.is_in(cells, pa.array(words, pa.string())))
 
 
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|kr\.?|zł|Kč|Rs\.?)"
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦₴]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|kr\.?|zł|Kč|Rs\.?|руб\.?)"
 ACCOUNTING_ZERO = rf"{CURRENCY} *-|- *{CURRENCY}"
 _MONTH_NAMES = (
     "january januar janvier janv enero janeiro gennaio januari",
@@ -119,7 +109,7 @@ _DAY = (
     rf"|(?:\w+,\s)?(?:\d+\w?\w?[-/\s.]*)?(?:{MONTH_NAME})[-/\s.,]*\d+(?:\w?\w?[-/,\s]+\d+)?"
 )
 _VALUE = re.compile(
-    rf"[-+−–(]?(?:{CURRENCY}\s?)?[-−(]?(?:{_NUMBER})(?:e[-+]?\d+)?-?\s?(?:%|{CURRENCY})?\)?"
+    rf"'?[-+−–(]?(?:{CURRENCY}\s?|%)?[-−(]?(?:{_NUMBER})(?:(?:e[-+]?|d[-+])\d+)?-?\s?(?:%|{CURRENCY})?\)?"
     rf"|(?:{_DAY})(?:[T,\s]+{_CLOCK})?|{_CLOCK}|[-+]?inf(?:inity)?|true|false|{ACCOUNTING_ZERO}",
     re.IGNORECASE,
 )

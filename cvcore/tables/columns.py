@@ -14,7 +14,7 @@ from cvcore.errors import InputError
 from cvcore.tables import dates
 from cvcore.tables.cells import MISSING_VALUE, Distinct, among, looks_like_value, matching
 from cvcore.tables.conventions import Conventions, choose_mark, choose_order
-from cvcore.tables.labels import read_labels
+from cvcore.tables.labels import MOST_LABELS, read_labels
 from cvcore.tables.numbers import Numerals, narrowed
 from cvcore.tables.options import Options
 from cvcore.tables.plain import is_exact, plain_dates, plain_numbers
@@ -38,7 +38,10 @@ def type_columns(
 
     def run(name: str) -> tuple[Any, list[Remark]]:
         typing = _Typing(name, rows, options.for_column(name), conventions, name in categories, [])
-        return typing.values(columns[name]), [replace(remark, columns=(name,)) for remark in typing.remarks]
+        values = typing.values(columns[name])
+        if isinstance(values, np.ndarray):  # Arrow lends its memory read-only
+            values = np.require(values, requirements="W")
+        return values, [replace(remark, columns=(name,)) for remark in typing.remarks]
 
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         results = list((pool.map if len(rows) >= _THREADS_FROM_ROWS else map)(run, columns))
@@ -52,6 +55,16 @@ def finite(values: np.ndarray, remarks: list[Remark]) -> np.ndarray:
         return values
     remarks.append(Remark(f"read {counted(int(infinite.sum()), 'infinite value')} as missing."))
     return np.where(infinite, np.nan, values)
+
+
+def _is_free_text(column: pa.ChunkedArray) -> bool:
+    """Whether the first rows alone hold too many labels for categories, and none like a number, date or time."""
+    if len(column) < 5 * MOST_LABELS or len(column[:1000].unique()) < 500:
+        return False
+    first = Distinct.of(column[: 2 * MOST_LABELS]).cells
+    sample = first[::50]
+    values = Numerals.of(sample).valid | ~np.isnat(np.fmin(*map(dates.DateParts.of(sample).values, ("day", "month"))))
+    return len(first) > MOST_LABELS and (values | ~np.isnan(dates.hours_of(sample))).mean() < 0.05
 
 
 ZONE_NOTE = Remark("converted times with a time zone to UTC.")
@@ -96,6 +109,8 @@ class _Typing:
                 plain = plain_dates(column)
             if plain is not None:
                 return plain
+        if wanted is None and _is_free_text(column):
+            return self._labels(Distinct.of(column, repeats=True))
         distinct = Distinct.of(column)
         missing = among(distinct.cells, MISSING_VALUE | {str(cell) for cell in self.options.missing or ()})
         if not as_labels and missing.all() and among(distinct.cells, MISSING_VALUE).all():
@@ -105,6 +120,9 @@ class _Typing:
             return values[distinct.positions]
         if wanted in ("number", "date"):
             raise self._cannot_be(wanted, distinct.cells.filter(~missing)[:3].to_pylist())
+        return self._labels(distinct)
+
+    def _labels(self, distinct: Distinct) -> Any:
         return read_labels(distinct, self.options, self.conventions.na_means_missing, self.remarks)
 
     def _interpret(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:

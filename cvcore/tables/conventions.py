@@ -45,7 +45,7 @@ class Conventions:
             if sum(map(bool, map(_NUMERIC_DATE.match, islice(sample, 10)))) > min(10, len(sample)) / 2
         } - {("day", "month")}
         return cls(
-            Numerals.of(pa.array(cells, pa.string())).evident_mark(),
+            Numerals.of(pa.array(cells, pa.string())).evident_mark(majority=0.8),
             orders.pop()[0] if len(orders) == 1 else None,
             separator == ";",
             any("NA" in sample and len(sample) > 1 for sample in valued),

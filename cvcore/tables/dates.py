@@ -16,8 +16,9 @@ NO_DATE = np.datetime64("NaT", "us")
 _QUARTERS = {f"q{quarter + 1}": 3 * quarter + 1 for quarter in range(4)}
 _NAMED = MONTHS | _QUARTERS
 _TIME = (
-    r"(?:(?:t|,? +(?:at )?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
-    r"[ \x{202f}]?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt)?(?:(?P<shift>[-+]\d\d?):?(?P<shift_minutes>\d\d)?)?)?"
+    r"(?:(?:[t:_]|,? +(?:at )?)(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?)?"
+    r" ?\x{202f}?(?:(?P<half>[ap])\.? ?m\.?)? ?(?:z|utc|[a-z]{2,3}t)?"
+    r"(?:(?P<shift>[-+]\d\d?):?(?P<shift_minutes>\d\d)?)?)?"
 )
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
@@ -32,6 +33,7 @@ _SPELLINGS = (
     rf"(?P<year>(?:19|20)\d\d)[-/ ]?(?P<month>{MONTH_NAME}|q[1-4])",
     r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
     r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
+    rf"(?P<month>{MONTH_NAME}) +{_DAY}{_TIME} (?P<year>\d{{4}})",
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
 _PARTS = ("year", "month", "day", "hour", "minute", "second", "shift", "shift_minutes")
@@ -58,7 +60,7 @@ class DateParts:
         open_order, zoned = np.zeros(len(cells), bool), False
         unread, lowered = np.arange(len(cells)), pc.utf8_lower(cells)
         for spelling in _SPELLINGS:
-            found = pc.extract_regex(lowered.take(unread), f"^{_WEEKDAY}{spelling}{_TIME}$")
+            found = pc.extract_regex(lowered.take(unread), f"^{_WEEKDAY}{spelling}{_TIME * (_TIME not in spelling)}$")
             matched = as_mask(found.is_valid())
             where, found, unread = unread[matched], found.filter(matched), unread[~matched]
             if len(where):
@@ -118,7 +120,7 @@ def hours_of(cells: pa.Array) -> np.ndarray:
 
 
 def _on_24_hour_clock(hour: np.ndarray, half: pa.Array) -> np.ndarray:
-    return np.where(matching(half, ""), hour, hour % 12 + 12 * matching(half, "pm"))
+    return np.where(matching(half, ""), hour, hour % 12 + 12 * matching(half, "pm?"))
 
 
 def from_compact(numbers: np.ndarray) -> np.ndarray:

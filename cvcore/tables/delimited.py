@@ -15,7 +15,7 @@ from cvcore.tables.options import SEPARATORS, Options
 from cvcore.tables.regular import read_regular
 from cvcore.tables.remarks import Remark
 from cvcore.tables.scans import count_rows
-from cvcore.tables.separators import guess_separator, split_rows
+from cvcore.tables.separators import guess_separator, split_rows, with_gaps_marked
 from cvcore.tables.table import Reading
 from cvcore.words import listed
 
@@ -43,7 +43,8 @@ def read_delimited(text: memoryview, file: Path | None, encoding: str, options: 
     grid = read_regular(text, file, top, reading, options) if top_bytes < len(text) else None
     if grid is None:
         limits.check_shape(count_rows(text, end), 1)
-        columns, widths = columns_from_rows(split_rows(lines_of(text), separator))
+        lines = with_gaps_marked(lines_of(text), separator) if separator.startswith(" ") else lines_of(text)
+        columns, widths = columns_from_rows(split_rows(lines, separator))
         grid = Grid(columns, reading, widths)
     return replace(grid, remarks=(_question(possible, separator),)) if len(possible) > 1 else grid
 

@@ -13,22 +13,10 @@ from cvcore.tables.options import ENCODINGS
 from cvcore.tables.remarks import Remark
 from cvcore.words import quoted
 
-_WESTERN = "cp1252"
+_WESTERN, _CENTRAL = "cp1252", "cp1250"
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Western files are too often mistaken for the code pages that are left out.
-_DETECTED = (
-    *_UNICODE,
-    "latin-1",
-    _WESTERN,
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1254",
-    "cp1255",
-    "cp1256",
-    "cp932",
-    "cp949",
-)
+_DETECTED = (*_UNICODE, "latin-1", _WESTERN, "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp949")
 _PAGE_BYTES, _MOST_PAGES = 1024, 256
 _LETTERS_ONLY = bytes.maketrans(b' \t\r,;"0123456789', b"|" * 16)
 
@@ -65,16 +53,21 @@ def _checked_utf8(text: memoryview) -> memoryview:
 
 
 def about_encoding(content: memoryview, encoding: str, told: str | None) -> list[Remark]:
-    """A code page is a guess, so a word is shown by which to judge it, beside the same word as Western text."""
-    if encoding.startswith("utf") or (told and encoding == _WESTERN):
+    """A code page is a guess, so a word is shown by which to judge it, beside its likeliest other reading."""
+    sample = b"" if encoding.startswith("utf") else _sample(content)
+    words = [word for word in re.split(rb"[|\n]", sample) if not word.isascii()][:2000]
+    other = _CENTRAL if encoding == _WESTERN else _WESTERN
+    readings = [(word.decode(encoding, "replace"), word.decode(other, "replace")) for word in words]
+    if differing := [
+        (read, else_)
+        for read, else_ in readings
+        if read != else_ and len(read) > 1 and (other == _WESTERN or else_.isalpha())
+    ]:
+        name, (read, else_) = ENCODINGS.get(encoding, encoding), differing[0]
+        text = f"Read as {name} text: {quoted(read)} would be {quoted(else_)} in {ENCODINGS[other]} text."
+        return [Remark(text, (), "encoding", ((name, encoding), (ENCODINGS[other], other)), encoding)]
+    if told or not readings:
         return []
-    words = [word for word in re.split(rb"[|\n]", _sample(content)) if not word.isascii()][:2000] or [b""]
-    word = max(words, key=lambda word: word.decode(encoding, "replace") != word.decode(_WESTERN, "replace"))
-    read, western = (quoted(word.decode(codec, "replace")) for codec in (encoding, _WESTERN))
-    if read == western:
-        return [Remark(f"Read as Windows text, as in {read}. If letters look wrong, choose another encoding.")]
-    name = ENCODINGS.get(encoding, encoding)
-    choices = ((name, encoding), (ENCODINGS[_WESTERN], _WESTERN))
     return [
-        Remark(f"Read as {name} text: {read} would be {western} in Western text.", (), "encoding", choices, encoding)
+        Remark(f"Read as Windows text, as in {quoted(readings[0][0])}. If letters look wrong, choose another encoding.")
     ]

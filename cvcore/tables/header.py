@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise, takewhile
 from statistics import median
 
@@ -20,6 +21,7 @@ class Top:
     header: int | None
     first_data: int
     units: tuple[int, ...] = ()
+    """Rows below the header that say more about the columns."""
 
 
 class _Sample:
@@ -99,21 +101,35 @@ class _Sample:
 
     def is_data(self, number: int) -> bool:
         complete = self.fill(number) >= self.usual_fill
-        return complete and not self.could_be_header(number) and not self.is_caption(number)
+        labelled = self.width == 2 and len(self.words(number)) == len(self.values(number)) == 1  # Date, 2024-01-02
+        return complete and not (labelled or self.could_be_header(number) or self.is_caption(number))
 
-    def name_count(self, number: int, above: int | None = None) -> int:
-        """Group names are blank or repeated across their group, so they count for less than column names."""
-        row = self.rows[number]
+    def merit(self, number: int, above: int | None) -> tuple[int, bool, bool]:
+        """As a header. Group names are blank or repeated across their group, so they count for less."""
+        row, values = self.rows[number], self.values(number)
         if above == number - 1:
-            row = [cell or upper for cell, upper in zip(row, self.rows[number - 1], strict=True)]
-        return sum(bool(cell) and cell != left for left, cell in pairwise(["", *row]))
+            row = [cell or upper for cell, upper in zip(row, self.rows[above], strict=True)]
+        names = sum(bool(cell) and cell != left for left, cell in pairwise(["", *row]))
+        return (
+            names,
+            not self.is_caption(number),
+            (not values or _is_series(values)) and not self.has_only_units(number),
+        )
 
-    def holds_units(self, number: int) -> bool:
-        """Units, descriptions, or a rule drawn under the header."""
-        if self.values(number) or any(self.familiar_labels(number)) or not self.value_columns:
+    def describes(self, header: int, number: int) -> bool:
+        """Whether a row holds units, descriptions, the rest of the names, or a rule drawn under the header."""
+        row, names = self.rows[number], self.rows[header]
+        if self.values(number) or not self.value_columns:
             return False
-        words = self.words(number)
-        described = len(set(words)) > 1 and len(words) > len(self.value_columns) / 2
+        if any(cell and not name for name, cell in zip(names, row, strict=True)) and number == header + 1:
+            return len(self.value_columns) > 1 and not any(
+                row[place] in MISSING_VALUE - {""} for place in self.value_columns
+            )
+        echoes = [place for place in range(self.width) if row[place] and row[place] == names[place]]
+        if sum(self.familiar_labels(number)) > len(set(echoes) - set(self.value_columns)):
+            return False
+        words = self.words(number) + [row[place] for place in echoes if place in self.value_columns]
+        described = len(set(words)) > 1 and len(words) >= len(self.value_columns) / 2
         return described or self.has_only_units(number)
 
     def has_only_units(self, number: int) -> bool:
@@ -128,19 +144,19 @@ def find_top(rows: list[list[str]], header_row: int | None) -> Top:
     if header is None:
         return Top(None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0]))
     below = [n for n in sample.filled_rows[:-1] if n > header and rows[n] != rows[header]][:2]
-    return Top(header, header + 1, tuple(takewhile(sample.holds_units, below)))
+    return Top(header, header + 1, tuple(takewhile(partial(sample.describes, header), below)))
 
 
 def _guess_header(sample: _Sample) -> int | None:
     """Of the rows above the data that could be the header, the one with the most names."""
-    best, most = None, (0, False)
+    best, most = None, (0, False, False)
     for number in sample.filled_rows[_preamble_length(sample) :][:100]:
         if sample.is_data(number) or (best is not None and len(sample.values(number)) == sample.fill(number)):
             break
         if not sample.could_be_header(number):
             continue
-        merit = sample.name_count(number, above=best), not sample.is_caption(number)
-        if best is None or merit > most or (merit == most and _names_a_pair(sample, number)):
+        merit = sample.merit(number, above=best)
+        if best is None or merit > most or (merit[:2] == most[:2] and _is_below_a_caption(sample, number)):
             best, most = number, merit
         # Where all is text, any row could be a header: take the first that names every column.
         if not sample.value_columns and sample.fill(number) >= sample.width - (not sample.rows[number][0]):
@@ -148,8 +164,10 @@ def _guess_header(sample: _Sample) -> int | None:
     return best
 
 
-def _names_a_pair(sample: _Sample, number: int) -> bool:
-    """Over two columns a detail of the export fills its row too, and the header is the row below it."""
+def _is_below_a_caption(sample: _Sample, number: int) -> bool:
+    """Group names leave the corner empty. Over two columns, a detail of the export fills its row as a header does."""
+    if not sample.rows[number][0] and not sample.rows[number - 1][0] and not sample.has_only_units(number):
+        return bool(sample.value_columns)
     if sample.width != 2 or sample.fill(number) != 2 or sample.has_only_units(number):
         return False
     labels = [sample.counts[place] for place in range(2) if place not in sample.value_columns]

@@ -14,7 +14,8 @@ from cvcore.tables.options import Options
 from cvcore.tables.remarks import Remark
 from cvcore.words import listed, quoted
 
-_MOST_LABELS = 10_000
+MOST_LABELS = 10_000
+"""A column with more holds identifiers or free text."""
 _SHORT_WORDS = frozenset(("y", "n", "m", "f", "t", "no", "ok", "on", "up", "ja", "si", "sí"))
 _REGIONS = frozenset(("EU", "EMEA", "APAC", "LATAM"))
 
@@ -32,7 +33,7 @@ def read_labels(
         if not missing.any() and options.types is None:
             return matching(cells, "(?i)true")[distinct.positions]
         labels = pc.utf8_capitalize(labels)
-    elif len(labels) <= _MOST_LABELS:
+    elif len(labels) <= MOST_LABELS:
         labels = _merged(labels, distinct, options.merge_labels, remarks)
     column = distinct.column if labels.equals(distinct.written) else labels.take(distinct.positions)
     return pd.array(column.cast(pa.large_string()), dtype="str")

@@ -20,7 +20,7 @@ from cvcore.words import counted
 EMPTY = "The file is empty. Choose one with a row for each case and a column for each measurement."
 _NO_ROWS = "The file has column names but no rows of data. Export it again with its rows."
 _FOOTNOTE = re.compile(
-    r"[#*©]|```|-{3}|\(?\d+ (rows?|records?)\b"
+    r"[#*©]|```|\+?-{3}|\(?\d+ (rows?|records?)\b"
     r"|(sources?|notes?|generated|exported|printed|copyright|end of)\b",
     re.I,
 )
@@ -79,6 +79,7 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
     if top.header is not None:
         rows.leave_out(_copies_of(head[top.header], grid, rows.kept), "row", " repeating the header")
     rows.leave_out(_comments(grid, rows.kept), "comment line")
+    rows.leave_out(_second_table(grid, rows.kept, blank, head[top.first_data :]), "row", " of another table below")
     rows.leave_out(_footer(grid, rows.kept, head), "row", " of notes below the table")
     if grid.widths is not None and rows.kept.any():
         names = _settle_widths(grid, grid.widths, rows, names, top)
@@ -123,6 +124,8 @@ def _header_cells(head: list[list[str]], top: Top) -> list[str]:
     if top.header is None:
         return [""] * len(head[0])
     names = [re.sub(r"^#\s", "", head[top.header][0]), *head[top.header][1:]]
+    if top.units and not all(names):
+        names = [name or lower for name, lower in zip(names, head[top.units[0]], strict=True)]
     above = head[top.header - 1] if top.header else []
     if len(set(above) - {""}) > 1 and above[0] and not above[0].endswith(":") and any(above[2:]):
         # In a two-row header, a name that belongs to no group often stands in the upper row alone.
@@ -187,6 +190,19 @@ def _comments(grid: Grid, kept: np.ndarray) -> np.ndarray:
         return marked[:0]
     marked = marked[[cell.strip() not in MISSING for cell in grid.columns[0].take(marked).to_pylist()]]
     return _blank_rows(grid.columns[max(1, len(grid.columns) // 2) :], marked)
+
+
+def _second_table(grid: Grid, kept: np.ndarray, blank: np.ndarray, first_rows: list[list[str]]) -> np.ndarray:
+    """The rows from a second header on: after a gap in the lower half, it has names where values belong."""
+    starts = np.setdiff1d(blank + 1, blank)
+    starts = starts[(starts > grid.height / 2) & (starts < grid.height - 1)]
+    for start in starts[kept[starts]][:20]:
+        names, first = grid.rows(start, start + 2)
+        places = [place for place, name in enumerate(names) if name not in MISSING_VALUE]
+        named = len(places) > 1 and not any(map(looks_like_value, names)) and any(map(looks_like_value, first))
+        if named and any(all(looks_like_value(row[place]) for row in first_rows[:3]) for place in places):
+            return np.arange(start, grid.height)
+    return blank[:0]
 
 
 def _footer(grid: Grid, kept: np.ndarray, head: list[list[str]]) -> np.ndarray:

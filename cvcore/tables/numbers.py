@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,234.5 and 1.234,5 and $12 and 8.9% and (300)."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -14,12 +15,18 @@ EXACT_LIMIT = 2**53
 
 _GAP = "[ \u00a0\u2009\u202f]"
 _DRESSED = (
-    rf"^(?P<open>\(?)(?P<sign>[-+−–]?)(?P<before>{CURRENCY}?){_GAP}*(?P<inner>[-−(]?)"
+    rf"^'?(?P<open>\(?)(?P<sign>[-+−–]?)(?P<before>(?:%|{CURRENCY})?){_GAP}*(?P<inner>[-−(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,'’ \x{{a0}}\x{{2009}}\x{{202f}}]*[\d.])?(?:[eE][-+]?\d+)?"
     r"|(?i:inf(?:inity)?)|∞)"
     rf"(?P<minus>-?){_GAP}*(?P<after>(?:%|{CURRENCY})?)(?P<close>\)?)$"
 )
 _UNIT = r"\d(?P<unit>(?: [\pL°][\pL/²³]{0,7})|[kcm]m|[km]g|ml|°[CF]?)$"
+_RESPELLINGS = {
+    rf"^(?:{ACCOUNTING_ZERO})$": "0",
+    r"(\d)[.,][-–]( |$)": r"\1\2",  # 12,- €
+    r"(\.\d+)[dD]([-+]\d+)$": r"\1e\2",  # Fortran's exponent
+}
+_UNUSUAL = "|".join(["[！-～]", *_RESPELLINGS])
 _TWO_READINGS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 
 
@@ -46,9 +53,7 @@ class Numerals:
     def of(cls, cells: pa.Array) -> "Numerals":
         digits, negative, symbols = cells, np.zeros(len(cells), bool), set()
         if not matching(cells, r"[-+]?[\d.,]*|[-+]?[\d.,]*\d[eE][-+]?\d+").all():
-            full_width = pc.match_substring_regex(cells, "[！-～]")
-            cells = rewritten(cells, full_width, lambda cell: unicodedata.normalize("NFKC", cell))
-            cells, unit = _without_unit(pc.replace_substring_regex(cells, f"^(?:{ACCOUNTING_ZERO})$", "0"))
+            cells, unit = _without_unit(rewritten(cells, pc.match_substring_regex(cells, _UNUSUAL), _usual))
             opening, sign, before, inner, digits, minus, after, closing = pc.extract_regex(cells, _DRESSED).flatten()
             signs = pc.binary_join_element_wise(opening, sign, inner, minus, closing, "")
             negative = matching(signs, r"[-−–]|\(\)")
@@ -60,10 +65,10 @@ class Numerals:
     def valid(self) -> np.ndarray:
         return self.fits["."] | self.fits[","]
 
-    def evident_mark(self) -> str | None:
-        """The decimal mark of the cells that can be read in only one way, if there are any."""
-        points, commas = (int((self.fits[mark] & ~self.fits[other_mark(mark)]).sum()) for mark in ".,")
-        return None if points == commas == 0 else "." if points >= commas else ","
+    def evident_mark(self, majority: float = 0.5) -> str | None:
+        """The decimal mark of this share of the cells that can be read in only one way, if there are any."""
+        counts = {mark: int((self.fits[mark] & ~self.fits[other_mark(mark)]).sum()) for mark in ".,"}
+        return next((mark for mark in ".," if counts[mark] >= max(1, majority * sum(counts.values()))), None)
 
     def two_readings(self) -> np.ndarray:
         return matching(self.digits, _TWO_READINGS)
@@ -85,6 +90,13 @@ class Numerals:
                 plain = pc.replace_substring_regex(plain, rf"[^-+\da-zA-Z{used}]", "")
             values[where] = pc.replace_substring(plain, ",", ".").cast(pa.float64())
         return np.where(self.negative, -values, values)
+
+
+def _usual(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell)
+    for pattern, replacement in _RESPELLINGS.items():
+        cell = re.sub(pattern, replacement, cell)
+    return cell
 
 
 def _without_unit(cells: pa.Array) -> tuple[pa.Array, set[str]]:

@@ -41,12 +41,13 @@ def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | Non
     return None if whole and (np.abs(values) >= EXACT_LIMIT).any() else values
 
 
-def plain_kind(top: pa.ChunkedArray, mark: str | None) -> pa.DataType:
+def plain_kind(top: pa.ChunkedArray, mark: str | None, missing: str) -> pa.DataType:
     """What a parser can make of a column that starts with these cells, to the same effect as `plain_numbers`."""
-    if top.null_count < len(top) and plain_numbers(top, mark) is not None:
+    cells = top.filter(pc.not_equal(top, missing)) if missing else top
+    if cells.null_count < len(cells) and plain_numbers(top, mark) is not None:
         for kind in (pa.int64(), pa.float64()) if mark == "." else (pa.int64(),):
             with suppress(pa.ArrowInvalid):
-                return pc.ascii_ltrim(top, " ").cast(kind).type
+                return pc.ascii_ltrim(cells, " ").cast(kind).type
     return pa.string()
 
 

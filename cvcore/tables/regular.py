@@ -5,6 +5,7 @@ numbers; if a later cell is anything else, all is split again as text.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -16,6 +17,7 @@ import polars as pl
 import pyarrow as pa
 
 from cvcore.tables import limits
+from cvcore.tables.cells import MISSING
 from cvcore.tables.conventions import Conventions
 from cvcore.tables.grid import Grid, blanks, columns_from_rows
 from cvcore.tables.layout import first_data_row
@@ -25,6 +27,8 @@ from cvcore.tables.scans import count_of, has_escaped_quotes, has_leading_zeros
 from cvcore.tables.separators import split_rows
 from cvcore.tables.table import Reading
 
+_MOST_CHUNKED_COLUMNS = 100
+"""Past this, handling each column in many pieces costs more than joining them."""
 _KINDS = {pa.string(): pl.String, pa.int64(): pl.Int64, pa.float64(): pl.Float64}
 
 
@@ -40,13 +44,17 @@ def read_regular(
     if separator.startswith(" ") or width < 2 or spaced_quotes or not one_line_each:
         return None
     columns, widths = columns_from_rows(rows)
-    top, parser = Grid(columns, reading, widths), _Parser(text, file, lines, separator)
+    missing = Counter(cell for row in rows for cell in row if cell and cell in MISSING).most_common(1)
+    top, parser = (
+        Grid(columns, reading, widths),
+        _Parser(text, file, lines, separator, missing[0][0] if missing else ""),
+    )
     regular_from = max((number + 1 for number, row in enumerate(rows) if len(row) not in (0, width)), default=0)
     start = first_data_row(top, options.header_row)
     if regular_from <= start <= top.height / 2 and not (options.types or options.decimal):
         samples = [column[start:] for column in columns[:width]]
         conventions = Conventions.of(samples, separator)
-        kinds = [plain_kind(sample, conventions.plain_mark) for sample in samples]
+        kinds = [plain_kind(sample, conventions.plain_mark, parser.missing) for sample in samples]
         if rest := parser.with_numbers(start, kinds):
             return replace(_joined(top, widths[:start], rest), top=top, conventions=conventions)
     rest = parser.split(regular_from, [pa.string()] * width)
@@ -59,6 +67,8 @@ class _Parser:
     file: Path | None
     lines: list[str]
     separator: str
+    missing: str
+    """The usual word for a missing number."""
 
     def with_numbers(self, start: int, kinds: list[pa.DataType]) -> pa.Table | None:
         """Whole numbers stay text in a file that has leading zeros, which parsing would lose."""
@@ -79,6 +89,7 @@ class _Parser:
         quoting = any('"' in line for line in self.lines)
         if quoting and has_escaped_quotes(self.text):
             return None
+        words = {str(place): "" if kind == pa.string() else self.missing for place, kind in enumerate(kinds)}
         try:
             with self.file.open("rb") if self.file else nullcontext(self._bytes()) as source:
                 cells = pl.read_csv(
@@ -89,13 +100,14 @@ class _Parser:
                     skip_lines=start,
                     n_rows=limits.most_rows(len(kinds)) + 1,
                     schema={str(place): _KINDS[kind] for place, kind in enumerate(kinds)},
-                    null_values="" if quoting else None,
+                    null_values=words if quoting or self.missing else None,
                 )
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             return None
         limits.check_shape(*cells.shape)
-        if self._has_short_rows(start, cells):
+        if self._has_short_rows(start, cells) or (any(words.values()) and _has_empty_rows(cells)):
             return None
+        cells = cells.rechunk() if cells.width > _MOST_CHUNKED_COLUMNS else cells
         return cells.to_arrow().cast(pa.schema(zip(cells.columns, kinds, strict=True)))
 
     def _bytes(self) -> bytes:
@@ -114,6 +126,12 @@ class _Parser:
         lacking = gaps * len(cells) - count_of(self.separator, below)
         lacking += sum(map(int, inside)) if count_of('"', below) else 0
         return lacking > 0 and lacking != gaps * len(re.findall(rb"\n(?=\r?\n)", below))
+
+
+def _has_empty_rows(cells: pl.DataFrame) -> bool:
+    """Only the text can tell a row of missing values from an empty one."""
+    gaps_everywhere = all(column.has_nulls() for column in cells)
+    return gaps_everywhere and cells.select(pl.all_horizontal(pl.all().is_null()).any()).item()
 
 
 def _joined(top: Grid, widths: np.ndarray, rest: pa.Table) -> Grid:

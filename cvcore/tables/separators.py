@@ -49,6 +49,26 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             )
 
 
+def with_gaps_marked(lines: Iterable[str], spaces: str) -> Iterator[str]:
+    """In columns lined up by spaces, an empty cell is only a wider gap. The full line above shows where it is."""
+    field = re.compile(r"\S+" if spaces == " " else r"\S+(?: \S+)*")
+    full, width, full_lines = "", 0, 0
+    for line in lines:
+        count = len(field.findall(line)) if "  " in line and '"' not in line else 0
+        if max(2, width / 2) <= count < width and full_lines > 1:
+            cells = list(field.finditer(line))
+            placed = [
+                next((cell[0] for cell in cells if cell.start() == above.start() or cell.end() == above.end()), '""')
+                for above in field.finditer(full)
+            ]
+            if [cell for cell in placed if cell != '""'] == [cell[0] for cell in cells] and placed[-1] != '""':
+                yield "  ".join(placed) + "\n"
+                continue
+        if count:
+            full, width, full_lines = line, count, full_lines * (count == width) + 1
+        yield line
+
+
 def guess_separator(lines: list[str]) -> tuple[str, ...]:
     """The likeliest separator, then any other that the lines allow just as well."""
     lines = [line for line in lines if line.strip()]

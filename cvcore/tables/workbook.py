@@ -111,4 +111,7 @@ def _text(cell: object) -> str:
         return text + "0" if text[-4:-3] == "." and 1 <= abs(cell) < 1000 else text  # 1.2340 is never a thousand
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ")
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(cell)

@@ -4,13 +4,12 @@ from tests.tables.saving import read
 
 TOWNS = {
     "cp1252": "Zürich Besançon Málaga Göteborg",
-    "cp1250": "Łódź Białystok Gdańsk Częstochowa",
     "cp1251": "Москва Омск Казань Самара",
     "cp1253": "Αθήνα Πάτρα Ηράκλειο Λάρισα",
     "cp1254": "İstanbul Eskişehir Muğla Diyarbakır",
     "cp1255": "ירושלים חיפה אשדוד נתניה",
     "cp1256": "القاهرة الرياض بغداد دمشق",
-    "cp932": "東京 さいたま 大阪 名古屋",
+    "cp949": "서울 부산 인천 대구",
     "utf-8": "Łódź Омск 東京 Zürich",
     "utf-16-le": "Zürich Łódź Bern Genève",
 }
@@ -28,17 +27,36 @@ def test_code_pages_are_recognised_however_late_the_first_accent(encoding, plain
     assert read(saved(towns, encoding, plain_rows)).frame["town"].tolist()[-4:] == towns
 
 
-@pytest.mark.parametrize("word", ["£5 off", "Temp (°C)", "café", "Größe", "São Paulo", "it’s", "€ zone", "José"])
+@pytest.mark.parametrize("word", ["£5 off", "Temp (°C)", "café", "Größe", "São Paulo", "it’s", "€ zone", "José", "“x”"])
 def test_one_western_word_is_enough(word):
     table = read(saved(["Bern"] * 20 + [word], "cp1252"))
     assert table.frame["town"].iloc[-1] == word
+
+
+def test_a_code_page_that_is_not_recognised_still_opens_and_can_be_chosen():
+    content = saved(["東京、", "大阪"], "cp932")
+    assert read(content).frame["n"].tolist() == [0, 1]
+    assert read(content).notes
+    assert read(content, encoding="cp932").frame["town"][1] == "大阪"
+
+
+def test_pounds_are_not_taken_for_letters():
+    table = read("Item,Price\r\nTea,£1.50\r\nPot,£12\r\n".encode("cp1252"))
+    assert table.frame["Price"].tolist() == [1.5, 12]
     assert not table.questions
 
 
-def test_another_code_page_is_a_question_that_shows_a_word_both_ways():
-    content = saved(TOWNS["cp1250"].split(), "cp1250")
+@pytest.mark.parametrize(
+    ("towns", "encoding", "shown", "answer", "first"),
+    [
+        ("Łódź Białystok Gdańsk", "cp1250", "“£ódŸ” would be “Łódź”", "Central European", "Łódź"),
+        ("Омск Москва Казань", "cp1251", "“Омск” would be “Îìñê”", "Western", "Îìñê"),
+    ],
+)
+def test_a_word_with_two_readings_is_a_question(towns, encoding, shown, answer, first):
+    content = saved(towns.split(), encoding)
     (question,) = read(content).questions
-    assert "“Łódź” would be “£ódŸ”" in question.message
-    answered = read(content, **question.answered({}, "Western"))
-    assert answered.frame["town"][0] == "£ódŸ"
+    assert shown in question.message
+    answered = read(content, **question.answered({}, answer))
+    assert answered.frame["town"][0] == first
     assert not answered.open_questions

@@ -22,6 +22,7 @@ def long_text(random):
         lambda: random.normal(size=400),
         lambda: random.normal(size=400).round(3),
         lambda: random.choice(["", "3", "41"], 400),
+        lambda: random.choice(["NA", "3.5", "41"], 400),
         lambda: random.choice(["north", "south", "North"], 400),
         lambda: random.choice(['"a, b"', '"c"', ""], 400),
     ]
@@ -61,6 +62,19 @@ def test_both_parsers_give_the_same_table(seed, tmp_path, monkeypatch):
 def test_quotes_escaped_by_a_backslash_far_down():
     frame = read("n,said\n" + '1,"a"\n2,"b"\n' * 200 + '3,"say \\"hi\\", ok"\n').frame
     assert frame["said"].iloc[-1] == 'say "hi", ok'
+
+
+@pytest.mark.parametrize("copies", [1, 200])
+def test_the_frame_can_be_edited(copies):
+    frame = read("n,x\n" + "1,0.5\n2,1.5\n" * copies).frame
+    frame.iloc[0] = 7
+    assert frame.iloc[0].tolist() == [7, 7]
+
+
+def test_a_long_column_of_identifiers_is_tidied_like_any_text():
+    ids = [f"{number}u" for number in range(60_000)]
+    frame = read("id,x\n" + "".join(f" {cell},1\n" for cell in [*ids, "n/a", "5u"])).frame
+    assert frame["id"].fillna("").tolist() == [*ids, "", "5u"]
 
 
 def test_plain_numbers_are_parsed_once_and_never_held_as_text(monkeypatch):
