@@ -11,7 +11,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from cvcore import InputError
 from cvcore.engine.desk import Desk, Request
 from cvcore.engine.jobs import FinishedFolds, WorkerLost, crowding
-from cvcore.studies.cost import Cost, duration
+from cvcore.studies.cost import Cost
+from cvcore.studies.wording import duration
 from pages.shared import choices, text
 
 Value = TypeVar("Value")
