@@ -94,7 +94,7 @@ def _guesses(reading: Reading) -> None:
         ("decimal", "Decimal mark", DECIMAL_MARKS, reading.format == "text"),
         ("date_order", "Date order", DATE_ORDERS, True),
     ]
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="xsmall"):
         for option, label, values, applies in guesses:
             if applies:
                 _override(option, label, values, getattr(reading, option))
@@ -104,7 +104,7 @@ def _override(option: str, label: str, values: Mapping[Any, str], in_use: Any) -
     told = source.reading().get(option)
     told = None if isinstance(told, dict) else told
     automatic = "(automatic)" if told is not None or in_use is None else f"(automatic: {values.get(in_use, in_use)})"
-    select(label, f"reading {option}", {None: automatic, **values}, told, partial(_change, option), width=200)
+    select(label, f"reading {option}", {None: automatic, **values}, told, partial(_change, option), width=195)
 
 
 def _change(option: str, value: Any) -> None:
