@@ -1,5 +1,6 @@
 """The one typing step: a column of cells from any format becomes numbers, dates, booleans or text."""
 
+import os
 import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -43,7 +44,7 @@ def type_columns(
             values = np.require(values, requirements="W")
         return values, [replace(remark, columns=(name,)) for remark in typing.remarks]
 
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list((pool.map if len(rows) >= _THREADS_FROM_ROWS else map)(run, columns))
     values = {name: result[0] for name, result in zip(columns, results, strict=True)}
     return values, [remark for _, remarks in results for remark in remarks]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from statistics import median_high
 
 import pyarrow as pa
 
@@ -28,25 +29,34 @@ def read_delimited(text: memoryview, file: Path | None, encoding: str, options: 
     if spare := re.search(rb"(\r\n|\n|\r(?!\n))([ \r\n\x1a]+)\Z", text[-1000:]):
         text, file = text[: -len(spare[2])], None  # blank lines at the end are not rows
     top = _top_lines(text)
-    top_bytes, end = len("".join(top).encode()), "\r" if top[0].endswith("\r") else "\n"
-    height = len(top) * len(text) // top_bytes
-    if height > limits.MAX_ROWS / 2:  # worth counting before any is split
-        limits.check_shape(count_rows(text, end), 1)
     if not options.separator and _is_quoted_whole(top):
+        limits.check_shape(count_rows(text), 1)
         text = memoryview("\n".join("".join(row) for row in split_rows(lines_of(text), "\t")).encode())
         file, top = None, _top_lines(text)
     possible = _possible_separators(text, top)
     separator = options.separator or possible[0]
-    if separator.strip(" "):
-        limits.check_shape(1, max(re.sub('"[^"]*"', "", line).count(separator) for line in top[:5]))
+    _check_size(text, top, separator)
     reading = Reading("text", separator=separator, encoding=encoding)
-    grid = read_regular(text, file, top, reading, options) if top_bytes < len(text) else None
+    grid = read_regular(text, file, top, reading, options) if len("".join(top).encode()) < len(text) else None
     if grid is None:
-        limits.check_shape(count_rows(text, end), 1)
+        limits.check_shape(count_rows(text), 1)
         lines = with_gaps_marked(lines_of(text), separator) if separator.startswith(" ") else lines_of(text)
         columns, widths = columns_from_rows(split_rows(lines, separator))
         grid = Grid(columns, reading, widths)
     return replace(grid, remarks=(_question(possible, separator),)) if len(possible) > 1 else grid
+
+
+def _check_size(text: memoryview, top: list[str], separator: str) -> None:
+    """Before anything is split. Rows are counted only if the first lines suggest that a limit is near."""
+    unquoted = [re.sub('"[^"]*"', "", line) for line in top[:_FEWEST_TOP_LINES]]
+    width = median_high(
+        len(line.split(maxsplit=limits.MAX_COLUMNS)) if separator == " " else line.count(separator) + 1
+        for line in unquoted
+    )
+    width = 1 if separator == "  " else width
+    limits.check_shape(1, width)
+    if len(top) * len(text) / sum(map(len, top)) > limits.most_rows(max(1, width)) / 2:
+        limits.check_shape(count_rows(text), width)
 
 
 def _question(possible: tuple[str, ...], chosen: str) -> Remark:

@@ -1,7 +1,7 @@
 """Bytes -> UTF-8. chardet names the encoding."""
 
 import codecs
-import re
+import string
 
 import chardet
 import numpy as np
@@ -18,7 +18,9 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 # Western files are too often mistaken for the code pages that are left out.
 _DETECTED = (*_UNICODE, "latin-1", _WESTERN, "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp949")
 _PAGE_BYTES, _MOST_PAGES = 1024, 256
-_LETTERS_ONLY = bytes.maketrans(b' \t\r,;"0123456789', b"|" * 16)
+_NOT_LETTERS = (string.digits + string.punctuation + string.whitespace).encode()
+_TO_BARS = bytes.maketrans(_NOT_LETTERS, b"|" * len(_NOT_LETTERS))
+"""A bar favours no language, whereas a dash or a space beside £ does."""
 
 
 def as_utf8(content: memoryview, told: str | None) -> tuple[memoryview, str]:
@@ -42,7 +44,8 @@ def _sample(content: memoryview) -> bytes:
     """chardet weighs only the start of what it is given, and expects prose: a table's accents can be anywhere."""
     starts = np.arange(0, len(content), _PAGE_BYTES)
     accented = starts[np.maximum.reduceat(np.frombuffer(content, np.uint8), starts) > 127][:_MOST_PAGES].tolist()
-    return b"".join(content[start : start + _PAGE_BYTES] for start in accented or [0]).translate(_LETTERS_ONLY)
+    words = b"".join(content[start : start + _PAGE_BYTES] for start in accented or [0]).translate(_TO_BARS)
+    return words.replace(b"|\0", b" \0")  # the byte order of UTF-16 is told from its spaces
 
 
 def _checked_utf8(text: memoryview) -> memoryview:
@@ -55,7 +58,7 @@ def _checked_utf8(text: memoryview) -> memoryview:
 def about_encoding(content: memoryview, encoding: str, told: str | None) -> list[Remark]:
     """A code page is a guess, so a word is shown by which to judge it, beside its likeliest other reading."""
     sample = b"" if encoding.startswith("utf") else _sample(content)
-    words = [word for word in re.split(rb"[|\n]", sample) if not word.isascii()][:2000]
+    words = [word for word in sample.split(b"|") if not word.isascii()][:2000]
     other = _CENTRAL if encoding == _WESTERN else _WESTERN
     readings = [(word.decode(encoding, "replace"), word.decode(other, "replace")) for word in words]
     if differing := [

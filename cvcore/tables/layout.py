@@ -5,25 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from cvcore.errors import InputError
 from cvcore.tables import limits
-from cvcore.tables.cells import MISSING, MISSING_VALUE, PADDING, as_mask, looks_like_value
+from cvcore.tables.asides import blank_rows, comments, copies_of, footer, is_empty, second_table
 from cvcore.tables.grid import Grid
 from cvcore.tables.header import Top, find_top
 from cvcore.tables.names import unique_names
 from cvcore.tables.remarks import Remark, row_list
-from cvcore.tables.totals import TOTAL
 from cvcore.words import counted
 
 EMPTY = "The file is empty. Choose one with a row for each case and a column for each measurement."
 _NO_ROWS = "The file has column names but no rows of data. Export it again with its rows."
-_FOOTNOTE = re.compile(
-    r"[#*©]|```|\+?-{3}|\(?\d+ (rows?|records?)\b"
-    r"|(sources?|notes?|generated|exported|printed|copyright|end of)\b",
-    re.I,
-)
 _SHOWN_ROWS, _SHOWN_COLUMNS = 12, 30
 
 
@@ -61,8 +54,8 @@ class _Rows:
 def lay_out(grid: Grid, header_row: int | None) -> Body:
     rows = _Rows(grid)
     written = grid.top or grid
-    blank = _blank_rows(written.columns, np.arange(written.height))
-    blank = np.append(blank, _blank_rows(grid.columns, np.arange(written.height, grid.height)))
+    blank = blank_rows(written.columns, np.arange(written.height))
+    blank = np.append(blank, blank_rows(grid.columns, np.arange(written.height, grid.height)))
     if len(blank) == grid.height:
         raise InputError(_NO_ROWS if grid.names else EMPTY)
     if grid.names is not None:
@@ -77,10 +70,10 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
     _leave_out_top(rows, head, top)
     rows.leave_out(blank, "empty row")
     if top.header is not None:
-        rows.leave_out(_copies_of(head[top.header], grid, rows.kept), "row", " repeating the header")
-    rows.leave_out(_comments(grid, rows.kept), "comment line")
-    rows.leave_out(_second_table(grid, rows.kept, blank, head[top.first_data :]), "row", " of another table below")
-    rows.leave_out(_footer(grid, rows.kept, head), "row", " of notes below the table")
+        rows.leave_out(copies_of(head[top.header], grid, rows.kept), "row", " repeating the header")
+    rows.leave_out(comments(grid, rows.kept), "comment line")
+    rows.leave_out(second_table(grid, rows.kept, blank, head[top.first_data :]), "row", " of another table below")
+    rows.leave_out(footer(grid, rows.kept, head), "row", " of notes below the table")
     if grid.widths is not None and rows.kept.any():
         names = _settle_widths(grid, grid.widths, rows, names, top)
     return _body(grid, rows, names, 0 if top.header is None else top.header + 1, head)
@@ -88,7 +81,7 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
 
 def first_data_row(grid: Grid, header_row: int | None) -> int:
     """Where `lay_out` will start the data, counted from 0: at the end, if there is none."""
-    blank = _blank_rows(grid.columns, np.arange(grid.height))
+    blank = blank_rows(grid.columns, np.arange(grid.height))
     if len(blank) == grid.height or (header_row or 0) > grid.height:
         return grid.height
     top = find_top(_head(grid, blank, header_row), header_row)
@@ -109,7 +102,7 @@ def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, hea
         columns = [column.slice(kept[0], len(kept)) for column in grid.columns]
     else:
         columns = pa.table(grid.columns, [""] * len(grid.columns)).filter(rows.kept).columns
-    places = [place for place, column in enumerate(columns) if not _is_empty(column)]
+    places = [place for place, column in enumerate(columns) if not is_empty(column)]
     if not places:
         raise InputError(_NO_ROWS)
     if empty := tuple(names[place] for place in sorted(set(range(len(names))) - set(places)) if names[place]):
@@ -143,96 +136,13 @@ def _leave_out_top(rows: _Rows, head: list[list[str]], top: Top) -> None:
         rows.remarks.append(Remark("The file has no header, so the columns are numbered."))
 
 
-def _is_blank(column: pa.ChunkedArray) -> np.ndarray:
-    if column.type != pa.string():
-        return as_mask(column.is_null())
-    return ~as_mask(pc.not_equal(pc.utf8_trim(column, PADDING), ""))
-
-
-def _is_empty(column: pa.ChunkedArray) -> bool:
-    if column.type != pa.string():
-        return column.null_count == len(column)
-    return not (column[0].as_py() or "").strip(PADDING) and bool(_is_blank(column).all())
-
-
-def _blank_rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> np.ndarray:
-    """Those of `positions` that are blank in every column. The first column or two rule out nearly all."""
-    for column in columns:
-        if not len(positions):
-            break
-        unbroken = positions[-1] - positions[0] + 1 == len(positions)
-        positions = positions[
-            _is_blank(column.slice(positions[0], len(positions)) if unbroken else column.take(positions))
-        ]
-    return positions
-
-
-def _copies_of(header: list[str], grid: Grid, kept: np.ndarray) -> np.ndarray:
-    named = [(name, column) for name, column in zip(header, grid.columns, strict=True) if name]
-    words = [(name, column) for name, column in named if not looks_like_value(name)]
-    if len(named) < 2 or not words or any(column.type != pa.string() for _, column in words):
-        return np.array([], int)
-    name, column = words[0]
-    positions = np.flatnonzero(as_mask(pc.equal(pc.utf8_trim(column, PADDING), name)) & kept)
-    for name, column in named:
-        if len(positions):
-            cells = pc.utf8_trim(column.take(positions).cast(pa.string()), PADDING)
-            positions = positions[as_mask(pc.equal(cells, name))]
-    return positions
-
-
-def _comments(grid: Grid, kept: np.ndarray) -> np.ndarray:
-    """Rows that start with # and stop short. Colours start with # too, but fill their rows."""
-    if len(grid.columns) < 2 or grid.columns[0].type != pa.string():
-        return np.array([], int)
-    marked = np.flatnonzero(as_mask(pc.starts_with(grid.columns[0], "#")) & kept)
-    if not 0 < len(marked) < kept.sum() / 2:
-        return marked[:0]
-    marked = marked[[cell.strip() not in MISSING for cell in grid.columns[0].take(marked).to_pylist()]]
-    return _blank_rows(grid.columns[max(1, len(grid.columns) // 2) :], marked)
-
-
-def _second_table(grid: Grid, kept: np.ndarray, blank: np.ndarray, first_rows: list[list[str]]) -> np.ndarray:
-    """The rows from a second header on: after a gap in the lower half, it has names where values belong."""
-    starts = np.setdiff1d(blank + 1, blank)
-    starts = starts[(starts > grid.height / 2) & (starts < grid.height - 1)]
-    for start in starts[kept[starts]][:20]:
-        names, first = grid.rows(start, start + 2)
-        places = [place for place, name in enumerate(names) if name not in MISSING_VALUE]
-        named = len(places) > 1 and not any(map(looks_like_value, names)) and any(map(looks_like_value, first))
-        if named and any(all(looks_like_value(row[place]) for row in first_rows[:3]) for place in places):
-            return np.arange(start, grid.height)
-    return blank[:0]
-
-
-def _footer(grid: Grid, kept: np.ndarray, head: list[list[str]]) -> np.ndarray:
-    """The last rows, if they are notes: a few cells of words, set apart or unsuited to the column."""
-    last = np.flatnonzero(kept)[1:][-20:]
-    used = [cells for cells in zip(*head[len(head) // 2 :], strict=True) if any(cells)]
-    if len(used) < 2:
-        return last[:0]
-    first_holds_values = sum(map(looks_like_value, used[0])) > sum(map(bool, used[0])) / 2
-    start = grid.height
-    for number in last[::-1]:
-        cells = [cell for cell in grid.rows(number, number + 1)[0] if cell]
-        if len(cells) > max(1, min(3, len(used) // 2)) or cells[0] in MISSING_VALUE or looks_like_value(cells[0]):
-            break
-        if TOTAL.fullmatch(cells[0]) and len(cells) > 1:
-            break
-        after_gap = not kept[number - 1] and number > 1 and kept[number - 3 : number - 1].all()
-        in_first_column = bool(grid.columns[0][int(number)].as_py())
-        if after_gap or _FOOTNOTE.match(cells[0]) or (first_holds_values and in_first_column and len(cells) == 1):
-            start = number
-    return last[last >= start]
-
-
 def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str], top: Top) -> list[str]:
     """Deals with rows that have more or fewer fields than the header, and gives the names in their places."""
-    usual = int(np.bincount(widths[rows.kept]).argmax())
+    usual = int(widths[-1] if np.ptp(widths[rows.kept.argmax() :]) == 0 else np.bincount(widths[rows.kept]).argmax())
     named = max((place + 1 for place, name in enumerate(names) if name), default=usual)
     allowed = usual if top.header is None else max(named, min(usual, widths[top.header]))
     wider = np.flatnonzero(rows.kept & (widths > allowed))
-    overfull = np.setdiff1d(wider, _blank_rows(grid.columns[named:], wider), assume_unique=True)
+    overfull = np.setdiff1d(wider, blank_rows(grid.columns[named:], wider), assume_unique=True)
     if len(overfull) == rows.kept.sum() and usual == named + 1 and _has_row_names(grid, rows.kept):
         rows.remarks.append(Remark("The header is one name short, so the first column was read as row names."))
         return ["", *names[:-1]]

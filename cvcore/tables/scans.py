@@ -1,5 +1,6 @@
 """Quick passes over a text's bytes."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,8 +14,9 @@ def count_of(character: str, text: memoryview) -> int:
     return sum(int(np.count_nonzero(piece == ord(character))) for piece in _pieces(text))
 
 
-def count_rows(text: memoryview, end: str) -> int:
+def count_rows(text: memoryview) -> int:
     """The lines or, if they are too many, those that end outside quotes, up to a little past the limit."""
+    end = "\n" if re.search(rb"\n", text) else "\r"
     lines = count_of(end, text)
     if lines <= limits.MAX_ROWS:
         return lines

@@ -40,9 +40,10 @@ def test_a_code_page_that_is_not_recognised_still_opens_and_can_be_chosen():
     assert read(content, encoding="cp932").frame["town"][1] == "大阪"
 
 
-def test_pounds_are_not_taken_for_letters():
-    table = read("Item,Price\r\nTea,£1.50\r\nPot,£12\r\n".encode("cp1252"))
-    assert table.frame["Price"].tolist() == [1.5, 12]
+@pytest.mark.parametrize("form", ["Tea,£{}\r\n", "£{},-1\n", "-3;{} €\r\n"])
+def test_currency_signs_are_not_taken_for_letters(form):
+    table = read("".join(map(form.format, range(12, 20))).encode("cp1252"))
+    assert list(range(12, 20)) in table.frame.T.to_numpy().tolist()
     assert not table.questions
 
 

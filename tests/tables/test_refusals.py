@@ -64,6 +64,7 @@ REFUSED = {
     "repeated cells": (repeated_cells, "past the limit"),
     "too many rows": (lambda: b"x,y\n" + b"1,2\n" * 2_100_000, "2,000,000 rows"),
     "too many columns": (lambda: (b"1," * 20_001 + b"1\n") * 2, "20,000 columns"),
+    "too many cells, row after row": (lambda: (b"," * 9_999 + b"1\n") * 10_100, "100,000,000 cells"),
     "too many cells": (lambda: b"1,2\n" * 10_000 + b"1," * 15_000, "100,000,000 cells"),
 }
 
