@@ -8,13 +8,10 @@ import streamlit as st
 from cvcore import audit
 from cvcore.export.walkthrough import Step, walkthrough
 from pages.shared import choices, figures, findings, report_downloads, results, session, text, viewport
-from pages.shared.controls import bound, pick, value_of
+from pages.shared.controls import pick, value_of
+from pages.shared.report_downloads import NOTE, TITLE, written
 
-STEP, TITLE, NOTE = "report.step", "report.title", "report.note"
-
-
-def written(name: str) -> str:
-    return choices.get(name, "", lambda value: isinstance(value, str))
+STEP = "report.step"
 
 
 def show(step: Step) -> None:
@@ -70,9 +67,6 @@ with stage:
             st.subheader(text.literal(written(TITLE).strip() or story.title), anchor=False)
             if lines := [text.literal(line) for line in written(NOTE).splitlines() if line.strip()]:
                 st.markdown("  \n".join(lines))
-        with st.popover("Title and note", icon=":material/edit:"):
-            st.text_input("Title", placeholder=story.title, max_chars=150, **bound(TITLE, written(TITLE)))
-            st.text_area("Note", placeholder="Who it is for, or what to do next", **bound(NOTE, written(NOTE)))
         buttons = st.container(horizontal=True, width="content")
     numbered = {name: f"{place} {name}" for place, name in enumerate(names, 1)}
     look: dict = {} if viewport.is_narrow() else {"widget": st.pills, "wrap": True}
@@ -83,4 +77,4 @@ with stage:
     show(story.steps[place])
 
 with downloads:
-    report_downloads.draw(story, written(TITLE), written(NOTE))
+    report_downloads.draw(story)

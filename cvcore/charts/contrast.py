@@ -79,7 +79,7 @@ def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
 
 
 def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
-    """From the number of test rows per fold and class. Classes run from the rarest; it and the commonest are in the key."""
+    """From the test rows per fold and class. Classes run from the rarest; it and the commonest are in the key."""
     fills, least = class_fills(problem, theme), counts.sum(axis=1).max() / 26
     return [
         {

@@ -60,6 +60,7 @@ def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = N
         "hoverinfo": "text",
     }
     axis = {"tickvals": list(places), "ticktext": names, "showgrid": False}
+    axis |= {"tickfont": {"size": 13 if len(names) <= 10 else 10}}
     return figure(
         [cells],
         theme,
@@ -87,7 +88,8 @@ def _class_lines(result: Result, model: str | None, x: str, y: str, shape: str) 
 
 def _curves(result: Result, traces: list[Spec], across: str, up: str, theme: Theme) -> go.Figure:
     across += _cut(result, MOST_CURVES)
-    return figure(traces, theme, xaxis=_share_axis(across), yaxis=_share_axis(up))
+    height = 340 + 20 * max(len(traces) - 2, 0)  # the key takes a line for each
+    return figure(traces, theme, height, xaxis=_share_axis(across), yaxis=_share_axis(up))
 
 
 def roc_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:

@@ -16,6 +16,7 @@ from pages.shared.controls import bound
 
 RIVALS = "compare.models"
 MOST_ROWS_FOR_NEIGHBOURS = 20_000
+NO_BREAK = "\N{NO-BREAK SPACE}"
 ABOUT_PAIRS = "A paired t-test, corrected for the overlap between training sets. p is adjusted by Holm's method."
 
 
@@ -85,8 +86,8 @@ def _details(found: ModelComparison) -> None:
         figures.show(paired_chart(found, figures.theme()), "paired-folds", "Each fold's score for each model.")
     st.subheader("Pair by pair", anchor=False, help=ABOUT_PAIRS)
     text.aside("Each 95% interval is for its pair alone. The last column is stricter: it allows for all the pairs.")
-    pairs = found.pairs_in_words()
+    pairs = found.pairs_in_words().replace(r"p (\W) ", rf"p{NO_BREAK}\1{NO_BREAK}", regex=True)
     if viewport.is_narrow():
         text.table(pairs.iloc[:, [0, 1, 2, -1]])
     else:
-        text.table(pairs.replace({"Ahead by": " "}, "\N{NO-BREAK SPACE}", regex=True))
+        text.table(pairs.replace({"Ahead by": " "}, NO_BREAK, regex=True))

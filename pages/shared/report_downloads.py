@@ -13,16 +13,24 @@ from cvcore.export.script.data import file_stem
 from cvcore.export.sheets import SHEETS, too_long
 from cvcore.export.walkthrough import Walkthrough
 from cvcore.settings import Setting
-from pages.shared import results, session, text
-from pages.shared.controls import control, pick, value_of
+from pages.shared import choices, results, session, text
+from pages.shared.controls import bound, control, pick, value_of
 
-ROWS = "report.rows"
+ROWS, TITLE, NOTE = "report.rows", "report.title", "report.note"
 WITH_ROWS = Setting("Include rows of data", False, "Adds the rows it got most wrong, and single rows in charts.")
 
 
-def draw(story: Walkthrough, title: str, note: str) -> None:
+def written(name: str) -> str:
+    return choices.get(name, "", lambda value: isinstance(value, str))
+
+
+def draw(story: Walkthrough) -> None:
+    title, note = written(TITLE), written(NOTE)
     result, image_format = story.subject.result, value_of("image_format", IMAGE_FORMAT)
     st.subheader("Take it with you", anchor=False)
+    left, right = st.columns([1, 2])
+    left.text_input("Title", placeholder=story.title, max_chars=150, **bound(TITLE, title))
+    right.text_area("Note", placeholder="Who it is for, or what to do next", height="content", **bound(NOTE, note))
     report, script, sheets = st.columns(3, border=True)
     with report:
         made = partial(document, story, title, note, image_format)

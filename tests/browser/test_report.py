@@ -42,12 +42,10 @@ def test_a_presenter_edits_the_title_and_takes_every_file(page, server):
 
     page.goto(f"{server}/report?data=iris")
     settle(page)
-    page.get_by_role("button", name="Title and note").first.click()
     for label, text in (("Title", TITLE), ("Note", NOTE)):
         page.get_by_role("textbox", name=label).fill(text)
         page.keyboard.press("Control+Enter")
         settle(page)
-    page.keyboard.press("Escape")
     page.get_by_text("SVG", exact=True).click()
     settle(page)
 

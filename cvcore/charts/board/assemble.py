@@ -1,5 +1,6 @@
 """The fold board: membership, balance and score side by side, one row per fold."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -44,8 +45,7 @@ def fold_board(
     rows = Rows(result.splits, bands(result.splits))
     drawn = {name: _panel(name, result, rows, view, theme) for name in panels}
     traces, layout = _side_by_side(drawn)
-    named = sum(len(trace["name"]) + 9 for trace in traces if trace.get("name") and trace.get("showlegend", True))
-    bottom = AXIS + KEY_LINE * (1 + named // (80 if len(panels) > 1 else 36)) + 8
+    bottom = AXIS + KEY_LINE * _key_lines(traces, 112 if len(panels) > 1 else 38) + 8
     body = len(rows) * float(np.clip(BODY / len(rows), SHORTEST_ROW, TALLEST_ROW))
     first = next(iter(drawn.values()))
     header, strips = first.header, first.strips or {0: "All rows"}
@@ -73,6 +73,7 @@ def fold_board(
             "itemclick": False,
             "itemdoubleclick": False,
             "traceorder": "normal",
+            "maxheight": 1,
         },
         "margin": {"l": 8, "r": 68 if "scores" in panels else 20, "t": TOP, "b": bottom},
         "shapes": [] if view.selected is None else [_highlight(rows, view.selected, theme)],
@@ -80,6 +81,12 @@ def fold_board(
     return figure(
         traces, theme, round(TOP + plot + bottom), barmode="overlay", hovermode="closest", dragmode=False, **layout
     )
+
+
+def _key_lines(traces: list[Spec], letters: int) -> int:
+    """Where the entries do not fit one line of so many letters, plotly sets them in columns as wide as the widest."""
+    widths = [len(trace["name"]) + 9 for trace in traces if trace.get("showlegend")]
+    return 1 if sum(widths) <= letters else math.ceil(len(widths) / max(letters // max(widths), 1))
 
 
 def _panel(name: str, result: Result, rows: Rows, view: View, theme: Theme) -> Panel:
