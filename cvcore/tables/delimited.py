@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from statistics import median_high
 
 import pyarrow as pa
@@ -24,20 +23,19 @@ _TOP_LINES, _FEWEST_TOP_LINES, _TOP_BYTES = 320, 50, 2**18
 _SAMPLE_LINE_LENGTH = 20_000
 
 
-def read_delimited(text: memoryview, file: Path | None, encoding: str, options: Options) -> Grid:
-    """`file`, if given, holds the same text."""
+def read_delimited(text: memoryview, encoding: str, options: Options) -> Grid:
     if spare := re.search(rb"(\r\n|\n|\r(?!\n))([ \r\n\x1a]+)\Z", text[-1000:]):
-        text, file = text[: -len(spare[2])], None  # blank lines at the end are not rows
+        text = text[: -len(spare[2])]  # blank lines at the end are not rows
     top = _top_lines(text)
     if not options.separator and _is_quoted_whole(top):
         limits.check_shape(count_rows(text), 1)
         text = memoryview("\n".join("".join(row) for row in split_rows(lines_of(text), "\t")).encode())
-        file, top = None, _top_lines(text)
+        top = _top_lines(text)
     possible = _possible_separators(text, top)
     separator = options.separator or possible[0]
     _check_size(text, top, separator)
     reading = Reading("text", separator=separator, encoding=encoding)
-    grid = read_regular(text, file, top, reading, options) if len("".join(top).encode()) < len(text) else None
+    grid = read_regular(text, top, reading, options) if len("".join(top).encode()) < len(text) else None
     if grid is None:
         limits.check_shape(count_rows(text), 1)
         lines = with_gaps_marked(lines_of(text), separator) if separator.startswith(" ") else lines_of(text)

@@ -16,7 +16,19 @@ from cvcore.words import quoted
 _WESTERN, _CENTRAL = "cp1252", "cp1250"
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Western files are too often mistaken for the code pages that are left out.
-_DETECTED = (*_UNICODE, "latin-1", _WESTERN, "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp949")
+_DETECTED = (
+    *_UNICODE,
+    "latin-1",
+    _WESTERN,
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp1255",
+    "cp1256",
+    "cp949",
+    "gb18030",
+    "cp874",
+)
 _PAGE_BYTES, _MOST_PAGES = 1024, 256
 _NOT_LETTERS = (string.digits + string.punctuation + string.whitespace).encode()
 _TO_BARS = bytes.maketrans(_NOT_LETTERS, b"|" * len(_NOT_LETTERS))

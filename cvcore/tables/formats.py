@@ -7,6 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -20,6 +21,7 @@ from cvcore.words import counted, listed, quoted
 Source = str | os.PathLike[str] | BinaryIO
 
 ADVICE = "Save the table as CSV, Excel, Parquet or ARFF."
+_PART_BYTES = 8 * limits.MEGABYTE
 _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
     rb"BM....\0\0\0\0|....ftyp(heic|avif)": "a picture",
@@ -34,11 +36,10 @@ _NOT_TABLES = {
 }
 
 
-def fetch(source: Source) -> bytes | pa.Buffer:
+def fetch(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
         try:
-            with open(os.path.expanduser(source), "rb") as file:
-                return fetch(file)
+            return _read_file(Path(os.path.expanduser(source)))
         except OSError as error:
             raise InputError(f"Cannot open {quoted(source)}: {error.strerror}. Check the path.") from error
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
@@ -48,19 +49,27 @@ def fetch(source: Source) -> bytes | pa.Buffer:
         size = source.seek(0, os.SEEK_END)
         limits.check_bytes(size, limits.MAX_BYTES)
         source.seek(0)
-    if isinstance(source, io.BufferedReader):  # Arrow's memory is several times quicker to fill than Python's
-        content = pa.allocate_buffer(size)
-        content = content[: source.readinto(content)]
-    else:
-        content = source.read(size)
+    content = source.read(size)
     limits.check_bytes(len(content), limits.MAX_BYTES)
     return content
 
 
-def file_of(source: Source) -> Path | None:
-    """The file on disk, if there is one that can be opened again."""
-    path = Path(os.path.expanduser(source)) if isinstance(source, str | os.PathLike) else None
-    return path if path and path.is_file() else None
+def _read_file(path: Path) -> bytes:
+    """A large one in parts at once, since filling new memory takes a core a third as long as parsing it."""
+    size = path.stat().st_size
+    if not _PART_BYTES < size <= limits.MAX_BYTES:
+        with path.open("rb") as file:
+            return fetch(file)
+    content = io.BytesIO(bytes(size))
+
+    def read_part(start: int) -> int:
+        with path.open("rb") as file, content.getbuffer() as whole:
+            file.seek(start)
+            return file.readinto(whole[start : start + _PART_BYTES])
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        content.truncate(sum(pool.map(read_part, range(0, size, _PART_BYTES))))
+    return content.getvalue()
 
 
 def unpack(content: memoryview) -> memoryview:

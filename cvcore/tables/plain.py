@@ -44,8 +44,9 @@ def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | Non
 def plain_kind(top: pa.ChunkedArray, mark: str | None, missing: str) -> pa.DataType:
     """What a parser can make of a column that starts with these cells, to the same effect as `plain_numbers`."""
     cells = top.filter(pc.not_equal(top, missing)) if missing else top
-    if cells.null_count < len(cells) and plain_numbers(top, mark) is not None:
-        for kind in (pa.int64(), pa.float64()) if mark == "." else (pa.int64(),):
+    if cells.null_count < len(cells) and (values := plain_numbers(top, mark)) is not None:
+        kinds = [pa.int64()] * (not (values > np.floor(values)).any()) + [pa.float64()] * (mark == ".")
+        for kind in kinds:
             with suppress(pa.ArrowInvalid):
                 return pc.ascii_ltrim(cells, " ").cast(kind).type
     return pa.string()

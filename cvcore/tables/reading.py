@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from cvcore.errors import InputError
 from cvcore.tables import formats
@@ -50,7 +49,7 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     options = checked_options(overrides)
     overrides = {option: value for option, value in overrides.items() if value is not None}
     content = formats.fetch(source)
-    grid = _read_grid(content, source, options)
+    grid = _read_grid(formats.unpack(memoryview(content)), options)
     body = lay_out(grid, options.header_row)
     check_column_names(options, list(body.columns))
     conventions = grid.conventions or Conventions.of(body.columns.values(), grid.reading.separator)
@@ -82,8 +81,7 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     )
 
 
-def _read_grid(fetched: bytes | pa.Buffer, source: formats.Source, options: Options) -> Grid:
-    content = formats.unpack(memoryview(fetched).cast("B"))
+def _read_grid(content: memoryview, options: Options) -> Grid:
     kind = formats.identify(content)
     if kind == "workbook":
         return read_workbook(bytes(content), options.sheet)
@@ -92,8 +90,7 @@ def _read_grid(fetched: bytes | pa.Buffer, source: formats.Source, options: Opti
     text, encoding = as_utf8(content, options.encoding)
     if not re.search(rb"\S", text):
         raise InputError(EMPTY)
-    file = formats.file_of(source) if text.obj is fetched else None
-    grid = read_arff(text, encoding) if is_arff(text) else read_delimited(text, file, encoding, options)
+    grid = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, options)
     return replace(grid, remarks=(*about_encoding(content, encoding, options.encoding), *grid.remarks))
 
 

@@ -13,7 +13,7 @@ from cvcore.tables.table import Reading, Recipe, Table
 
 def find_recipe(first_row: int, places: list[int], table: Table) -> Recipe | None:
     """`first_row` and `places` say where the data's rows start and its columns are in the file."""
-    content = bytes(table.origin)
+    content = table.origin
     for reader, keywords in _candidates(content, first_row, places, table):
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -8,9 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -32,10 +30,8 @@ _MOST_CHUNKED_COLUMNS = 100
 _KINDS = {pa.string(): pl.String, pa.int64(): pl.Int64, pa.float64(): pl.Float64}
 
 
-def read_regular(
-    text: memoryview, file: Path | None, lines: list[str], reading: Reading, options: Options
-) -> Grid | None:
-    """None if the text is not regular. `lines` are its first, and `file`, if given, holds the same text."""
+def read_regular(text: memoryview, lines: list[str], reading: Reading, options: Options) -> Grid | None:
+    """None if the text is not regular. `lines` are its first."""
     separator = str(reading.separator)
     rows = list(split_rows(lines, separator))
     width = len(rows[-1]) or max(map(len, rows))
@@ -47,7 +43,7 @@ def read_regular(
     missing = Counter(cell for row in rows for cell in row if cell and cell in MISSING).most_common(1)
     top, parser = (
         Grid(columns, reading, widths),
-        _Parser(text, file, lines, separator, missing[0][0] if missing else ""),
+        _Parser(text, lines, separator, missing[0][0] if missing else ""),
     )
     regular_from = max((number + 1 for number, row in enumerate(rows) if len(row) not in (0, width)), default=0)
     start = first_data_row(top, options.header_row)
@@ -64,7 +60,6 @@ def read_regular(
 @dataclass(frozen=True)
 class _Parser:
     text: memoryview
-    file: Path | None
     lines: list[str]
     separator: str
     missing: str
@@ -78,37 +73,40 @@ class _Parser:
             return self.split(start, kinds)
         below = self._below(start)
         if not has_leading_zeros(below[: limits.MEGABYTE], self.separator):
-            with ThreadPoolExecutor(1) as pool:
-                zeros, table = pool.submit(has_leading_zeros, below, self.separator), self.split(start, kinds)
+            if (cells := self._parse(start, kinds)) is None:
+                return None
+            with ThreadPoolExecutor(1) as pool:  # each takes one core
+                zeros, table = pool.submit(has_leading_zeros, below, self.separator), _as_arrow(cells)
             if not zeros.result():
                 return table
         return self.with_numbers(start, [pa.string() if kind == pa.int64() else kind for kind in kinds])
 
     def split(self, start: int, kinds: Sequence[pa.DataType]) -> pa.Table | None:
         """The rows from line `start` on, or None unless each is empty or has one field of each kind."""
+        cells = self._parse(start, kinds)
+        return None if cells is None else _as_arrow(cells)
+
+    def _parse(self, start: int, kinds: Sequence[pa.DataType]) -> pl.DataFrame | None:
         quoting = any('"' in line for line in self.lines)
         if quoting and has_escaped_quotes(self.text):
             return None
         words = {str(place): "" if kind == pa.string() else self.missing for place, kind in enumerate(kinds)}
         try:
-            with self.file.open("rb") if self.file else nullcontext(self._bytes()) as source:
-                cells = pl.read_csv(
-                    source,
-                    has_header=False,
-                    separator=self.separator,
-                    eol_char=self.lines[0][-1],
-                    skip_lines=start,
-                    n_rows=limits.most_rows(len(kinds)) + 1,
-                    schema={str(place): _KINDS[kind] for place, kind in enumerate(kinds)},
-                    null_values=words if quoting or self.missing else None,
-                )
+            cells = pl.read_csv(
+                self._bytes(),
+                has_header=False,
+                separator=self.separator,
+                eol_char=self.lines[0][-1],
+                skip_lines=start,
+                n_rows=limits.most_rows(len(kinds)) + 1,
+                schema={str(place): _KINDS[kind] for place, kind in enumerate(kinds)},
+                null_values=words if quoting or self.missing else None,
+            )
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             return None
         limits.check_shape(*cells.shape)
-        if self._has_short_rows(start, cells) or (any(words.values()) and _has_empty_rows(cells)):
-            return None
-        cells = cells.rechunk() if cells.width > _MOST_CHUNKED_COLUMNS else cells
-        return cells.to_arrow().cast(pa.schema(zip(cells.columns, kinds, strict=True)))
+        doubtful = self._has_short_rows(start, cells) or (any(words.values()) and _has_empty_rows(cells))
+        return None if doubtful else cells
 
     def _bytes(self) -> bytes:
         whole = self.text.obj
@@ -126,6 +124,12 @@ class _Parser:
         lacking = gaps * len(cells) - count_of(self.separator, below)
         lacking += sum(map(int, inside)) if count_of('"', below) else 0
         return lacking > 0 and lacking != gaps * len(re.findall(rb"\n(?=\r?\n)", below))
+
+
+def _as_arrow(cells: pl.DataFrame) -> pa.Table:
+    table = (cells.rechunk() if cells.width > _MOST_CHUNKED_COLUMNS else cells).to_arrow()
+    columns = [column.cast(pa.string()) if column.type == pa.large_string() else column for column in table.columns]
+    return pa.table(columns, table.column_names)
 
 
 def _has_empty_rows(cells: pl.DataFrame) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
-import pyarrow as pa
 
 from cvcore.tables.remarks import Remark
 
@@ -36,7 +35,7 @@ class Table:
     frame: pd.DataFrame
     """Unique column names and index. Columns hold numbers, booleans, dates or text (dtype `str`)."""
     name: str
-    origin: bytes | pa.Buffer = field(repr=False)
+    origin: bytes = field(repr=False)
     """The file's bytes, or a fingerprint of a DataFrame's contents."""
     notes: tuple[str, ...] = ()
     """All that was assumed or changed, the messages of `questions` included."""

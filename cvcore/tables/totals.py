@@ -111,11 +111,9 @@ def _labelled_rows(columns: list[pa.ChunkedArray], height: int) -> int:
 
 def _summarises(data: np.ndarray, last: np.ndarray, loosely: bool) -> bool:
     """Whether a last cell is the column's sum or, `loosely`, near its sum, mean or median."""
-    if not loosely and not abs(last[0]) > np.fmax.reduce(np.abs(data[:1000])):
-        return False
+    if not loosely:
+        exceeds = abs(last[0]) > np.fmax.reduce(np.abs(data[:1000]))
+        return bool(exceeds and np.isclose(last[0], np.nansum(data, dtype=float), rtol=1e-4, atol=0))
     data = data[~np.isnan(data)]
-    if not len(data):
-        return False
-    total = data.sum(dtype=float)
-    summaries = [total, data.mean(), np.median(data)] if loosely else [total]
-    return bool(np.isclose(last[:, None], summaries, rtol=0.01 if loosely else 1e-4, atol=0).any())
+    summaries = [data.sum(dtype=float), data.mean(), np.median(data)] if len(data) else []
+    return bool(np.isclose(last[:, None], summaries, rtol=0.01, atol=0).any())
