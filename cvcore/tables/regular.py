@@ -40,11 +40,9 @@ def read_regular(text: memoryview, lines: list[str], reading: Reading, options: 
     if separator.startswith(" ") or width < 2 or spaced_quotes or not one_line_each:
         return None
     columns, widths = columns_from_rows(rows)
-    missing = Counter(cell for row in rows for cell in row if cell and cell in MISSING).most_common(1)
-    top, parser = (
-        Grid(columns, reading, widths),
-        _Parser(text, lines, separator, missing[0][0] if missing else ""),
-    )
+    gaps = Counter(cell for row in rows for cell in row if cell and cell in MISSING)
+    parser = _Parser(text, lines, separator, max(gaps, key=gaps.__getitem__, default=""))
+    top = Grid(columns, reading, widths)
     regular_from = max((number + 1 for number, row in enumerate(rows) if len(row) not in (0, width)), default=0)
     start = first_data_row(top, options.header_row)
     if regular_from <= start <= top.height / 2 and not (options.types or options.decimal):
@@ -87,16 +85,18 @@ class _Parser:
         return None if cells is None else _as_arrow(cells)
 
     def _parse(self, start: int, kinds: Sequence[pa.DataType]) -> pl.DataFrame | None:
-        quoting = any('"' in line for line in self.lines)
-        if quoting and has_escaped_quotes(self.text):
+        source, end = self._bytes(), self.lines[0][-1]
+        quoting = b'"' in source
+        if (quoting and has_escaped_quotes(self.text)) or (end == "\r" and b"\n" in source):
             return None
         words = {str(place): "" if kind == pa.string() else self.missing for place, kind in enumerate(kinds)}
         try:
             cells = pl.read_csv(
-                self._bytes(),
+                source,
                 has_header=False,
                 separator=self.separator,
-                eol_char=self.lines[0][-1],
+                eol_char=end,
+                quote_char='"' if quoting else None,
                 skip_lines=start,
                 n_rows=limits.most_rows(len(kinds)) + 1,
                 schema={str(place): _KINDS[kind] for place, kind in enumerate(kinds)},
@@ -105,24 +105,27 @@ class _Parser:
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             return None
         limits.check_shape(*cells.shape)
-        doubtful = self._has_short_rows(start, cells) or (any(words.values()) and _has_empty_rows(cells))
+        if quoting and start + len(cells) != count_of(end, self.text) + (self.text[-1] != ord(end)):
+            return None  # a quote that is never closed would swallow the rows below
+        doubtful = self._has_short_rows(start, cells, quoting) or (any(words.values()) and _has_empty_rows(cells))
         return None if doubtful else cells
 
     def _bytes(self) -> bytes:
+        """Polars takes no view, and a copy is needed only if the text was trimmed."""
         whole = self.text.obj
         return whole if isinstance(whole, bytes) and len(whole) == len(self.text) else bytes(self.text)
 
     def _below(self, start: int) -> memoryview:
         return self.text[len("".join(self.lines[:start]).encode()) :]
 
-    def _has_short_rows(self, start: int, cells: pl.DataFrame) -> bool:
+    def _has_short_rows(self, start: int, cells: pl.DataFrame, quoting: bool) -> bool:
         """Polars fills them in without a word, but the text then has too few separators."""
         if not cells[:, -1].has_nulls():
             return False
         below, gaps = self._below(start), cells.width - 1
         inside = (column.str.count_matches(self.separator, literal=True).sum() for column in cells.select(pl.col(str)))
         lacking = gaps * len(cells) - count_of(self.separator, below)
-        lacking += sum(map(int, inside)) if count_of('"', below) else 0
+        lacking += sum(map(int, inside)) if quoting else 0
         return lacking > 0 and lacking != gaps * len(re.findall(rb"\n(?=\r?\n)", below))
 
 

@@ -83,6 +83,11 @@ def test_a_file_read_in_parts_is_whole(tmp_path, monkeypatch):
     assert formats.fetch(path) == content
 
 
+def test_an_open_quote_far_down_swallows_no_rows():
+    rows = '1,"a, b"\n2,c\n' * 200
+    assert len(read("n,said\n" + rows + '3,"t\n4,"a, b"\n' + rows + '5,"t\n6,c\n').frame) == 804
+
+
 def test_plain_numbers_are_parsed_once_and_never_held_as_text(monkeypatch):
     schemas, parse = [], regular.pl.read_csv
     monkeypatch.setattr(regular.pl, "read_csv", lambda *a, **k: schemas.append(k["schema"]) or parse(*a, **k))
