@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the true score: that of the model fitted on all rows, on rows it never saw.
 
-    python -m benchmarks.calibration [DATA_FOLDER] [--seed 500000] [--replicates 280] [--store FOLDER]
+    python -m benchmarks.calibration [DATA_FOLDER] [--seed 800000] [--replicates 400] [--store FOLDER]
 
 Larger tables get fewer replicates. With `--store`, predictions are kept, so a change to the intervals can be tried
 without fitting again.
@@ -18,14 +18,14 @@ import pandas as pd
 
 import cvcore
 from cvcore import Model, Problem, techniques
-from cvcore.engine.worker import inside_task
+from cvcore.engine.work import inside_task
 from cvcore.problem import Task
 from cvcore.scoring import METRICS, Answers, Score
 from cvcore.scoring.intervals import quantile
 from cvcore.techniques import Splits, Technique
 
 TARGET = 0.92
-SIZES = {50: 1.0, 200: 0.75, 2000: 0.2}
+SIZES = {50: 1.0, 200: 0.75, 2000: 0.5}
 """Rows, and the share of the replicates that they get."""
 NEW_ROWS = 10_000
 """The most rows that a true score is measured on."""
@@ -104,10 +104,16 @@ def plan(problem: Problem) -> dict[str, tuple[Technique, list[Model]]]:
     }
 
 
+def rarest_class(problem: Problem) -> int:
+    """In how many rows, or groups, it occurs."""
+    units = np.arange(len(problem.y)) if problem.groups is None else problem.groups.to_numpy()
+    return min(len(np.unique(units[problem.outcomes == each])) for each in (0, 1)) if problem.y.nunique() > 1 else 0
+
+
 def replicate(source: Source, n_rows: int, seed: int) -> list[Trial]:
     random = np.random.default_rng([seed, n_rows])
     whole, seen = source(n_rows, random), np.arange(n_rows)
-    while whole.task == "classification" and np.bincount(whole.outcomes[:n_rows], minlength=2).min() < 3:
+    while whole.task == "classification" and rarest_class(whole.take(seen)) < 3:
         whole = source(n_rows, random)
     sample, runs = whole.take(seen), plan(whole)
     models = [model for _, pair in runs.values() for model in pair]
@@ -195,8 +201,8 @@ def report(table: pd.DataFrame) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=Path("../shared/data"), help="holds the real files")
-    parser.add_argument("--seed", type=int, default=500_000)
-    parser.add_argument("--replicates", type=int, default=280, help="for the smallest tables")
+    parser.add_argument("--seed", type=int, default=800_000)
+    parser.add_argument("--replicates", type=int, default=400, help="for the smallest tables")
     parser.add_argument("--store", type=Path, help="a folder for predictions")
     options = parser.parse_args()
     inside_task.set(True)  # fits this small are quicker here than in workers

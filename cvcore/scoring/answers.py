@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from cvcore.engine import Predictions
+from cvcore.models import Learner
 from cvcore.problem import Problem
+from cvcore.scoring.squared import fitting_luck
 from cvcore.techniques import Splits
 
 Kept = TypeVar("Kept")
@@ -26,9 +28,13 @@ class Answers:
     n_parts: int
     n_classes: int
     positive: int | None
+    fitting_luck: float = 0.0
 
     @classmethod
-    def by_fold(cls, problem: Problem, splits: Splits, predictions: Predictions) -> "Answers":
+    def by_fold(
+        cls, problem: Problem, splits: Splits, predictions: Predictions, learner: Learner | None = None
+    ) -> "Answers":
+        """Intervals need the `learner` too."""
         probabilities = predictions.probabilities
         return cls(
             actual=problem.outcomes[splits.test_rows],
@@ -39,6 +45,7 @@ class Answers:
             n_parts=len(splits),
             n_classes=len(problem.classes),
             positive=None if problem.positive is None else problem.classes.tolist().index(problem.positive),
+            fitting_luck=0.0 if learner is None else fitting_luck(problem, learner),
         )
 
     @property

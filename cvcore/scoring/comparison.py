@@ -10,7 +10,7 @@ import pandas as pd
 from cvcore.errors import InputError
 from cvcore.scoring.difference import Difference, difference, loss_ratio
 from cvcore.scoring.intervals import LEVEL, ROUNDING
-from cvcore.scoring.result import BASELINE, Result
+from cvcore.scoring.result import BASELINE, Result, check_result
 from cvcore.scoring.sample import Sample
 
 SIGNIFICANT = 1 - LEVEL
@@ -63,8 +63,7 @@ def compare(result: Result, metric: str | None = None, *, margin: float | None =
     number of pairs by Holm's method. `a_better`, `b_better` and `same` are chances that add up to one, where `same`
     means within `margin` of each other. A pair that cannot be compared has NaN, and the reason in `note`.
     """
-    if not isinstance(result, Result):
-        raise InputError("compare needs a result. Make one with evaluate, giving it a list of models.")
+    check_result(result)
     if margin is None:
         margin = default_margin(result, metric)
     elif not isinstance(margin, Real) or not 0 <= float(margin) < math.inf:

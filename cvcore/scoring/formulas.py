@@ -8,6 +8,7 @@ from functools import reduce
 import numpy as np
 
 from cvcore.scoring.answers import Answers, Ladder, ratio
+from cvcore.scoring.squared import NORMAL_SPREAD, unseen_misses
 
 
 class Formula(ABC):
@@ -34,6 +35,10 @@ class Formula(ABC):
     def cost_of_guessing(self, answers: Answers, share: float) -> float:
         """For a score with one limit: how far from it a perfect model falls by guessing on this share of the rows."""
         return share
+
+    def cautious_variance(self, answers: Answers, seen: float, n_rows: int) -> float:
+        """For a score with one limit: the relative variance of its mean loss, given that which the test rows show."""
+        return seen
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,12 @@ class MeanLoss(RowMean):
         return (share * (answers.kept(self.guessing) or 1.0)) ** self.power
 
 
-class RootMeanLoss(MeanLoss):
+class MeanSquare(MeanLoss):
+    def cautious_variance(self, answers: Answers, seen: float, n_rows: int) -> float:
+        return max(seen, NORMAL_SPREAD / n_rows) + _hidden(answers, n_rows)
+
+
+class RootMeanSquare(MeanSquare):
     power = 0.5
 
     def score(self, answers: Answers) -> np.ndarray:
@@ -88,6 +98,15 @@ class Explained(Formula):
 
     def limits(self, answers: Answers) -> tuple[float, float]:
         return -np.inf, 1.0
+
+    def cautious_variance(self, answers: Answers, seen: float, n_rows: int) -> float:
+        # The error and the target's variance move together, except for the share that is explained.
+        normal = 2 * NORMAL_SPREAD * float(self.score(answers)[0]) / n_rows
+        return max(seen, normal) + _hidden(answers, n_rows)
+
+
+def _hidden(answers: Answers, n_rows: int) -> float:
+    return answers.fitting_luck + unseen_misses(answers.kept(squared_error), answers.actual, n_rows)
 
 
 @dataclass(frozen=True)

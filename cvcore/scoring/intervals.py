@@ -50,8 +50,9 @@ def log_interval(
     perfect = distance <= formula.cost_of_guessing(answers, ROUNDING)
     near = far = 0.0
     if not perfect:
+        of_loss = formula.cautious_variance(answers, variance / (distance * formula.power) ** 2, sample.n_rows)
         # The second term is the luck of fitting even one number, such as the baseline's average.
-        error = math.sqrt(variance / distance**2 + (2 * formula.power / sample.n_rows) ** 2)
+        error = formula.power * math.sqrt(of_loss + (2 / sample.n_rows) ** 2)
         factor = math.exp(min(reach * error, formula.power * math.log(WIDEST_RATIO)))
         near, far = distance / factor, distance * factor
     if perfect or answers.n_classes:

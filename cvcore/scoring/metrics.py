@@ -58,7 +58,8 @@ class Metric:
 
     @property
     def in_sentence(self) -> str:
-        return self.title.lower() if self.title[1:].islower() and self.key != "brier" else self.title
+        words = self.title.partition(" (")[0]
+        return words.lower() if words[1:].islower() and self.key != "brier" else words
 
     def format(self, value: float) -> str:
         """The one way that this metric is written."""
@@ -137,7 +138,7 @@ METRICS: dict[str, Metric] = {
         Metric(
             "mcc",
             "MCC",
-            "Agreement beyond chance: 0 is guessing and 1 is perfect (Matthews correlation).",
+            "Agreement beyond chance: 0 is chance and 1 is perfect (Matthews correlation).",
             "classification",
             formulas.Correlation(),
             "matthews_corrcoef",
@@ -148,7 +149,7 @@ METRICS: dict[str, Metric] = {
         Metric(
             "roc_auc",
             "ROC AUC",
-            "How often a row of the class is ranked above a row that is not: 0.5 is guessing.",
+            "How often a row of the class is ranked above a row that is not: 0.5 is chance.",
             "classification",
             formulas.RocArea(),
             "roc_auc",
@@ -159,7 +160,7 @@ METRICS: dict[str, Metric] = {
         Metric(
             "average_precision",
             "Average precision",
-            "Precision averaged over every cut-off. Guessing gets the class's share of the rows.",
+            "Precision averaged over every cut-off. The baseline gets the class's share of the rows.",
             "classification",
             formulas.PrecisionArea(),
             "average_precision",
@@ -203,10 +204,10 @@ METRICS: dict[str, Metric] = {
         ),
         Metric(
             "rmse",
-            "RMSE",
-            "Its typical miss, counting large ones more (root mean squared error). Lower is better.",
+            "Typical miss (RMSE)",
+            "How far off it is, counting large misses more (root mean squared error). Lower is better.",
             "regression",
-            formulas.RootMeanLoss(*_SQUARED),
+            formulas.RootMeanSquare(*_SQUARED),
             "neg_root_mean_squared_error",
             metrics.root_mean_squared_error,
             higher_is_better=False,
@@ -216,15 +217,15 @@ METRICS: dict[str, Metric] = {
             "MSE",
             "Its mean squared error. Lower is better.",
             "regression",
-            formulas.MeanLoss(*_SQUARED),
+            formulas.MeanSquare(*_SQUARED),
             "neg_mean_squared_error",
             metrics.mean_squared_error,
             higher_is_better=False,
         ),
         Metric(
             "mae",
-            "MAE",
-            "Its average miss, in the target's units (mean absolute error). Lower is better.",
+            "Average miss (MAE)",
+            "How far off it is, in the target's units (mean absolute error). Lower is better.",
             "regression",
             formulas.MeanLoss(formulas.absolute_error, guessing=lambda answers: float(answers.actual.std())),
             "neg_mean_absolute_error",

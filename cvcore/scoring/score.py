@@ -62,9 +62,9 @@ class Score:
         variance = sample.variance(self.influence())
         if not self.averaged or len(folds := self.folds[np.isfinite(self.folds)]) < 2:
             return variance
-        # Influence is on one ranking of all rows. Ranking within folds uses fewer pairs, so it can vary more.
+        # Influence is on one ranking of all rows. The folds' own spread is on the right pairs, but is noisy.
         separate_folds = min(len(folds), sample.n_rows * len(self.folds) / len(self.answers.actual))
-        return max(variance, float(folds.var(ddof=1)) / separate_folds)
+        return (variance + float(folds.var(ddof=1)) / separate_folds) / 2
 
     @cached_property
     def interval(self) -> tuple[float, float]:

@@ -55,6 +55,9 @@ def _claims(result: Result, score: Score, bar: Score) -> tuple[str, str]:
         target = quoted(result.problem.target)
         claim = f"explains about {score.estimate:.0%} of the variation in {target} on {rows} ({low:.0%} to {high:.0%})"
         return claim, "explains none"
+    if metric.key in ("rmse", "mae"):
+        misses = "typically misses by" if metric.key == "rmse" else "misses on average by"
+        return f"{misses} {score} on {rows}", f"misses by {metric.format(bar.estimate)}"
     return f"has {metric.in_sentence} {score} on {rows}", f"has {metric.format(bar.estimate)}"
 
 

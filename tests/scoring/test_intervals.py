@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.metrics import root_mean_squared_error
 
 import cvcore
 from cvcore import techniques
@@ -90,6 +91,44 @@ def test_copies_of_a_group_add_no_certainty():
     def interval(copies):
         columns = {"x": np.repeat(x, copies), "g": np.repeat(np.arange(60), copies)}
         problem = plain_problem(columns, np.repeat(y, copies), features=["x"], groups="g")
-        return cvcore.evaluate(problem, "linear", techniques.GroupKFold(5)).score(metric="rmse").interval
+        return cvcore.evaluate(problem, "linear", techniques.GroupKFold(5)).score(metric="mae").interval
 
     assert interval(10) == pytest.approx(interval(1), rel=0.03)
+
+
+def share_covered(draw, model, n_rows, tables):
+    """How often the RMSE's interval holds that of scikit-learn's fit on new rows."""
+    covered = 0
+    for seed in range(tables):
+        X, y = draw(np.random.default_rng(seed), n_rows + 3000)
+        problem = plain_problem({f"x{i}": each for i, each in enumerate(X.T)}, y, task="regression")
+        result = cvcore.evaluate(problem.take(np.arange(n_rows)), model, techniques.KFold(10))
+        fitted = result.pipeline().fit(problem.X[:n_rows], y[:n_rows])
+        low, high = result.score(metric="rmse").interval
+        covered += low <= root_mean_squared_error(y[n_rows:], fitted.predict(problem.X[n_rows:])) <= high
+    return covered / tables
+
+
+def test_a_line_through_long_tailed_columns_can_run_off():
+    def draw(random, n_rows):
+        X = random.lognormal(0, 1.5, (n_rows, 8))
+        return X, np.log(X[:, 0]) + 3 * random.normal(size=n_rows)
+
+    assert share_covered(draw, "ridge", 60, 60) >= 0.92
+
+
+def test_rare_wild_misses_may_not_have_come_up_yet():
+    def draw(random, n_rows):
+        X = random.uniform(-1, 1, (n_rows, 1))
+        noise = 0.1 * random.laplace(size=n_rows)
+        return X, np.where(random.random(n_rows) < 0.004, -X[:, 0], X[:, 0]) + noise
+
+    assert share_covered(draw, "ridge", 400, 60) >= 0.92
+
+
+def test_ordinary_errors_get_about_the_doubled_normal_interval():
+    random = np.random.default_rng(0)
+    x = random.normal(size=2000)
+    problem = plain_problem({"x": x}, 100 * x + random.normal(size=2000))
+    low, high = cvcore.evaluate(problem, "linear", techniques.KFold(10)).score(metric="mse").interval
+    assert np.log(high / low) == pytest.approx(2 * 1.96 * (2 * 2 / 2000) ** 0.5, rel=0.08)

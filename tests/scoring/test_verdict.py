@@ -23,7 +23,7 @@ def evaluated(sample, model=None):
         ),
         ("breast_cancer", "precision", r"has precision 9\d\.\d% \(.*\) on new rows\.$"),
         ("diabetes", None, r"explains about [45]\d% of the variation"),
-        ("diabetes", "mae", r"has MAE 4\d\.\d .*always answering the average has 6\d\.\d"),
+        ("diabetes", "mae", r"misses on average by 4\d\.\d .*always answering the average misses by 6\d\.\d"),
         ("speakers", None, "rows from a new speaker"),
         ("drift", "rmse", "later rows"),
     ],

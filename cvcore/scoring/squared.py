@@ -1,0 +1,62 @@
+"""What test rows hide about a squared error, as variances relative to its size.
+
+The constants were settled by simulation: see docs/statistics.md.
+"""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from cvcore.models import Learner
+from cvcore.models.preprocessing import column_kinds, encoded_width
+from cvcore.problem import Problem
+
+PER_COLUMN = 0.5
+PER_KURTOSIS = 3.0
+MOST_ROWS = 5_000
+"""Tails are measured on about this many rows. On larger tables they hardly count."""
+NORMAL_SPREAD = 2.0
+"""The variance of a squared normal error, over its squared mean."""
+HEAVY_SPREAD = 3.0
+WILD_MISS = 12.0
+"""A squared miss from one end of an evenly spread target to the other, in units of the target's variance."""
+MOST_FROM_WILD_MISS = 0.3
+
+_tails: WeakKeyDictionary[Problem, float] = WeakKeyDictionary()
+
+
+def fitting_luck(problem: Problem, learner: Learner) -> float:
+    """Few rows for many columns make a fit unsteady, and long-tailed columns let a line run far off on a new row."""
+    if problem.task != "regression" or learner.key == "baseline":
+        return 0.0
+    n_rows = len(problem.y)
+    luck = PER_COLUMN * min(encoded_width(problem), n_rows)
+    if learner.extrapolates:
+        if problem not in _tails:
+            _tails[problem] = _excess_kurtosis(problem)
+        luck += PER_KURTOSIS * _tails[problem]
+    return luck / n_rows**2
+
+
+def _excess_kurtosis(problem: Problem) -> float:
+    """Summed over the number columns. A column of 0 and 1 has no tail."""
+    rows = problem.X.iloc[:: 1 + len(problem.X) // MOST_ROWS]
+    values = rows[column_kinds(rows)[0]].to_numpy(float, na_value=np.nan)
+    values = values[:, ((values != 0) & (values != 1) & ~np.isnan(values)).any(axis=0)]
+    values = values[:, np.nanmax(values, axis=0) > np.nanmin(values, axis=0)]
+    squares = np.square(values - np.nanmean(values, axis=0))
+    squares /= np.nanmean(squares, axis=0)
+    total = float((np.nanmean(squares * squares, axis=0) - 3).sum())
+    # Past one column for each row, the weights are shared out among the columns.
+    return max(total, 0.0) * min(1.0, len(problem.y) / max(values.shape[1], 1))
+
+
+def unseen_misses(missed: np.ndarray, actual: np.ndarray, n_rows: int) -> float:
+    """Where a few rows make up much of the error, one more row could have been missed wildly."""
+    mean = float(missed.mean())
+    spread = float((missed / mean).var())
+    if spread <= HEAVY_SPREAD:
+        return 0.0
+    return (1 - HEAVY_SPREAD / spread) * min(
+        WILD_MISS * float(actual.var()) / (n_rows * mean), MOST_FROM_WILD_MISS
+    ) ** 2
