@@ -80,7 +80,7 @@ class Case:
         """The result's own technique, as the end of a sentence about its score."""
         splits = self.result.splits
         if getattr(self.result.technique, "shuffle", False) and splits.groups is None:
-            return "with random folds"
+            return "with shuffled folds"
         return f"with {splits.name}"
 
     @property

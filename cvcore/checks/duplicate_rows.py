@@ -22,7 +22,7 @@ def check(case: Case) -> Finding | None:
     accidents = Answer("Copies of one case", "with copies kept together", {"groups": None}, "recommended", current=kept)
     genuine = Answer(
         "Separate cases",
-        "with random folds" if kept else case.these_folds,
+        "with shuffled folds" if kept else case.these_folds,
         {"groups": False},
         "recommended",
         current=not kept,

@@ -16,7 +16,7 @@ def check(case: Case) -> Finding | None:
     if forward or (kept and timing and problem.overrides.get("time") is not False):
         familiar = f"on later rows of the same {plural}"
     else:
-        familiar = "with random folds" if kept else case.these_folds
+        familiar = "with shuffled folds" if kept else case.these_folds
     # A time column that the user named would otherwise outrank the groups.
     untimed = {"time": None} if problem.overrides.get("time") else {}
     new = Answer(

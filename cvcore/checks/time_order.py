@@ -29,7 +29,7 @@ def check(case: Case) -> Finding | None:
         mixed = f"on new {plural_of(entity)} in the same period"
         consequence = consequence if forward else f"The score is {mixed}, not on later rows."
     else:
-        mixed = "with random folds" if forward else case.these_folds
+        mixed = "with shuffled folds" if forward else case.these_folds
     # A group column that the user named would otherwise outrank time.
     ungrouped = {"groups": None} if problem.overrides.get("groups") else {}
     later = Answer("Later rows", "on later rows", {"time": timing.column, **ungrouped}, "recommended", current=forward)

@@ -110,4 +110,5 @@ def beats_baseline(result: Result, model: str | None = None, metric: str | None 
     if min(sign * end for end in score.interval) > sign * baseline.estimate:
         return True
     is_loss = score.metric.task == "regression" or not score.metric.higher_is_better
-    return is_loss and loss_ratio(score, baseline).p_value < SIGNIFICANT
+    # The model is ahead, so half of the two-sided p is the chance of being so far ahead by luck.
+    return is_loss and loss_ratio(score, baseline).p_value / 2 < SIGNIFICANT

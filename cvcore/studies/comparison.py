@@ -54,7 +54,8 @@ def compare_models(result: Result, metric: str | None = None) -> ModelComparison
     found, correction = result.score(best.model, metric).metric, ""
     if (rivals := table[table.model != BASELINE].estimate.count()) > 1:
         own, corrected, low, high = map(found.format, (best.estimate, best.corrected, best.low, best.high))
-        first, luck = f"{result.title(best.model)} comes first with {own}", f"the luck of being the best of {rivals}"
+        place = "comes first" if table.model.iloc[0] == best.model else "comes next after the baseline,"
+        first, luck = f"{result.title(best.model)} {place} with {own}", f"the luck of being the best of {rivals}"
         if own == corrected:
             correction = f"{first} ({low} to {high}). Allowing for {luck} makes no difference."
         else:

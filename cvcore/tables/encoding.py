@@ -1,7 +1,8 @@
-"""Bytes -> UTF-8. chardet names the encoding."""
+"""Bytes -> UTF-8, and what to ask when the code page is a guess."""
 
 import codecs
-import string
+import re
+import sys
 
 import chardet
 import numpy as np
@@ -13,51 +14,30 @@ from cvcore.tables.options import ENCODINGS
 from cvcore.tables.remarks import Remark
 from cvcore.words import quoted
 
-_WESTERN, _CENTRAL = "cp1252", "cp1250"
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Western files are too often mistaken for the code pages that are left out.
-_DETECTED = (
-    *_UNICODE,
-    "latin-1",
-    _WESTERN,
-    "cp1251",
-    "cp1253",
-    "cp1254",
-    "cp1255",
-    "cp1256",
-    "cp949",
-    "gb18030",
-    "cp874",
-)
-_PAGE_BYTES, _MOST_PAGES = 1024, 256
-_NOT_LETTERS = (string.digits + string.punctuation + string.whitespace).encode()
-_TO_BARS = bytes.maketrans(_NOT_LETTERS, b"|" * len(_NOT_LETTERS))
-"""A bar favours no language, whereas a dash or a space beside £ does."""
+# With more code pages on offer, short Western files are mistaken for them.
+_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1", "cp1252")
+_CODE_PAGES = [name for name in ENCODINGS if name.startswith(("cp", "gb"))]
+_SHOWN_BYTES, _LONGEST_WORD = 20_000, 30
 
 
-def as_utf8(content: memoryview, told: str | None) -> tuple[memoryview, str]:
+def as_utf8(content: bytes, told: str | None) -> tuple[memoryview, str]:
     """The text in UTF-8, and the encoding it came in."""
-    encoding = told or chardet.detect(_sample(content), include_encodings=_DETECTED, compat_names=False)["encoding"]
+    # Any smaller cap, even one past the end, makes chardet copy the bytes twice.
+    encoding = told or chardet.detect(
+        content, max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False
+    ).get("encoding")
     if encoding is None:
         raise InputError(f"This file holds neither text nor a table in a known format. {ADVICE}")
     try:
         if encoding == "ascii" and not told:
-            return content, "utf-8"
+            return memoryview(content), "utf-8"
         if encoding in ("utf-8", "utf-8-sig"):
-            return _checked_utf8(content[3 * (content[:3] == codecs.BOM_UTF8) :]), encoding
+            return _checked_utf8(memoryview(content.removeprefix(codecs.BOM_UTF8))), encoding
         return memoryview(str(content, encoding).removeprefix("\ufeff").encode()), encoding
     except (LookupError, ValueError) as error:
         raise InputError(
             f"The file is not {quoted(encoding)} text. Choose another encoding, or save it as UTF-8."
         ) from error
-
-
-def _sample(content: memoryview) -> bytes:
-    """chardet weighs only the start of what it is given, and expects prose: a table's accents can be anywhere."""
-    starts = np.arange(0, len(content), _PAGE_BYTES)
-    accented = starts[np.maximum.reduceat(np.frombuffer(content, np.uint8), starts) > 127][:_MOST_PAGES].tolist()
-    words = b"".join(content[start : start + _PAGE_BYTES] for start in accented or [0]).translate(_TO_BARS)
-    return words.replace(b"|\0", b" \0")  # the byte order of UTF-16 is told from its spaces
 
 
 def _checked_utf8(text: memoryview) -> memoryview:
@@ -67,22 +47,34 @@ def _checked_utf8(text: memoryview) -> memoryview:
     return text
 
 
-def about_encoding(content: memoryview, encoding: str, told: str | None) -> list[Remark]:
-    """A code page is a guess, so a word is shown by which to judge it, beside its likeliest other reading."""
-    sample = b"" if encoding.startswith("utf") else _sample(content)
-    words = [word for word in sample.split(b"|") if not word.isascii()][:2000]
-    other = _CENTRAL if encoding == _WESTERN else _WESTERN
-    readings = [(word.decode(encoding, "replace"), word.decode(other, "replace")) for word in words]
-    if differing := [
-        (read, else_)
-        for read, else_ in readings
-        if read != else_ and len(read) > 1 and (other == _WESTERN or else_.isalpha())
-    ]:
-        name, (read, else_) = ENCODINGS.get(encoding, encoding), differing[0]
-        text = f"Read as {name} text: {quoted(read)} would be {quoted(else_)} in {ENCODINGS[other]} text."
-        return [Remark(text, (), "encoding", ((name, encoding), (ENCODINGS[other], other)), encoding)]
-    if told or not readings:
+def about_encoding(content: bytes, encoding: str, told: str | None) -> list[Remark]:
+    """A word by which the user can judge the code page, with its other readings if it looks foreign to this one."""
+    words = [] if encoding.startswith("utf") else _accented_words(content)
+    if doubtful := [word for word in words if _is_doubtful(word)]:
+        word = max(doubtful, key=lambda word: sum(byte > 127 for byte in word))
+        pages = dict.fromkeys([encoding, *_CODE_PAGES])
+        readings = {page: word.decode(page, "replace") for page in pages}
+        choices = tuple(
+            (f"{ENCODINGS.get(page, page)}: {read}", page)
+            for page, read in readings.items()
+            if page == encoding or (read != readings[encoding] and "\ufffd" not in read)
+        )
+        text = f"The file does not say which alphabet it uses. Is {quoted(readings[encoding])} spelt right?"
+        return [Remark(text, (), "encoding", choices, encoding)]
+    if told or not words:
         return []
-    return [
-        Remark(f"Read as Windows text, as in {quoted(readings[0][0])}. If letters look wrong, choose another encoding.")
-    ]
+    example = quoted(words[0].decode(encoding, "replace"))
+    return [Remark(f"Read as Western Windows text, as in {example}. If letters look wrong, choose another encoding.")]
+
+
+def _accented_words(content: bytes) -> list[bytes]:
+    start = max(int((np.frombuffer(content, np.uint8) > 127).argmax()) - _LONGEST_WORD, 0)
+    words = re.findall(rb"[A-Za-z\x80-\xff]{1,%d}" % _LONGEST_WORD, content[start : start + _SHOWN_BYTES])
+    return [word for word in words if not word.isascii()]
+
+
+def _is_doubtful(word: bytes) -> bool:
+    """Western words seldom have three accents in a row, or another spelling in Central European letters."""
+    central = word.decode("cp1250", "replace")
+    respelt = len(word) > 1 and central.isalpha() and central != word.decode("cp1252", "replace")
+    return respelt or re.search(rb"[\x80-\xff]{3}", word) is not None

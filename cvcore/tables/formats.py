@@ -7,9 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -21,7 +19,6 @@ from cvcore.words import counted, listed, quoted
 Source = str | os.PathLike[str] | BinaryIO
 
 ADVICE = "Save the table as CSV, Excel, Parquet or ARFF."
-_PART_BYTES = 8 * limits.MEGABYTE
 _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
     rb"BM....\0\0\0\0|....ftyp(heic|avif)": "a picture",
@@ -39,7 +36,8 @@ _NOT_TABLES = {
 def fetch(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
         try:
-            return _read_file(Path(os.path.expanduser(source)))
+            with open(os.path.expanduser(source), "rb") as file:
+                return fetch(file)
         except OSError as error:
             raise InputError(f"Cannot open {quoted(source)}: {error.strerror}. Check the path.") from error
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
@@ -54,40 +52,22 @@ def fetch(source: Source) -> bytes:
     return content
 
 
-def _read_file(path: Path) -> bytes:
-    """A large one in parts at once, since filling new memory takes a core a third as long as parsing it."""
-    size = path.stat().st_size
-    if not _PART_BYTES < size <= limits.MAX_BYTES:
-        with path.open("rb") as file:
-            return fetch(file)
-    content = io.BytesIO(bytes(size))
-
-    def read_part(start: int) -> int:
-        with path.open("rb") as file, content.getbuffer() as whole:
-            file.seek(start)
-            return file.readinto(whole[start : start + _PART_BYTES])
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        content.truncate(sum(pool.map(read_part, range(0, size, _PART_BYTES))))
-    return content.getvalue()
-
-
-def unpack(content: memoryview) -> memoryview:
+def unpack(content: bytes) -> bytes:
     """The file inside a gzip or zip archive; any other content as it is."""
     if _is_gzip(content):
         with archive_errors(), gzip.open(pa.BufferReader(content)) as file:
-            content = memoryview(file.read(limits.MAX_BYTES + 1))
+            content = file.read(limits.MAX_BYTES + 1)
     elif _is_zip(content) and not _is_zipped_workbook(content):
         with archive_errors(), zipfile.ZipFile(pa.BufferReader(content)) as archive:
             member = _only_member(archive)
             limits.check_bytes(member.file_size, limits.MAX_BYTES, "Unpacked, the file")
             with archive.open(member) as inner:
-                content = memoryview(inner.read(member.file_size + 1))
+                content = inner.read(member.file_size + 1)
     limits.check_bytes(len(content), limits.MAX_BYTES, "Unpacked, the file")
     return content
 
 
-def identify(content: memoryview) -> str:
+def identify(content: bytes) -> str:
     """'workbook', 'parquet' or 'text'."""
     if content[:4] == b"\xd0\xcf\x11\xe0" or (_is_zip(content) and _is_zipped_workbook(content)):
         return "workbook"
@@ -111,15 +91,15 @@ def archive_errors() -> Iterator[None]:
         raise InputError("The workbook or archive is cut short or damaged. Download it or save it again.") from error
 
 
-def _is_zip(content: memoryview) -> bool:
+def _is_zip(content: bytes) -> bool:
     return content[:4] in (b"PK\x03\x04", b"PK\x05\x06")
 
 
-def _is_gzip(content: memoryview) -> bool:
+def _is_gzip(content: bytes) -> bool:
     return content[:2] == b"\x1f\x8b"
 
 
-def _is_zipped_workbook(content: memoryview) -> bool:
+def _is_zipped_workbook(content: bytes) -> bool:
     with archive_errors(), zipfile.ZipFile(pa.BufferReader(content)) as archive:
         return not {"xl/workbook.xml", "content.xml"}.isdisjoint(archive.namelist())
 

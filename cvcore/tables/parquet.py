@@ -11,7 +11,7 @@ from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
 
 
-def read_parquet(content: memoryview) -> Grid:
+def read_parquet(content: bytes) -> Grid:
     try:
         return _grid(content)
     except InputError:
@@ -20,7 +20,7 @@ def read_parquet(content: memoryview) -> Grid:
         raise InputError("The Parquet file is cut short or damaged. Download it or save it again.") from error
 
 
-def _grid(content: memoryview) -> Grid:
+def _grid(content: bytes) -> Grid:
     file = pq.ParquetFile(pa.BufferReader(content))
     about = file.metadata
     limits.check_shape(about.num_rows, about.num_columns, spare_rows=0)

@@ -49,7 +49,7 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     options = checked_options(overrides)
     overrides = {option: value for option, value in overrides.items() if value is not None}
     content = formats.fetch(source)
-    grid = _read_grid(formats.unpack(memoryview(content)), options)
+    grid = _read_grid(formats.unpack(content), options)
     body = lay_out(grid, options.header_row)
     check_column_names(options, list(body.columns))
     conventions = grid.conventions or Conventions.of(body.columns.values(), grid.reading.separator)
@@ -81,10 +81,10 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     )
 
 
-def _read_grid(content: memoryview, options: Options) -> Grid:
+def _read_grid(content: bytes, options: Options) -> Grid:
     kind = formats.identify(content)
     if kind == "workbook":
-        return read_workbook(bytes(content), options.sheet)
+        return read_workbook(content, options.sheet)
     if kind == "parquet":
         return read_parquet(content)
     text, encoding = as_utf8(content, options.encoding)

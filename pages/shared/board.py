@@ -73,7 +73,7 @@ def _fold_picker(result: Result) -> int | None:
     else:
         number = choices.get("fold", None, lambda value: isinstance(value, int) and 1 <= value <= n_folds)
         hint = f"1 to {n_folds:,}"
-        st.number_input(label, 1, n_folds, None, placeholder=hint, help=about, width=170, **bound("fold", number))
+        st.number_input(label, 1, n_folds, number, placeholder=hint, help=about, width=170, **bound("fold", number))
     return None if number is None else int(number) - 1
 
 

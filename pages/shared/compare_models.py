@@ -61,7 +61,7 @@ def _rivals() -> list[str]:
         choices.put(RIVALS, [by_title[title] for title in titles] + [key for key in chosen if key == own])
 
     label = text.literal(f"{session.learner().title} against")
-    st.pills(label, list(by_title), selection_mode="multi", wrap=True, **bound(RIVALS, shown, change))
+    st.pills(label, list(by_title), selection_mode="multi", default=shown, wrap=True, **bound(RIVALS, shown, change))
     return [by_title[title] for title in shown]
 
 

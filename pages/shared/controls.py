@@ -17,15 +17,18 @@ _renewals = count()
 
 
 def bound(name: str, value: Any, on_change: Change | None = None) -> dict[str, Any]:
-    """Keywords that make any widget show `value`, and store what the user makes of it as the choice `name`."""
+    """Keywords that store what the user makes of a widget as the choice `name`.
+
+    Give the widget `value` as its default too. A value set through the session state is sent only once, and a
+    browser that missed it would show the first option, and report that as a choice.
+    """
     change = on_change or partial(choices.put, name)
     keys = st.session_state.setdefault("widget keys", {})
-    key = keys.get(name, name)
-    if key in st.session_state and st.session_state[key] != value:
+    key, last_shown = keys.get(name, (name, value))
+    if st.session_state.get(key, last_shown) != value:
         # A new widget: a browser that is behind would send the old value back, and it would pass for a choice.
-        key = keys[name] = f"{name} {next(_renewals)}"
-    if key not in st.session_state:
-        st.session_state[key] = value
+        key = f"{name} {next(_renewals)}"
+    keys[name] = key, value
 
     def changed() -> None:
         # Such a browser also reports on widgets that are gone, and Streamlit takes each report for a change.
@@ -56,7 +59,11 @@ def select(
             change(by_text[text])
 
     if widget in (st.segmented_control, st.pills):
-        look["required"] = True
+        look |= {"required": True, "default": shown}
+    elif widget is st.select_slider:
+        look["value"] = shown
+    else:
+        look["index"] = None if shown is None else list(by_text).index(shown)
     widget(label, list(by_text), **bound(name, shown, changed), **look)
 
 
@@ -86,11 +93,11 @@ def control(name: str, setting: Setting, value: Any = ..., on_change: Change | N
         widget: Any = st.selectbox if isinstance(setting.choices[-1], str) else st.select_slider
         select(label, name, options, value, on_change, widget, **look)
     elif isinstance(setting.default, bool):
-        st.toggle(label, **bound(name, value, on_change), **look)
+        st.toggle(label, value, **bound(name, value, on_change), **look)
     else:
         kind = type(setting.default)
         number: Callable[..., Any] = st.slider if setting.high <= LONGEST_SLIDER else st.number_input
-        number(label, kind(setting.low), kind(setting.high), **bound(name, kind(value), on_change), **look)
+        number(label, kind(setting.low), kind(setting.high), kind(value), **bound(name, kind(value), on_change), **look)
     return value
 
 

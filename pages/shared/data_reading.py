@@ -18,6 +18,7 @@ FORMATS = {"text": "Text", "workbook": "A workbook", "parquet": "A Parquet file"
 LAYOUT_OPTIONS = ("sheet", "header_row", "separator", "encoding")
 SHOWN_QUESTIONS, MOST_QUESTIONS = 3, 30
 SHOWN_NOTES = 6
+MOST_BUTTONS = 3
 HEADER_ROWS = 100
 
 
@@ -59,9 +60,8 @@ def _ask(number: int, question: Remark) -> None:
         labels = {label: label for label, _ in question.choices}
         chosen = next((label for label, value in question.choices if value == question.chosen), None)
         look = {"label_visibility": "collapsed"}
-        select(
-            text.literal(question.message), f"question {number}", labels, chosen, answer, st.segmented_control, **look
-        )
+        widget: Any = st.segmented_control if len(labels) <= MOST_BUTTONS else st.selectbox
+        select(text.literal(question.message), f"question {number}", labels, chosen, answer, widget, **look)
 
 
 def notes(table: Table, problem: Problem | None) -> None:

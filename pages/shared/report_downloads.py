@@ -29,8 +29,10 @@ def draw(story: Walkthrough) -> None:
     result, image_format = story.subject.result, value_of("image_format", IMAGE_FORMAT)
     st.subheader("Take it with you", anchor=False)
     left, right = st.columns([1, 2])
-    left.text_input("Title", placeholder=story.title, max_chars=150, **bound(TITLE, title))
-    right.text_area("Note", placeholder="Who it is for, or what to do next", height="content", **bound(NOTE, note))
+    left.text_input("Title", title, placeholder=story.title, max_chars=150, **bound(TITLE, title))
+    right.text_area(
+        "Note", note, placeholder="Who it is for, or what to do next", height="content", **bound(NOTE, note)
+    )
     report, script, sheets = st.columns(3, border=True)
     with report:
         made = partial(document, story, title, note, image_format)

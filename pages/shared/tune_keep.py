@@ -37,6 +37,7 @@ def draw(result: Result, key: Hashable, searched: Iterable[str]) -> None:
             "Use the tuned model on every page",
             help="The same as “Tune inside each fold” in the sidebar. Each fold then searches for itself, since a "
             "setting chosen on these rows would flatter the score.",
+            value=session.is_tuned(),
             **bound("keep tuned", session.is_tuned(), partial(choices.put, session.TUNED)),
         )
     with st.expander("How to load it", type="compact"):

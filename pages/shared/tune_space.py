@@ -27,6 +27,7 @@ def editor(model: Model) -> None:
         column.multiselect(
             f"{label_of(family, name)}: values to try",
             list(dict.fromkeys([*map(written, usual), *shown])),
+            shown,
             accept_new_options=True,
             placeholder="The usual values",
             help=" ".join([*([setting.help] if setting else []), "Type a value and press Enter to add it."]),

@@ -46,7 +46,7 @@ def upload(app, name, content):
 
 def key_of(app, name):
     """The key of the widget that now shows a choice."""
-    return app.session_state["widget keys"].get(name, name)
+    return app.session_state["widget keys"][name][0]
 
 
 def choose(app, name, option):

@@ -129,3 +129,10 @@ def test_a_browser_that_is_behind_cannot_bring_back_the_last_table():
     link_then = dict(app.query_params)
     assert "Predicting “y”" in words(settle(app._run(behind)))
     assert app.query_params == link_then
+
+
+def test_every_redraw_carries_the_choices_for_a_browser_that_missed_one():
+    app = open_page(data="iris", model="tree").run()
+    lists = [app.selectbox(key_of(app, name)) for name in ("source", "model")]
+    assert [each.options[each.proto.default] for each in lists] == [each.value for each in lists]
+    assert all(each.proto.default for each in lists)

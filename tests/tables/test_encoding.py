@@ -4,6 +4,9 @@ from tests.tables.saving import read
 
 TOWNS = {
     "cp1252": "Zürich Besançon Málaga Göteborg",
+    "cp1250": "Łódź Białystok Gdańsk Kraków",
+    "cp1257": "Rīga Liepāja Šiauliai Klaipėda",
+    "cp932": "東京 大阪 名古屋 札幌",
     "cp1251": "Москва Омск Казань Самара",
     "cp1253": "Αθήνα Πάτρα Ηράκλειο Λάρισα",
     "cp1254": "İstanbul Eskişehir Muğla Diyarbakır",
@@ -15,6 +18,7 @@ TOWNS = {
     "utf-8": "Łódź Омск 東京 Zürich",
     "utf-16-le": "Zürich Łódź Bern Genève",
 }
+RECOGNISED = ["cp1252", "utf-8", "utf-16-le"]
 
 
 def saved(towns, encoding, plain_rows=0):
@@ -23,8 +27,8 @@ def saved(towns, encoding, plain_rows=0):
 
 
 @pytest.mark.parametrize("plain_rows", [0, 40_000])
-@pytest.mark.parametrize("encoding", TOWNS)
-def test_code_pages_are_recognised_however_late_the_first_accent(encoding, plain_rows):
+@pytest.mark.parametrize("encoding", RECOGNISED)
+def test_encodings_are_recognised_however_late_the_first_accent(encoding, plain_rows):
     towns = TOWNS[encoding].split()
     assert read(saved(towns, encoding, plain_rows)).frame["town"].tolist()[-4:] == towns
 
@@ -35,13 +39,6 @@ def test_one_western_word_is_enough(word):
     assert table.frame["town"].iloc[-1] == word
 
 
-def test_a_code_page_that_is_not_recognised_still_opens_and_can_be_chosen():
-    content = saved(["東京、", "大阪"], "cp932")
-    assert read(content).frame["n"].tolist() == [0, 1]
-    assert read(content).notes
-    assert read(content, encoding="cp932").frame["town"][1] == "大阪"
-
-
 @pytest.mark.parametrize("form", ["Tea,£{}\r\n", "£{},-1\n", "-3;{} €\r\n"])
 def test_currency_signs_are_not_taken_for_letters(form):
     table = read("".join(map(form.format, range(12, 20))).encode("cp1252"))
@@ -49,17 +46,14 @@ def test_currency_signs_are_not_taken_for_letters(form):
     assert not table.questions
 
 
-@pytest.mark.parametrize(
-    ("towns", "encoding", "shown", "answer", "first"),
-    [
-        ("Łódź Białystok Gdańsk", "cp1250", "“£ódŸ” would be “Łódź”", "Central European", "Łódź"),
-        ("Омск Москва Казань", "cp1251", "“Омск” would be “Îìñê”", "Western", "Îìñê"),
-    ],
-)
-def test_a_word_with_two_readings_is_a_question(towns, encoding, shown, answer, first):
-    content = saved(towns.split(), encoding)
+@pytest.mark.parametrize("plain_rows", [0, 40_000])
+@pytest.mark.parametrize("encoding", [each for each in TOWNS if each not in RECOGNISED])
+def test_another_code_page_is_one_answer_away(encoding, plain_rows):
+    towns = TOWNS[encoding].split()
+    content = saved(towns, encoding, plain_rows)
     (question,) = read(content).questions
-    assert shown in question.message
+    (answer,) = [label for label, page in question.choices if page == encoding]
+    assert answer.partition(": ")[2] in towns
     answered = read(content, **question.answered({}, answer))
-    assert answered.frame["town"][0] == first
+    assert answered.frame["town"].tolist()[-4:] == towns
     assert not answered.open_questions

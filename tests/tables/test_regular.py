@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cvcore.errors import InputError
-from cvcore.tables import delimited, formats, read_table, regular
+from cvcore.tables import delimited, read_table, regular
 from tests.tables.saving import pick, read
 
 ODD_CELLS = [
@@ -75,12 +75,6 @@ def test_a_long_column_of_identifiers_is_tidied_like_any_text():
     ids = [f"{number}u" for number in range(60_000)]
     frame = read("id,x\n" + "".join(f" {cell},1\n" for cell in [*ids, "n/a", "5u"])).frame
     assert frame["id"].fillna("").tolist() == [*ids, "", "5u"]
-
-
-def test_a_file_read_in_parts_is_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "_PART_BYTES", 1000)
-    (path := tmp_path / "parts").write_bytes(content := np.random.default_rng(0).bytes(4567))
-    assert formats.fetch(path) == content
 
 
 def test_an_open_quote_far_down_swallows_no_rows():
