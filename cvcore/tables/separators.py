@@ -11,7 +11,7 @@ from cvcore.tables.cells import looks_like_value
 csv.field_size_limit(limits.MAX_BYTES)
 
 # Ties go to the separator that is least likely inside a value.
-_PREFERENCE = {"\t": 1.0, ";": 0.99, ",": 0.98, "|": 0.97, " ": 0.8, "  ": 0.79}
+_PREFERENCE = {"\t": 1.0, ";": 0.99, ",": 0.98, "|": 0.97, " ": 0.8, "  ": 0.7999}
 _UNSPLIT = re.compile(r'[\t;|"]|,(?! \D)|[\d%?]\s+[-$\d?]|\s\s|^\d+ .* -?[\d.]+$')
 
 
@@ -51,7 +51,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 def with_gaps_marked(lines: Iterable[str], spaces: str) -> Iterator[str]:
     """In columns lined up by spaces, an empty cell is only a wider gap. The full line above shows where it is."""
-    field = re.compile(r"\S+" if spaces == " " else r"\S+(?: \S+)*")
+    field = re.compile(r"\S+" if spaces == " " else r"\S+(?: \S+)*", re.ASCII)  # a no-break space is inside a cell
     full, width, full_lines = "", 0, 0
     for line in lines:
         count = len(field.findall(line)) if "  " in line and '"' not in line else 0

@@ -188,3 +188,14 @@ def test_a_list_of_definitions_as_long_as_the_data_is_not_the_data():
     definitions = [["name", "meaning"]] + [[f"v{row}", "what it is"] for row in range(12)]
     data = [["a", "b", "c"]] + [[row, row * row % 7, row % 2] for row in range(8)]
     assert read(workbook({"About": definitions, "Data": data})).reading.sheet == "Data"
+
+
+def test_one_rare_label_with_a_space_does_not_lose_its_row():
+    towns = ["Bern"] * 150 + ["New York"] + ["Oslo"] * 150
+    content = "n  town  size\n" + "".join(f"{n}  {town}  1.5\n" for n, town in enumerate(towns))
+    assert read(content.encode()).frame["town"].tolist() == towns
+
+
+def test_no_break_spaces_in_numbers_do_not_count_as_columns():
+    content = "n  amount  size\n" + "10  1\u00a0234.5  1.5\n" * 4 + "10  5  1.5\n" + "10  234.125  1.5\n" * 2
+    assert read(content.encode()).frame["amount"].tolist() == [1234.5] * 4 + [5, 234.125, 234.125]
