@@ -56,7 +56,7 @@ with st.container(key="lesson_page", gap="xsmall"):
     problem, obstacle = own_problem(lesson) if use_own else (None, "")
     if obstacle:
         with bar.container(key="obstacle"):
-            text.aside(f"{obstacle} A sample is shown instead.")
+            text.say(f"A sample is shown instead. {obstacle}")
     teach = partial(lesson.teach, problem, seed, **values)
     scenes = work.obtain("lesson", (key, problem and problem.key, seed, *values.values()), teach, label="The lesson")
     if scenes:

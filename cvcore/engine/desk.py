@@ -103,7 +103,7 @@ class Desk:
             old = self.requests.get(slot)
             if old and old.key == key:
                 return old
-            known = self._results.pop(self._owner, (slot, key))
+            known = self.take_back(slot, key)
             self._put_away(slot)
             work = compute if known is None else lambda: known
             self.requests[slot] = Request(key, work, seconds, self._owner, self._present)
@@ -115,11 +115,18 @@ class Desk:
             for slot in list(self.requests):
                 self._put_away(slot)
 
+    def put_by(self, slot: str, key: Hashable, value: Any) -> None:
+        """Keep it for as long as there is room."""
+        self._results.put(self._owner, (slot, key), value)
+
+    def take_back(self, slot: str, key: Hashable) -> Any:
+        return self._results.pop(self._owner, (slot, key))
+
     def _put_away(self, slot: str) -> None:
         if request := self.requests.pop(slot, None):
             request.job.cancel()
             if request.job.succeeded:
-                self._results.put(self._owner, (slot, request.key), request.job.value)
+                self.put_by(slot, request.key, request.job.value)
 
 
 def _abandon(requests: dict[str, Request], results: ByteCache, owner: Hashable) -> None:

@@ -191,6 +191,9 @@ def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Spl
             f"{where}: all its training rows are {quoted(problem.y.iloc[train[0]])}, so there is nothing to tell "
             "apart. Use stratified folds, or add rows of another class."
         )
+    if isinstance(learner, Model) and "n_neighbors <= n_samples_fit" in failure.cause:
+        rows = counted(len(train), "training row")
+        return InputError(f"{where}, which has {rows}. Choose at most that many neighbours (n_neighbors).")
     return InputError(
         f"{where}, which has {counted(len(train), 'training row')}: {failure.cause.rstrip('.')}. "
         "Change the model's settings, or choose another model or technique."

@@ -56,7 +56,7 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
 
 LESSON = Lesson(
     "Groups",
-    "Will it work for a new speaker?",
+    "Will it work for someone new?",
     {"model": MODEL},
     lambda choices: bundled("speakers"),
     _experiment,

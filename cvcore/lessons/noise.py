@@ -106,7 +106,7 @@ def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Sce
 
 LESSON = Lesson(
     "Leakage",
-    "How do you get 97% from noise?",
+    "How do you get a top score from noise?",
     {
         "columns": Setting(
             "Columns of noise", 5000, "How many there are to pick from.", (100, 200, 500, 1000, 2000, 5000)

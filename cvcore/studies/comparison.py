@@ -57,7 +57,7 @@ def compare_models(result: Result, metric: str | None = None) -> ModelComparison
         place = "comes first" if table.model.iloc[0] == best.model else "comes next after the baseline,"
         first, luck = f"{result.title(best.model)} {place} with {own}", f"the luck of being the best of {rivals}"
         if own == corrected:
-            correction = f"{first} ({low} to {high}). Allowing for {luck} makes no difference."
+            correction = f"{first}. Allowing for {luck} makes no difference."
         else:
             correction = f"{first}. Allowing for {luck}, expect {corrected} ({low} to {high})."
     return ModelComparison(result, found, table, compare(in_order, metric), conclusion(result, metric), correction)

@@ -49,7 +49,7 @@ class Tuning:
         said = f"The best setting is {self.described(self.best)}, at {best} in the search."
         if self.simplest == self.best:
             return said
-        return f"{said} A simpler one, {self.described(self.simplest)}, does about as well ({simplest})."
+        return f"{said} A simpler one, {self.described(self.simplest)}, gets {simplest}: the gap could be luck."
 
     @property
     def hint(self) -> str:

@@ -29,6 +29,8 @@ class Store:
     """The file that the link was made for, until it is uploaded or something else is chosen."""
     shared: dict[str, Any] = field(default_factory=dict)
     by_source: dict[str, dict[str, Any]] = field(default_factory=dict)
+    by_target: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)
+    """By source and target: what was chosen for a target that is no longer in use."""
     from_link: set[str] = field(default_factory=set)
 
     def home(self, name: str, source: str | None = None) -> dict[str, Any]:

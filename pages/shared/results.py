@@ -65,10 +65,16 @@ def label_subsample() -> None:
 
 
 def remember(name: str, value: Any) -> None:
-    """Leaves something for another page, for as long as the problem, technique and seed stay as they are."""
-    st.session_state[f"remembered {name}"] = (folds_key(), value)
+    """Leaves something for another page, to be recalled under the same problem, technique and seed."""
+    slot = f"remembered {name}"
+    held, earlier = st.session_state.get(slot, (None, None))
+    if earlier is not None and held != folds_key():
+        work.desk().put_by(slot, held, earlier)
+    st.session_state[slot] = (folds_key(), value)
 
 
 def recall(name: str) -> Any:
-    held, value = st.session_state.get(f"remembered {name}", (None, None))
-    return value if held == folds_key() else None
+    slot = f"remembered {name}"
+    if st.session_state.get(slot, (None, None))[0] != folds_key():
+        remember(name, work.desk().take_back(slot, folds_key()))
+    return st.session_state[slot][1]

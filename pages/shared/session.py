@@ -18,7 +18,8 @@ from cvcore.techniques import TECHNIQUES, Technique, recommend
 from pages.shared import choices, source, tune_space, work
 from pages.shared.controls import pick, value_of
 
-PROBLEM_CHOICES = ("target", "task", "positive", "features", "groups", "time")
+TARGET_CHOICES = ("task", "positive", "features")
+PROBLEM_CHOICES = ("target", *TARGET_CHOICES, "groups", "time")
 TECHNIQUE_SETTINGS = {name for kind in TECHNIQUES.values() for name in kind.settings()}
 TUNED = "tune.inside"
 Value = TypeVar("Value")
@@ -87,10 +88,19 @@ def _problem_overrides(table: Table) -> dict[str, Any]:
 def override(**changes: Any) -> None:
     """Changes keywords of `define_problem`; None goes back to the guess."""
     if target := changes.get("target"):
-        choices.clear("task", "positive", "features", *(n for n in ("groups", "time") if choices.get(n) == target))
+        _swap_target_choices(target)
+        choices.clear(*(name for name in ("groups", "time") if choices.get(name) == target))
     if "task" in changes:
         choices.clear("positive")
     choices.put_or_clear(changes)
+
+
+def _swap_target_choices(target: str) -> None:
+    """Each target keeps its own, so a column that was left out is still out on coming back to it."""
+    found, kept = problem_or_error(), choices.store().by_target
+    source, earlier = choices.store().source, found.target if isinstance(found, Problem) else choices.get("target")
+    kept[source, earlier] = {name: choices.get(name) for name in TARGET_CHOICES}
+    choices.put_or_clear(kept.get((source, target), dict.fromkeys(TARGET_CHOICES)))
 
 
 def seed() -> int:

@@ -144,7 +144,8 @@ def _technique(problem: Problem) -> None:
         _technique_control(chosen, name)
     try:
         fits = session.latest("fits", (problem.key, chosen), lambda: chosen.fits(problem))
-        text.aside(f"{counted(fits, 'fit')}. {chosen.use}")
+        size = counted(fits, "search", "searches") if session.is_tuned() else counted(fits, "fit")
+        text.aside(f"{size}. {chosen.use}")
     except InputError:
         text.aside(chosen.use)  # the page itself says what is missing
 

@@ -31,6 +31,10 @@ def draw(result: Result, key: Hashable, searched: Iterable[str]) -> None:
         "None of the folds' models: they only measured the method. "
         f"Keep the one refitted on all {len(result.problem.y):,} rows, with {described(final.learner, searched)}."
     )
+    if final.learner != result.run().learner:
+        text.aside(
+            "It searched all rows afresh. Settings that score alike swap easily, so its choice can be a new one."
+        )
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.download_button("Download the model", final.to_bytes, FILE, on_click="ignore", icon=":material/download:")
         st.toggle(

@@ -84,7 +84,8 @@ def _search(model: Model, metric: str, aside: Splits, aside_key: Hashable) -> Tu
         how = f" by {tuning.search.folds.technique.name}" if tuning else ""
         size = counted(len(tuned.candidates), "setting")
         hint = f"Scores are averages over the folds. {tuning.hint}" if tuning else ""
-        text.aside(f"{model.title}: {size} tried{how}, {counted(fits, 'fit')} in all. {hint}")
+        twice = ", half of them for training scores" if tuning and "training" in tuning.table else ""
+        text.aside(f"{model.title}: {size} tried{how}, {counted(fits, 'fit')} in all{twice}. {hint}")
     if tuning:
         figures.show(search_chart(tuning, figures.theme()), "search", "The score of each setting in the search.")
     return tuning

@@ -5,7 +5,7 @@ import pytest
 
 from cvcore import evaluation
 from pages.shared.compare_studies import STUDIES
-from tests.pages.app import choose, go_to, open_page, settle, upload, words
+from tests.pages.app import choose, go_to, key_of, open_page, settle, upload, words
 
 
 def click(app, label):
@@ -82,3 +82,20 @@ def test_a_model_without_settings_offers_those_that_have_some():
     app = open_page("tune", data="iris", model="lda")
     assert "has no settings to tune" in words(app)
     assert "The best setting is depth" in words(click(app, "Decision tree"))
+
+
+def test_the_report_keeps_a_comparison_while_another_table_is_looked_at():
+    def has_comparison(app):
+        return any("Other models" in each for each in app.pills[0].options)
+
+    app = go_to(open_page("compare", data="iris"), "report")
+    first = app.selectbox(key_of(app, "source")).value
+    assert has_comparison(app)
+    assert not has_comparison(choose(app, "source", app.selectbox(key_of(app, "source")).options[0]))
+    assert has_comparison(choose(app, "source", first))
+
+
+def test_too_many_neighbours_are_explained_in_words():
+    app = open_page(model="knn", **{"model.knn.n_neighbors": "100"})
+    upload(app, "small.csv", b"x,kind\n" + b"".join(b"%d,%c\n" % (i * 7 % 11, b"ab"[i % 2]) for i in range(30)))
+    assert "Choose at most that many neighbours" in words(app)

@@ -105,3 +105,9 @@ def test_uploads_past_the_servers_memory_wait_for_someone_to_leave(monkeypatch):
     del first.session_state["upload"]
     gc.collect()
     assert "60 rows" in words(upload(second, "second.csv", FILE)) and not second.error
+
+
+def test_a_left_out_column_is_still_out_on_coming_back_to_its_target(app):
+    edit(app, "size", role="left out")
+    assert columns(choose(app, "target", "zone")).loc["size", "role"] == "feature"
+    assert columns(choose(app, "target", "label")).loc["size", "role"] == "left out"

@@ -49,6 +49,7 @@ def script_zip(result: Result, model: str | None = None) -> bytes:
 def _write(source: Source, result: Result, model: str | None) -> str:
     check_result(result)
     problem, final = result.problem, literal(result.name(model))
+    searches = result.run(model).predictions.search is not None
     source.imported(sklearn.clone)
     path, *loading = data.reading(source, problem.table)
     cleaned = list(source.files)
@@ -69,6 +70,7 @@ def _write(source: Source, result: Result, model: str | None) -> str:
         [
             "# The model to keep learns from every row. Its scores above say what to expect of it.",
             f"final_model = clone(models[{final}]).fit(X, y)",
+            *['print("Its settings:", final_model.best_params_, file=sys.stderr)'] * searches,
         ],
     )
     definitions = splitters + scores.helpers(result)

@@ -67,6 +67,8 @@ def predicting(result: Result) -> Iterator[str]:
     yield "# Every model learns from a fold's training rows alone, then answers for its test rows."
     yield "tested = {name: [] for name in models}"
     yield "for fold, (train, test) in enumerate(folds):"
+    if any(run.predictions.search for run in result.runs.values()):
+        yield '    print(f"Searching in fold {fold + 1}...", file=sys.stderr)  # This can take minutes.'
     yield "    for name, model in models.items():"
     yield "        fitted = clone(model).fit(X.iloc[train], y.iloc[train])"
     yield "        actual, predicted = y.iloc[test].to_numpy(), fitted.predict(X.iloc[test])"
