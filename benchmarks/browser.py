@@ -32,8 +32,11 @@ STOPWATCH = """
 const watch = window.watch = { clicked: 0, changed: 0 };
 for (const kind of ["pointerup", "click", "keydown"])
   addEventListener(kind, () => watch.clicked = performance.now(), true);
+// A grid writes a hidden copy of itself into its canvas, for screen readers, on a timer after it is drawn.
+const isShown = target =>
+  !target.closest?.("canvas") && (target.parentElement ?? target).closest?.("[data-testid=stMain]");
 new MutationObserver(changes => {
-  if (changes.some(({ target }) => (target.parentElement ?? target).closest?.("[data-testid=stMain]")))
+  if (changes.some(({ target }) => isShown(target)))
     requestAnimationFrame(() => watch.changed = performance.now());
 }).observe(document, { subtree: true, childList: true, characterData: true });
 """
@@ -57,7 +60,7 @@ class Visitor:
         settle(self.page)
 
     def change(self, control: str, value: str) -> float:
-        """Milliseconds from the click to the frame with the last change to the main part of the page."""
+        """Milliseconds from the click to the frame with the last visible change to the main part of the page."""
         page = self.page
         if control == "Folds":
             page.get_by_test_id("stNumberInputStepUp").first.click()
