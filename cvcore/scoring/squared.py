@@ -40,15 +40,21 @@ def fitting_luck(problem: Problem, learner: Learner) -> float:
 
 def _excess_kurtosis(problem: Problem) -> float:
     """Summed over the number columns. A column of 0 and 1 has no tail."""
-    rows = problem.X.iloc[:: 1 + len(problem.X) // MOST_ROWS]
-    values = rows[column_kinds(rows)[0]].to_numpy(float, na_value=np.nan)
-    values = values[:, ((values != 0) & (values != 1) & ~np.isnan(values)).any(axis=0)]
-    values = values[:, np.nanmax(values, axis=0) > np.nanmin(values, axis=0)]
-    squares = np.square(values - np.nanmean(values, axis=0))
-    squares /= np.nanmean(squares, axis=0)
-    total = float((np.nanmean(squares * squares, axis=0) - 3).sum())
+    X, (numbers, categories) = problem.X, column_kinds(problem.X)
+    rows = X.iloc[:: 1 + len(X) // MOST_ROWS] if len(X) >= MOST_ROWS else X
+    values = (rows[numbers] if categories else rows).to_numpy(float)
+    gaps = np.isnan(values)
+    values = np.where(gaps, 0, values) if gaps.any() else values
+    counts = np.maximum(len(values) - gaps.sum(axis=0), 1)
+    squares = values - values.sum(axis=0) / counts
+    squares[gaps] = 0
+    squares *= squares
+    spread = squares.sum(axis=0)
+    tailed = (values * values != values).any(axis=0) & (spread > 0)
+    squares /= np.where(tailed, spread, np.inf)
+    kurtosis = (counts * np.einsum("ij,ij->j", squares, squares))[tailed]
     # Past one column for each row, the weights are shared out among the columns.
-    return max(total, 0.0) * min(1.0, len(problem.y) / max(values.shape[1], 1))
+    return max(float((kurtosis - 3).sum()), 0.0) * min(1.0, len(X) / max(len(kurtosis), 1))
 
 
 def unseen_misses(missed: np.ndarray, actual: np.ndarray, n_rows: int) -> float:
