@@ -53,8 +53,8 @@ def _claims(result: Result, score: Score, bar: Score) -> tuple[str, str]:
         return f"gets about {right} in {base:,} {rows} right ({least} to {most})", f"gets {rival}"
     if metric.key == "r2" and low >= 0:
         target = quoted(result.problem.target)
-        claim = f"explains about {score.estimate:.0%} of the variation in {target} on {rows} ({low:.0%} to {high:.0%})"
-        return claim, "explains none"
+        claim = f"explains about {score.estimate:.0%} of the variation in {target} on {rows}"
+        return f"{claim}, with {metric.in_sentence} {score}", "explains none"
     if metric.key in ("rmse", "mae"):
         misses = "typically misses by" if metric.key == "rmse" else "misses on average by"
         return f"{misses} {score} on {rows}", f"misses by {metric.format(bar.estimate)}"
