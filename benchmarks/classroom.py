@@ -36,6 +36,11 @@ PAUSE_SECONDS = (2, 6)
 MOST_SECONDS = 1200
 SETTINGS = "Model settings"
 ERRORS = "[data-testid=stException], [data-testid=stAlertContentError], [role=dialog]"
+# A deeper tree can give the very same page, so the end of a run counts as a change too.
+RUN_ENDS = """
+new MutationObserver(() => watch.changed = performance.now())
+  .observe(document, { subtree: true, attributeFilter: ["data-test-script-state"] });
+"""
 
 
 class Pupil(ABC):
@@ -91,7 +96,7 @@ class InChromium(Pupil):
         self.page = page = await self.browser.new_page(viewport={"width": 1280, "height": 720})
         page.set_default_timeout(MOST_SECONDS * 1000)
         page.on("pageerror", self._count_error)
-        await page.add_init_script(STOPWATCH)
+        await page.add_init_script(STOPWATCH + RUN_ENDS)
         async with self.door:
             await page.goto(f"{self.url}/?{self.query(0)}")
             seconds = await self._wait(0)
