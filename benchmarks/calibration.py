@@ -1,6 +1,6 @@
 """How often the 95% intervals hold the true score: that of the model fitted on all rows, on rows it never saw.
 
-    python -m benchmarks.calibration [DATA_FOLDER] [--seed 800000] [--replicates 400] [--store FOLDER]
+    python -m benchmarks.calibration [DATA_FOLDER] [--seed 900000] [--replicates 1000] [--store FOLDER]
 
 Larger tables get fewer replicates. With `--store`, predictions are kept, so a change to the intervals can be tried
 without fitting again.
@@ -25,7 +25,7 @@ from cvcore.scoring.intervals import quantile
 from cvcore.techniques import Splits, Technique
 
 TARGET = 0.92
-SIZES = {50: 1.0, 200: 0.75, 2000: 0.5}
+SIZES = {50: 1.0, 200: 0.5, 2000: 0.25}
 """Rows, and the share of the replicates that they get."""
 NEW_ROWS = 10_000
 """The most rows that a true score is measured on."""
@@ -201,8 +201,8 @@ def report(table: pd.DataFrame) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=Path("../shared/data"), help="holds the real files")
-    parser.add_argument("--seed", type=int, default=800_000)
-    parser.add_argument("--replicates", type=int, default=400, help="for the smallest tables")
+    parser.add_argument("--seed", type=int, default=900_000)
+    parser.add_argument("--replicates", type=int, default=1000, help="for the smallest tables")
     parser.add_argument("--store", type=Path, help="a folder for predictions")
     options = parser.parse_args()
     inside_task.set(True)  # fits this small are quicker here than in workers

@@ -17,7 +17,7 @@ from cvcore.engine.runner import run_tasks
 from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.engine.shortcuts.votes import TREE_WIDTH
 from cvcore.errors import InputError
-from cvcore.models import Learner, Model
+from cvcore.models import BASELINE, Learner, Model
 from cvcore.models.model import parts_of
 from cvcore.problem import Problem
 from cvcore.techniques import Splits
@@ -71,7 +71,7 @@ class _Run:
         self.listener = listener
         self.models = {i: each for i, each in enumerate(learners) if isinstance(each, Model) and _plain(each)}
         self.data = encode(problem)
-        if any(each.key != "baseline" for each in learners):
+        if any(each.key != BASELINE for each in learners):
             check_memory(self.data)
         self.size = Size.of(self.data, splits)
         self.pending = np.ones((len(learners), len(splits)), dtype=bool)

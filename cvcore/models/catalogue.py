@@ -22,6 +22,8 @@ from cvcore.models.preprocessing import column_kinds, encoded_width
 from cvcore.problem import Problem, Task
 from cvcore.settings import Setting
 
+BASELINE = "baseline"
+
 
 @dataclass(frozen=True)
 class Family:
@@ -76,7 +78,7 @@ def _converging(problem: Problem) -> dict[str, Any]:
 
 
 MODELS: dict[str, Family] = {
-    "baseline": Family(
+    BASELINE: Family(
         "Baseline",
         "Ignores the features and always gives the commonest class, or the average.",
         DummyClassifier,
@@ -212,4 +214,4 @@ MODELS: dict[str, Family] = {
 
 def models_for(task: Task) -> list[str]:
     """The keys that suit a task, without the baseline. The first is the default."""
-    return [key for key, family in MODELS.items() if key != "baseline" and family.estimator_class(task)]
+    return [key for key, family in MODELS.items() if key != BASELINE and family.estimator_class(task)]

@@ -37,7 +37,7 @@ class Formula(ABC):
         return share
 
     def cautious_variance(self, answers: Answers, seen: float, n_rows: int) -> float:
-        """For a score with one limit: the relative variance of its mean loss, given that which the test rows show."""
+        """For a score with one limit: the relative variance by which its mean loss may be worse, given that seen."""
         return seen
 
 
@@ -69,9 +69,17 @@ class MeanLoss(RowMean):
         return (share * (answers.kept(self.guessing) or 1.0)) ** self.power
 
 
+class LogLoss(MeanLoss):
+    def cautious_variance(self, answers: Answers, seen: float, n_rows: int) -> float:
+        # Confident mistakes are rare and costly, so the test rows tend to hold too few.
+        return seen + 1 / n_rows
+
+
 class MeanSquare(MeanLoss):
     def cautious_variance(self, answers: Answers, seen: float, n_rows: int) -> float:
-        return max(seen, NORMAL_SPREAD / n_rows) + _hidden(answers, n_rows)
+        # A skewed target's largest values are mostly missing from a sample. R² loses them from both its terms.
+        skewed = answers.kept(_skewness) ** 2 / n_rows
+        return max(seen, NORMAL_SPREAD / n_rows) + skewed + _hidden(answers, n_rows)
 
 
 class RootMeanSquare(MeanSquare):
@@ -106,7 +114,18 @@ class Explained(Formula):
 
 
 def _hidden(answers: Answers, n_rows: int) -> float:
-    return answers.fitting_luck + unseen_misses(answers.kept(squared_error), answers.actual, n_rows)
+    return answers.fitting_luck + unseen_misses(*answers.kept(_shape_of_errors), n_rows)
+
+
+def _shape_of_errors(answers: Answers) -> tuple[float, float]:
+    missed = answers.kept(squared_error)
+    mean = float(missed.mean())
+    return float((missed / mean).var()), float(answers.actual.var()) / mean
+
+
+def _skewness(answers: Answers) -> float:
+    standard = (answers.actual - answers.actual.mean()) / (answers.actual.std() or np.inf)
+    return float(standard**2 @ standard) / len(standard)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""95% intervals: Wilson's for a score between two limits, and one on the log scale for a score with one limit."""
+"""95% intervals: Wilson's for a score between two limits, and a gamma interval for a score with one limit."""
 
 import math
 
+import numpy as np
 from scipy.special import stdtrit
 
 from cvcore.scoring.answers import Answers
@@ -11,8 +12,6 @@ from cvcore.scoring.sample import Sample
 LEVEL = 0.95
 REFITTING = 2.0
 """Variance is doubled, as the model varies with its training rows too. The corrected t does so under leave-one-out."""
-WIDEST_RATIO = 10_000.0
-"""With one or two units nothing bounds a loss, so its interval stops at this multiple."""
 ROUNDING = 1e-12
 """A loss below this share of the cost of guessing is a perfect score."""
 
@@ -24,6 +23,13 @@ def quantile(freedom: float) -> float:
 def _reach(sample: Sample) -> float:
     """How many standard errors an interval goes each way."""
     return quantile(sample.n_units - 1) * math.sqrt(REFITTING)
+
+
+def class_mix_discount(influence: np.ndarray, sample: Sample, answers: Answers) -> float:
+    """Which classes the rows happen to be is no luck of the fit's. Less this, a doubled variance counts it once."""
+    totals = np.bincount(answers.actual, influence, answers.n_classes)
+    between = float((totals**2 / np.maximum(answers.counts[1][0], 1)).sum()) / len(influence) / sample.n_rows
+    return between * (1 - 1 / REFITTING)
 
 
 def wilson_interval(
@@ -41,20 +47,24 @@ def wilson_interval(
     return bottom + low * (top - bottom), bottom + high * (top - bottom)
 
 
-def log_interval(
+def gamma_interval(
     centre: float, variance: float, sample: Sample, formula: Formula, answers: Answers
 ) -> tuple[float, float]:
-    """The distance from the perfect score is multiplied and divided by one factor."""
+    """A mean loss is skewed like a gamma variable, whose cube root is close to normal (Wilson and Hilferty)."""
     (bottom, top), reach = formula.limits(answers), _reach(sample)
     distance = centre - bottom if math.isfinite(bottom) else top - centre
     perfect = distance <= formula.cost_of_guessing(answers, ROUNDING)
+
+    def moved(errors: float, of_loss: float) -> float:
+        # The second term is the luck of fitting even one number, such as the baseline's average.
+        root = 1 + errors * math.sqrt(of_loss + (2 / sample.n_rows) ** 2) / 3
+        return distance * max(root, 0.0) ** (3 * formula.power)
+
     near = far = 0.0
     if not perfect:
-        of_loss = formula.cautious_variance(answers, variance / (distance * formula.power) ** 2, sample.n_rows)
-        # The second term is the luck of fitting even one number, such as the baseline's average.
-        error = formula.power * math.sqrt(of_loss + (2 / sample.n_rows) ** 2)
-        factor = math.exp(min(reach * error, formula.power * math.log(WIDEST_RATIO)))
-        near, far = distance / factor, distance * factor
+        seen = variance / (distance * formula.power) ** 2
+        # What the test rows hide can only make the loss worse.
+        near, far = moved(-reach, seen), moved(reach, formula.cautious_variance(answers, seen, sample.n_rows))
     if perfect or answers.n_classes:
         # Mistakes as rare as this may not have come up yet.
         far = max(far, formula.cost_of_guessing(answers, reach**2 / (sample.n_rows + reach**2)))

@@ -175,7 +175,7 @@ METRICS: dict[str, Metric] = {
             "Log loss",
             "How far off its probabilities are, hardest on confident mistakes. Lower is better.",
             "classification",
-            formulas.MeanLoss(formulas.surprise, guessing=lambda answers: np.log(answers.n_classes)),
+            formulas.LogLoss(formulas.surprise, guessing=lambda answers: np.log(answers.n_classes)),
             "neg_log_loss",
             metrics.log_loss,
             higher_is_better=False,

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, check_made_by
-from cvcore.models import Learner
+from cvcore.models import BASELINE, Learner
 from cvcore.problem import Problem
 from cvcore.scoring.answers import Answers
 from cvcore.scoring.metrics import find_metric, metrics_for
@@ -19,7 +19,6 @@ from cvcore.scoring.score import Score
 from cvcore.techniques import Splits, Technique
 from cvcore.words import listed, quoted
 
-BASELINE = "baseline"
 View = TypeVar("View")
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cvcore.scoring.answers import Answers
-from cvcore.scoring.intervals import log_interval, wilson_interval
+from cvcore.scoring.intervals import class_mix_discount, gamma_interval, wilson_interval
 from cvcore.scoring.metrics import Metric
 from cvcore.scoring.sample import Sample
 from cvcore.techniques import Splits
@@ -57,9 +57,11 @@ class Score:
 
     @cached_property
     def variance(self) -> float:
-        """Of the estimate, were the fitted models fixed."""
-        sample = Sample.of(self.splits)
-        variance = sample.variance(self.influence())
+        """Of the estimate, before an interval doubles it for the luck of the fit."""
+        sample, influence = Sample.of(self.splits), self.influence()
+        variance = sample.variance(influence)
+        if self.answers.n_classes and self.metric.needs == "predicted":
+            variance -= class_mix_discount(influence, sample, self.answers.pooled)
         if not self.averaged or len(folds := self.folds[np.isfinite(self.folds)]) < 2:
             return variance
         # Influence is on one ranking of all rows. The folds' own spread is on the right pairs, but is noisy.
@@ -74,7 +76,7 @@ class Score:
     def interval_around(self, centre: float) -> tuple[float, float]:
         if math.isnan(centre):
             return np.nan, np.nan
-        method = wilson_interval if math.inf not in map(abs, self.limits) else log_interval
+        method = wilson_interval if math.inf not in map(abs, self.limits) else gamma_interval
         low, high = method(centre, self.variance, Sample.of(self.splits), self.metric.formula, self.answers.pooled)
         return min(float(low), centre), max(float(high), centre)
 

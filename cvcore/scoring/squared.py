@@ -7,30 +7,29 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cvcore.models import Learner
+from cvcore.models import BASELINE, Learner
 from cvcore.models.preprocessing import column_kinds, encoded_width
 from cvcore.problem import Problem
 
-PER_COLUMN = 0.5
-PER_KURTOSIS = 3.0
+PER_KURTOSIS = 4.0
 MOST_ROWS = 5_000
 """Tails are measured on about this many rows. On larger tables they hardly count."""
 NORMAL_SPREAD = 2.0
 """The variance of a squared normal error, over its squared mean."""
 HEAVY_SPREAD = 3.0
-WILD_MISS = 12.0
-"""A squared miss from one end of an evenly spread target to the other, in units of the target's variance."""
-MOST_FROM_WILD_MISS = 0.3
+WILD_MISS = 8.0
+"""A squared miss across most of the target's range, in units of the target's variance."""
+MOST_FROM_WILD_MISS = 0.5
 
 _tails: WeakKeyDictionary[Problem, float] = WeakKeyDictionary()
 
 
 def fitting_luck(problem: Problem, learner: Learner) -> float:
     """Few rows for many columns make a fit unsteady, and long-tailed columns let a line run far off on a new row."""
-    if problem.task != "regression" or learner.key == "baseline":
+    if problem.task != "regression" or learner.key == BASELINE:
         return 0.0
     n_rows = len(problem.y)
-    luck = PER_COLUMN * min(encoded_width(problem), n_rows)
+    luck = float(min(encoded_width(problem), n_rows))
     if learner.extrapolates:
         if problem not in _tails:
             _tails[problem] = _excess_kurtosis(problem)
@@ -57,12 +56,11 @@ def _excess_kurtosis(problem: Problem) -> float:
     return max(float((kurtosis - 3).sum()), 0.0) * min(1.0, len(X) / max(len(kurtosis), 1))
 
 
-def unseen_misses(missed: np.ndarray, actual: np.ndarray, n_rows: int) -> float:
-    """Where a few rows make up much of the error, one more row could have been missed wildly."""
-    mean = float(missed.mean())
-    spread = float((missed / mean).var())
+def unseen_misses(spread: float, gain: float, n_rows: int) -> float:
+    """Where a few rows make up much of the error, one more row could have been missed wildly.
+
+    `spread` is the squared errors' variance over their squared mean, and `gain` the target's variance over that mean.
+    """
     if spread <= HEAVY_SPREAD:
         return 0.0
-    return (1 - HEAVY_SPREAD / spread) * min(
-        WILD_MISS * float(actual.var()) / (n_rows * mean), MOST_FROM_WILD_MISS
-    ) ** 2
+    return (1 - HEAVY_SPREAD / spread) * min(WILD_MISS * gain / n_rows, MOST_FROM_WILD_MISS) ** 2

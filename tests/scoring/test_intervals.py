@@ -132,3 +132,24 @@ def test_ordinary_errors_get_about_the_doubled_normal_interval():
     problem = plain_problem({"x": x}, 100 * x + random.normal(size=2000))
     low, high = cvcore.evaluate(problem, "linear", techniques.KFold(10)).score(metric="mse").interval
     assert np.log(high / low) == pytest.approx(2 * 1.96 * (2 * 2 / 2000) ** 0.5, rel=0.08)
+
+
+def test_luck_in_the_classes_drawn_is_counted_once():
+    y = (np.arange(600) % 4 == 0).astype(int)
+    result = cvcore.evaluate(plain_problem({"x": np.arange(600) % 7}, y), "tree", techniques.StratifiedKFold(3))
+    expected = stats.binomtest(450, 600).proportion_ci(method="wilson")
+    assert result.score("baseline", "accuracy").interval == pytest.approx(tuple(expected), abs=0.001)
+
+
+def test_the_mean_square_of_normal_errors_gets_the_chi_squared_interval_on_half_the_rows():
+    y = np.random.default_rng(0).permutation(stats.norm.ppf((np.arange(400) + 0.5) / 400))
+    score = cvcore.evaluate(plain_problem({"x": np.arange(400) % 7}, y), "linear").score("baseline", "mse")
+    assert score.interval == pytest.approx(score.estimate * stats.chi2.ppf([0.025, 0.975], 200) / 200, rel=0.01)
+
+
+def test_a_skewed_target_has_larger_values_to_come():
+    def draw(random, n_rows):
+        X = random.normal(size=(n_rows, 2))
+        return X, np.exp(0.4 * (X[:, 0] + random.normal(size=n_rows)))
+
+    assert share_covered(draw, "ridge", 150, 60) >= 0.92

@@ -9,6 +9,7 @@ from cvcore.engine.batches import Cost
 from cvcore.engine.prepare import Encoded
 from cvcore.engine.shortcuts.folds import class_counts
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved
+from cvcore.models import BASELINE
 from cvcore.techniques import Splits
 
 
@@ -34,5 +35,5 @@ def _means(splits: Splits, y: np.ndarray) -> np.ndarray:
 
 
 SHORTCUT = Shortcut(
-    {"baseline": {}}, _solve, lambda size, _: Cost(0, 1e-8 * (size.tested if size.complements else size.rows))
+    {BASELINE: {}}, _solve, lambda size, _: Cost(0, 1e-8 * (size.tested if size.complements else size.rows))
 )
