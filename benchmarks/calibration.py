@@ -29,7 +29,8 @@ SIZES = {50: 1.0, 200: 0.5, 2000: 0.25}
 """Rows, and the share of the replicates that they get."""
 NEW_ROWS = 10_000
 """The most rows that a true score is measured on."""
-REPORTED = {"classification": ["accuracy", "f1", "roc_auc"], "regression": ["rmse", "r2"]}
+TARGETED = ["accuracy", "f1", "roc_auc", "rmse", "r2"]
+"""The metrics that the targets are set for."""
 SCENARIO = ["data", "technique", "model", "rows", "metric"]
 
 Source = Callable[[int, np.random.Generator], Problem]
@@ -143,7 +144,7 @@ def measured(trial: Trial, metric: str) -> dict[str, float]:
     if trial.technique.endswith("10-fold") and len(folds := score.folds[np.isfinite(score.folds)]) > 1:
         reach = quantile(len(folds) - 1) * folds.std(ddof=1) * (1 / len(folds) + 1 / 9) ** 0.5
         row |= {"t_covered": float(abs(folds.mean() - truth) <= reach), "t_width": 2 * reach}
-    return row if np.isfinite(score.estimate) else {}
+    return row if np.isfinite([score.estimate, truth]).all() else {}
 
 
 def simulate(folder: Path, seed: int, replicates: int, store: Path | None) -> pd.DataFrame:
@@ -155,7 +156,7 @@ def simulate(folder: Path, seed: int, replicates: int, store: Path | None) -> pd
                 for trial in stored(
                     store and store / f"{data} {n_rows} {each}", partial(replicate, source, n_rows, each)
                 ):
-                    for metric in REPORTED["classification" if trial.answers.n_classes else "regression"]:
+                    for metric in sorted(trial.truth, key=lambda metric: metric == "r2"):
                         scenario = dict(
                             zip(SCENARIO, (data, trial.technique, trial.model, n_rows, metric), strict=True)
                         )
@@ -173,7 +174,7 @@ def simulate(folder: Path, seed: int, replicates: int, store: Path | None) -> pd
 
 
 def print_table(values: pd.Series, pattern: str, missed: pd.Series) -> None:
-    """A cell holds the scenario's metrics in the order of `REPORTED`, with misses in bold."""
+    """A cell holds the scenario's metrics in the order of `TARGETED`, with misses in bold."""
     cells = values.map(pattern.format)
     cells = cells.mask(missed, "**" + cells + "**").groupby(SCENARIO[:-1], sort=False).agg(" / ".join)
     print("| Data | Technique | Model | " + " | ".join(f"{n_rows:,} rows" for n_rows in SIZES) + " |")
@@ -186,7 +187,9 @@ def print_table(values: pd.Series, pattern: str, missed: pd.Series) -> None:
     )
 
 
-def report(table: pd.DataFrame) -> None:
+def report(everything: pd.DataFrame) -> None:
+    targeted = everything.index.isin(TARGETED, level="metric")
+    table, others = everything[targeted], everything.coverage[~targeted]
     print_table(100 * table.coverage, "{:.1f}", table.coverage < TARGET)
     folds = table.dropna()
     print_table(folds.ratio, "{:.2f}", folds.ratio > 1)
@@ -196,6 +199,8 @@ def report(table: pd.DataFrame) -> None:
     )
     print(f"Narrowest interval of all: {table.narrowest.min():.3f}. Fewest replicates with an estimate, by rows:")
     print(table.replicates.groupby("rows").min().to_dict())
+    print(f"\nOther metrics cover under {TARGET:.0%} in these of their {others.count()} scenarios:")
+    print(others[others < TARGET].to_string())
 
 
 if __name__ == "__main__":

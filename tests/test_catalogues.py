@@ -10,7 +10,7 @@ from sklearn.tree import ExtraTreeRegressor
 
 import cvcore
 from cvcore.models import MODELS, Family, models_for
-from cvcore.scoring import METRICS, Metric, formulas
+from cvcore.scoring import METRICS, Metric, losses
 from cvcore.studies.cost import estimate
 from cvcore.techniques import TECHNIQUES, Splits, Technique
 from cvcore.techniques.technique import FOLDS, adjustable
@@ -23,7 +23,7 @@ def toys(monkeypatch):
     family = Family("Random tree", "Asks at random.", regressor=ExtraTreeRegressor, search={"max_depth": (1, 4)})
     monkeypatch.setitem(MODELS, "random_tree", family)
 
-    halved = formulas.MeanLoss(lambda answers: abs(answers.actual - answers.predicted) / 2, lambda answers: 1.0)
+    halved = losses.MeanLoss(lambda answers: abs(answers.actual - answers.predicted) / 2, lambda answers: 1.0)
     pinball = Metric(
         "pinball",
         "Pinball",

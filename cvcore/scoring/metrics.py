@@ -10,7 +10,7 @@ from sklearn import metrics
 
 from cvcore.errors import InputError
 from cvcore.problem import Task
-from cvcore.scoring import formulas
+from cvcore.scoring import formulas, losses
 from cvcore.scoring.answers import Answers, is_right
 from cvcore.words import listed, number, quoted
 
@@ -71,7 +71,7 @@ class Metric:
         return f"{value:z.3f}".replace("-", "−") if self.higher_is_better and abs(value) < 1 else number(value)
 
 
-_SQUARED = (formulas.squared_error, lambda answers: float(answers.actual.var()))
+_SQUARED = (losses.squared_error, lambda answers: float(answers.actual.var()))
 _ONE_CLASS = "the test rows are all of one class"
 
 METRICS: dict[str, Metric] = {
@@ -175,7 +175,7 @@ METRICS: dict[str, Metric] = {
             "Log loss",
             "How far off its probabilities are, hardest on confident mistakes. Lower is better.",
             "classification",
-            formulas.LogLoss(formulas.surprise, guessing=lambda answers: np.log(answers.n_classes)),
+            losses.LogLoss(losses.surprise, guessing=lambda answers: np.log(answers.n_classes)),
             "neg_log_loss",
             metrics.log_loss,
             higher_is_better=False,
@@ -186,7 +186,7 @@ METRICS: dict[str, Metric] = {
             "Brier score",
             "The mean squared error of its probabilities. Lower is better.",
             "classification",
-            formulas.Brier(formulas.squared_distance),
+            losses.Brier(losses.squared_distance),
             "neg_brier_score",
             metrics.brier_score_loss,
             higher_is_better=False,
@@ -197,7 +197,7 @@ METRICS: dict[str, Metric] = {
             "R²",
             "The share of the target's variation that it explains: 0 is no better than the average.",
             "regression",
-            formulas.Explained(),
+            losses.Explained(),
             "r2",
             metrics.r2_score,
             undefined="the test rows all have the same value",
@@ -207,7 +207,7 @@ METRICS: dict[str, Metric] = {
             "Typical miss (RMSE)",
             "How far off it is, counting large misses more (root mean squared error). Lower is better.",
             "regression",
-            formulas.RootMeanSquare(*_SQUARED),
+            losses.RootMeanSquare(*_SQUARED),
             "neg_root_mean_squared_error",
             metrics.root_mean_squared_error,
             higher_is_better=False,
@@ -217,7 +217,7 @@ METRICS: dict[str, Metric] = {
             "MSE",
             "Its mean squared error. Lower is better.",
             "regression",
-            formulas.MeanSquare(*_SQUARED),
+            losses.MeanSquare(*_SQUARED),
             "neg_mean_squared_error",
             metrics.mean_squared_error,
             higher_is_better=False,
@@ -227,7 +227,7 @@ METRICS: dict[str, Metric] = {
             "Average miss (MAE)",
             "How far off it is, in the target's units (mean absolute error). Lower is better.",
             "regression",
-            formulas.MeanLoss(formulas.absolute_error, guessing=lambda answers: float(answers.actual.std())),
+            losses.MeanLoss(losses.absolute_error, guessing=lambda answers: float(answers.actual.std())),
             "neg_mean_absolute_error",
             metrics.mean_absolute_error,
             higher_is_better=False,
