@@ -132,6 +132,15 @@ def changing_effect(d: Draft) -> pd.DataFrame:
     return d.finish()
 
 
+def separate_series(d: Draft) -> pd.DataFrame:
+    """Two to four places with a row a day. Each has its own level, and its own run of good and bad days."""
+    day, place = np.divmod(np.arange(d.rows), d.random.integers(2, 5))
+    runs = lfilter([0.6], [1, -0.8], d.random.normal(size=(d.rows, 4)), axis=0)
+    d.extra += [np.datetime64("2020-01-01") + day.astype("timedelta64[D]"), d.words(4)[place]]
+    d.shift = runs[day, place] * d.random.uniform(1.5, 3) + d.random.normal(0, 2, 4)[place]
+    return d.finish()
+
+
 def recoded_target(d: Draft) -> pd.DataFrame:
     y = d.target(d.score())
     if d.classes:
@@ -213,6 +222,14 @@ def idle_date(d: Draft) -> pd.DataFrame:
     return d.finish()
 
 
+def date_as_age(d: Draft) -> pd.DataFrame:
+    """Like a hire date: scattered over years, and a good predictor."""
+    days = d.random.integers(0, 365 * d.random.integers(10, 50), d.rows)
+    d.extra.append(np.datetime64("2020-01-01") - days.astype("timedelta64[D]"))
+    d.shift = (days / days.max()) ** d.random.uniform(0.5, 2) * d.random.uniform(2, 6)
+    return d.finish()
+
+
 def sorted_with_counter(d: Draft) -> pd.DataFrame:
     frame = d.finish().sort_values(d.random.choice(["out", "c0"]), kind="stable")
     return frame.assign(c99=np.arange(d.rows), c98=[f"{word}-{n}" for n, word in enumerate(d.words(d.rows))])
@@ -236,6 +253,7 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Trend": (trend, "timing"),
     "Wandering level": (wandering_level, "timing"),
     "Effect that changes with time": (changing_effect, "timing"),
+    "A few series, each running on by itself": (separate_series, "timing"),
     "Log without a clock": (log_without_clock, "timing"),
     "Target recoded, with a few errors": (recoded_target, "leaks"),
     "Number that the target is made from": (source_of_target, "leaks"),
@@ -249,8 +267,10 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Yes/no columns that repeat by chance": (chance_repeats, None),
     "Rating scales that repeat by chance": (rating_scales, None),
     "Date with no effect": (idle_date, None),
+    "Date that is an age": (date_as_age, None),
     "Sorted rows with identifiers": (sorted_with_counter, None),
     "Strong predictor": (strong_predictor, None),
+    "Strong predictor, 24 to 40 rows": (small(strong_predictor), None),
 }
 
 

@@ -2,7 +2,9 @@
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
+from cvcore.problem.columns import words_of
 from cvcore.problem.evidence import Entity
+from cvcore.problem.vocabulary import PLACES
 from cvcore.words import quoted
 
 
@@ -38,7 +40,7 @@ def check(case: Case) -> Finding | None:
 
 
 def plural_of(entity: Entity) -> str:
-    noun = entity.noun or "group"
+    noun = entity.noun or next((word for word in words_of(entity.column) if word in PLACES), "group")
     if noun == "person":
         return "people"
     return noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun.endswith("ch") else "s")

@@ -74,7 +74,7 @@ def class_markers(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray) ->
 
 
 def _luck(y: np.ndarray, tries: int) -> float:
-    return gammaln(len(y) + 1) - gammaln(np.bincount(y) + 1).sum() - np.log(tries)
+    return float(gammaln(len(y) + 1) - gammaln(np.bincount(y) + 1).sum() - np.log(tries))
 
 
 def _kappa(right: float, y: np.ndarray) -> float:
@@ -115,7 +115,9 @@ def amount_agreement(column: Column, rows: np.ndarray, ranks: np.ndarray, most_l
         codes = column.codes[rows] + 1
         errors = ranks - level_means(codes, ranks[:, None])[1][codes, 0]
         share = 1 - errors @ errors / (len(rows) - column.distinct - 1) / ranks.var()
-    return Agreement(column, float(share))
+    # A noisy copy has about as many values as the target. A few doses, or ages at weighing, were set beforehand.
+    coarse = share >= _SUSPECT_NUMBERS and column.distinct <= min(_MOST_BANDS, len(np.unique(ranks)) / 4)
+    return Agreement(column, float(share), CERTAIN if coarse or column.kind == "text" else _SUSPECT_NUMBERS)
 
 
 def is_banded(column: Column, rows: np.ndarray, y: np.ndarray) -> bool:
@@ -127,4 +129,6 @@ def is_banded(column: Column, rows: np.ndarray, y: np.ndarray) -> bool:
     gaps, steps = ranges[1:, 0] - ranges[:-1, 1], np.diff(np.unique(y))
     if len(y) - ranges[:, 2].max() < 15 or len(steps) < 2 * len(ranges):
         return False
-    return bool(gaps.min() > 0 and np.quantile(gaps, 0.25) <= 10 * np.median(steps))
+    # Rounding the target afterwards can leave a border's value on both sides.
+    on_borders = np.isin(y, ranges[1:, 0][gaps == 0]).mean()
+    return bool(gaps.min() >= 0 and on_borders < 0.05 and np.quantile(gaps, 0.25) <= 10 * np.median(steps))

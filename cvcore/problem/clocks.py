@@ -8,6 +8,7 @@ from cvcore.problem import vocabulary
 from cvcore.problem.columns import Column
 
 _MOST_CLOCKS, _MOST_COUNTERS = 4, 2
+_YEARS_OF_AN_AGE = 3
 _STAND_IN = 0.2
 """A share of rows at the last of many dates that marks it as a stand-in for "not yet"."""
 
@@ -23,6 +24,23 @@ def counters_among(columns: Sequence[Column]) -> list[Column]:
     return [column for column in columns if _is_counter(column)][:_MOST_COUNTERS]
 
 
+def may_be_an_age(clock: Column) -> bool:
+    """Dates scattered over years, with nothing in their name, order or spacing to say that rows happened then."""
+    words = set(clock.words)
+    if clock.kind != "date" or words <= vocabulary.CLOCKS | vocabulary.CYCLES or words & vocabulary.HAPPENINGS:
+        return False
+    steps = np.diff(np.unique(clock.numbers[~np.isnan(clock.numbers)]))
+    regular = np.isclose(steps, np.median(steps), rtol=0.15).mean() > 0.7
+    return bool(steps.sum() > _YEARS_OF_AN_AGE * 365 * 86400 and not regular and not _in_runs(clock))
+
+
+def _in_runs(column: Column) -> bool:
+    """Sorted, perhaps anew for each country or product."""
+    steps = np.diff(column.numbers[~np.isnan(column.numbers)])
+    rises, falls = (steps > 0).sum(), (steps < 0).sum()
+    return bool(min(rises, falls) <= 0.25 * (rises + falls))
+
+
 def _is_clock(column: Column) -> bool:
     words = set(column.words) - vocabulary.NUMBERING - vocabulary.CLOCK_QUALIFIERS
     if column.kind == "text" and not column.holds_periods:
@@ -33,7 +51,7 @@ def _is_clock(column: Column) -> bool:
         return False
     if stamped:
         return column.distinct < 20 or np.mean(column.numbers == np.nanmax(column.numbers)) < _STAND_IN
-    if column.is_sorted:
+    if column.is_sorted or (column.holds_years and _in_runs(column)):
         return True
     # Out of order, "time" may be a duration. Periods hold about equal numbers of rows, and go on past the end of
     # a calendar's cycle.
@@ -57,6 +75,8 @@ def _describes_the_thing(clock: Column, columns: Sequence[Column]) -> bool:
 
 def _is_counter(column: Column) -> bool:
     if column.kind != "number" or not vocabulary.NUMBERING.isdisjoint(column.words):
+        return False
+    if column.name.lower().endswith("id"):
         return False
     first = column.numbers[0]
     unit = 1e12 if first > 1e11 else 1e9

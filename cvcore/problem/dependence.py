@@ -60,6 +60,8 @@ def settle_dependence(
 
     if not (copies or found_timing):
         copies = _restamped(usable, columns[target])
+    elif copies and _only_look_alike(copies, hashes, columns[target], found):
+        copies = None
     leaks = find_leaks(survey, found, found_timing)
     evidence = Evidence(found or entity, copies, found_timing or timing, leaks)
     together = _together(entity, copies if entity is found and groups is not False else None)
@@ -76,6 +78,13 @@ def _restamped(usable: Sequence[Column], target: Column) -> Copies | None:
     if len(undated) == len(usable) or sum(column.continuous or column.distinct > 50 for column in undated) < 2:
         return None
     return find_copies([*undated, target], row_hashes([*undated, target]))
+
+
+def _only_look_alike(copies: Copies, hashes: np.ndarray, target: Column, entity: Entity | None) -> bool:
+    """Rows with the same features and other targets: a few twins, rows left blank, or one entity's rows."""
+    if not entity and copies.surplus - np.bincount(copies.labels).max() > 0.02 * len(hashes):
+        return False  # So many may be an entity that no column names.
+    return len(hashes) - len(pd.unique(hashes + row_hashes([target]))) < copies.surplus / 2
 
 
 def _shuffled(hashes: np.ndarray, copies: Copies | None) -> np.ndarray:

@@ -50,15 +50,17 @@ def other_names(entity: Entity, columns: Sequence[Column]) -> list[str]:
     return [c.name for c in labels if len(pd.unique(own * (c.distinct + 1) + c.codes)) <= c.distinct / 0.9]
 
 
-def _preference(entity: Entity) -> tuple[bool, bool, float]:
-    return entity.noun in vocabulary.PEOPLE, entity.noun is not None, entity.likeness
+def _preference(entity: Entity) -> tuple[bool, bool, bool, float]:
+    named_as_id = entity.column.lower().endswith("id") and not entity.example
+    return entity.noun in vocabulary.PEOPLE, entity.noun is not None, named_as_id, entity.likeness
 
 
 def _could_be_entity(column: Column) -> bool:
     if column.kind == "date" or column.continuous or column.holds_periods or not 3 <= column.distinct < column.present:
         return False
     subject = _subject(column.words)
-    if subject in vocabulary.NEVER_ENTITIES:
+    amount = column.kind == "number" and not (column.named_as_number or vocabulary.QUANTITIES.isdisjoint(column.words))
+    if amount or subject in vocabulary.NEVER_ENTITIES:
         return False
     if subject in vocabulary.CATEGORIES and not (column.distinct >= _MANY and _designed(column)):
         return False  # Except in a panel, such as every country in every year.
@@ -72,12 +74,12 @@ def _could_be_entity(column: Column) -> bool:
 
 def _subject(words: list[str]) -> str:
     """What a name is about: 'speaker' for 'Speaker Number', but 'age' for 'customer age'."""
-    return next((word for word in reversed(words) if word not in vocabulary.NUMBERING), "")
+    return next((word for word in reversed(words) if word not in vocabulary.NUMBERING | {"num"}), "")
 
 
 def _noun(words: list[str]) -> str | None:
     subject = _subject(words).removesuffix("id")
-    return subject if subject in vocabulary.ENTITIES and vocabulary.COUNTING.isdisjoint(words) else None
+    return subject if subject in vocabulary.ENTITIES and vocabulary.COUNTING.isdisjoint(words[:-1]) else None
 
 
 def _entity(column: Column, comparer: Comparer) -> Entity | None:
@@ -93,15 +95,16 @@ def _entity(column: Column, comparer: Comparer) -> Entity | None:
 
 def _by_name(column: Column, likeness: Likeness) -> bool:
     noun, many = _noun(column.words), column.distinct >= _MANY
-    if noun and (noun != column.words[-1] or column.named_as_id):
+    if noun and (column.words[-1] not in (noun, "num") or column.named_as_id):
         return True
     if column.named_as_id:
-        return many or likeness.features >= 0.1
+        return many or len(column.words) == 1 or likeness.features >= 0.1
     if not (noun or _value_noun(column)):
         return False
     alike = max(likeness.features, likeness.target) >= 0.1
     if _coded(column) or _designed(column):
-        return many or alike
+        enrolled = noun in vocabulary.PEOPLE and column.distinct >= _FEWEST and _coded(column) and _designed(column)
+        return many or alike or enrolled
     if noun in vocabulary.ALSO_KINDS and not many:
         alike = likeness.features >= 0.1  # Kinds move the target too.
     return (many and column.kind == "text") or (column.distinct >= _FEWEST and alike)

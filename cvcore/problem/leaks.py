@@ -1,6 +1,7 @@
 """Columns that give the target away, alone or as a simple sum or product."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,8 @@ from cvcore.problem.formulas import Formula, find_banded_sum, find_formula
 from cvcore.problem.survey import Survey, level_means, standardised
 
 _ROWS, _MOST_COLUMNS = 5000, 120
-_MOST_FORMULAS = 3
+_MOST_FORMULAS, _FAMILY = 3, 4
+_EXACT, _ALL = 0.99999, 1 - 1e-9
 _CLOSE_BEHIND = 4
 """In rows that a rival gets wrong."""
 
@@ -41,8 +43,11 @@ def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> 
         scored = [amount_agreement(column, rows, ranks, most_levels) for column in columns]
         scored += [Agreement(column, CERTAIN, how="bands") for column in columns if is_banded(column, rows, y)]
     # In a slow series, yesterday's value is almost today's, and it is known in time.
-    floor = 1 - 0.1 * (1 - timing.persistence) if timing else 0
-    alone = {each.column.name: each for each in _far_ahead(scored, floor) if not _has_rival(each, scored, rows, y)}
+    floor = min(1 - 0.1 * (1 - timing.persistence), _ALL) if timing else 0
+    suspects = [each for each in _far_ahead(scored, floor) if not _has_rival(each, scored, rows, y)]
+    if survey.task == "regression":
+        suspects = _one_of_a_family([each for each in suspects if not _shares_a_trend(each, timing, rows, y, floor)])
+    alone = {each.column.name: each for each in suspects}
     leaks = [Leak((name,), each.value, each.how, doubtful=each.doubtful) for name, each in alone.items()]
     if survey.task == "classification" and (markers := class_markers(columns, rows, y)):
         leaks.append(Leak(tuple(column.name for column in markers), 1, "sum"))
@@ -68,6 +73,23 @@ def _far_ahead(scored: Sequence[Agreement], floor: float) -> list[Agreement]:
     rest = max((each.value for each in scored if each.value < each.suspect_from), default=0)
     bar = 1 - (1 - rest) / 5
     return [each for each in scored if each.value >= max(floor, min(CERTAIN, max(each.suspect_from, bar)))]
+
+
+def _shares_a_trend(suspect: Agreement, timing: Timing | None, rows: np.ndarray, y: np.ndarray, floor: float) -> bool:
+    """All that rises with time agrees in rank. A leak follows the target's small moves as well."""
+    is_clock = timing is not None and timing.column == suspect.column.name
+    if not is_clock and (floor < CERTAIN or suspect.how != "value" or suspect.column.kind == "text"):
+        return False
+    values = suspect.column.numbers[rows]
+    x, y = standardised(np.column_stack([values, y])[~np.isnan(values)]).T
+    powers = np.vander(x, 2 if is_clock else 7)
+    return bool(1 - np.var(y - powers @ np.linalg.lstsq(powers, y)[0]) < floor)
+
+
+def _one_of_a_family(suspects: list[Agreement]) -> list[Agreement]:
+    """Several that are close to the target, but not it, are more often its earlier values: sales in 2021, 2022..."""
+    close = [each for each in suspects if each.how == "value" and each.value < _EXACT]
+    return [replace(each, doubtful=each in close and len(close) >= _FAMILY) for each in suspects]
 
 
 def _has_rival(suspect: Agreement, scored: Sequence[Agreement], rows: np.ndarray, y: np.ndarray) -> bool:

@@ -38,12 +38,15 @@ class Comparer:
     def likeness(self, name: str, sampled: pd.Series) -> Likeness:
         values, owners = self._values
         codes = pd.factorize(sampled, sort=True)[0] + 1
+        codes_in_all = codes.max()
         shared = (codes > 0) & (np.bincount(codes)[codes] > 1)
         levels, codes = np.unique(codes[shared], return_inverse=True)
         if len(levels) < 3:
             return Likeness()
         shares, beyond_chance = between_shares(codes, values if shared.all() else values[shared])
-        others = np.flatnonzero(owners != name)
+        # A team's abbreviation is the same in all its rows, which says nothing about its players.
+        alike = [each.name for each in self.survey.sampled if not each.continuous and each.distinct == codes_in_all]
+        others = np.flatnonzero((owners != name) & ~(np.isin(owners, alike) & (shares[: len(owners)] == 1)))
         target = shares[len(owners) :].mean() if beyond_chance[len(owners) :].mean() > 4 else 0
         outcomes = self.survey.target.codes[self.survey.sample[shared]]
         one_outcome = len(np.unique(codes + len(levels) * outcomes)) == len(levels)

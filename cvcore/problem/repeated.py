@@ -14,7 +14,7 @@ def measured_in_turn(column: Column, survey: Survey) -> bool:
     rows = survey.sample
     subjects = pd.factorize(column.series.iloc[rows], sort=True, use_na_sentinel=False)[0]
     occasions = (other for other in survey.sampled if _could_be_occasions(other, column))
-    if not any(_never_meet_twice(subjects, other.codes + 1) for other in occasions):
+    if not any(never_meet_twice(subjects, other.codes + 1) for other in occasions):
         return False
     # Growth hides the differences between subjects, and a steady effect of the number itself is a dose's.
     inputs, _ = survey.inputs(rows, without=column.name if column.kind == "text" else None)
@@ -30,7 +30,7 @@ def _could_be_occasions(other: Column, subjects: Column) -> bool:
     return other.name != subjects.name and enough and (timed or other.distinct < subjects.distinct)
 
 
-def _never_meet_twice(first: np.ndarray, second: np.ndarray) -> bool:
+def never_meet_twice(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether two rows hardly ever share both codes, although by chance many would."""
     by_chance = pairs_among(np.bincount(first)) * pairs_among(np.bincount(second)) / math.comb(len(first), 2)
     if by_chance < 6:

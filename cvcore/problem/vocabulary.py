@@ -69,6 +69,11 @@ CLOCKS = _words("year yr date datetime time timestamp period step t instant epoc
 CYCLES = _words("quarter month mnth week day weekday hour hr minute season")
 STAMPS = _words("date timestamp datetime")
 CLOCK_QUALIFIERS = _words("s ms sec secs seconds min elapsed unix utc event sample fiscal calendar reporting survey")
+HAPPENINGS = CLOCK_QUALIFIERS - {"s"} | _words(
+    "timestamp datetime datum fecha data when order ordered sale sales sold purchase purchased invoice transaction "
+    "payment paid trade visit admission admitted observation observed recorded measured measurement reported report "
+    "posted created issue issued booking delivery shipped claim incident match game inspection review sampled"
+)
 NOT_WHEN_OBSERVED = _words(
     "birth birthdate birthday born dob built founded established expiry expiration hire hired hiredate hiring join "
     "joined joining joindate signup since model manufacture manufactured release released launch "
@@ -84,9 +89,10 @@ AGES_BESIDE = {
 }
 """A name for time that is an age instead, in a table with such columns: vehicles, works, houses and staff."""
 NEVER_ENTITIES = CLOCKS | CYCLES | MEASURES | _words("count level range band")
-CATEGORIES = _words(
-    "type category class status grade state country region city neighbourhood neighborhood district zip "
-    "postal job occupation education colour color brand species gender make model postcode zipcode language currency "
-    "channel method source plan role department disposition"
+PLACES = _words("state country region city neighbourhood neighborhood district")
+CATEGORIES = PLACES | _words(
+    "type category class status grade zip postal job occupation education colour color brand species gender make "
+    "model postcode zipcode language currency channel method source plan role department disposition"
 )
+QUANTITIES = AMOUNTS - NUMBERING - {"num"} | _words("population income salary cost value")
 COUNTING = _words("of per in n num total")

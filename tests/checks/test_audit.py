@@ -71,6 +71,11 @@ def test_the_question_is_in_the_users_words():
     assert finding.effect.endswith("on speakers it has not heard.") and finding.columns == ("speaker",)
 
 
+def test_the_question_names_the_places_of_a_panel():
+    problem = define_problem(panel(3, 0).rename(columns={"shop_id": "country"}))
+    assert by_code(problem)["related-rows"].question == "Will you predict for new countries, or for these 20?"
+
+
 def test_without_measuring_nothing_is_fitted(monkeypatch):
     result = evaluate(sample("speakers"), "tree")
     monkeypatch.delattr("cvcore.evaluation.predict")

@@ -261,3 +261,74 @@ def test_a_short_list_of_kinds_or_durations_is_an_ordinary_feature(name, values)
     level = np.random.default_rng(0).integers(0, len(values), 200)
     problem = define_problem(plain(**{name: np.array(values)[level]}).assign(target=lambda f: f["a"] + level))
     assert problem.structure == "independent" and name in problem.X
+
+
+def test_a_date_with_a_neutral_name_is_an_age_unless_something_says_time():
+    random = np.random.default_rng(0)
+    days = random.integers(0, 7000, 400)
+    frame = plain(400, k=pd.Timestamp("2000") + pd.to_timedelta(days, "D"))
+    frame["target"] = frame["a"] + days / 1500 + random.normal(0, 0.2, 400)
+    problem = define_problem(frame)
+    assert (problem.structure, problem.evidence.timing) == ("independent", None) and "k" in problem.features
+    timed = [
+        frame.sort_values("k"),
+        frame.rename(columns={"k": "Date"}),
+        frame.assign(k=frame["k"].dt.to_period("M").dt.start_time),
+        frame.assign(k=pd.Timestamp("2000") + pd.to_timedelta(days, "h")),
+        frame.assign(target=frame["target"] + random.normal(0, 2, 70)[days // 100]),
+    ]
+    assert [define_problem(each).structure for each in timed] == ["time"] * 5
+
+
+def test_years_that_start_again_for_each_series_are_time():
+    year = np.concatenate([np.arange(1950, 2000), np.arange(1970, 2000, 2)])
+    assert define_problem(plain(65, year=year).assign(target=lambda f: f.a + year / 5)).structure == "time"
+
+
+def test_sixteen_years_are_enough_to_show_a_trend():
+    assert define_problem(plain(16, year=np.arange(2000, 2016)).assign(target=lambda f: f.year + f.a)).evidence.timing
+
+
+def test_a_few_series_that_wander_apart_are_tested_forward():
+    random = np.random.default_rng(0)
+    city, year = np.divmod(np.arange(120), 30)
+    frame = pd.DataFrame({"city": np.array(list("pqrs"))[city], "year": year + 1990})
+    steps = random.normal(size=(4, 30))
+    assert define_problem(frame.assign(target=100 * city + steps.cumsum(axis=1).ravel())).structure == "time"
+    assert define_problem(frame.assign(target=100 * city + steps.ravel())).evidence.timing is None
+
+
+def test_a_log_may_hold_whole_numbers():
+    assert define_problem((log() * 10).round().astype(int)).structure == "time"
+
+
+def test_a_row_number_in_a_file_sorted_along_a_curve_is_not_time():
+    frame = plain().assign(target=lambda f: f.a**2 + f.b / 3).sort_values("a").assign(k=np.arange(200))
+    assert define_problem(frame).evidence.timing is None
+
+
+@pytest.mark.parametrize(("name", "count"), [("ID", 10), ("Subject", 6), ("patient_num", 40)])
+def test_a_few_numbered_subjects_stay_together(name, count):
+    assert define_problem(plain(120, **{name: np.arange(120) % count})).groups.nunique() == count
+
+
+@pytest.mark.parametrize("name", ["population", "quarter_num", "household income"])
+def test_an_amount_or_a_period_that_repeats_is_not_an_entity(name):
+    frame = plain(**{name: np.arange(200) // 5 * 37})
+    frame[list("abcd")] += np.random.default_rng(0).normal(0, 2, (40, 4))[frame.index // 5]
+    assert define_problem(frame).evidence.entity is None
+
+
+def test_a_category_is_not_an_entity_for_having_an_abbreviation():
+    kind = np.arange(200) % 20
+    frame = plain(k=np.char.mod("kind %d", kind), short=np.char.mod("K%d", kind))
+    assert define_problem(frame).structure == "independent"
+
+
+def test_twins_and_blank_rows_with_other_targets_are_not_copies():
+    frame = plain(300).assign(target=lambda f: f.a + f.b)
+    twins, blank = frame.copy(), frame.copy()
+    twins.loc[:2, list("abcd")] = frame.loc[3:5, list("abcd")].to_numpy()
+    blank.loc[:20, list("abcd")] = np.nan
+    assert define_problem(twins).evidence.copies is None and define_problem(blank).evidence.copies is None
+    assert define_problem(pd.concat([frame, frame.assign(target=frame.c)], ignore_index=True)).evidence.copies

@@ -149,3 +149,28 @@ def test_a_column_for_each_class_leaks_and_feathers_alone_do_not():
 
 def test_the_class_renamed_in_a_tiny_table():
     assert "k" not in define_problem(plain(14, k=np.resize(["p", "q"], 14)).assign(target=np.arange(14) % 2)).X
+
+
+def test_sharing_a_trend_is_no_leak_and_a_logarithm_is():
+    steps = np.random.default_rng(0).uniform(0.1, 2, (2, 40)).cumsum(axis=1) + 20
+    frame = plain(40, year=np.arange(1980, 2020), prices=steps[0]).assign(target=steps[1])
+    assert leaks(frame) == []
+    assert leaks(frame.assign(k=np.log(frame["target"])), target="target") == [(("k",), "value")]
+
+
+def test_earlier_years_of_the_target_stay_with_a_question():
+    random = np.random.default_rng(0)
+    sales = np.exp(random.normal(0, 2, (200, 1)) + random.normal(0, 0.05, (200, 6)).cumsum(axis=1))
+    frame = pd.DataFrame(sales, columns=[*"abcde", "target"])
+    problem = define_problem(frame.assign(k=np.log(frame["target"])), "target")
+    assert problem.features == tuple("abcde") and len(problem.evidence.leaks) == 6
+
+
+def test_a_dose_that_all_but_settles_the_response_stays():
+    dose = np.resize(2.0 ** np.arange(10), 200)
+    assert leaks(plain(dose=dose).assign(target=lambda f: np.log2(dose) + 0.28 * f.a + 0.1 * np.sin(f.index))) == []
+
+
+def test_bands_of_a_target_that_was_rounded_afterwards():
+    weight = np.random.default_rng(0).normal(7, 1.3, 1000)
+    assert leaks(plain(1000, low=weight < 5.5).assign(target=weight.round(1))) == [(("low",), "bands")]
