@@ -222,14 +222,6 @@ def idle_date(d: Draft) -> pd.DataFrame:
     return d.finish()
 
 
-def date_as_age(d: Draft) -> pd.DataFrame:
-    """Like a hire date: scattered over years, and a good predictor."""
-    days = d.random.integers(0, 365 * d.random.integers(10, 50), d.rows)
-    d.extra.append(np.datetime64("2020-01-01") - days.astype("timedelta64[D]"))
-    d.shift = (days / days.max()) ** d.random.uniform(0.5, 2) * d.random.uniform(2, 6)
-    return d.finish()
-
-
 def sorted_with_counter(d: Draft) -> pd.DataFrame:
     frame = d.finish().sort_values(d.random.choice(["out", "c0"]), kind="stable")
     return frame.assign(c99=np.arange(d.rows), c98=[f"{word}-{n}" for n, word in enumerate(d.words(d.rows))])
@@ -267,7 +259,6 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Yes/no columns that repeat by chance": (chance_repeats, None),
     "Rating scales that repeat by chance": (rating_scales, None),
     "Date with no effect": (idle_date, None),
-    "Date that is an age": (date_as_age, None),
     "Sorted rows with identifiers": (sorted_with_counter, None),
     "Strong predictor": (strong_predictor, None),
     "Strong predictor, 24 to 40 rows": (small(strong_predictor), None),

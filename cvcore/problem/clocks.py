@@ -8,7 +8,6 @@ from cvcore.problem import vocabulary
 from cvcore.problem.columns import Column
 
 _MOST_CLOCKS, _MOST_COUNTERS = 4, 2
-_YEARS_OF_AN_AGE = 3
 _STAND_IN = 0.2
 """A share of rows at the last of many dates that marks it as a stand-in for "not yet"."""
 
@@ -22,16 +21,6 @@ def clocks_among(columns: Sequence[Column]) -> list[Column]:
 def counters_among(columns: Sequence[Column]) -> list[Column]:
     """Step counters and Unix times that have no telling name."""
     return [column for column in columns if _is_counter(column)][:_MOST_COUNTERS]
-
-
-def may_be_an_age(clock: Column) -> bool:
-    """Dates scattered over years, with nothing in their name, order or spacing to say that rows happened then."""
-    words = set(clock.words)
-    if clock.kind != "date" or words <= vocabulary.CLOCKS | vocabulary.CYCLES or words & vocabulary.HAPPENINGS:
-        return False
-    steps = np.diff(np.unique(clock.numbers[~np.isnan(clock.numbers)]))
-    regular = np.isclose(steps, np.median(steps), rtol=0.15).mean() > 0.7
-    return bool(steps.sum() > _YEARS_OF_AN_AGE * 365 * 86400 and not regular and not _in_runs(clock))
 
 
 def _in_runs(column: Column) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betainccinv, ndtri
 
-from cvcore.problem.clocks import clocks_among, counters_among, may_be_an_age
+from cvcore.problem.clocks import clocks_among, counters_among
 from cvcore.problem.columns import Column
 from cvcore.problem.evidence import Entity, Timing
 from cvcore.problem.repeated import never_meet_twice
@@ -27,7 +27,7 @@ def find_time(columns: Sequence[Column], survey: Survey, entity: Entity | None) 
     """The best time column, and the evidence that rows depend on it, or else on their place in the file."""
     clocks = clocks_among(columns)
     for clock in clocks:
-        if (timing := time_dependence(clock, survey)) and not _is_an_age(clock, timing, survey):
+        if timing := time_dependence(clock, survey):
             return clock, timing
     # An entity's rows tend to be numbered and listed together, which would look like dependence on that order.
     if clocks or entity:
@@ -36,17 +36,6 @@ def find_time(columns: Sequence[Column], survey: Survey, entity: Entity | None) 
         if timing := time_dependence(counter, survey, doubtful=True):
             return counter, timing
     return None, _logged_in_order(survey)
-
-
-def _is_an_age(clock: Column, timing: Timing, survey: Survey) -> bool:
-    """A hire date moves the target smoothly, as any feature does. Time also leaves close rows alike."""
-    if timing.sign == "relation" or not may_be_an_age(clock):
-        return False
-    rows = _in_order(clock, survey)
-    curves = standardised(np.polynomial.legendre.legvander(np.linspace(-1, 1, len(rows)), 5))
-    outcomes = survey.outcomes(rows)
-    rest = unexplained(np.hstack([survey.inputs(rows)[0], curves]), outcomes)
-    return bool(_neighbours(rest) * (rest * outcomes).mean() ** 2 < _LEAST_SHARE)
 
 
 def _logged_in_order(survey: Survey) -> Timing | None:

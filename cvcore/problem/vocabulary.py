@@ -69,11 +69,6 @@ CLOCKS = _words("year yr date datetime time timestamp period step t instant epoc
 CYCLES = _words("quarter month mnth week day weekday hour hr minute season")
 STAMPS = _words("date timestamp datetime")
 CLOCK_QUALIFIERS = _words("s ms sec secs seconds min elapsed unix utc event sample fiscal calendar reporting survey")
-HAPPENINGS = CLOCK_QUALIFIERS - {"s"} | _words(
-    "timestamp datetime datum fecha data when order ordered sale sales sold purchase purchased invoice transaction "
-    "payment paid trade visit admission admitted observation observed recorded measured measurement reported report "
-    "posted created issue issued booking delivery shipped claim incident match game inspection review sampled"
-)
 NOT_WHEN_OBSERVED = _words(
     "birth birthdate birthday born dob built founded established expiry expiration hire hired hiredate hiring join "
     "joined joining joindate signup since model manufacture manufactured release released launch "

@@ -263,21 +263,12 @@ def test_a_short_list_of_kinds_or_durations_is_an_ordinary_feature(name, values)
     assert problem.structure == "independent" and name in problem.X
 
 
-def test_a_date_with_a_neutral_name_is_an_age_unless_something_says_time():
+def test_a_trend_in_scattered_dates_is_time_in_any_row_order():
     random = np.random.default_rng(0)
     days = random.integers(0, 7000, 400)
     frame = plain(400, k=pd.Timestamp("2000") + pd.to_timedelta(days, "D"))
     frame["target"] = frame["a"] + days / 1500 + random.normal(0, 0.2, 400)
-    problem = define_problem(frame)
-    assert (problem.structure, problem.evidence.timing) == ("independent", None) and "k" in problem.features
-    timed = [
-        frame.sort_values("k"),
-        frame.rename(columns={"k": "Date"}),
-        frame.assign(k=frame["k"].dt.to_period("M").dt.start_time),
-        frame.assign(k=pd.Timestamp("2000") + pd.to_timedelta(days, "h")),
-        frame.assign(target=frame["target"] + random.normal(0, 2, 70)[days // 100]),
-    ]
-    assert [define_problem(each).structure for each in timed] == ["time"] * 5
+    assert define_problem(frame).structure == define_problem(frame.sort_values("k")).structure == "time"
 
 
 def test_years_that_start_again_for_each_series_are_time():
