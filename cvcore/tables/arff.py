@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cvcore.errors import InputError
 from cvcore.tables import limits
+from cvcore.tables.conventions import Conventions
 from cvcore.tables.delimited import lines_of
 from cvcore.tables.grid import Grid, columns_from_rows
 from cvcore.tables.scans import count_of
@@ -31,7 +33,11 @@ def read_arff(text: memoryview, encoding: str) -> Grid:
     zeros = [_fields(kind.strip("{}"))[0] if kind.startswith("{") else "0" for kind in kinds]
     columns, _ = columns_from_rows(_row(line, number, zeros) for number, line in enumerate(lines, 1))
     categories = frozenset(place for place, kind in enumerate(kinds) if kind.startswith("{"))
-    return Grid(columns, Reading("arff", encoding=encoding), names=names, categories=categories)
+    months_first = any(re.match(r"(?i:date)\s+\W?M", kind) for kind in kinds)  # as in date "MM/dd/yyyy"
+    conventions = replace(Conventions.of(columns, None), decimal=".", date_order="month" if months_first else None)
+    return Grid(
+        columns, Reading("arff", encoding=encoding), names=names, categories=categories, conventions=conventions
+    )
 
 
 def _attributes(lines: Iterator[str]) -> tuple[list[str], list[str]]:

@@ -11,7 +11,7 @@ from cvcore.tables.grid import Grid
 from cvcore.tables.totals import TOTAL
 
 _FOOTNOTE = re.compile(
-    r"[#*©]|```|\+?-{3}|\(?\d+ (rows?|records?)\b"
+    r"#(?!\d)|[*©]|```|\+?-{3}|\(?\d+ (rows?|records?)\b"
     r"|(sources?|notes?|generated|exported|printed|copyright|end of)\b",
     re.I,
 )
@@ -81,19 +81,20 @@ def second_table(grid: Grid, kept: np.ndarray, blank: np.ndarray, first_rows: li
 
 def footer(grid: Grid, kept: np.ndarray, head: list[list[str]]) -> np.ndarray:
     """The last rows, if they are notes: a few cells of words, set apart or unsuited to the column."""
-    last = np.flatnonzero(kept)[1:][-20:]
+    last = np.flatnonzero(kept)[-22:]
     used = [cells for cells in zip(*head[len(head) // 2 :], strict=True) if any(cells)]
     if len(used) < 2:
         return last[:0]
     first_holds_values = sum(map(looks_like_value, used[0])) > sum(map(bool, used[0])) / 2
     start = grid.height
-    for number in last[::-1]:
+    for number in last[:0:-1]:
         cells = [cell for cell in grid.rows(number, number + 1)[0] if cell]
-        if len(cells) > max(1, min(3, len(used) // 2)) or cells[0] in MISSING_VALUE or looks_like_value(cells[0]):
+        if len(cells) > max(1, min(3, len(used) // 2)) or cells[0] in MISSING or looks_like_value(cells[0]):
             break
         if TOTAL.fullmatch(cells[0]) and len(cells) > 1:
             break
-        after_gap = not kept[number - 1] and number > 1 and kept[number - 3 : number - 1].all()
+        above = last[last < number][-2:]
+        after_gap = not kept[number - 1] and len(above) == 2 and above[1] - above[0] == 1
         in_first_column = bool(grid.columns[0][int(number)].as_py())
         if after_gap or _FOOTNOTE.match(cells[0]) or (first_holds_values and in_first_column and len(cells) == 1):
             start = number

@@ -14,11 +14,15 @@ PADDING = " \t\r\n\0\x1a\u00a0\u200b\u202f\u3000\ufeff"
 _SPREADSHEET_ERRORS = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#FIELD!", "#ERROR!"),
     *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#N/D", "#¡VALOR!", "#¡DIV/0!", "#N/A N/A", "#n/a"),
+    *("#NOM?", "#NOMBRE!", "#¡REF!", "#¿NOMBRE?", "#¡NUM!", "#VALOR!", "#NOME?", "#NÚM!", "#VALORE!", "#RIF!"),
+    *("#N/B", "#DEEL/0!", "#WAARDE!", "#VERW!", "#NAAM?", "#GETAL!", "#N/D!", "#DZIEL/0!", "#ARG!", "#ADR!"),
+    *("#SAKNAS!", "#I/T", "#DIVISION/0!", "#Н/Д", "#ДЕЛ/0!", "#ЗНАЧ!", "#ССЫЛКА!", "#ИМЯ?", "#ЧИСЛО!"),
     *(f"Err:{code}" for code in range(501, 541)),
 )
-MISSING = frozenset(
-    ("", "?", "NA", "N/A", "n/a", "N/a", "n/A", "n.a.", "N.A.", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N")
-).union(_SPREADSHEET_ERRORS)
+_DATABASE_NULLS = ("NULL", "null", "(null)", "<null>", "[NULL]", "\\N", "0000-00-00", "0000-00-00 00:00:00")
+MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "N/a", "n/A", "n.a.", "N.A.", "<NA>", "NaN", "nan", "NaT")).union(
+    _SPREADSHEET_ERRORS, _DATABASE_NULLS
+)
 MISSING_VALUE = MISSING.union(("na", "Na", "NAN", "Null", "-", "--", "---", "–", "—", ".", "..", "...", ":"))
 """Missing among numbers or dates. Among labels, the extra ones can be labels."""
 
@@ -78,7 +82,10 @@ def among(cells: pa.Array, words: frozenset[str]) -> np.ndarray:
     return as_mask(pc.is_in(cells, pa.array(words, pa.string())))
 
 
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦₴]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|kr\.?|zł|Kč|Rs\.?|руб\.?)"
+CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱₦₴円元]|kr\.?|zł|Kč|Ft|R[sp]\.?|руб\.?"
+    r"|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|NZD|SGD|HKD|CNY|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|AED)"
+)
 ACCOUNTING_ZERO = rf"{CURRENCY} *-|- *{CURRENCY}"
 _MONTH_NAMES = (
     "january januar janvier janv enero janeiro gennaio januari",
@@ -108,9 +115,10 @@ _DAY = (
     rf"\d+[-/.]\d+[-/.]\d+|\d{{4}}[-/]\d\d"
     rf"|(?:\w+,\s)?(?:\d+\w?\w?[-/\s.]*)?(?:{MONTH_NAME})[-/\s.,]*\d+(?:\w?\w?[-/,\s]+\d+)?"
 )
+_DATE = re.compile(rf"(?!(?:{_NUMBER})$)(?:{_DAY})(?:[T,\s]+{_CLOCK})?|\d{{8}}T\d{{6}}Z?", re.IGNORECASE)
 _VALUE = re.compile(
-    rf"'?[-+−–(]?(?:{CURRENCY}\s?|%)?[-−(]?(?:{_NUMBER})(?:(?:e[-+]?|d[-+])\d+)?-?\s?(?:%|{CURRENCY})?\)?"
-    rf"|(?:{_DAY})(?:[T,\s]+{_CLOCK})?|{_CLOCK}|[-+]?inf(?:inity)?|true|false|{ACCOUNTING_ZERO}",
+    rf"'?[-+−–(]?(?:{CURRENCY}\s?|%)?[-−(]?(?:{_NUMBER})(?:(?:e[-+]?|d[-+])\d+)?[-)]?\s?(?:%|{CURRENCY})?\)?"
+    rf"|{_DATE.pattern}|{_CLOCK}|[-+]?inf(?:inity)?|true|false|{ACCOUNTING_ZERO}",
     re.IGNORECASE,
 )
 
@@ -118,3 +126,7 @@ _VALUE = re.compile(
 def looks_like_value(cell: str) -> bool:
     """Whether a cell is plainly a number, date or truth value: a quick test, for finding the layout."""
     return len(cell) < 50 and _VALUE.fullmatch(cell) is not None
+
+
+def looks_like_date(cell: str) -> bool:
+    return _DATE.fullmatch(cell) is not None

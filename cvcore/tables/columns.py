@@ -137,7 +137,7 @@ class _Typing:
             numeric = wanted or any(looks_like_value(cell) or cell[:1].isdigit() for cell in sample)
             values = self._numbers(distinct, missing) if numeric and wanted != "date" else None
             if values is None and wanted != "number" and any(map(dates.might_be_date, sample)):
-                values = self._dates(distinct, missing)
+                values = None if dates.are_seasons(sample) else self._dates(distinct, missing)
             if values is None and wanted != "date" and any(":" in cell[:4] for cell in sample):
                 said = [Remark("read times as numbers, so that 8:15 is 8.25.")]
                 values = self._accepted("number", dates.hours_of(distinct.cells), distinct, missing, said)
@@ -181,7 +181,8 @@ class _Typing:
         if stray.sum() > 3 and matching(distinct.cells.filter(stray), _CODE).mean() > 0.5:
             slips = False
         elif read.sum() > 10 or read.sum() > max(4, 0.8 * good):
-            slips = bad <= good / 9 or (stray.sum() <= 3 and bad <= 3 * good) or (bad <= 3 and good >= 3 * bad)
+            few_words = stray.sum() <= 3 or (stray.sum() <= min(10, read.sum() / 4) and bad <= good)
+            slips = bad <= good / 9 or (few_words and bad <= 3 * good)
         else:  # 0, 1, 2 and "3+" are categories
             slips = bad <= good / 3 and (bad == stray.sum() or bad <= good / 100)
         accepted = slips or self.options.types is not None

@@ -16,15 +16,16 @@ NO_DATE = np.datetime64("NaT", "us")
 _QUARTERS = {f"q{quarter + 1}": 3 * quarter + 1 for quarter in range(4)}
 _NAMED = MONTHS | _QUARTERS
 _TIME = (
-    r"(?:(?:[t:_]|,? +(?:at )?)(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?)?"
+    r"(?:(?:[t:_]|,? +(?:at )?)(?P<hour>\d\d?)(?:[:.]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d(?:[.,]\d+)?))?)?"
     r" ?\x{202f}?(?:(?P<half>[ap])\.? ?m\.?)? ?(?:z|utc|[a-z]{2,3}t)?"
     r"(?:(?P<shift>[-+]\d\d?):?(?P<shift_minutes>\d\d)?)?)?"
 )
+_SIXTIETHS = r"[0-5]\d(?:[.,]\d+)?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _OPEN_ORDER = rf"(?P<day>\d\d?)(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?){_YEAR}"
 _SPELLINGS = (
-    rf"(?P<year>\d{{4}})[-/.年] ?(?P<month>\d\d?|{MONTH_NAME})[-/.月] ?(?P<day>\d\d?)[.日]?",
+    rf"(?P<year>\d{{4}})[-/. 年] ?(?P<month>\d\d?|{MONTH_NAME})[-/. 月] ?(?P<day>\d\d?)[.日]?",
     _OPEN_ORDER,
     rf"{_DAY}[-/. ]*(?:de )?(?P<month>{MONTH_NAME})[-/., ]*(?:de )?{_YEAR}",
     rf"(?P<month>{MONTH_NAME})[-/. ]+{_DAY}[-/, ]+{_YEAR}",
@@ -32,18 +33,27 @@ _SPELLINGS = (
     rf"(?P<month>{MONTH_NAME})\.?(?:-| ?')(?P<year>\d\d)",
     rf"(?P<year>(?:19|20)\d\d)[-/ ]?(?P<month>{MONTH_NAME}|q[1-4])",
     r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
+    r"(?P<year>(?:19|20)\d\d)m(?P<month>\d\d?)",
+    r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
     r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
     rf"(?P<month>{MONTH_NAME}) +{_DAY}{_TIME} (?P<year>\d{{4}})",
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
 _PARTS = ("year", "month", "day", "hour", "minute", "second", "shift", "shift_minutes")
 _ANY_DATE = re.compile(
-    rf"\d[-/.年] ?\d|(?:{MONTH_NAME}|q\d)[-/., '\w]{{0,4}}\d|\d[-/ ]?(?:{MONTH_NAME}|q\d)", re.IGNORECASE
+    rf"\d[-/.年] ?\d|\d{{8}}[t _]\d|\d{{4}}m\d|(?:{MONTH_NAME}|q\d)[-/., '\w]{{0,4}}\d|\d[-/ ]?(?:{MONTH_NAME}|q\d)",
+    re.IGNORECASE,
 )
 
 
 def might_be_date(cell: str) -> bool:
     return len(cell) < 60 and _ANY_DATE.search(cell) is not None
+
+
+def are_seasons(cells: list[str]) -> bool:
+    """Beside 2012-13, 2011-12 is a financial year or a season, and not December."""
+    spans = {cell for cell in cells if re.fullmatch(r"\d{4}[-/]\d\d", cell)}
+    return len(spans) > 1 and all((int(span[:4]) + 1) % 100 == int(span[5:]) for span in spans)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,8 +120,10 @@ def steadiest_order(readings: dict[str, np.ndarray]) -> str | None:
 
 def hours_of(cells: pa.Array) -> np.ndarray:
     """Times of day and durations as hours: 8:15 is 8.25. NaN for any other cell."""
-    pattern = r"^(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?[ \x{202f}]?(?P<half>[ap]m)?$"
-    found = pc.extract_regex(pc.utf8_lower(cells), pattern)
+    pattern = (
+        rf"(?P<hour>\d{{1,3}}):(?P<minute>{_SIXTIETHS})(?::(?P<second>{_SIXTIETHS}))?[ \x{{202f}}]?(?P<half>[ap]m)?"
+    )
+    found = pc.extract_regex(pc.utf8_lower(cells), f"^{pattern}$")
     matched = as_mask(found.is_valid())
     found, hours = found.filter(matched), np.full(len(cells), np.nan)
     hour = _on_24_hour_clock(_numbers(found.field("hour")), found.field("half"))
@@ -137,7 +149,7 @@ def from_serial(numbers: np.ndarray) -> np.ndarray:
 
 def _numbers(part: pa.Array) -> np.ndarray:
     encoded = part.dictionary_encode()
-    numbers = [_NAMED.get(cell) or float(cell or 0) for cell in encoded.dictionary.to_pylist()]
+    numbers = [_NAMED.get(cell) or float(cell.replace(",", ".") or 0) for cell in encoded.dictionary.to_pylist()]
     return np.array(numbers, float)[encoded.indices.to_numpy()]
 
 

@@ -7,9 +7,12 @@ from functools import partial
 from itertools import pairwise, takewhile
 from statistics import median
 
-from cvcore.tables.cells import MISSING_VALUE, looks_like_value
+import numpy as np
+
+from cvcore.tables.cells import MISSING_VALUE, looks_like_date, looks_like_value
 
 _MOST_COLUMNS = 120
+_RULE = re.compile(r"[-=:+|– ]{3,}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%°€$£].?|[-=:+–]+|[kcmµμn]?[gmlLsVAWJ]([²³23]|/\w+)?|years?|days?|min|units?|[kh]?Pa|USD|EUR"
 )
@@ -27,7 +30,7 @@ class Top:
 class _Sample:
     """The first rows of a grid, and which columns hold numbers or dates further down."""
 
-    def __init__(self, rows: list[list[str]]) -> None:
+    def __init__(self, rows: list[list[str]], widths: np.ndarray | None) -> None:
         self.filled_rows = [number for number, row in enumerate(rows) if any(row)]
         lower = self.filled_rows[len(self.filled_rows) // 2 :]
         used = [place for place, cells in enumerate(zip(*rows, strict=True)) if any(cells[n] for n in lower)]
@@ -35,6 +38,8 @@ class _Sample:
             used = used[: _MOST_COLUMNS - 10] + used[-10:]
         self.rows = [[row[place] for place in used] for row in rows]
         self.width = len(used)
+        fields = len(rows[0]) if widths is None else widths[lower[-1]]
+        self.overhangs = [any(row[fields:]) for row in rows]
         self.usual_fill = median(self.fill(number) for number in lower)
         self.counts = [Counter(cells) for cells in zip(*self.rows, strict=True)]
         self.copies = Counter(map(tuple, self.rows))
@@ -85,12 +90,16 @@ class _Sample:
             return len(words) > len(values) or not any(familiar)
         if any(familiar) and len(words) < 2:
             return False
-        if len(words) > len(values):
-            return True
-        # Names can be numbers or dates: years, wavelengths, or 0, 1, 2.
-        below = [n for n in self.filled_rows if n > number][:3]
-        series = _is_series(values) or (unnamed_first and values in (["0"], ["0", "1"]) and number == 0)
-        return series and not any(_is_series(self.values(n)) for n in below)
+        return len(words) > len(values) or self.has_values_for_names(number)
+
+    def has_values_for_names(self, number: int) -> bool:
+        """Dates above numbers, or a series such as years, wavelengths or 0, 1, 2."""
+        values, below = self.values(number), [self.values(n) for n in [n for n in self.filled_rows if n > number][:3]]
+        dates = [sum(map(looks_like_date, cells)) for cells in (values, *below)]
+        if len(dates) > 1 and dates[0] == len(values) > 1:
+            return any(below) and not any(dates[1:])
+        numbered = number == 0 and not self.rows[0][0] and values in (["0"], ["0", "1"])
+        return (numbered or _is_series(values)) and not any(map(_is_series, below))
 
     def is_caption(self, number: int) -> bool:
         """A title, a comment or a detail of the export."""
@@ -104,23 +113,27 @@ class _Sample:
         labelled = self.width == 2 and len(self.words(number)) == len(self.values(number)) == 1  # Date, 2024-01-02
         return complete and not (labelled or self.could_be_header(number) or self.is_caption(number))
 
-    def merit(self, number: int, above: int | None) -> tuple[int, bool, bool]:
-        """As a header. Group names are blank or repeated across their group, so they count for less."""
-        row, values = self.rows[number], self.values(number)
+    def merit(self, number: int, above: int | None) -> tuple[int, bool, bool, bool]:
+        """As a header. Group names are blank or repeated across their group, so they count for less.
+
+        A title that the separator cuts into pieces often holds a number or date, or is wider than the table.
+        """
+        row = self.rows[number]
+        named = not any(map(looks_like_value, row)) or self.has_values_for_names(number)
         if above == number - 1:
             row = [cell or upper for cell, upper in zip(row, self.rows[above], strict=True)]
         names = sum(bool(cell) and cell != left for left, cell in pairwise(["", *row]))
-        return (
-            names,
-            not self.is_caption(number),
-            (not values or _is_series(values)) and not self.has_only_units(number),
-        )
+        return names, not self.is_caption(number), named and not self.has_only_units(number), not self.overhangs[number]
 
     def describes(self, header: int, number: int) -> bool:
         """Whether a row holds units, descriptions, the rest of the names, or a rule drawn under the header."""
         row, names = self.rows[number], self.rows[header]
+        if _RULE.fullmatch("".join(row)) and "---" in "|".join(row):
+            return True
         if self.values(number) or not self.value_columns:
             return False
+        if row[0] and self.fill(number) == 1 < self.width - 1:  # below group names, pandas gives its index a row
+            return bool(self.words(number)) or (not names[0] and header > 0 and any(self.rows[header - 1][2:]))
         if any(cell and not name for name, cell in zip(names, row, strict=True)) and number == header + 1:
             return len(self.value_columns) > 1 and not any(
                 row[place] in MISSING_VALUE - {""} for place in self.value_columns
@@ -137,9 +150,9 @@ class _Sample:
         return bool(cells) and all(map(_UNIT.fullmatch, cells))
 
 
-def find_top(rows: list[list[str]], header_row: int | None) -> Top:
+def find_top(rows: list[list[str]], widths: np.ndarray | None, header_row: int | None) -> Top:
     """Positions in `rows`, which are a grid's first. `header_row` is the user's choice, counted from 1."""
-    sample = _Sample(rows)
+    sample = _Sample(rows, widths)
     header = _guess_header(sample) if header_row is None else header_row - 1 if header_row else None
     if header is None:
         return Top(None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0]))
@@ -149,7 +162,7 @@ def find_top(rows: list[list[str]], header_row: int | None) -> Top:
 
 def _guess_header(sample: _Sample) -> int | None:
     """Of the rows above the data that could be the header, the one with the most names."""
-    best, most = None, (0, False, False)
+    best, most = None, (0, False, False, False)
     for number in sample.filled_rows[_preamble_length(sample) :][:100]:
         if sample.is_data(number) or (best is not None and len(sample.values(number)) == sample.fill(number)):
             break
@@ -187,7 +200,8 @@ def _preamble_length(sample: _Sample) -> int:
             break
         if sample.value_columns:
             inside_table = sample.could_be_header(numbers[0]) and sample.width > 2 and sample.is_data(above)
-            length = length if inside_table or not sample.words(number) else count
+            needed = max(2, len(sample.value_columns)) if inside_table else 1
+            length = count if len(set(sample.words(number))) >= needed else length
         elif all(sample.fill(n) < sample.fill(number) for n in numbers[:count]):
             length = count
     return length
@@ -195,12 +209,12 @@ def _preamble_length(sample: _Sample) -> int:
 
 def _is_series(cells: list[str]) -> bool:
     try:
-        numbers = [float(cell.replace("-", "") if re.match(r"\d{4}-\d\d", cell) else cell) for cell in cells[:100]]
+        numbers = [float(cell.replace(",", ".")) for cell in cells[:100]]
     except ValueError:
         return False
     steps = {round(right - left, 6) for left, right in pairwise(numbers)}
-    if not steps or min(steps) <= 0:
+    if not steps or min(steps) <= 0 <= max(steps):
         return False
-    if all(re.fullmatch(r"(19|20)\d\d(-\d\d){0,2}", cell) for cell in cells):
+    if all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells):
         return True
     return len(numbers) >= 12 or (len(steps) == 1 and len(numbers) >= 5) or numbers in ([0, 1, 2], [0, 1, 2, 3])

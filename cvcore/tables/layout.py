@@ -65,7 +65,7 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
     if (header_row or 0) > grid.height:
         raise InputError(f"The header cannot be row {header_row:,}: the file has {counted(grid.height, 'row')}.")
     head = _head(written, blank, header_row)
-    top = find_top(head, header_row)
+    top = find_top(head, written.widths, header_row)
     names = _header_cells(head, top)
     _leave_out_top(rows, head, top)
     rows.leave_out(blank, "empty row")
@@ -84,7 +84,7 @@ def first_data_row(grid: Grid, header_row: int | None) -> int:
     blank = blank_rows(grid.columns, np.arange(grid.height))
     if len(blank) == grid.height or (header_row or 0) > grid.height:
         return grid.height
-    top = find_top(_head(grid, blank, header_row), header_row)
+    top = find_top(_head(grid, blank, header_row), grid.widths, header_row)
     return max(top.units, default=top.first_data - 1) + 1
 
 

@@ -13,7 +13,7 @@ from cvcore.tables.cells import ACCOUNTING_ZERO, CURRENCY, as_mask, matching, re
 EXACT_LIMIT = 2**53
 """Floating point holds every whole number below this."""
 
-_GAP = "[ \u00a0\u2009\u202f]"
+_GAP = "[ \t\u00a0\u2009\u202f]"
 _DRESSED = (
     rf"^'?(?P<open>\(?)(?P<sign>[-+−–]?)(?P<before>(?:%|{CURRENCY})?){_GAP}*(?P<inner>[-−(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,'’ \x{{a0}}\x{{2009}}\x{{202f}}]*[\d.])?(?:[eE][-+]?\d+)?"
@@ -24,6 +24,7 @@ _UNIT = r"\d(?P<unit>(?: [\pL°][\pL/²³]{0,7})|[kcm]m|[km]g|ml|°[CF]?)$"
 _RESPELLINGS = {
     rf"^(?:{ACCOUNTING_ZERO})$": "0",
     r"(\d)[.,][-–]( |$)": r"\1\2",  # 12,- €
+    r"\)%$": "%)",
     r"(\.\d+)[dD]([-+]\d+)$": r"\1e\2",  # Fortran's exponent
 }
 _UNUSUAL = "|".join(["[！-～]", *_RESPELLINGS])

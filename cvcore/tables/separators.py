@@ -12,7 +12,8 @@ csv.field_size_limit(limits.MAX_BYTES)
 
 # Ties go to the separator that is least likely inside a value.
 _PREFERENCE = {"\t": 1.0, ";": 0.99, ",": 0.98, "|": 0.97, " ": 0.8, "  ": 0.7999}
-_UNSPLIT = re.compile(r'[\t;|"]|,(?! \D)|[\d%?]\s+[-$\d?]|\s\s|^\d+ .* -?[\d.]+$')
+_UNSPLIT = re.compile(r'[\t;|"]|[\d%?]\s+[-$\d?]|\s\s|^\d+ .* -?[\d.]+$')
+_BARE_COMMA = re.compile(r",(?! \D)")
 
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -76,9 +77,18 @@ def guess_separator(lines: list[str]) -> tuple[str, ...]:
     lines = uncommented if len(uncommented) > 1 else lines
     scores = {separator: weight * _fit(lines, separator) for separator, weight in _PREFERENCE.items()}
     best = max(scores, key=scores.__getitem__)
+    if best == "\t" and _is_lined_up_by_tabs(lines):
+        return (" ",)
     if best == "," and scores[" "] and all(map(_has_only_decimal_commas, lines)):
         return " ", ","
     return (best if scores[best] else "\t",)  # else a single column, whose commas belong to its values
+
+
+def _is_lined_up_by_tabs(lines: list[str]) -> bool:
+    """Every line has as many words, but some have more tabs between them."""
+    words = {len(line.split()) for line in lines}
+    tabs = {line.strip().count("\t") for line in lines}
+    return len(words) == 1 < len(tabs) and max(tabs) >= max(words)
 
 
 def _has_only_decimal_commas(line: str) -> bool:
@@ -100,5 +110,15 @@ def _fit(lines: list[str], separator: str) -> float:
     values = list(map(looks_like_value, cells))
     if separator == " " and (even < 0.6 * len(rows) or (width == 2 and not any(values) and even < len(rows))):
         return 0
-    whole = sum(value or not _UNSPLIT.search(cell) for cell, value in zip(cells, values, strict=True))
-    return even / len(rows) * (0.4 + 0.6 * whole / len(cells))
+    texts = [cell for cell, value in zip(cells, values, strict=True) if not value]
+    doubt = 1 if separator.startswith(" ") else 0.3  # other separators are chosen because cells hold commas
+    unsplit = sum(1 if _UNSPLIT.search(text) else doubt * bool(_BARE_COMMA.search(text)) for text in texts)
+    return even / len(rows) * (1 - 0.6 * unsplit / len(cells)) * (0.7 if _misses_the_header(rows, width) else 1)
+
+
+def _misses_the_header(rows: list[list[str]], width: int) -> bool:
+    """Cells such as 1,5 kg split evenly by chance, but the names above them do not."""
+    first = next(row for row in rows if len(row) >= max(2, width - 1))
+    return len(rows[0]) == 1 and any(
+        re.search(r"[\t;|,]", cell) and not looks_like_value(cell.strip()) for cell in first
+    )

@@ -7,17 +7,20 @@ import numpy as np
 from cvcore.tables.remarks import Remark
 from cvcore.words import listed
 
-_LOW = frozenset((-1, -9, -99, -99.9, -99.99, -200, -888, -999, -999.9, -999.25, -999.99, -9999, -99999, -999999))
-_HIGH = frozenset((99, 999, 999.9, 9999, 9999.9, 99999, 999999, 9999999))
+_NINES = [float("9" * whole + ".99"[:decimals]) for whole in range(3, 10) for decimals in (0, 2, 3)]
+_LOW = frozenset((-1, -9, -99, -99.9, -99.99, -200, -888, -999.25, -32768, *(-nines for nines in _NINES)))
+_HIGH = frozenset((99, *_NINES))
+_COMPANIONS = frozenset((-7, -8, -77, -88, -97, -98, -997, -998, 77, 88, 97, 98, 777, 888, 997, 998, 9998))
+"""Surveys tell "refused" from "don't know". These count only next to one of the others."""
 _FIRST_VALUES = 1000
 
 
 def without_stand_ins(values: np.ndarray, told: Sequence[object] | None, remarks: list[Remark]) -> np.ndarray:
     named = tuple(float(cell) for cell in told or () if isinstance(cell, int | float) and (values == cell).any())
-    suspects = named or _suspects(values)
+    suspects = named or _suspects(values, np.fmin, _LOW) + _suspects(values, np.fmax, _HIGH)
     if not suspects:
         return values
-    removed = named if told is not None else tuple(end for end in suspects if _is_evident(end, values))
+    removed = named if told is not None else tuple(end for end in suspects if _is_evident(end, suspects, values))
     asked = removed or suspects
     found, spelled = np.isin(values, asked), listed(f"{number:.10g}" for number in asked)
     text = f"read {spelled} as missing" if removed else f"kept {spelled}, which may stand for a missing value,"
@@ -26,22 +29,28 @@ def without_stand_ins(values: np.ndarray, told: Sequence[object] | None, remarks
     return np.where(found, np.nan, values) if removed else values
 
 
-def _suspects(values: np.ndarray) -> tuple[float, ...]:
-    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    ends = [low] * (low in _LOW) + [high] * (high in _HIGH)
-    return tuple(end for end in ends if _stands_apart(end, values))
-
-
-def _others(end: float, values: np.ndarray) -> np.ndarray:
-    return values[(values != end) & ~np.isnan(values)]
-
-
-def _stands_apart(end: float, values: np.ndarray) -> bool:
-    first = _others(end, values[:_FIRST_VALUES])
+def _suspects(values: np.ndarray, extreme: np.ufunc, codes: frozenset[float]) -> tuple[float, ...]:
+    """The codes at one end of the values, from the outermost to the last that stands apart from the rest."""
+    end = float(extreme.reduce(values))
+    if end not in codes:
+        return ()
+    first = _others([*codes, *_COMPANIONS], values[:_FIRST_VALUES])
     if end > 0 and len(first) and end - first.max() <= np.ptp(first):  # more values only narrow the gap
-        return False
-    count, rest = int(np.count_nonzero(values == end)), _others(end, values)
-    if len(rest) < 3 or (count < 2 and -99 < end < 200):
+        return ()
+    rest = _others([end], values)
+    if len(rest) < 3:
+        return ()
+    inner = _suspects(rest, extreme, codes | {code for code in _COMPANIONS if code * end > 0})
+    return (end, *inner) if inner or _stands_apart(end, values, rest) else ()
+
+
+def _others(ends: Sequence[float], values: np.ndarray) -> np.ndarray:
+    return values[~(np.isin(values, ends) | np.isnan(values))]
+
+
+def _stands_apart(end: float, values: np.ndarray, rest: np.ndarray) -> bool:
+    count = int(np.count_nonzero(values == end))
+    if count < 2 and -99 < end < 200:
         return False
     low, high = float(rest.min()), float(rest.max())
     if end == -1:  # only as a common value in what are otherwise counts or amounts
@@ -49,11 +58,11 @@ def _stands_apart(end: float, values: np.ndarray) -> bool:
     return (end < 0 <= low) or min(abs(end - low), abs(end - high)) > high - low > 0
 
 
-def _is_evident(end: float, values: np.ndarray) -> bool:
+def _is_evident(end: float, suspects: Sequence[float], values: np.ndarray) -> bool:
     """-1 often means "never", one -200 can be a refund, and a high value can be a cap or a price."""
     if end <= -999:
         return True
     if end == -1 or np.count_nonzero(values == end) < 3:
         return False
-    rest = _others(end, values)
-    return end < 0 or bool(end - rest.max() > 5 * np.ptp(rest))
+    rest = _others(suspects, values)
+    return end < 0 or bool(len(rest) and end - rest.max() > 5 * np.ptp(rest))

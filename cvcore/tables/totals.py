@@ -12,7 +12,8 @@ from cvcore.tables.remarks import Remark, row_list
 from cvcore.words import counted
 
 TOTAL = re.compile(
-    r"((grand|sub|overall)[- ]?)?(totals?|totale|totaal|sum|summe|gesamt"
+    r"((grand|sub|overall)[- ]?)?(totals?|totale|totaal|totalt|sum|summe|summa|suma|somme|razem|итого|всего"
+    r"|(ins)?gesamt(ergebnis|summe)?"
     r"|average|avg|mean|median|overall|all|合计|合計)"
     r"( ?\(.*\)| all.*| général| general)?[:.]?",
     re.IGNORECASE,
@@ -53,7 +54,8 @@ def find_totals(
     else:
         sums = sum(_summarises(column[:-1], column[-1:], loosely=False) for column in numeric)
         unlabelled = any(column.null_count == 1 and column[-1].as_py() is None for column in cells.values())
-        likely = len(rows) > 4 and sums >= max(1 if unlabelled else 2, len(numeric) / 2)
+        hinted = unlabelled or any(matching(column[-1:], _SUBTOTAL)[0] for column in texts)  # Total sales
+        likely = len(rows) > 4 and sums >= max(1 if hinted else 2, len(numeric) / 2)
     if not (labelled or likely or told == "drop"):
         return _NO_ROWS, []
     return _asked(np.arange(len(rows))[-count:], rows, " at the bottom", told or ("drop" if likely else "keep"))

@@ -27,6 +27,13 @@ EXPORTS = {
     "logger": "TOA5,1234,Station\n" + HEADER + "RN,Volts,flag\n" + lines(),
     "a second table": HEADER + lines() + "\nDay,Views\n1/1/24,3\n1/2/24,6\n1/3/24,9\n",
     "database": RULE + "| Record | Level | Passed |\n" + RULE + lines("| {} | {} | {} |") + RULE,
+    "a small table above": "lat,long,height,zone\n52.5,13.4,38,GMT\n\n" + HEADER + lines(),
+    "share prices": HEADER + "Ticker,AAPL,AAPL\nDate,,\n" + lines(),
+    "a title with commas": "Sales, March, 2024\n" + HEADER + lines(),
+    "a title with spaces": "Results of the trial\nRecord Level Passed\n" + lines("{} {} {}"),
+    "a legend": HEADER + lines() + "\n\nSpecial value,,\n:,,\n",
+    "doubled tabs": "Record\tLevel\tPassed\n" + lines("{}\t{}\t{}").replace("5\t4.75", "5\t\t4.75"),
+    "spaces and a tab": "Record  Level\tPassed\n" + lines("{}   {}\t{}"),
     "apostrophes": HEADER + lines("'{},'{},{}"),
     "Fortran": "Record  Level  Passed\n" + lines("  {}  {}D+00  {}"),
     "round prices": "Record;Level;Passed\n" + lines("{},- €;%{};{}").replace(".", ","),
@@ -74,6 +81,9 @@ def test_a_workbooks_durations_past_a_day():
         "2024-01-13 16:00:00 EST",
         "13/Jan/2024:17:00:00 +0100",
         "13JAN2024:16:00:00",
+        "20240113T160000",
+        "2024 Jan 13 16:00",
+        '"2024-01-13 16:00:00,000"',
     ],
 )
 def test_times_as_programs_write_them(cell):

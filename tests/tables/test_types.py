@@ -39,6 +39,13 @@ def holds(table, expected, dtype=None):
         ([f"{number} kg" for number in range(12)], list(range(12))),
         (["<0.5", "1.2", "3.4", "<0.5", "2.2", "7.1", "8"], [NAN, 1.2, 3.4, NAN, 2.2, 7.1, 8]),
         (['=""12""', '=""7""'], [12, 7]),
+        (["SEK 12", "7 PLN", "$\t5", "(2)%"], [12, 7, 5, -2]),
+        (["1", "#N/B", "#ДЕЛ/0!", "(null)", "2"], [1, NAN, NAN, NAN, 2]),
+        ([*range(20), "<1", "<2", "ND", "TBD"], [*range(20), NAN, NAN, NAN, NAN]),
+        (["1.5", "-999", "2", "-9999.9", "4"], [1.5, NAN, 2, NAN, 4]),
+        ([1, 2, 5, -8, -9] * 3, [1, 2, 5, NAN, NAN] * 3),
+        ([1, 2, 5, 98, 99] * 3, [1, 2, 5, NAN, NAN] * 3),
+        ([*range(-9, 100)] * 3, [*range(-9, 100)] * 3),
         (["TRUE", "false", "True"], [True, False, True]),
     ],
 )
@@ -58,6 +65,7 @@ def test_numbers(cells, expected):
         [f"{'C' * (number % 20 == 0)}{number}" for number in range(100, 200)],
         ["None", "1", "2"] * 5,
         ["735-739", "715-719", "36 months"],
+        [f"20{year:02}-{year + 1:02}" for year in range(14)],
         ["18.00.00", "19.00.00"],
         ["1.2.3", "1.4.0", "2.0.1"],
         ["april", "may", "-", "Nan", "Na"],
@@ -196,6 +204,12 @@ def test_parquet_types():
     assert "“list”: left out" in table.notes[0]
 
 
+def test_arff_says_how_its_numbers_and_dates_are_written():
+    head = '@relation r\n@attribute a real\n@attribute b date "MM/dd/yyyy"\n@data\n'
+    frame = read(head + "1.234,01/02/2020\n724,05/03/2020\n985,03/04/2020\n").frame
+    assert frame.iloc[0].tolist() == [1.234, pd.Timestamp("2020-01-02")]
+
+
 def test_sparse_arff():
     head = "@relation r\n@attribute a numeric\n@attribute b {no,'yes, sir'}\n@attribute c {0,1}\n@data\n"
     frame = read(head + "{0 2.5, 1 'yes, sir'}\n{2 1}\n1,no,1,{3}\n1,?,0 % checked\n").frame
@@ -215,6 +229,7 @@ def test_sparse_arff():
         ("1 de agosto de 2023", "2023-08-01"),
         ("2023. 01. 05.", "2023-01-05"),
         ("Feb-23", "2023-02-01"),
+        ("2023m8", "2023-08-01"),
         ("2023 Q2", "2023-04-01"),
         ("Q4 2023", "2023-10-01"),
         ("2023/01/05 2:03:11 PM GMT+1", "2023-01-05 13:03:11"),
