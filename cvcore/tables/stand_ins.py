@@ -34,18 +34,15 @@ def _suspects(values: np.ndarray, extreme: np.ufunc, codes: frozenset[float]) ->
     end = float(extreme.reduce(values))
     if end not in codes:
         return ()
-    first = _others([*codes, *_COMPANIONS], values[:_FIRST_VALUES])
-    if end > 0 and len(first) and end - first.max() <= np.ptp(first):  # more values only narrow the gap
-        return ()
-    rest = _others([end], values)
+    first = np.fromiter(set(values[:_FIRST_VALUES].tolist()) - codes - _COMPANIONS, float)
+    low, high = np.fmin.reduce(first, initial=np.inf), np.fmax.reduce(first, initial=-np.inf)
+    if low <= high and (end - high <= high - low if end > 0 else low < 0 and low - end <= high - low):
+        return ()  # more values only narrow the gap
+    rest = values[(values != end) & ~np.isnan(values)]
     if len(rest) < 3:
         return ()
-    inner = _suspects(rest, extreme, codes | {code for code in _COMPANIONS if code * end > 0})
+    inner = () if end == -1 else _suspects(rest, extreme, codes | {code for code in _COMPANIONS if code * end > 0})
     return (end, *inner) if inner or _stands_apart(end, values, rest) else ()
-
-
-def _others(ends: Sequence[float], values: np.ndarray) -> np.ndarray:
-    return values[~(np.isin(values, ends) | np.isnan(values))]
 
 
 def _stands_apart(end: float, values: np.ndarray, rest: np.ndarray) -> bool:
@@ -64,5 +61,5 @@ def _is_evident(end: float, suspects: Sequence[float], values: np.ndarray) -> bo
         return True
     if end == -1 or np.count_nonzero(values == end) < 3:
         return False
-    rest = _others(suspects, values)
+    rest = values[~(np.isin(values, suspects) | np.isnan(values))]
     return end < 0 or bool(len(rest) and end - rest.max() > 5 * np.ptp(rest))
