@@ -13,6 +13,7 @@ CENTURY_PIVOT = 40
 """Two-digit years below this are after 2000."""
 NO_DATE = np.datetime64("NaT", "us")
 
+_FEWEST_IN_A_LOG = 8
 _QUARTERS = {f"q{quarter + 1}": 3 * quarter + 1 for quarter in range(4)}
 _NAMED = MONTHS | _QUARTERS
 _TIME = (
@@ -100,12 +101,19 @@ class DateParts:
         return _assemble(year, month, day, np.where((hour <= 24) & (minute < 60) & (second < 61), seconds, np.nan))
 
     def possible_orders(self) -> list[str]:
-        """The orders that make dates of the most cells. Year first is the last resort."""
+        """The orders that make dates of the most cells. Year first takes more evidence than the others."""
         if not self.open_order.any():
             return ["day"]
         valid = {order: int((~np.isnat(self.values(order))).sum()) for order in ("day", "month", "year")}
         best = [order for order, count in valid.items() if count == max(valid.values())]
-        return [order for order in best if order != "year"] or best
+        usual = [order for order in best if order != "year"]
+        return ["year"] if "year" in best and all(map(self._is_less_like_a_log, usual)) else usual
+
+    def _is_less_like_a_log(self, order: str) -> bool:
+        """Whether the dates jump about in this order, yet run one way over a shorter time if the year is first."""
+        other, year_first = (dates[~np.isnat(dates)] for dates in map(self.values, (order, "year")))
+        only_year_runs = not steadiest_order({order: other}) and steadiest_order({"year": year_first})
+        return bool(len(other) >= _FEWEST_IN_A_LOG and only_year_runs and np.ptp(year_first) < np.ptp(other))
 
 
 def steadiest_order(readings: dict[str, np.ndarray]) -> str | None:

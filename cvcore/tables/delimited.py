@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from cvcore.tables import limits
 from cvcore.tables.grid import Grid, columns_from_rows
+from cvcore.tables.header import long_comment_length
 from cvcore.tables.options import SEPARATORS, Options
 from cvcore.tables.regular import read_regular
 from cvcore.tables.remarks import Remark
@@ -69,11 +70,12 @@ def lines_of(text: memoryview) -> Iterator[str]:
 
 def _top_lines(text: memoryview) -> list[str]:
     """Enough lines to see the layout: fewer when they are long."""
-    top, size = [], 0
-    for line in islice(lines_of(text), _TOP_LINES):
+    lines, size = lines_of(text), 0
+    top = list(islice(lines, long_comment_length(lines_of(text))))
+    for count, line in enumerate(islice(lines, _TOP_LINES), 1):
         top.append(line)
         size += len(line)
-        if size > _TOP_BYTES and len(top) >= _FEWEST_TOP_LINES:
+        if size > _TOP_BYTES and count >= _FEWEST_TOP_LINES:
             break
     return top
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 from statistics import median
 
 import numpy as np
@@ -12,6 +13,8 @@ import numpy as np
 from cvcore.tables.cells import MISSING_VALUE, looks_like_date, looks_like_value
 
 _MOST_COLUMNS = 120
+_MOST_COMMENTS, _KEPT_COMMENTS = 5_000, 10
+_COMMENT = re.compile(r"^#\s")
 _RULE = re.compile(r"[-=:+|– ]{3,}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%°€$£].?|[-=:+–]+|[kcmµμn]?[gmlLsVAWJ]([²³23]|/\w+)?|years?|days?|min|units?|[kh]?Pa|USD|EUR"
@@ -101,10 +104,13 @@ class _Sample:
         numbered = number == 0 and not self.rows[0][0] and values in (["0"], ["0", "1"])
         return (numbered or _is_series(values)) and not any(map(_is_series, below))
 
+    def is_comment(self, number: int) -> bool:
+        return _COMMENT.match(self.rows[number][0]) is not None
+
     def is_caption(self, number: int) -> bool:
         """A title, a comment or a detail of the export."""
         first = self.rows[number][0]
-        if first.startswith(("# ", "sep=", "```")) or first.endswith(":"):
+        if self.is_comment(number) or first.startswith(("sep=", "```")) or first.endswith(":"):
             return True
         return self.fill(number) <= self.width / 2 and not self.values(number)
 
@@ -147,12 +153,19 @@ class _Sample:
 
     def has_only_units(self, number: int) -> bool:
         cells = self.words(number) or [cell for cell in self.rows[number] if cell]
-        return bool(cells) and all(map(_UNIT.fullmatch, cells))
+        return bool(cells) and all(_UNIT.fullmatch(_COMMENT.sub("", cell)) for cell in cells)
+
+
+def long_comment_length(lines: Iterable[str]) -> int:
+    """How many lines of a # block on top to look past. Its last few are kept, as one may be the header."""
+    ends = (number for number, line in enumerate(islice(lines, _MOST_COMMENTS)) if line.strip()[:1] not in ("#", ""))
+    return max(next(ends, 0) - _KEPT_COMMENTS, 0)
 
 
 def find_top(rows: list[list[str]], widths: np.ndarray | None, header_row: int | None) -> Top:
     """Positions in `rows`, which are a grid's first. `header_row` is the user's choice, counted from 1."""
-    sample = _Sample(rows, widths)
+    skipped = long_comment_length(row[0] for row in rows)
+    sample = _Sample([[""] * len(rows[0])] * skipped + rows[skipped:], widths)
     header = _guess_header(sample) if header_row is None else header_row - 1 if header_row else None
     if header is None:
         return Top(None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0]))
@@ -166,7 +179,7 @@ def _guess_header(sample: _Sample) -> int | None:
     for number in sample.filled_rows[_preamble_length(sample) :][:100]:
         if sample.is_data(number) or (best is not None and len(sample.values(number)) == sample.fill(number)):
             break
-        if not sample.could_be_header(number):
+        if not sample.could_be_header(number) or (sample.is_comment(number) and sample.overhangs[number]):
             continue
         merit = sample.merit(number, above=best)
         if best is None or merit > most or (merit[:2] == most[:2] and _is_below_a_caption(sample, number)):
@@ -179,6 +192,8 @@ def _guess_header(sample: _Sample) -> int | None:
 
 def _is_below_a_caption(sample: _Sample, number: int) -> bool:
     """Group names leave the corner empty. Over two columns, a detail of the export fills its row as a header does."""
+    if sample.is_comment(number):
+        return not sample.has_only_units(number)
     if not sample.rows[number][0] and not sample.rows[number - 1][0] and not sample.has_only_units(number):
         return bool(sample.value_columns)
     if sample.width != 2 or sample.fill(number) != 2 or sample.has_only_units(number):

@@ -10,7 +10,7 @@ from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.asides import blank_rows, comments, copies_of, footer, is_empty, second_table
 from cvcore.tables.grid import Grid
-from cvcore.tables.header import Top, find_top
+from cvcore.tables.header import Top, find_top, long_comment_length
 from cvcore.tables.names import unique_names
 from cvcore.tables.remarks import Remark, row_list
 from cvcore.words import counted
@@ -90,7 +90,8 @@ def first_data_row(grid: Grid, header_row: int | None) -> int:
 
 def _head(grid: Grid, blank: np.ndarray, header_row: int | None) -> list[list[str]]:
     leading = int(np.count_nonzero(blank == np.arange(len(blank))))
-    return grid.rows(0, max(leading, header_row or 0) + max(30, min(300, 200_000 // len(grid.columns))))
+    comment = long_comment_length(str(cell.as_py() or "") for cell in grid.columns[0])
+    return grid.rows(0, max(leading, comment, header_row or 0) + max(30, min(300, 200_000 // len(grid.columns))))
 
 
 def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, head: list[list[str]]) -> Body:

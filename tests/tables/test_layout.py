@@ -207,3 +207,29 @@ def test_one_rare_label_with_a_space_does_not_lose_its_row():
 def test_no_break_spaces_in_numbers_do_not_count_as_columns():
     content = "n  amount  size\n" + "10  1\u00a0234.5  1.5\n" * 4 + "10  5  1.5\n" + "10  234.125  1.5\n" * 2
     assert read(content.encode()).frame["amount"].tolist() == [1234.5] * 4 + [5, 234.125, 234.125]
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize("n_rows", [12, 3000])
+@pytest.mark.parametrize("n_comments", [40, 250, 2000])
+def test_a_long_block_of_comments_on_top(n_comments, n_rows, separator):
+    frame = pd.DataFrame({"depth": range(n_rows), "flow": [n / 4 for n in range(n_rows)], "site": "upper"})
+    comments = "".join(f"# note {n}: gauge, as installed\n" for n in range(n_comments))
+    table = read(comments + frame.to_csv(index=False, sep=separator))
+    pd.testing.assert_frame_equal(table.frame, frame)
+    assert f"{n_comments:,} rows above the table" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("# gauge as installed\ndepth flow site\n", ["depth", "flow", "site"]),
+        ("# gauge as installed\n# depth flow site\n", ["depth", "flow", "site"]),
+        ("# depth flow site\n# (m) (l/s) -\n", ["depth", "flow", "site"]),
+        ("# depth flow site\n# ----- ---- ----\n", ["depth", "flow", "site"]),
+        ("# the gauge as it was installed\n", ["Column 1", "Column 2", "Column 3"]),
+    ],
+)
+def test_a_comment_above_columns_separated_by_spaces(top, names):
+    frame = read(top + "".join(f"{n} {n / 4} upper\n" for n in range(20))).frame
+    assert (list(frame), len(frame)) == (names, 20)

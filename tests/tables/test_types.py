@@ -252,3 +252,18 @@ def test_an_answered_question_is_no_longer_open():
     (question,) = column(cells).open_questions
     answered = column(cells, **question.answered({}, "A real value"))
     assert answered.questions and not answered.open_questions
+
+
+@pytest.mark.parametrize(
+    ("spelling", "dates"),
+    [
+        ("%y-%m-%d", pd.date_range("2023-01-01", periods=90)),
+        ("%y/%m/%d", pd.date_range("2021-03-05", periods=120, freq="7D")),
+        ("%d/%m/%y", pd.date_range("2023-01-01", periods=90)),
+        ("%d/%m/%y", pd.date_range("2001-01-01", periods=200, freq="MS")),
+        ("%d/%m/%y", sorted(pd.date_range("2023-01-01", periods=400), key=lambda date: f"{date:%d%m%y}")),
+    ],
+)
+def test_two_digit_years_come_first_only_on_evidence(spelling, dates):
+    lines = [f"{date:{spelling}},{number}\n" for number, date in enumerate(dates)]
+    assert read("".join(["when,n\n", *lines]).encode()).frame["when"].tolist() == list(dates)
