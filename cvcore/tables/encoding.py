@@ -14,9 +14,8 @@ from cvcore.tables.options import ENCODINGS
 from cvcore.tables.remarks import Remark
 from cvcore.words import quoted
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# With any other code page on offer, some Western files are mistaken for it.
-_DETECTED = (*_UNICODE, "latin-1", "cp1252", "cp1254")
+# With more code pages on offer, short Western files are mistaken for them.
+_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1", "cp1252")
 _CODE_PAGES = [name for name in ENCODINGS if name.startswith(("cp", "gb"))]
 _SHOWN_BYTES, _LONGEST_WORD = 20_000, 30
 
@@ -65,8 +64,7 @@ def about_encoding(content: bytes, encoding: str, told: str | None) -> list[Rema
     if told or not words:
         return []
     example = quoted(words[0].decode(encoding, "replace"))
-    page = ENCODINGS.get(encoding, ENCODINGS["cp1252"])
-    return [Remark(f"Read as {page} Windows text, as in {example}. If letters look wrong, choose another encoding.")]
+    return [Remark(f"Read as Western Windows text, as in {example}. If letters look wrong, choose another encoding.")]
 
 
 def _accented_words(content: bytes) -> list[bytes]:

@@ -33,15 +33,15 @@ def test_encodings_are_recognised_however_late_the_first_accent(encoding, plain_
     assert read(saved(towns, encoding, plain_rows)).frame["town"].tolist()[-4:] == towns
 
 
-def test_turkish_is_recognised():
-    towns = TOWNS["cp1254"].split()
-    assert read(saved(towns, "cp1254")).frame["town"].tolist() == towns
-
-
 @pytest.mark.parametrize("word", ["£5 off", "Temp (°C)", "café", "Größe", "São Paulo", "it’s", "€ zone", "José", "“x”"])
 def test_one_western_word_is_enough(word):
     table = read(saved(["Bern"] * 20 + [word], "cp1252"))
     assert table.frame["town"].iloc[-1] == word
+
+
+def test_euro_signs_beside_german_names():
+    rows = "".join(f'"{n}" "{n * 7.25:.2f} €"\n' for n in range(40))
+    assert read(f'"größe" "preis"\n{rows}'.encode("cp1252")).frame["preis"].tolist() == [n * 7.25 for n in range(40)]
 
 
 @pytest.mark.parametrize("form", ["Tea,£{}\r\n", "£{},-1\n", "-3;{} €\r\n"])
