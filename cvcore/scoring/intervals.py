@@ -50,7 +50,7 @@ def wilson_interval(
 def gamma_interval(
     centre: float, variance: float, sample: Sample, formula: Formula, answers: Answers
 ) -> tuple[float, float]:
-    """A mean loss is skewed like a gamma variable, whose cube root is close to normal (Wilson and Hilferty)."""
+    """A mean loss is skewed like a gamma variable, whose cube root is close to normal."""
     (bottom, top), reach = formula.limits(answers), _reach(sample)
     distance = centre - bottom if math.isfinite(bottom) else top - centre
     perfect = distance <= formula.cost_of_guessing(answers, ROUNDING)
