@@ -156,7 +156,7 @@ def simulate(folder: Path, seed: int, replicates: int, store: Path | None) -> pd
                 for trial in stored(
                     store and store / f"{data} {n_rows} {each}", partial(replicate, source, n_rows, each)
                 ):
-                    for metric in sorted(trial.truth, key=lambda metric: metric == "r2"):
+                    for metric in sorted(trial.truth, key=lambda metric: metric == "r2"):  # R² after RMSE
                         scenario = dict(
                             zip(SCENARIO, (data, trial.technique, trial.model, n_rows, metric), strict=True)
                         )

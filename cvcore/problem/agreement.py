@@ -77,8 +77,13 @@ def _luck(y: np.ndarray, tries: int) -> float:
     return float(gammaln(len(y) + 1) - gammaln(np.bincount(y) + 1).sum() - np.log(tries))
 
 
+def chance_agreement(y: np.ndarray) -> np.floating:
+    """The share of rows that a shuffle of the classes would get right."""
+    return ((np.bincount(y) / len(y)) ** 2).sum()
+
+
 def _kappa(right: float, y: np.ndarray) -> float:
-    chance = ((np.bincount(y) / len(y)) ** 2).sum()
+    chance = chance_agreement(y)
     return float((right / len(y) - chance) / (1 - chance)) if chance < 1 else 0
 
 

@@ -8,6 +8,8 @@ from cvcore.problem import vocabulary
 from cvcore.problem.columns import Column
 
 _MOST_CLOCKS, _MOST_COUNTERS = 4, 2
+_IN_RUNS = 0.25
+"""The most disorder in years that are sorted anew for each country or product."""
 _STAND_IN = 0.2
 """A share of rows at the last of many dates that marks it as a stand-in for "not yet"."""
 
@@ -23,13 +25,6 @@ def counters_among(columns: Sequence[Column]) -> list[Column]:
     return [column for column in columns if _is_counter(column)][:_MOST_COUNTERS]
 
 
-def _in_runs(column: Column) -> bool:
-    """Sorted, perhaps anew for each country or product."""
-    steps = np.diff(column.numbers[~np.isnan(column.numbers)])
-    rises, falls = (steps > 0).sum(), (steps < 0).sum()
-    return bool(min(rises, falls) <= 0.25 * (rises + falls))
-
-
 def _is_clock(column: Column) -> bool:
     words = set(column.words) - vocabulary.NUMBERING - vocabulary.CLOCK_QUALIFIERS
     if column.kind == "text" and not column.holds_periods:
@@ -40,7 +35,7 @@ def _is_clock(column: Column) -> bool:
         return False
     if stamped:
         return column.distinct < 20 or np.mean(column.numbers == np.nanmax(column.numbers)) < _STAND_IN
-    if column.is_sorted or (column.holds_years and _in_runs(column)):
+    if column.is_sorted or (column.holds_years and column.disorder <= _IN_RUNS):
         return True
     # Out of order, "time" may be a duration. Periods hold about equal numbers of rows, and go on past the end of
     # a calendar's cycle.

@@ -143,10 +143,16 @@ class Column:
         levels = pd.Series(self.levels)
         return levels.str.len().nunique() == 1 and bool(levels.str.fullmatch(_PERIOD).all())
 
+    @cached_property
+    def disorder(self) -> float:
+        """The share of steps from row to row that go against the usual direction."""
+        steps = np.diff(self.numbers[~np.isnan(self.numbers)])
+        rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
+        return min(rises, falls) / max(rises + falls, 1)
+
     @property
     def is_sorted(self) -> bool:
-        steps = np.diff(self.numbers[~np.isnan(self.numbers)])
-        return bool((steps >= 0).all() or (steps <= 0).all())
+        return not self.disorder
 
     @property
     def named_as_number(self) -> bool:

@@ -74,7 +74,7 @@ def _could_be_entity(column: Column) -> bool:
 
 def _subject(words: list[str]) -> str:
     """What a name is about: 'speaker' for 'Speaker Number', but 'age' for 'customer age'."""
-    return next((word for word in reversed(words) if word not in vocabulary.NUMBERING | {"num"}), "")
+    return next((word for word in reversed(words) if word not in vocabulary.NUMBERING and word != "num"), "")
 
 
 def _noun(words: list[str]) -> str | None:

@@ -11,6 +11,7 @@ from cvcore.problem.agreement import (
     CERTAIN,
     Agreement,
     amount_agreement,
+    chance_agreement,
     class_agreement,
     class_markers,
     is_banded,
@@ -96,12 +97,13 @@ def _has_rival(suspect: Agreement, scored: Sequence[Agreement], rows: np.ndarray
     """Whether another measurement tells the classes apart about as well: then they are kinds that really differ."""
     if not suspect.by_size:
         return False
-    close = 1 - _CLOSE_BEHIND / (len(y) * (1 - ((np.bincount(y) / len(y)) ** 2).sum()))
+    close = 1 - _CLOSE_BEHIND / (len(y) * (1 - chance_agreement(y)))
     rivals = [each.column for each in scored if each is not suspect and each.by_size and each.value >= max(close, 0.75)]
     values = standardised(_matrix([suspect.column, *rivals], rows))
     ranks = np.column_stack([ranks_of(each) for each in values.T])
     spread, within = (each - level_means(y, each)[1][y] for each in (values, ranks))
-    links = standardised(within).T @ standardised(within[:, :1]) / len(y)
+    within = standardised(within)
+    links = within.T @ within[:, :1] / len(y)
     # Not if it hardly varies within a class, as a label with a little noise, or if the rival is its copy.
     varies = spread.var(axis=0) > 0.01
     return bool(varies[0] and (varies & (np.abs(links[:, 0]) < 0.9)).any())

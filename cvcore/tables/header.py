@@ -14,7 +14,7 @@ from cvcore.tables.cells import MISSING_VALUE, looks_like_date, looks_like_value
 
 _MOST_COLUMNS = 120
 _MOST_COMMENTS, _KEPT_COMMENTS = 5_000, 10
-_COMMENT = re.compile(r"^#\s")
+COMMENT_MARK = re.compile(r"^#\s")
 _RULE = re.compile(r"[-=:+|– ]{3,}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%°€$£].?|[-=:+–]+|[kcmµμn]?[gmlLsVAWJ]([²³23]|/\w+)?|years?|days?|min|units?|[kh]?Pa|USD|EUR"
@@ -105,7 +105,7 @@ class _Sample:
         return (numbered or _is_series(values)) and not any(map(_is_series, below))
 
     def is_comment(self, number: int) -> bool:
-        return _COMMENT.match(self.rows[number][0]) is not None
+        return COMMENT_MARK.match(self.rows[number][0]) is not None
 
     def is_caption(self, number: int) -> bool:
         """A title, a comment or a detail of the export."""
@@ -153,7 +153,7 @@ class _Sample:
 
     def has_only_units(self, number: int) -> bool:
         cells = self.words(number) or [cell for cell in self.rows[number] if cell]
-        return bool(cells) and all(_UNIT.fullmatch(_COMMENT.sub("", cell)) for cell in cells)
+        return bool(cells) and all(_UNIT.fullmatch(COMMENT_MARK.sub("", cell)) for cell in cells)
 
 
 def long_comment_length(lines: Iterable[str]) -> int:

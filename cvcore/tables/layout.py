@@ -10,7 +10,7 @@ from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.asides import blank_rows, comments, copies_of, footer, is_empty, second_table
 from cvcore.tables.grid import Grid
-from cvcore.tables.header import Top, find_top, long_comment_length
+from cvcore.tables.header import COMMENT_MARK, Top, find_top, long_comment_length
 from cvcore.tables.names import unique_names
 from cvcore.tables.remarks import Remark, row_list
 from cvcore.words import counted
@@ -117,7 +117,7 @@ def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, hea
 def _header_cells(head: list[list[str]], top: Top) -> list[str]:
     if top.header is None:
         return [""] * len(head[0])
-    names = [re.sub(r"^#\s", "", head[top.header][0]), *head[top.header][1:]]
+    names = [COMMENT_MARK.sub("", head[top.header][0]), *head[top.header][1:]]
     if top.units and not all(names):
         names = [name or lower for name, lower in zip(names, head[top.units[0]], strict=True)]
     above = head[top.header - 1] if top.header else []
