@@ -18,9 +18,9 @@ import pandas as pd
 
 import cvcore
 from cvcore import Model, Problem, techniques
-from cvcore.engine.work import inside_task
 from cvcore.problem import Task
-from cvcore.scoring import METRICS, Answers, Score
+from cvcore.runtime.work import inside_task
+from cvcore.scoring import METRICS, FoldPredictions, Score
 from cvcore.scoring.intervals import quantile
 from cvcore.techniques import Splits, Technique
 
@@ -41,7 +41,7 @@ Source = Callable[[int, np.random.Generator], Problem]
 class Trial:
     technique: str
     model: str
-    answers: Answers
+    answers: FoldPredictions
     splits: Splits
     truth: dict[str, float]
 

@@ -26,8 +26,8 @@ import cvcore
 from benchmarks.browser import AT_REST, FIGURES, STOPWATCH, WAITED
 from cvcore.models import MODELS
 from cvcore.samples import SAMPLES
-from pages.shared import link
-from pages.shared.text import literal
+from pages.shared.state import link
+from pages.shared.widgets.text import literal
 from tests.browser.driving import LAUNCH, serving
 
 SLIDERS = {"knn": "n_neighbors", "tree": "max_depth", "logistic": "C"}

@@ -11,7 +11,7 @@ import pandas as pd
 
 import cvcore
 from cvcore import Model, Problem, Result, techniques
-from cvcore.engine.work import inside_task
+from cvcore.runtime.work import inside_task
 from cvcore.scoring import BASELINE, beats_baseline, corrected_best
 from cvcore.techniques import Technique
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 import cvcore
-from cvcore.engine.jobs import Job
 from cvcore.engine.runner import warm_up
+from cvcore.runtime.jobs import Job
 from cvcore.studies.cost import estimate
 from cvcore.techniques import KFold, LeaveOneOut, TimeOrdered
 

@@ -1,25 +1,25 @@
 """Cross-validation for tables: how well will a model do on data that it has not seen?"""
 
 from cvcore import techniques
+from cvcore.analysis.comparison import compare_models
 from cvcore.checks import Finding, audit
 from cvcore.errors import InputError
-from cvcore.evaluation import evaluate, with_models
+from cvcore.evaluation.evaluate import evaluate, with_models
 from cvcore.export import script_files, to_csv, to_html, to_script
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result, compare
-from cvcore.studies.aside import set_aside
-from cvcore.studies.comparison import compare_models
 from cvcore.studies.curve import learning_curve
 from cvcore.studies.final import final_model
 from cvcore.studies.importance import importance
-from cvcore.studies.luck import compare_techniques
-from cvcore.studies.nested import nested
 from cvcore.studies.permutation import permutation_test
 from cvcore.studies.sweep import sweep_k
-from cvcore.studies.tuned import Tuned
-from cvcore.studies.tuning import tune
+from cvcore.studies.technique_comparison import compare_techniques
 from cvcore.tables import Table, read_table
+from cvcore.tuning.holdout import set_aside
+from cvcore.tuning.nested import nested
+from cvcore.tuning.tune import tune
+from cvcore.tuning.tuned import Tuned
 
 __all__ = [
     "Finding",

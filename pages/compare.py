@@ -2,9 +2,11 @@
 
 import streamlit as st
 
-from pages.shared import compare_models, compare_studies, session, viewport
-from pages.shared.compare_studies import STUDIES
-from pages.shared.controls import pick
+from pages.shared.compare import models, studies
+from pages.shared.compare.studies import STUDIES
+from pages.shared.state import session
+from pages.shared.widgets import viewport
+from pages.shared.widgets.controls import pick
 
 views = {"models": "Models"} | {key: study.title for key, study in STUDIES.items()}
 look: dict = {"width": 240} if viewport.is_narrow() else {"widget": st.segmented_control, "wrap": True, "size": "large"}
@@ -13,6 +15,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     metric = session.pick_metric()
 
 if view == "models":
-    compare_models.draw(metric)
+    models.draw(metric)
 else:
-    compare_studies.draw(view, metric)
+    studies.draw(view, metric)

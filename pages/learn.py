@@ -7,12 +7,13 @@ from typing import Any
 import streamlit as st
 
 from cvcore import InputError, Problem
-from cvcore.evaluation import SEED
+from cvcore.evaluation.evaluate import SEED
 from cvcore.lessons import LESSONS, Lesson
 from cvcore.settings import Setting
-from pages.shared import choices, figures, session, text, viewport, work
-from pages.shared.controls import control, select, value_of
-from pages.shared.learn_player import PLAYING, change, keep_playing, player
+from pages.shared.learn.player import PLAYING, change, keep_playing, player
+from pages.shared.state import choices, session, work
+from pages.shared.widgets import figures, text, viewport
+from pages.shared.widgets.controls import control, select, value_of
 
 OWN, DRAW = "lesson.own", "lesson.seed"
 OWN_TABLE = Setting("Use my table", False, "Run the lesson on the data and target in the sidebar.")
@@ -36,7 +37,7 @@ def own_problem(lesson: Lesson) -> tuple[Problem | None, str]:
     return None if obstacle else found, obstacle
 
 
-st.html(Path(__file__).parent / "shared" / "learn.css")
+st.html(Path(__file__).parent / "shared" / "static" / "learn.css")
 controls = [f"{key}.{name}" for key, lesson in LESSONS.items() for name in lesson.controls]
 choices.under("lesson", known=["own", "seed", "step", *controls])
 key = choices.get("lesson", next(iter(LESSONS)), list(LESSONS).__contains__)

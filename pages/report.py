@@ -7,9 +7,12 @@ import streamlit as st
 
 from cvcore import audit
 from cvcore.export.walkthrough import Step, walkthrough
-from pages.shared import choices, figures, findings, report_downloads, results, session, text, viewport
-from pages.shared.controls import pick, value_of
-from pages.shared.report_downloads import NOTE, TITLE, written
+from pages.shared.report import downloads
+from pages.shared.report.downloads import NOTE, TITLE, written
+from pages.shared.state import choices, results, session
+from pages.shared.validate import findings
+from pages.shared.widgets import figures, text, viewport
+from pages.shared.widgets.controls import pick, value_of
 
 STEP = "report.step"
 
@@ -38,16 +41,16 @@ def turn_to(label: str, names: list[str], place: int, **look: Any) -> None:
     st.button(label, disabled=beyond, on_click=lambda: choices.put(STEP, names[place]), **look)
 
 
-st.html(Path(__file__).parent / "shared" / "report.css")
+st.html(Path(__file__).parent / "shared" / "static" / "report.css")
 choices.under("report", known=["step", "title", "note", "rows"])
 result, metric = results.current(), session.metric()
-stage, waiting, downloads = st.container(key="report_stage"), st.container(), st.container()
+stage, waiting, files = st.container(key="report_stage"), st.container(), st.container()
 
 with waiting:
     measured = findings.with_effects(result)
 tuning, tested = results.recall("tuning") or (None, None)
 studies = {"tuning": tuning, "tested": tested} | {name: results.recall(name) for name in ("comparison", "nested")}
-rows = value_of(report_downloads.ROWS, report_downloads.WITH_ROWS)
+rows = value_of(downloads.ROWS, downloads.WITH_ROWS)
 story = session.latest(
     "walkthrough",
     (results.key(), metric, rows, measured is None, studies),
@@ -76,5 +79,5 @@ with stage:
         turn_to("Next", names, place + 1, type="primary")
     show(story.steps[place])
 
-with downloads:
-    report_downloads.draw(story)
+with files:
+    downloads.draw(story)

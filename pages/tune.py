@@ -3,8 +3,10 @@
 import streamlit as st
 
 from cvcore.models import MODELS, models_for
-from pages.shared import session, text, tune_nested, tune_steps, work
-from pages.shared.controls import pick
+from pages.shared.state import session, work
+from pages.shared.tune import nested, steps
+from pages.shared.widgets import text
+from pages.shared.widgets.controls import pick
 
 WAYS = {"steps": "With a test set", "nested": "Nested, for small tables"}
 
@@ -22,6 +24,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     metric = session.pick_metric()
 
 if way == "steps":
-    tune_steps.draw(model, metric)
+    steps.draw(model, metric)
 else:
-    tune_nested.draw(model, metric)
+    nested.draw(model, metric)

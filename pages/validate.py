@@ -2,13 +2,15 @@
 
 import streamlit as st
 
+from cvcore.analysis import mistakes
+from cvcore.analysis.metric_table import metric_table
 from cvcore.charts import diagnostics
 from cvcore.scoring.verdict import setting_in_words, verdict
-from cvcore.studies import mistakes
-from cvcore.studies.metric_table import metric_table
 from cvcore.studies.subsample import subsample_note
 from cvcore.words import shortened
-from pages.shared import board, figures, findings, results, session, text, viewport
+from pages.shared.state import results, session
+from pages.shared.validate import board, findings
+from pages.shared.widgets import figures, text, viewport
 
 CHARTS = {
     "Confusion matrix": diagnostics.confusion_matrix,

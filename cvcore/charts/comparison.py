@@ -3,11 +3,11 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from cvcore.analysis.comparison import ModelComparison
+from cvcore.analysis.wording import fit_time
 from cvcore.charts.marks import named_rows, padded_axis, points, spans, two_lines
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
 from cvcore.scoring import BASELINE
-from cvcore.studies.comparison import ModelComparison
-from cvcore.studies.wording import fit_time
 
 LONGEST_TITLE = 30
 

@@ -5,13 +5,13 @@ from typing import Literal
 import numpy as np
 import plotly.graph_objects as go
 
+from cvcore.analysis import mistakes
+from cvcore.cache import cached
 from cvcore.charts.classes import DASHES, class_colours, class_name
 from cvcore.charts.marks import TEST_ROWS, line
 from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, faded, figure, label
 from cvcore.scoring import Result
-from cvcore.scoring.answers import ratio
-from cvcore.scoring.result import remembered
-from cvcore.studies import mistakes
+from cvcore.scoring.fold_predictions import ratio
 
 MOST_CLASSES = 27
 MOST_CURVES = len(DASHES)
@@ -125,7 +125,7 @@ def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = 
     )
 
 
-@remembered
+@cached
 def _cloud(result: Result, model: str | None, up: Literal["actual", "miss"], dots: bool) -> tuple[Spec, float, float]:
     """Every prediction as a dot or, past `MOST_DOTS`, counted on a grid; and their horizontal range."""
     answers = result.run(model).answers

@@ -3,14 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from cvcore.analysis.wording import fit_time, gap_in_words
 from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, band, joined_points, named_rows, points, two_lines
 from cvcore.charts.style import LIGHT, NUMBERS, Theme, faded, figure, label, metric_axis
 from cvcore.studies.curve import LearningCurve
 from cvcore.studies.importance import Importance
-from cvcore.studies.luck import TRAINING, TechniqueComparison
 from cvcore.studies.permutation import PermutationTest
 from cvcore.studies.sweep import Sweep
-from cvcore.studies.wording import fit_time, gap_in_words
+from cvcore.studies.technique_comparison import TRAINING, TechniqueComparison
 from cvcore.words import counted
 
 MOST_COLUMNS = 12

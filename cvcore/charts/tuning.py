@@ -19,10 +19,10 @@ from cvcore.charts.marks import (
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
 from cvcore.models import Model
 from cvcore.settings import written
-from cvcore.studies.nested import Nested
-from cvcore.studies.space import label_of, simplest_first
-from cvcore.studies.tuning import Tuning
 from cvcore.techniques import Splits
+from cvcore.tuning.nested import Nested
+from cvcore.tuning.space import label_of, simplest_first
+from cvcore.tuning.tune import Tuning
 from cvcore.words import counted
 
 MOST_FOLDS = 15

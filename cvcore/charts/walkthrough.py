@@ -3,14 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from cvcore.analysis.folds import bands, membership
+from cvcore.analysis.mistakes import confusion
 from cvcore.charts.board.geometry import Rows
 from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plainest_order
 from cvcore.charts.classes import class_name
 from cvcore.charts.marks import bars, named_rows, padded_axis, points, spans, two_lines
 from cvcore.charts.style import Spec, Theme, figure, label, metric_axis
 from cvcore.scoring import BASELINE, Result
-from cvcore.studies.folds import bands, membership
-from cvcore.studies.mistakes import confusion
 from cvcore.words import counted
 
 RIVALS = ("This model", "Baseline")

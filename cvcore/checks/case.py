@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from cvcore.cache import cached_for
+from cvcore.diagnostics.evidence import Copies, Entity
 from cvcore.models import Learner, Model
 from cvcore.problem import Problem
-from cvcore.problem.evidence import Copies, Entity
 from cvcore.scoring import Result, Score
 
 _ROWS_INSPECTED = 5_000_000
@@ -23,10 +24,10 @@ def for_any_metric(work: Callable[..., Fact]) -> Callable[..., Fact]:
 
     @wraps(work)
     def recall(case: "Case", *arguments: Any) -> Fact:
-        key = (work.__module__, work.__name__, case.model, repr(arguments))
-        if key not in case.result.views:
-            case.result.views[key] = work(case, *arguments)
-        return case.result.views[key]
+        key = (work, case.model, repr(arguments))
+        if key not in cached_for(case.result):
+            cached_for(case.result)[key] = work(case, *arguments)
+        return cached_for(case.result)[key]
 
     return recall
 

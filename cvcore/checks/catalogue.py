@@ -19,7 +19,7 @@ from cvcore.checks import (
 from cvcore.checks.case import Case
 from cvcore.checks.effects import measured
 from cvcore.checks.finding import Finding, Severity
-from cvcore.engine.jobs import parts
+from cvcore.runtime.jobs import parts
 from cvcore.scoring import Result, find_metric
 from cvcore.scoring.result import check_result
 

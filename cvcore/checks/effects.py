@@ -6,11 +6,11 @@ import numpy as np
 
 from cvcore.checks.case import Case, for_any_metric
 from cvcore.checks.finding import Answer, Finding
-from cvcore.engine.jobs import parts
 from cvcore.errors import InputError
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.models import Model
 from cvcore.problem import define_problem
+from cvcore.runtime.jobs import parts
 from cvcore.scoring import METRICS, Result
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import Given, Technique

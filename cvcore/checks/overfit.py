@@ -7,9 +7,9 @@ import numpy as np
 from cvcore.checks.case import Case, for_any_metric
 from cvcore.checks.finding import MORE_ROWS, Answer, Finding
 from cvcore.errors import InputError
+from cvcore.evaluation.training import training_score
 from cvcore.models import Model, models_for
 from cvcore.scoring import BASELINE
-from cvcore.studies.training import training_score
 
 _GAP = {"classification": 0.1, "regression": 0.2}
 """In accuracy or R²."""

@@ -2,9 +2,9 @@
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
-from cvcore.problem.columns import words_of
-from cvcore.problem.evidence import Entity
-from cvcore.problem.vocabulary import PLACES
+from cvcore.diagnostics.columns import words_of
+from cvcore.diagnostics.evidence import Entity
+from cvcore.diagnostics.vocabulary import PLACES
 from cvcore.words import quoted
 
 

@@ -2,7 +2,7 @@
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding, Severity
-from cvcore.problem.evidence import Leak
+from cvcore.diagnostics.evidence import Leak
 from cvcore.words import listed, quoted
 
 _MOST_DESCRIBED = 2

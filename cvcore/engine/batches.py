@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cvcore.engine.prepare import Encoded
-from cvcore.engine.runner import CORES
 from cvcore.models import Learner, Model
+from cvcore.runtime.tasks import CORES
 from cvcore.techniques import Splits
 
 TASK_SECONDS = 0.3
@@ -46,7 +46,7 @@ class Size:
 
 
 @dataclass(frozen=True)
-class Cost:
+class FitCost:
     """Seconds on one core."""
 
     per_task: float
@@ -56,7 +56,7 @@ class Cost:
         return self.per_task + n_folds * self.per_fold
 
 
-def batches(folds: np.ndarray, cost: Cost, spread: bool) -> list[np.ndarray]:
+def batches(folds: np.ndarray, cost: FitCost, spread: bool) -> list[np.ndarray]:
     """Short enough for progress and fair sharing, and long enough to repay what each task does once."""
     seconds = len(folds) * cost.per_fold
     count = math.ceil(seconds / max(TASK_SECONDS, 4 * cost.per_task))

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from cvcore.engine.batches import Cost, Size, batches, refit_seconds
-from cvcore.engine.jobs import parts
+from cvcore.engine.batches import FitCost, Size, batches, refit_seconds
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import check_memory, encode
 from cvcore.engine.refit import Outcomes, refit_pipelines, refit_prepared
-from cvcore.engine.runner import run_tasks
 from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.engine.shortcuts.votes import TREE_WIDTH
 from cvcore.errors import InputError
 from cvcore.models import BASELINE, Learner, Model
 from cvcore.models.model import parts_of
 from cvcore.problem import Problem
+from cvcore.runtime.jobs import parts
+from cvcore.runtime.tasks import run_tasks
 from cvcore.techniques import Splits
 from cvcore.words import counted, quoted
 
@@ -145,7 +145,7 @@ class _Run:
         folds = np.flatnonzero(self.pending[models].any(axis=0))
         tasks = [
             [(fold, [model for model in models if self.pending[model, fold]]) for fold in batch.tolist()]
-            for batch in batches(folds, Cost(0, self._seconds_per_fold(models)), spread=not in_turn)
+            for batch in batches(folds, FitCost(0, self._seconds_per_fold(models)), spread=not in_turn)
         ]
         for together in parts([[task] for task in tasks] if in_turn else [tasks]):
             for outcomes in run_tasks(function, shared, together, finished=self._keep):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from cvcore.engine.jobs import current_job
-from cvcore.engine.runner import run_tasks
+from cvcore.diagnostics.evidence import Evidence
 from cvcore.problem import Problem
-from cvcore.problem.evidence import Evidence
+from cvcore.runtime.jobs import current_job
+from cvcore.runtime.tasks import run_tasks
 from cvcore.tables import Table
 from cvcore.techniques import Given, Splits, Technique
 

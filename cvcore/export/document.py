@@ -13,13 +13,13 @@ import pandas as pd
 import plotly.io
 from plotly.offline import get_plotlyjs
 
+from cvcore.analysis.metric_table import metric_table
 from cvcore.charts.style import CONFIG, LIGHT
 from cvcore.errors import InputError
 from cvcore.export.record import record
 from cvcore.export.walkthrough import Step, Walkthrough, walkthrough
 from cvcore.scoring import Result
 from cvcore.settings import Setting
-from cvcore.studies.metric_table import metric_table
 from cvcore.words import listed, quoted
 
 IMAGE_FORMAT = Setting("Image format", "png", choices=("png", "svg"))

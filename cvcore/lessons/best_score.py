@@ -4,19 +4,19 @@ from functools import partial
 
 import numpy as np
 
+from cvcore.analysis.wording import gap_in_words
 from cvcore.charts.marks import joined_points, line, points
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme, faded, metric_axis
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import small_tables, synthetic, too_many_classes
 from cvcore.lessons.wording import by_lead, caption, yardstick
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.settings import Setting
-from cvcore.studies.structure import inner_technique
-from cvcore.studies.tuned import Tuned
-from cvcore.studies.wording import gap_in_words
+from cvcore.techniques.structure import inner_technique
+from cvcore.tuning.tuned import Tuned
 
 ROWS = 50
 TABLES = 12

@@ -11,7 +11,7 @@ from cvcore.charts import plane
 from cvcore.charts.marks import bars, line
 from cvcore.charts.projector import Slide, panel
 from cvcore.charts.style import Spec, Theme, metric_axis
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons import flat
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import synthetic

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import LIGHT, Theme
 from cvcore.errors import InputError
-from cvcore.evaluation import SEED
+from cvcore.evaluation.evaluate import SEED
 from cvcore.problem import Problem
 from cvcore.settings import Setting
 from cvcore.words import counted, listed, quoted

@@ -8,7 +8,7 @@ import pandas as pd
 from cvcore.charts.marks import line, points
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme, metric_axis
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, handful
 from cvcore.lessons.wording import caption, yardstick

@@ -11,8 +11,8 @@ import pandas as pd
 
 from cvcore.problem import Problem, define_problem
 from cvcore.samples import SAMPLES
-from cvcore.studies.drawing import fair_order
 from cvcore.tables import table_from_frame
+from cvcore.techniques.sampling import fair_order
 from cvcore.techniques.splits import Pair
 
 MOST_FEATURES = 30

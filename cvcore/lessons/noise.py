@@ -14,7 +14,7 @@ from cvcore.charts.contrast import Side, contrast
 from cvcore.charts.marks import points
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import synthetic, with_features
 from cvcore.lessons.wording import yardstick

@@ -7,7 +7,7 @@ import numpy as np
 from cvcore.charts.contrast import Side, contrast, membership
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Spec, Theme
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.wording import by_lead, yardstick
 from cvcore.models import Model
 from cvcore.problem import Problem

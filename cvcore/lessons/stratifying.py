@@ -8,7 +8,7 @@ import numpy as np
 from cvcore.charts.contrast import MOST_FOLDS, MOST_IN_KEY, Side, class_mix, contrast
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, handful
 from cvcore.lessons.wording import caption

@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from cvcore.analysis.wording import gap_in_words
 from cvcore.charts.marks import bars, joined_points, line, points
 from cvcore.charts.projector import Slide, panel
 from cvcore.charts.style import Spec, Theme, faded, metric_axis
-from cvcore.engine.jobs import parts
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import small_tables, synthetic, too_many_classes
 from cvcore.lessons.wording import caption, yardstick
 from cvcore.models import Model
 from cvcore.problem import Problem
+from cvcore.runtime.jobs import parts
 from cvcore.scoring import Metric
 from cvcore.settings import Setting
-from cvcore.studies.wording import gap_in_words
 from cvcore.techniques import KFold, Splits
 
 ROWS = 100

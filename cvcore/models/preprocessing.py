@@ -1,7 +1,5 @@
 """The imputing, scaling and encoding that come before a model, as scikit-learn steps."""
 
-from weakref import WeakKeyDictionary
-
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer
@@ -9,12 +7,11 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from cvcore.cache import cached
 from cvcore.problem import Problem
 
 MOST_LEVELS = 50
 """A category gets at most this many columns; its rarest values share the last one."""
-
-_widths: WeakKeyDictionary[Problem, int] = WeakKeyDictionary()
 
 
 def column_kinds(X: pd.DataFrame) -> tuple[list[str], list[str]]:
@@ -27,13 +24,11 @@ def column_kinds(X: pd.DataFrame) -> tuple[list[str], list[str]]:
     )
 
 
+@cached
 def encoded_width(problem: Problem) -> int:
     """The most columns that a model can be handed."""
-    if problem not in _widths:
-        numbers, categories = column_kinds(problem.X)
-        levels = [min(problem.X[name].nunique(dropna=False), MOST_LEVELS) for name in categories]
-        _widths[problem] = len(numbers) + sum(levels)
-    return _widths[problem]
+    numbers, categories = column_kinds(problem.X)
+    return len(numbers) + sum(min(problem.X[name].nunique(dropna=False), MOST_LEVELS) for name in categories)
 
 
 def preprocessing(problem: Problem, scaled: bool) -> list[tuple[str, BaseEstimator]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from cvcore.problem.columns import Column
+from cvcore.diagnostics.columns import Column
 from cvcore.problem.dependence import Dependence
 from cvcore.problem.problem import Role
 from cvcore.words import counted, listed, quoted

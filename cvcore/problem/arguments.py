@@ -6,8 +6,8 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
+from cvcore.diagnostics.columns import Column
 from cvcore.errors import InputError
-from cvcore.problem.columns import Column
 from cvcore.problem.dependence import Choice
 from cvcore.words import counted, listed, quoted
 

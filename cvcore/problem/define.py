@@ -6,10 +6,10 @@ from typing import Literal, get_args
 
 import pandas as pd
 
+from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
 from cvcore.errors import InputError
 from cvcore.problem.account import notes_on, roles_of
 from cvcore.problem.arguments import chosen_features, column_named, splitting_choice, time_choice_of
-from cvcore.problem.columns import IDENTIFIER, Column, columns_of
 from cvcore.problem.dependence import Dependence, settle_dependence
 from cvcore.problem.features import feature_frame, ticked
 from cvcore.problem.problem import Problem, Task

@@ -9,14 +9,14 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from cvcore.problem.columns import Column
-from cvcore.problem.copies import find_copies, row_hashes
-from cvcore.problem.entities import chosen_entity, find_entity, other_names
-from cvcore.problem.evidence import Copies, Entity, Evidence, Timing
-from cvcore.problem.leaks import find_leaks
+from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.copies import find_copies, row_hashes
+from cvcore.diagnostics.entities import chosen_entity, find_entity, other_names
+from cvcore.diagnostics.evidence import Copies, Entity, Evidence, Timing
+from cvcore.diagnostics.leaks import find_leaks
+from cvcore.diagnostics.survey import Survey
+from cvcore.diagnostics.timing import find_time, time_dependence
 from cvcore.problem.problem import Structure, Task
-from cvcore.problem.survey import Survey
-from cvcore.problem.timing import find_time, time_dependence
 
 Choice = str | Literal[False] | None
 """A column; False for "there is none"; None for "guess"."""

@@ -9,12 +9,12 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from cvcore.diagnostics.columns import Task
+from cvcore.diagnostics.evidence import Evidence
 from cvcore.errors import check_made_by
-from cvcore.problem.evidence import Evidence
 from cvcore.tables.table import Table
 from cvcore.words import counted
 
-Task = Literal["classification", "regression"]
 Structure = Literal["independent", "groups", "time"]
 RoleKind = Literal["feature", "target", "group", "time", "left out"]
 

@@ -5,9 +5,9 @@ from pathlib import PurePath
 
 import pandas as pd
 
+from cvcore.diagnostics import vocabulary
+from cvcore.diagnostics.columns import FREE_TEXT, IDENTIFIER, Column, words_of
 from cvcore.errors import InputError
-from cvcore.problem import vocabulary
-from cvcore.problem.columns import FREE_TEXT, IDENTIFIER, Column, words_of
 from cvcore.problem.problem import Task
 from cvcore.words import counted, listed, quoted
 

@@ -1,7 +1,7 @@
 """Metrics, intervals and comparisons, all read from stored predictions."""
 
-from cvcore.scoring.answers import Answers
 from cvcore.scoring.comparison import beats_baseline, compare, default_margin, ranking
+from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.metrics import METRICS, Metric, find_metric, metrics_for
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.score import Score
@@ -11,8 +11,8 @@ from cvcore.scoring.wording import conclusion
 __all__ = [
     "BASELINE",
     "METRICS",
-    "Answers",
     "Best",
+    "FoldPredictions",
     "Metric",
     "Result",
     "Score",

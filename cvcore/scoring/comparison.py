@@ -11,7 +11,7 @@ from cvcore.errors import InputError
 from cvcore.scoring.difference import Difference, difference, loss_ratio
 from cvcore.scoring.intervals import LEVEL, ROUNDING
 from cvcore.scoring.result import BASELINE, Result, check_result
-from cvcore.scoring.sample import Sample
+from cvcore.scoring.sampling_units import SamplingUnits
 
 SIGNIFICANT = 1 - LEVEL
 USUAL_MARGIN = 0.01
@@ -99,7 +99,7 @@ def beats_baseline(result: Result, model: str | None = None, metric: str | None 
     """Whether the model is better than ignoring the features, by more than luck."""
     score, baseline = result.score(model, metric), result.score(BASELINE, metric)
     sign, skill = score.metric.sign, score.metric.skill
-    if np.isnan(score.estimate) or Sample.of(result.splits).n_units < 2:
+    if np.isnan(score.estimate) or SamplingUnits.of(result.splits).n_units < 2:
         return False
     if skill and not beats_baseline(result, model, skill):
         return False

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from cvcore.scoring.intervals import REFITTING, ROUNDING, quantile
-from cvcore.scoring.sample import Sample
+from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.score import Score
 
 
@@ -43,7 +43,7 @@ class Difference:
 
 def difference(a: Score, b: Score) -> Difference:
     """Both estimates must be defined."""
-    sample, splits = Sample.of(a.splits), a.splits
+    sample, splits = SamplingUnits.of(a.splits), a.splits
     value, influence = a.estimate - b.estimate, a.influence() - b.influence()
     rounding = ROUNDING * max(abs(a.estimate), abs(b.estimate))
     if abs(value) <= rounding and np.abs(influence).max() <= rounding:
@@ -73,9 +73,11 @@ def loss_ratio(a: Score, b: Score) -> Difference:
     first, second = a.estimate - perfect, b.estimate - perfect
     if first == 0:
         return Difference(-math.inf, 0.0)
-    return _by_rows(math.log(first / second), a.influence() / first - b.influence() / second, Sample.of(a.splits))
+    return _by_rows(
+        math.log(first / second), a.influence() / first - b.influence() / second, SamplingUnits.of(a.splits)
+    )
 
 
-def _by_rows(value: float, influence: np.ndarray, sample: Sample, note: str = "") -> Difference:
+def _by_rows(value: float, influence: np.ndarray, sample: SamplingUnits, note: str = "") -> Difference:
     error = math.sqrt(sample.variance(influence) * REFITTING)
     return Difference(value, error, max(sample.n_units - 1, 1), note)

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from scipy.special import stdtrit
 
-from cvcore.scoring.answers import Answers
+from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.formulas import Formula
-from cvcore.scoring.sample import Sample
+from cvcore.scoring.sampling_units import SamplingUnits
 
 LEVEL = 0.95
 REFITTING = 2.0
@@ -20,12 +20,12 @@ def quantile(freedom: float) -> float:
     return float(stdtrit(max(freedom, 1), (1 + LEVEL) / 2))
 
 
-def _reach(sample: Sample) -> float:
+def _reach(sample: SamplingUnits) -> float:
     """How many standard errors an interval goes each way."""
     return quantile(sample.n_units - 1) * math.sqrt(REFITTING)
 
 
-def class_mix_discount(influence: np.ndarray, sample: Sample, answers: Answers) -> float:
+def class_mix_discount(influence: np.ndarray, sample: SamplingUnits, answers: FoldPredictions) -> float:
     """Which classes the rows happen to be is no luck of the fit's. Less this, a doubled variance counts it once."""
     totals = np.bincount(answers.actual, influence, answers.n_classes)
     between = float((totals**2 / np.maximum(answers.counts[1][0], 1)).sum()) / len(influence) / sample.n_rows
@@ -33,7 +33,7 @@ def class_mix_discount(influence: np.ndarray, sample: Sample, answers: Answers) 
 
 
 def wilson_interval(
-    centre: float, variance: float, sample: Sample, formula: Formula, answers: Answers
+    centre: float, variance: float, sample: SamplingUnits, formula: Formula, answers: FoldPredictions
 ) -> tuple[float, float]:
     """The score is read as a share of as many trials as would give it its variance."""
     (bottom, top), reach = formula.limits(answers), _reach(sample)
@@ -48,7 +48,7 @@ def wilson_interval(
 
 
 def gamma_interval(
-    centre: float, variance: float, sample: Sample, formula: Formula, answers: Answers
+    centre: float, variance: float, sample: SamplingUnits, formula: Formula, answers: FoldPredictions
 ) -> tuple[float, float]:
     """A mean loss is skewed like a gamma variable, whose cube root is close to normal."""
     (bottom, top), reach = formula.limits(answers), _reach(sample)

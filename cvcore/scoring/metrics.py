@@ -11,7 +11,7 @@ from sklearn import metrics
 from cvcore.errors import InputError
 from cvcore.problem import Task
 from cvcore.scoring import formulas, losses
-from cvcore.scoring.answers import Answers, is_right
+from cvcore.scoring.fold_predictions import FoldPredictions, is_right
 from cvcore.words import listed, number, quoted
 
 
@@ -38,7 +38,7 @@ class Metric:
     skill: str | None = None
     """Where blind guessing can beat the baseline on this metric: another on which it cannot."""
 
-    def score(self, answers: Answers) -> np.ndarray:
+    def score(self, answers: FoldPredictions) -> np.ndarray:
         if getattr(answers, self.needs) is None:
             return np.full(answers.n_parts, np.nan)
         return self.formula.score(answers)

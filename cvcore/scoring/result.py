@@ -1,41 +1,42 @@
 """The outcome of an evaluation. It stores predictions, and works out scores when they are asked for."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property, wraps
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from cvcore.cache import cached
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, check_made_by
 from cvcore.models import BASELINE, Learner
-from cvcore.problem import Problem
-from cvcore.scoring.answers import Answers
+from cvcore.problem import Problem, Task
+from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.metrics import find_metric, metrics_for
 from cvcore.scoring.score import Score
 from cvcore.techniques import Splits, Technique
 from cvcore.words import listed, quoted
 
-View = TypeVar("View")
-
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """One learner's predictions, and the scores worked out from them so far."""
+    """One learner's predictions."""
 
     learner: Learner
     predictions: Predictions
-    answers: Answers
+    answers: FoldPredictions
     """What each fold's fit said."""
-    judged: Answers
+    judged: FoldPredictions
     """What the estimate rests on: `answers`, except for the baseline (see `fair_baseline`)."""
-    scores: dict[str, Score] = field(default_factory=dict)
 
 
-def fair_baseline(answers: Answers, splits: Splits) -> Answers:
+@cached
+def _score(run: Run, metric: str, task: Task, splits: Splits) -> Score:
+    return Score(find_metric(metric, task), run.judged, splits)
+
+
+def fair_baseline(answers: FoldPredictions, splits: Splits) -> FoldPredictions:
     """The bar to beat is one answer for every row.
 
     Taking test rows away tips the training rows against their class, so a refitted baseline can do far worse than
@@ -60,11 +61,6 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result: {listed(self.runs)} for {self.problem.target}, by {self.splits.name}>"
-
-    @cached_property
-    def views(self) -> dict[tuple, Any]:
-        """See `remembered`."""
-        return {}
 
     @property
     def models(self) -> list[str]:
@@ -92,10 +88,7 @@ class Result:
         return learner.title + self.name(model).removeprefix(learner.key) * clash
 
     def score(self, model: str | None = None, metric: str | None = None) -> Score:
-        run, found = self.run(model), find_metric(metric, self.problem.task)
-        if found.key not in run.scores:
-            run.scores[found.key] = Score(found, run.judged, self.splits)
-        return run.scores[found.key]
+        return _score(self.run(model), find_metric(metric, self.problem.task).key, self.problem.task, self.splits)
 
     def pipeline(self, model: str | None = None) -> BaseEstimator:
         """Unfitted. Refitting it on `splits` with plain scikit-learn gives `predictions`."""
@@ -115,7 +108,8 @@ class Result:
         apart = folds - (mean := folds.sum() / len(folds))
         return mean, (apart @ apart / (len(folds) - 1)) ** 0.5 if len(folds) > 1 else np.nan
 
-    @cached_property
+    @property
+    @cached
     def summary(self) -> pd.DataFrame:
         rows = []
         for model in self.runs:
@@ -125,7 +119,8 @@ class Result:
         columns = ["model", "metric", "estimate", "low", "high", "fold_mean", "fold_sd", "method", "note"]
         return pd.DataFrame(rows, columns=columns)
 
-    @cached_property
+    @property
+    @cached
     def fold_scores(self) -> pd.DataFrame:
         index = pd.MultiIndex.from_product(
             [self.models, self.metrics, range(len(self.splits))], names=["model", "metric", "fold"]
@@ -133,7 +128,8 @@ class Result:
         scores = np.concatenate([self._fold_scores(model, metric) for model in self.runs for metric in self.metrics])
         return index.to_frame(index=False).assign(score=scores)[["model", "fold", "metric", "score"]]
 
-    @cached_property
+    @property
+    @cached
     def predictions(self) -> pd.DataFrame:
         return pd.concat([self.predictions_of(model) for model in self.runs], ignore_index=True)
 
@@ -159,15 +155,3 @@ class Result:
 
 def check_result(result: object) -> None:
     check_made_by("evaluate", Result, result)
-
-
-def remembered(view: Callable[..., View]) -> Callable[..., View]:
-    """Keeps a small summary of a result with that result, so that redrawing a page never reads all its rows again."""
-
-    @wraps(view)
-    def recall(result: Result, *arguments: Any) -> View:
-        if (key := (view.__name__, *arguments)) not in result.views:
-            result.views[key] = view(result, *arguments)
-        return result.views[key]
-
-    return recall

@@ -6,17 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from cvcore.scoring.answers import Answers
+from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.intervals import class_mix_discount, gamma_interval, wilson_interval
 from cvcore.scoring.metrics import Metric
-from cvcore.scoring.sample import Sample
+from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.techniques import Splits
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
     metric: Metric
-    answers: Answers
+    answers: FoldPredictions
     splits: Splits
 
     @cached_property
@@ -39,7 +39,7 @@ class Score:
         if defined.all():
             return True
         ranked = self.splits.test_rows[defined[self.splits.fold_of]]
-        return bool(2 * np.count_nonzero(np.bincount(ranked)) >= Sample.of(self.splits).n_rows)
+        return bool(2 * np.count_nonzero(np.bincount(ranked)) >= SamplingUnits.of(self.splits).n_rows)
 
     @cached_property
     def estimate(self) -> float:
@@ -58,7 +58,7 @@ class Score:
     @cached_property
     def variance(self) -> float:
         """Of the estimate, before an interval doubles it for the luck of the fit."""
-        sample, influence = Sample.of(self.splits), self.influence()
+        sample, influence = SamplingUnits.of(self.splits), self.influence()
         variance = sample.variance(influence)
         if self.answers.n_classes and self.metric.needs == "predicted":
             variance -= class_mix_discount(influence, sample, self.answers.pooled)
@@ -77,7 +77,9 @@ class Score:
         if math.isnan(centre):
             return np.nan, np.nan
         method = wilson_interval if math.inf not in map(abs, self.limits) else gamma_interval
-        low, high = method(centre, self.variance, Sample.of(self.splits), self.metric.formula, self.answers.pooled)
+        low, high = method(
+            centre, self.variance, SamplingUnits.of(self.splits), self.metric.formula, self.answers.pooled
+        )
         return min(float(low), centre), max(float(high), centre)
 
     @property

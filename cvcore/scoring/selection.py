@@ -7,7 +7,7 @@ import numpy as np
 from cvcore.errors import InputError
 from cvcore.scoring.comparison import ranked
 from cvcore.scoring.result import BASELINE, Result
-from cvcore.scoring.sample import Sample
+from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.score import Score
 
 RESAMPLES = 2000
@@ -42,7 +42,7 @@ def corrected_best(result: Result, metric: str | None = None) -> Best:
         raise InputError(f"No model has a score. {result.score(metric=metric).note} Choose another metric.")
     scores = [result.score(model, metric) for model in models]
     best, sign = scores[0], scores[0].metric.sign
-    sample = Sample.of(result.splits)
+    sample = SamplingUnits.of(result.splits)
     corrected, winners = best.estimate, np.zeros(1, int)
     if len(models) > 1 and sample.n_units > 1:
         inside, outside = _resampled(scores, sample, np.random.default_rng(result.seed))
@@ -54,7 +54,9 @@ def corrected_best(result: Result, metric: str | None = None) -> Best:
     return Best(models[0], best.estimate, corrected, *interval, dict(zip(models, shares.tolist(), strict=True)))
 
 
-def _resampled(scores: list[Score], sample: Sample, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _resampled(
+    scores: list[Score], sample: SamplingUnits, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
     """Per resample and model: the score on the rows drawn, and on the rest. Both come from the rows' influence."""
     n_blocks = min(sample.n_units, MOST_BLOCKS)
     block_of = np.bincount(sample.units)

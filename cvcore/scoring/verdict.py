@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from cvcore.cache import cached
 from cvcore.scoring.comparison import beats_baseline
-from cvcore.scoring.result import BASELINE, Result, remembered
+from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.score import Score
 from cvcore.words import counted, quoted
 
 
-@remembered
+@cached
 def verdict(result: Result, model: str | None = None, metric: str | None = None) -> str:
     """'Logistic regression gets about 97 in 100 new rows right (95 to 99); always answering “B” gets 63.'"""
     score, bar = result.score(model, metric), result.score(BASELINE, metric)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from cvcore.engine import predict
-from cvcore.engine.runner import CORES, run_tasks, timed
 from cvcore.engine.splitting import detached, split
 from cvcore.errors import InputError
-from cvcore.evaluation import as_technique
+from cvcore.evaluation.evaluate import as_technique
 from cvcore.models import Learner, as_learners
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
+from cvcore.runtime.tasks import CORES, run_tasks, timed
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import Splits, Technique
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from cvcore.engine.jobs import parts
 from cvcore.errors import InputError, public
+from cvcore.evaluation.training import with_training
+from cvcore.runtime.jobs import parts
 from cvcore.scoring import Metric, Result, Score
 from cvcore.scoring.comparison import SIGNIFICANT, USUAL_MARGIN
 from cvcore.scoring.difference import difference
-from cvcore.studies.drawing import drawn_rows
 from cvcore.studies.scope import Scope
-from cvcore.studies.training import with_training
+from cvcore.techniques.sampling import drawn_rows
 
 SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 MOST_ROWS = 200_000

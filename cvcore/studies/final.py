@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from cvcore.engine.runner import run_tasks
 from cvcore.errors import public
 from cvcore.models import Learner
+from cvcore.runtime.tasks import run_tasks
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
-from cvcore.studies.tuned import Tuned
 from cvcore.techniques import Splits
+from cvcore.tuning.tuned import Tuned
 
 
 @dataclass(frozen=True, eq=False)

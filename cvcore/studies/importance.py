@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cvcore.analysis.wording import gap_in_words
 from cvcore.engine import Predictions, predict
-from cvcore.engine.runner import run_tasks
 from cvcore.engine.splitting import featureless
 from cvcore.errors import InputError, public
 from cvcore.models.preprocessing import encoded_width
 from cvcore.problem import Problem
+from cvcore.runtime.tasks import run_tasks
 from cvcore.scoring import Metric, Result
 from cvcore.studies.scope import Scope
-from cvcore.studies.wording import gap_in_words
 from cvcore.techniques import Splits
 from cvcore.words import listed, quoted
 

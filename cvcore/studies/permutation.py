@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cvcore.analysis.wording import p_in_words
 from cvcore.engine import predict
-from cvcore.engine.jobs import parts
 from cvcore.errors import InputError, public
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
+from cvcore.runtime.jobs import parts
 from cvcore.scoring import Metric, Result
 from cvcore.scoring.comparison import SIGNIFICANT
 from cvcore.settings import Setting
 from cvcore.studies.scope import Scope
-from cvcore.studies.wording import p_in_words
 from cvcore.techniques.grouped import group_codes
 from cvcore.techniques.time_ordered import time_steps
 

@@ -11,13 +11,13 @@ from cvcore.errors import InputError
 from cvcore.models import Learner
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
-from cvcore.scoring import Answers, Metric, Result, Score
+from cvcore.scoring import FoldPredictions, Metric, Result, Score
 from cvcore.scoring.result import check_result
 from cvcore.studies.cost import estimate
-from cvcore.studies.structure import inner_technique, structure_of
 from cvcore.studies.subsample import subsample
-from cvcore.studies.tuned import Tuned
 from cvcore.techniques import Given, Splits, Technique
+from cvcore.techniques.structure import inner_technique, structure_of
+from cvcore.tuning.tuned import Tuned
 
 MOST_ROWS = 10_000
 MOST_FOLDS = 15
@@ -69,7 +69,7 @@ class Scope:
         return cost.seconds * fits / self.fits(cost.folds)
 
     def score(self, splits: Splits, predictions: Predictions) -> Score:
-        return Score(self.metric, Answers.by_fold(self.problem, splits, predictions, self.learner), splits)
+        return Score(self.metric, FoldPredictions.by_fold(self.problem, splits, predictions, self.learner), splits)
 
     def over_seeds(self, technique: Technique, seeds: int) -> tuple[list[Score], float]:
         """The score under each seed's folds, and the fitting time of one."""

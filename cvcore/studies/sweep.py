@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cvcore.engine.jobs import parts
+from cvcore.analysis.wording import fit_time, gap_in_words
 from cvcore.errors import InputError, public
+from cvcore.runtime.jobs import parts
 from cvcore.scoring import Metric, Result
-from cvcore.studies.luck import MOST_LEFT_OUT, SEEDS
 from cvcore.studies.scope import Scope
-from cvcore.studies.structure import units_of
-from cvcore.studies.wording import fit_time, gap_in_words
+from cvcore.studies.technique_comparison import MOST_LEFT_OUT, SEEDS
 from cvcore.techniques import GroupKFold, KFold, LeaveOneGroupOut, LeaveOneOut, Technique, TimeOrdered
+from cvcore.techniques.structure import units_of
 from cvcore.words import listed
 
 STEPS = (2, 3, 5, 10, 20, 50)

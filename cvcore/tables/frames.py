@@ -10,13 +10,13 @@ import pyarrow as pa
 from pandas.api import types
 
 from cvcore.errors import InputError
-from cvcore.tables.columns import ZONE_NOTE, finite, type_columns
-from cvcore.tables.conventions import Conventions
-from cvcore.tables.names import unique_names
-from cvcore.tables.numbers import EXACT_LIMIT
+from cvcore.tables.layout.names import unique_names
 from cvcore.tables.options import Options, check_column_names, checked_options
 from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
+from cvcore.tables.types.columns import ZONE_NOTE, finite, type_columns
+from cvcore.tables.types.conventions import Conventions
+from cvcore.tables.types.numbers import EXACT_LIMIT
 
 
 def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[str, str] | None = None) -> Table:

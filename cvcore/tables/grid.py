@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cvcore.tables import limits
-from cvcore.tables.cells import PADDING
-from cvcore.tables.conventions import Conventions
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
+from cvcore.tables.types.cells import PADDING
+from cvcore.tables.types.conventions import Conventions
 
 _BATCH_CELLS = 500_000
 

@@ -9,27 +9,27 @@ from typing import Any
 import pandas as pd
 
 from cvcore.errors import InputError
-from cvcore.tables import formats
-from cvcore.tables.arff import is_arff, read_arff
-from cvcore.tables.columns import type_columns
-from cvcore.tables.conventions import Conventions
-from cvcore.tables.delimited import read_delimited
-from cvcore.tables.encoding import about_encoding, as_utf8
+from cvcore.tables.formats.arff import is_arff, read_arff
+from cvcore.tables.formats.delimited import read_delimited
+from cvcore.tables.formats.encoding import about_encoding, as_utf8
+from cvcore.tables.formats.parquet import read_parquet
+from cvcore.tables.formats.source import Source, fetch, identify, unpack
+from cvcore.tables.formats.workbook import read_workbook
 from cvcore.tables.grid import Grid
-from cvcore.tables.layout import EMPTY, lay_out
+from cvcore.tables.layout.body import EMPTY, lay_out
+from cvcore.tables.layout.totals import find_totals
 from cvcore.tables.options import Options, check_column_names, checked_options
-from cvcore.tables.parquet import read_parquet
-from cvcore.tables.recipe import find_recipe
+from cvcore.tables.pandas_call import find_recipe
 from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
-from cvcore.tables.totals import find_totals
-from cvcore.tables.workbook import read_workbook
+from cvcore.tables.types.columns import type_columns
+from cvcore.tables.types.conventions import Conventions
 
 _MOST_LOOSE_COLUMNS = 100
 """Past this, pandas works faster on columns that have been copied into one block."""
 
 
-def read_table(source: formats.Source, *, name: str | None = None, **overrides: Any) -> Table:
+def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> Table:
     """Reads delimited text, a workbook, Parquet or ARFF from a path or a binary file object.
 
     Whatever is not overridden is guessed, and what matters is reported in the table's `notes`.
@@ -48,8 +48,8 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
     """
     options = checked_options(overrides)
     overrides = {option: value for option, value in overrides.items() if value is not None}
-    content = formats.fetch(source)
-    grid = _read_grid(formats.unpack(content), options)
+    content = fetch(source)
+    grid = _read_grid(unpack(content), options)
     body = lay_out(grid, options.header_row)
     check_column_names(options, list(body.columns))
     conventions = grid.conventions or Conventions.of(body.columns.values(), grid.reading.separator)
@@ -82,7 +82,7 @@ def read_table(source: formats.Source, *, name: str | None = None, **overrides: 
 
 
 def _read_grid(content: bytes, options: Options) -> Grid:
-    kind = formats.identify(content)
+    kind = identify(content)
     if kind == "workbook":
         return read_workbook(content, options.sheet)
     if kind == "parquet":
@@ -94,6 +94,6 @@ def _read_grid(content: bytes, options: Options) -> Grid:
     return replace(grid, remarks=(*about_encoding(content, encoding, options.encoding), *grid.remarks))
 
 
-def _name_of(source: formats.Source) -> str:
+def _name_of(source: Source) -> str:
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     return os.path.basename(path) if isinstance(path, str | os.PathLike) else "table"

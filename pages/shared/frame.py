@@ -8,16 +8,18 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from cvcore import InputError
-from pages.shared import choices, results, sidebar, text, viewport, work
+from pages.shared import sidebar
+from pages.shared.state import choices, results, work
+from pages.shared.widgets import text, viewport
 
-HERE = Path(__file__).parent
+STATIC = Path(__file__).parent / "static"
 
 
 @contextmanager
 def framed(page: StreamlitPage) -> Iterator[None]:
-    st.set_page_config(f"{page.title} · Foldwise", str(HERE / "icon.svg"), layout="wide")
-    st.logo(str(HERE / "logo.svg"), icon_image=str(HERE / "icon.svg"))
-    st.html(HERE / "style.css")
+    st.set_page_config(f"{page.title} · Foldwise", str(STATIC / "icon.svg"), layout="wide")
+    st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"))
+    st.html(STATIC / "style.css")
     viewport.watch()
     with st.sidebar:
         sidebar.draw(with_model=page.title != "Learn")  # each lesson has its own

@@ -13,7 +13,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.web import cli
 
-from cvcore.engine.runner import keep_warm
+from cvcore.runtime.tasks import keep_warm
 
 OPEN_BROWSER = "FOLDWISE_OPEN_BROWSER"
 LATE_TICK = "The fragment with id %s does not exist anymore"

@@ -10,14 +10,15 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from cvcore import InputError, Problem
-from cvcore.evaluation import SEED
+from cvcore.evaluation.evaluate import SEED
 from cvcore.models import MODELS, models_for
 from cvcore.samples import SAMPLES
 from cvcore.settings import Setting
 from cvcore.techniques import TECHNIQUES, Technique
 from cvcore.words import counted, quoted
-from pages.shared import choices, session, source, text
-from pages.shared.controls import control, folded, pick, select
+from pages.shared.state import choices, session, source
+from pages.shared.widgets import text
+from pages.shared.widgets.controls import control, folded, pick, select
 
 TASKS = {"classification": "A class (classification)", "regression": "A number (regression)"}
 FORMATS = "CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF. It is never sent anywhere else."

@@ -7,11 +7,11 @@ from sklearn import metrics
 
 import cvcore
 from cvcore import techniques
+from cvcore.analysis import folds, mistakes
 from cvcore.charts import diagnostics
 from cvcore.charts.board import View, fold_board
 from cvcore.charts.style import DARK, label
-from cvcore.studies import folds, mistakes
-from cvcore.studies.training import training_score
+from cvcore.evaluation.training import training_score
 from tests.examples import messy_problem, plain_problem
 
 TECHNIQUES = [techniques.KFold(2), techniques.LeaveOneOut(), techniques.TimeOrdered(3, gap=2), techniques.Bootstrap(40)]

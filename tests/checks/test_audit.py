@@ -7,7 +7,7 @@ from sklearn import model_selection
 
 from cvcore import techniques
 from cvcore.checks import all_clear, audit, effects
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.models import Model
 from cvcore.problem import define_problem
 from cvcore.samples import SAMPLES
@@ -78,7 +78,7 @@ def test_the_question_names_the_places_of_a_panel():
 
 def test_without_measuring_nothing_is_fitted(monkeypatch):
     result = evaluate(sample("speakers"), "tree")
-    monkeypatch.delattr("cvcore.evaluation.predict")
+    monkeypatch.delattr("cvcore.evaluation.evaluate.predict")
     finding = audit(result, measure=False)[0]
     assert [answer.score for answer in finding.answers] == [result.score().estimate, None]
 
@@ -142,7 +142,7 @@ def test_too_few_rows():
 def test_another_metric_refits_nothing(monkeypatch):
     result = evaluate(sample("speakers"))
     audit(result)
-    monkeypatch.delattr("cvcore.evaluation.predict")
+    monkeypatch.delattr("cvcore.evaluation.evaluate.predict")
     new, same = audit(result, metric="log_loss")[0].answers
     assert new.score == result.score(metric="log_loss").estimate > same.score
 

@@ -1,7 +1,7 @@
 import pytest
 
 from cvcore.checks import all_clear, audit
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.models import Model
 from cvcore.problem import define_problem
 from cvcore.samples import SAMPLES

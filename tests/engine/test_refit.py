@@ -7,7 +7,7 @@ import pytest
 
 import cvcore
 from cvcore import InputError, Model, techniques
-from cvcore.engine.jobs import Job, current_job
+from cvcore.runtime.jobs import Job, current_job
 from tests.engine.awkward import ROWS, awkward_problem, kinds_of_splits
 from tests.examples import assert_same_as_refit, messy_problem, plain_problem
 
@@ -25,7 +25,7 @@ def test_every_fold_is_announced_once():
 
     def announced():
         cvcore.evaluate(problem, ["linear", "ridge"], splits)
-        return [(each.learner.key, fold) for each in current_job().finished_folds for fold in each.folds]
+        return [(each.learner.key, fold) for each in current_job().partial_results for fold in each.folds]
 
     job = Job(announced)
     assert job.wait(120)

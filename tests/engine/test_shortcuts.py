@@ -11,12 +11,12 @@ from cvcore.engine.shortcuts import (
     baseline,
     discriminant,
     ensembles,
+    knn_prefilter,
     lasso,
     least_squares,
     logistic,
     naive_bayes,
     neighbours,
-    sieve,
 )
 from cvcore.techniques import Splits
 from tests.engine.awkward import ROWS, TABLES, awkward_problem, held_to_refit, kinds_of_splits
@@ -43,7 +43,7 @@ CASES = {
     "lda, wide": (discriminant.WIDE, [Model("lda")], (2, 3, 4), TABLES, ("nearly collinear", "constant")),
     "naive bayes": (naive_bayes.SHORTCUT, BAYES, (2, 3, 4), TABLES, ()),
     "neighbours": (neighbours.SHORTCUT, NEIGHBOURS, (0, 2, 4), TABLES, TIED),
-    "sieve": (sieve.SHORTCUT, NEIGHBOURS, (0, 2, 4), TABLES, TIED),
+    "sieve": (knn_prefilter.SHORTCUT, NEIGHBOURS, (0, 2, 4), TABLES, TIED),
     "logistic": (logistic.SHORTCUT, LOGISTIC, (2, 3, 4), TABLES, ()),
     "lasso": (lasso.SHORTCUT, [Model("lasso"), Model("lasso", alpha=0.2)], (0,), TABLES, ()),
     "forest": (ensembles.FOREST, FORESTS, (0, 2, 4), ["ties", "messy", "outlier"], ()),
@@ -104,14 +104,14 @@ def test_the_sieve_gives_the_refit_where_rows_go_in_bundles(n_classes):
     problem = plain_problem(X, random.integers(0, 3, rows) if n_classes else random.normal(size=rows))
     for kind in ("k-fold", "own rows"):
         splits = kinds_of_splits(rows)[kind].select([0, 1])
-        assert held_to_refit(sieve.SHORTCUT, problem, splits, NEIGHBOURS) == [[0, 1]] * 3
+        assert held_to_refit(knn_prefilter.SHORTCUT, problem, splits, NEIGHBOURS) == [[0, 1]] * 3
 
 
 def test_the_sieve_declines_rows_that_single_precision_cannot_tell_apart():
     random = np.random.default_rng(0)
     x = np.concatenate([1 + 1e-3 * random.random(200), random.normal(size=100)])
     problem = plain_problem({"x": x}, random.integers(0, 2, 300))
-    assert held_to_refit(sieve.SHORTCUT, problem, Splits.from_tests(300, [[0], [299]]), NEIGHBOURS[:1]) == [[1]]
+    assert held_to_refit(knn_prefilter.SHORTCUT, problem, Splits.from_tests(300, [[0], [299]]), NEIGHBOURS[:1]) == [[1]]
 
 
 @pytest.mark.parametrize("name", ["lda", "naive bayes", "logistic"])

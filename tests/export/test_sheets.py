@@ -7,9 +7,9 @@ import pytest
 
 import cvcore
 from cvcore import techniques
+from cvcore.analysis.mistakes import fold_rows
 from cvcore.export.safe_csv import as_csv
 from cvcore.export.sheets import SHEETS
-from cvcore.studies.mistakes import fold_rows
 from tests.examples import messy_problem, plain_problem
 from tests.export.hostile import CELLS, hostile_problem
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from cvcore import evaluation
-from pages.shared.compare_studies import STUDIES
+from cvcore.evaluation import evaluate
+from pages.shared.compare.studies import STUDIES
 from tests.pages.app import choose, go_to, key_of, open_page, settle, upload, words
 
 
@@ -15,13 +15,13 @@ def click(app, label):
 def test_compare_opens_with_a_result_and_fits_only_an_added_model(monkeypatch):
     app = open_page("compare", data="iris")
     assert "best of 3" in words(app)
-    fitted, predict = [], evaluation.predict
+    fitted, predict = [], evaluate.predict
 
     def counting(problem, splits, learners, *rest):
         fitted.extend(learner.key for learner in learners)
         return predict(problem, splits, learners, *rest)
 
-    monkeypatch.setattr(evaluation, "predict", counting)
+    monkeypatch.setattr(evaluate, "predict", counting)
     pills = app.pills("compare.models")
     settle(pills.set_value([*pills.value, "Naive Bayes"]).run())
     choose(app, "metric", "F1")

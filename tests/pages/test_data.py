@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 
-from pages.shared import source
+from pages.shared.state import source
 from tests.pages.app import choose, open_page, settle, unfold, upload, words
 
 ROWS = [

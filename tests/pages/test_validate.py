@@ -3,7 +3,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetStates
 
 from cvcore.samples import SAMPLES
 from cvcore.techniques import TECHNIQUES
-from pages.shared import link
+from pages.shared.state import link
 from tests.examples import messy_frame
 from tests.pages.app import choose, go_to, key_of, open_page, settle, unfold, upload, words
 

@@ -5,12 +5,13 @@ import threading
 import pytest
 
 import cvcore
-from cvcore.engine import desk, jobs
+from cvcore.engine.finished_folds import announce
+from cvcore.runtime import jobs, session_jobs
 from cvcore.studies.cost import Cost, Pilot
-from pages.shared import results, work
-from tests.engine.chores import until
+from pages.shared.state import results, work
 from tests.examples import messy_frame
 from tests.pages.app import open_page, settle, upload, words
+from tests.runtime.chores import until
 
 
 @pytest.fixture
@@ -23,15 +24,15 @@ def slow(monkeypatch):
         result = evaluate(problem, learner, *arguments)
         if len(problem.y) > 1500 and learner.key == "lda":
             first = cvcore.engine.Predictions(result.run().predictions.predicted[result.splits.span(0)])
-            jobs.current_job().finished_folds.clear()
-            jobs.announce(learner, result.splits, [0], first)
+            jobs.current_job().partial_results.clear()
+            announce(learner, result.splits, [0], first)
             until(lambda: jobs.checkpoint() or gate.is_set())
         return result
 
     monkeypatch.setattr(cvcore, "evaluate", held_back)
     pilot = Pilot([1000, 4000], [5, 180], further_fold=0, spread=0)
     monkeypatch.setattr(results, "estimate", lambda *arguments: Cost(4000, 10, False, [pilot]))
-    monkeypatch.setattr(desk, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(session_jobs, "TRIAL_SECONDS", 0)
     monkeypatch.setattr(work, "QUICK_SECONDS", 0)
     app.selectbox("model").select("Linear discriminant").run()
     yield settle(app), gate
@@ -44,13 +45,13 @@ def test_slow_work_is_offered_then_shows_its_folds_survives_a_page_change_and_en
     app.button("run result").click().run()
     until(lambda: "from 1 of 10 folds" in words(app.run()))
     assert "minutes left" in app.get("progress")[0].proto.text
-    job = app.session_state["desk"].requests["result"].job
+    job = app.session_state["jobs"].requests["result"].job
     app.switch_page("pages/data.py").run()
     gate.set()
     assert job.wait(20)
     app.switch_page("pages/validate.py").run()
     assert "Linear discriminant" in app.header[0].value
-    assert app.session_state["desk"].requests["result"].job is job
+    assert app.session_state["jobs"].requests["result"].job is job
 
 
 def test_cancel_stops_the_work_and_offers_it_again(slow):
@@ -58,14 +59,14 @@ def test_cancel_stops_the_work_and_offers_it_again(slow):
     app.button("run result").click().run()
     app.button("cancel result").click().run()
     assert "Validating was stopped" in words(app) and app.button("run result")
-    assert app.session_state["desk"].requests["result"].job.wait(2)
+    assert app.session_state["jobs"].requests["result"].job.wait(2)
 
 
 def test_a_subsample_is_used_and_labelled_on_every_page_until_it_is_undone(slow):
     app, _ = slow
     assert "Use 1,000 of the 4,000 rows" in app.button("subsample result").label
     settle(app.button("subsample result").click().run())
-    assert app.session_state["desk"].requests["result"].job.value.splits.n_rows == 1000
+    assert app.session_state["jobs"].requests["result"].job.value.splits.n_rows == 1000
     for page in ("data", "report", "validate"):
         assert "subsample of 1,000 of the 4,000 rows" in words(app.switch_page(f"pages/{page}.py").run())
     assert words(app).count("subsample of") == 1

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cvcore.errors import InputError
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.problem import define_problem, role_overrides
 from tests.examples import assert_same_as_refit
 from tests.problem.tables import plain

@@ -1,6 +1,6 @@
 import json
 
-from cvcore.evaluation import evaluate
+from cvcore.evaluation.evaluate import evaluate
 from cvcore.problem import define_problem
 from cvcore.tables import read_table
 

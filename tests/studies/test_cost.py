@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import cvcore
+from cvcore.analysis.wording import duration
 from cvcore.studies import cost
-from cvcore.studies.wording import duration
 from cvcore.techniques import KFold, LeaveOneOut, TimeOrdered
 from tests.examples import messy_problem, plain_problem
 

@@ -8,13 +8,13 @@ from sklearn.inspection import permutation_importance
 import cvcore
 from cvcore import InputError, techniques
 from cvcore.charts import studies as charts
-from cvcore.studies import curve, luck, permutation, scope, sweep
-from cvcore.studies.drawing import drawn_rows
+from cvcore.studies import curve, permutation, scope, sweep, technique_comparison
 from cvcore.studies.importance import importance_fits
+from cvcore.techniques.sampling import drawn_rows
 from tests.examples import messy_problem, plain_problem
 
 STUDIES = [
-    (cvcore.compare_techniques, luck.compare_techniques_fits, charts.techniques_chart, {"seeds": 2}),
+    (cvcore.compare_techniques, technique_comparison.compare_techniques_fits, charts.techniques_chart, {"seeds": 2}),
     (cvcore.sweep_k, sweep.sweep_k_fits, charts.sweep_chart, {"seeds": 2}),
     (cvcore.permutation_test, permutation.permutation_test_fits, charts.permutation_chart, {"permutations": 19}),
     (cvcore.learning_curve, curve.learning_curve_fits, charts.learning_chart, {}),

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from cvcore.errors import InputError
-from cvcore.tables import delimited, read_table, regular
+from cvcore.tables import read_table
+from cvcore.tables.formats import delimited, regular
 from tests.tables.saving import pick, read
 
 ODD_CELLS = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
+from cvcore.analysis.folds import Order, Side, bands, membership, orders
 from cvcore.charts.board.balance import balance_panel
 from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
 from cvcore.charts.board.membership import membership_panel
@@ -14,7 +15,6 @@ from cvcore.charts.board.scores import scores_panel
 from cvcore.charts.board.strips import with_strips
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure
 from cvcore.scoring import Result, Score, find_metric
-from cvcore.studies.folds import Order, Side, bands, membership, orders
 
 WIDTHS = {"membership": 0.43, "balance": 0.25, "scores": 0.25}
 PANELS = tuple(WIDTHS)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from cvcore.analysis.folds import Side, balance
 from cvcore.charts.board.geometry import HEADER_BAR, ROOMY_ROWS, Panel, Rows, header_bar
 from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_name, class_order
 from cvcore.charts.style import NUMBERS, Spec, Theme, faded, ink_on, label
 from cvcore.problem import Problem
 from cvcore.scoring import Result
-from cvcore.studies.folds import Side, balance
 from cvcore.words import counted, number
 
 SIDE_WORDS = {"test": "test", "train": "training"}

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from cvcore.analysis.folds import Membership, Order
 from cvcore.charts.board.geometry import Panel, Rows, columns
 from cvcore.charts.marks import membership_key
 from cvcore.charts.style import Theme, cells, faded
 from cvcore.scoring import Result
-from cvcore.studies.folds import Membership, Order
 from cvcore.words import counted
 
 SHADES = 4

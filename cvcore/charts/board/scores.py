@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from cvcore.analysis.folds import band_scores
 from cvcore.charts.board.geometry import BAR_SHARE, Panel, Rows, header_bar
 from cvcore.charts.style import Spec, Theme, faded, metric_axis
 from cvcore.scoring import BASELINE, Metric, Result, Score
-from cvcore.studies.folds import band_scores
 
 LOWEST_SHOWN = -1.0
 """R² has no floor, and one wild fold would flatten the rest. Its figure is still written beside it."""

@@ -4,12 +4,12 @@ from cvcore.engine.shortcuts import (
     baseline,
     discriminant,
     ensembles,
+    knn_prefilter,
     lasso,
     least_squares,
     logistic,
     naive_bayes,
     neighbours,
-    sieve,
 )
 from cvcore.engine.shortcuts.shortcut import Shortcut, take_shortcut
 
@@ -23,7 +23,7 @@ SHORTCUTS = (
     discriminant.WIDE,
     naive_bayes.SHORTCUT,
     neighbours.SHORTCUT,
-    sieve.SHORTCUT,
+    knn_prefilter.SHORTCUT,
     logistic.SHORTCUT,
     lasso.SHORTCUT,
     ensembles.FOREST,

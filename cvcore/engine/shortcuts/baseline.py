@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.engine.batches import Cost
+from cvcore.engine.batches import FitCost
 from cvcore.engine.prepare import Encoded
 from cvcore.engine.shortcuts.folds import class_counts
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved
@@ -35,5 +35,5 @@ def _means(splits: Splits, y: np.ndarray) -> np.ndarray:
 
 
 SHORTCUT = Shortcut(
-    {BASELINE: {}}, _solve, lambda size, _: Cost(0, 1e-8 * (size.tested if size.complements else size.rows))
+    {BASELINE: {}}, _solve, lambda size, _: FitCost(0, 1e-8 * (size.tested if size.complements else size.rows))
 )

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from cvcore.engine.batches import Cost, Size
-from cvcore.engine.jobs import checkpoint
+from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, softmax
+from cvcore.runtime.jobs import checkpoint
 from cvcore.techniques import Splits
 
 CLEAR, NULL = 1e-6, 1e-12
@@ -141,7 +141,7 @@ def _leave_one_out(design: Design, estimators: Sequence[Any]) -> list[Answer]:
     return [(values.T, exact)] * len(estimators)
 
 
-def _cost(size: Size, n_models: int) -> Cost:
+def _cost(size: Size, n_models: int) -> FitCost:
     products = 3e-11 * size.cells * size.width
     solving = 2e-4 + 5e-8 * size.width**2 + 1e-10 * size.width**3
     return design_cost(size, products + 2e-9 * size.cells * size.classes, solving + products * (not size.complements))
@@ -151,7 +151,7 @@ SHORTCUT = Shortcut({"lda": {}}, partial(on_designs, _solve), _cost, lambda size
 WIDE = Shortcut(
     {"lda": {}},
     _wide,
-    lambda size, _: Cost(0, 3e-4 + (2e-8 + 1e-10 * size.rows) * size.cells),
+    lambda size, _: FitCost(0, 3e-4 + (2e-8 + 1e-10 * size.rows) * size.cells),
     lambda size, _: size.wide,
 )
 LEAVE_ONE_OUT = Shortcut(

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.engine.batches import Cost, refit_seconds
+from cvcore.engine.batches import FitCost, refit_seconds
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.refit import as_float32, widen
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, is_count
@@ -53,7 +53,7 @@ def _shortcut(key: str, count: str, stages: Stages, *others: str) -> Shortcut:
     return Shortcut(
         {key: {count: is_count} | dict.fromkeys(free, lambda value: True)},
         partial(_solve, count, stages),
-        lambda size, n_models: Cost(0, n_models * refit_seconds(Model(key), size) / 2),
+        lambda size, n_models: FitCost(0, n_models * refit_seconds(Model(key), size) / 2),
         lambda size, n_models: n_models > 1,
         fits_estimators=True,
     )

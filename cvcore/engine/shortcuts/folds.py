@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cvcore.engine.jobs import checkpoint
+from cvcore.runtime.jobs import checkpoint
 from cvcore.techniques import Splits
 
 CACHED_CELLS = 100_000

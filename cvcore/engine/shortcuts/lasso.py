@@ -8,7 +8,7 @@ import sklearn
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.linear_model import enet_path
 
-from cvcore.engine.batches import Cost
+from cvcore.engine.batches import FitCost
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, is_count, number_in
 from cvcore.techniques import Splits
@@ -40,6 +40,6 @@ def _weights(lasso: Any, X: np.ndarray, y: np.ndarray) -> np.ndarray:
 SHORTCUT = Shortcut(
     {"lasso": {"alpha": lambda alpha: alpha is None or number_in(1e-12, 1e100)(alpha), "max_iter": is_count}},
     _solve,
-    lambda size, n_models: Cost(0, n_models * (2e-4 + 3e-8 * size.cells)),
+    lambda size, n_models: FitCost(0, n_models * (2e-4 + 3e-8 * size.cells)),
     fits_estimators=True,
 )

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.engine.batches import Cost, Size
-from cvcore.engine.jobs import checkpoint
+from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, number_in
+from cvcore.runtime.jobs import checkpoint
 from cvcore.techniques import Splits
 
 CLEAR = 1e-8
@@ -103,11 +103,11 @@ def _leave_one_out(design: Design, estimators: Sequence[Any]) -> Iterator[Answer
         yield values, design.complete & settled & clear
 
 
-def _cost(size: Size, n_models: int) -> Cost:
+def _cost(size: Size, n_models: int) -> FitCost:
     side = min(size.width, size.rows)
     products, solving = 3e-11 * size.cells * side, 1e-4 + 5e-8 * side**2 + 1e-10 * side**3
     if size.wide:
-        return Cost(0, 1e-8 * size.cells + products + solving)
+        return FitCost(0, 1e-8 * size.cells + products + solving)
     return design_cost(size, products, solving + products * (0 if size.complements else 2))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.engine.batches import Cost, Size
+from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
@@ -95,7 +95,7 @@ def _probabilities(design: Design, folds: np.ndarray, coefficients: np.ndarray) 
     return np.vstack([1 - chance, chance]) if len(chance) == 1 else chance
 
 
-def _cost(size: Size, n_models: int) -> Cost:
+def _cost(size: Size, n_models: int) -> FitCost:
     scores = 1 if size.classes == 2 else size.classes
     per_fit = scores * (size.rows * 5e-8 + size.cells * 1e-9 + size.width * 2e-7) * (1 if size.leave_one_out else 4)
     factored = size.width * (size.width < min(MOST_FACTORED, size.rows))

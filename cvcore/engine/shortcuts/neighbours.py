@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cvcore.engine.batches import Size
-from cvcore.engine.shortcuts import sieve
+from cvcore.engine.shortcuts import knn_prefilter
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
@@ -52,7 +52,7 @@ def _nearest(
 def _suits(size: Size, n_models: int) -> bool:
     """scikit-learn's own search is quicker per test row, above all with few columns. We save its fits."""
     quicker = size.tested * size.rows < 150_000 * n_models**2 or size.tested < 50
-    return quicker and not sieve.suits(size, n_models)
+    return quicker and not knn_prefilter.suits(size, n_models)
 
 
 SHORTCUT = Shortcut(

@@ -11,8 +11,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from cvcore.engine.jobs import checkpoint
 from cvcore.engine.shortcuts.shortcut import softmax
+from cvcore.runtime.jobs import checkpoint
 
 MOST_STEPS = 60
 MOST_INNER_STEPS = 200

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.engine.batches import Cost, Size
-from cvcore.engine.jobs import checkpoint
+from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded, median_of, one_hot_places, spread_out
 from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
 from cvcore.engine.shortcuts.shortcut import Solved
 from cvcore.models.preprocessing import MOST_LEVELS
+from cvcore.runtime.jobs import checkpoint
 from cvcore.techniques import Splits
 
 Answer = tuple[np.ndarray, np.ndarray] | tuple[np.ndarray, np.ndarray, bool]
@@ -32,13 +32,13 @@ def on_designs(solver: Solver, data: Encoded, splits: Splits, estimators: Sequen
             yield Solved(estimator, folds, *answer)
 
 
-def design_cost(size: Size, per_design: float, per_fold: float) -> Cost:
+def design_cost(size: Size, per_design: float, per_fold: float) -> FitCost:
     per_design += 2e-4 + 5e-9 * size.cells
     per_fold += 0 if size.complements else 5e-9 * size.rows
     if size.steady:
-        return Cost(per_design, per_fold)
+        return FitCost(per_design, per_fold)
     # Leaving out one row seldom moves a median far, so many such folds still share a design.
-    return Cost(0, per_fold + per_design * (0.1 if size.leave_one_out else 1))
+    return FitCost(0, per_fold + per_design * (0.1 if size.leave_one_out else 1))
 
 
 def _alike(data: Encoded, splits: Splits) -> list[tuple[np.ndarray, Recipe]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.engine.batches import Cost, Size
+from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.predictions import Piece, Predictions
 from cvcore.engine.prepare import Encoded
 from cvcore.models import Model
@@ -39,7 +39,7 @@ class Shortcut:
     parameters: Mapping[str, Mapping[str, Callable[[Any], bool]]]
     """Per model key, the parameters that may be set, each with a test of its value."""
     solve: Callable[[Encoded, Splits, Sequence[Any]], Iterable[Solved]]
-    cost: Callable[[Size, int], Cost]
+    cost: Callable[[Size, int], FitCost]
     """For a number of models."""
     suits: Callable[[Size, int], bool] = lambda size, n_models: True
     fits_estimators: bool = False

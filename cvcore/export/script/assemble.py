@@ -55,7 +55,7 @@ def _write(source: Source, result: Result, model: str | None) -> str:
     cleaned = list(source.files)
     loading += ["", *data.defining(source, problem)]
     loading += scores.naming_classes(source, problem)
-    splitting = folds.splitting(result.technique, result.splits, folds.Job(source, problem, result.seed))
+    splitting = folds.splitting(result.technique, result.splits, folds.FoldsRequest(source, problem, result.seed))
     pipelines, splitters = models.pipelines_of(source, result)
     if _uses("groups", splitting + splitters):
         loading.append(data.grouping(source, problem))

@@ -22,7 +22,7 @@ from cvcore.techniques.technique import MOST_QUANTILES
 
 
 @dataclass(frozen=True)
-class Job:
+class FoldsRequest:
     source: Source
     problem: Problem
     seed: int
@@ -50,7 +50,7 @@ class Job:
         ], "bands"
 
 
-def _k_fold(technique: techniques.KFold, job: Job) -> Iterator[str]:
+def _k_fold(technique: techniques.KFold, job: FoldsRequest) -> Iterator[str]:
     once, repeated, arguments = sk.KFold, sk.RepeatedKFold, "X"
     if isinstance(technique, techniques.StratifiedKFold):
         lines, strata = job.strata(str(technique.k))
@@ -62,7 +62,7 @@ def _k_fold(technique: techniques.KFold, job: Job) -> Iterator[str]:
         yield job.split(once, arguments, n_splits=technique.k, **job.shuffling(technique.shuffle))
 
 
-def _draws(technique: techniques.HoldOut | techniques.MonteCarlo, job: Job) -> Iterator[str]:
+def _draws(technique: techniques.HoldOut | techniques.MonteCarlo, job: FoldsRequest) -> Iterator[str]:
     share = technique.test_share
     if not getattr(technique, "shuffle", True):
         halves = job.source.call(sk.train_test_split, Code("np.arange(len(X))"), test_size=share, shuffle=False)
@@ -79,7 +79,7 @@ def _draws(technique: techniques.HoldOut | techniques.MonteCarlo, job: Job) -> I
     yield job.split(sk.StratifiedShuffleSplit, f"X, {strata}", **keywords)
 
 
-def _group_k_fold(technique: techniques.GroupKFold, job: Job) -> Iterator[str]:
+def _group_k_fold(technique: techniques.GroupKFold, job: FoldsRequest) -> Iterator[str]:
     lines, strata = job.strata(str(technique.k)) if technique.stratify else ([], "y")
     yield from lines
     kind = sk.StratifiedGroupKFold if technique.stratify else sk.GroupKFold
@@ -122,7 +122,7 @@ def _group_k_fold(technique: techniques.GroupKFold, job: Job) -> Iterator[str]:
         yield "    seen.append(tests)"
 
 
-def _leave_p_out(technique: techniques.LeavePOut, job: Job) -> Iterator[str]:
+def _leave_p_out(technique: techniques.LeavePOut, job: FoldsRequest) -> Iterator[str]:
     fits = technique.fits(job.problem)
     if fits == math.comb(len(job.problem.y), technique.p):
         yield job.split(sk.LeavePOut, p=technique.p)
@@ -135,7 +135,7 @@ def _leave_p_out(technique: techniques.LeavePOut, job: Job) -> Iterator[str]:
     yield "folds = ((np.delete(np.arange(len(X)), test), list(test)) for test in sorted(tests))"
 
 
-def _bootstrap(technique: techniques.Bootstrap, job: Job) -> Iterator[str]:
+def _bootstrap(technique: techniques.Bootstrap, job: FoldsRequest) -> Iterator[str]:
     yield f"random, folds = np.random.RandomState({job.seed}), []"
     yield f"while len(folds) < {technique.resamples}:"
     yield "    drawn = random.randint(len(X), size=len(X))"
@@ -143,7 +143,7 @@ def _bootstrap(technique: techniques.Bootstrap, job: Job) -> Iterator[str]:
     yield "        folds.append((drawn, missed))"
 
 
-def _time_ordered(technique: techniques.TimeOrdered, job: Job) -> Iterator[str]:
+def _time_ordered(technique: techniques.TimeOrdered, job: FoldsRequest) -> Iterator[str]:
     k, gap = technique.k, technique.gap
     yield "# The distinct times are split, not the rows, so that no time falls on both sides."
     times = "np.arange(len(X))" if job.problem.time is None else job.column("times")
@@ -161,7 +161,7 @@ def _time_ordered(technique: techniques.TimeOrdered, job: Job) -> Iterator[str]:
     yield "folds = [[order[np.isin(steps[order], side)] for side in period] for period in periods]"
 
 
-def _given(technique: techniques.Given, job: Job) -> Iterator[str]:
+def _given(technique: techniques.Given, job: FoldsRequest) -> Iterator[str]:
     splitter = technique.source
     if not type(splitter).__module__.startswith("sklearn."):
         return
@@ -172,7 +172,7 @@ def _given(technique: techniques.Given, job: Job) -> Iterator[str]:
     yield f"folds = splitter.split(X, y, {job.column('groups')})" if grouped else "folds = splitter.split(X, y)"
 
 
-_WRITERS: dict[type, Callable[[Any, Job], Iterator[str]]] = {
+_WRITERS: dict[type, Callable[[Any, FoldsRequest], Iterator[str]]] = {
     techniques.KFold: _k_fold,
     techniques.StratifiedKFold: _k_fold,
     techniques.HoldOut: _draws,
@@ -187,13 +187,13 @@ _WRITERS: dict[type, Callable[[Any, Job], Iterator[str]]] = {
 }
 
 
-def spelled_out(technique: Technique, job: Job) -> list[str]:
+def spelled_out(technique: Technique, job: FoldsRequest) -> list[str]:
     """Empty if there is no code for the technique."""
     writer = _WRITERS.get(type(technique))
     return list(writer(technique, job)) if writer else []
 
 
-def splitting(technique: Technique, splits: Splits, job: Job) -> list[str]:
+def splitting(technique: Technique, splits: Splits, job: FoldsRequest) -> list[str]:
     if lines := spelled_out(technique, replace(job, departed=bool(splits.notes))):
         return lines
     name = f"{file_stem(job.problem.table)}_folds.csv"

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from cvcore.errors import InputError
-from cvcore.export.script.folds import Job, spelled_out
+from cvcore.export.script.folds import FoldsRequest, spelled_out
 from cvcore.export.script.source import INDENT, Source
-from cvcore.studies.inner import InnerFolds
 from cvcore.techniques import Splits
+from cvcore.tuning.inner import InnerFolds
 
 
 def splitter_class(source: Source, name: str, inner: InnerFolds, outer: Splits) -> str:
@@ -24,7 +24,7 @@ def splitter_class(source: Source, name: str, inner: InnerFolds, outer: Splits) 
 
 
 def _splitting(source: Source, inner: InnerFolds, outer: Splits) -> Iterator[str]:
-    lines = spelled_out(inner.technique, Job(source, inner.problem, inner.seed, inner=True))
+    lines = spelled_out(inner.technique, FoldsRequest(source, inner.problem, inner.seed, inner=True))
     if not lines:
         raise InputError(
             f"A script cannot make these inner folds ({inner.technique.name}). Tune with a number of folds instead."

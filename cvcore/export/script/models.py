@@ -11,7 +11,7 @@ from cvcore.export.script.inner import splitter_class
 from cvcore.export.script.source import Code, Source
 from cvcore.models.preprocessing import column_kinds
 from cvcore.scoring import BASELINE, Result
-from cvcore.studies.inner import InnerFolds
+from cvcore.tuning.inner import InnerFolds
 
 
 def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimator], list[str]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cvcore.analysis.comparison import ModelComparison, compare_models
 from cvcore.checks import Finding, audit
 from cvcore.errors import check_made_by
 from cvcore.export.walkthrough import closing, performance, setting
@@ -12,11 +13,10 @@ from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
 from cvcore.scoring.verdict import verdict
-from cvcore.studies.comparison import ModelComparison, compare_models
-from cvcore.studies.nested import Nested
-from cvcore.studies.nested import nested as read_nested
 from cvcore.studies.subsample import subsample_note
-from cvcore.studies.tuning import Tuning
+from cvcore.tuning.nested import Nested
+from cvcore.tuning.nested import nested as read_nested
+from cvcore.tuning.tune import Tuning
 from cvcore.words import quoted
 
 

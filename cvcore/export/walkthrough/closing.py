@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 
+from cvcore.analysis.comparison import ModelComparison
 from cvcore.charts.comparison import ranking_chart
 from cvcore.charts.tuning import nested_chart, search_chart
 from cvcore.checks import Finding, all_clear
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.models import Model
 from cvcore.scoring import Metric, Result
-from cvcore.studies.aside import aside_in_words
-from cvcore.studies.comparison import ModelComparison
-from cvcore.studies.nested import Nested
-from cvcore.studies.tuning import Tuning
+from cvcore.tuning.holdout import aside_in_words
+from cvcore.tuning.nested import Nested
+from cvcore.tuning.tune import Tuning
 from cvcore.words import counted, quoted
 
 MOST_CHOICES = 6

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from cvcore.analysis.mistakes import confusion, worst_rows
 from cvcore.charts.diagnostics import predicted_against_actual
 from cvcore.charts.walkthrough import average_miss_chart, hundred_rows_chart, mistakes_by_class_chart, range_chart
 from cvcore.export.walkthrough.step import Step, Subject, of_100
 from cvcore.scoring import BASELINE, beats_baseline
-from cvcore.scoring.answers import ratio
-from cvcore.scoring.sample import Sample
+from cvcore.scoring.fold_predictions import ratio
+from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.verdict import baseline_in_words, new_rows, verdict
-from cvcore.studies.mistakes import confusion, worst_rows
 from cvcore.words import counted, listed, number, quoted, shortened
 
 ROWS_SHOWN = 15
@@ -93,7 +93,7 @@ def the_range(subject: Subject) -> Step:
 
 def _evidence(subject: Subject) -> str:
     splits, score = subject.result.splits, subject.score
-    sample, folds = Sample.of(splits), score.folds[np.isfinite(score.folds)]
+    sample, folds = SamplingUnits.of(splits), score.folds[np.isfinite(score.folds)]
     groups = "" if splits.groups is None else f" from {counted(sample.n_units, 'group')}"
     said = f"It rests on {counted(sample.n_rows, 'tested row')}{groups}."
     if len(folds) > 1 and splits.test_sizes.min() >= LEAST_FOLD and folds.min() < folds.max():
@@ -144,7 +144,7 @@ def _confusions(subject: Subject) -> Iterator[str]:
     counts, classes = confusion(subject.result, subject.model), subject.result.problem.classes
     mistakes, tested = counts - np.diag(counts.diagonal()), counts.sum(axis=1)
     if not mistakes.any():
-        yield f"It made no mistake on the {counted(Sample.of(subject.result.splits).n_rows, 'row')} tested."
+        yield f"It made no mistake on the {counted(SamplingUnits.of(subject.result.splits).n_rows, 'row')} tested."
         yield "That does not mean that it never will."
     else:
         shares = mistakes.sum(axis=1) / np.maximum(tested, 1)

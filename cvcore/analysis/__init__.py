@@ -1,0 +1,1 @@
+"""What is read from stored predictions, with no further fit."""

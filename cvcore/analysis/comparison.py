@@ -1,0 +1,67 @@
+"""Several models on the same folds, put together for a reader."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from cvcore.analysis.folds import band_scores
+from cvcore.analysis.wording import gap_in_words, p_in_words
+from cvcore.errors import public
+from cvcore.scoring import BASELINE, Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
+from cvcore.scoring.comparison import SIGNIFICANT, ranked
+from cvcore.scoring.result import check_result
+
+
+@dataclass(frozen=True, eq=False)
+class ModelComparison:
+    result: Result
+    metric: Metric
+    ranking: pd.DataFrame
+    pairs: pd.DataFrame
+    """As `compare` gives them, with the higher-ranked model of each pair as `a`."""
+    conclusion: str
+    correction: str
+    """The winner's score with the luck of being picked taken out, in words; empty if it had no rival."""
+
+    def paired_scores(self) -> pd.DataFrame:
+        """A column per model, best first, and a row per fold or, where there are many, per run of folds."""
+        return pd.DataFrame({model: band_scores(self.result, model, self.metric.key) for model in self.ranking.model})
+
+    def pairs_in_words(self) -> pd.DataFrame:
+        metric, title = self.metric, self.result.title
+        same = f"About the same (within {gap_in_words(default_margin(self.result, metric.key), metric)})"
+        rows = []
+        with_baseline = (self.pairs[["a", "b"]] == BASELINE).any(axis=1)
+        for pair in pd.concat([self.pairs[~with_baseline], self.pairs[with_baseline]]).itertuples():
+            low, high = (gap_in_words(end, metric, "") for end in sorted(metric.sign * np.array([pair.low, pair.high])))
+            lead = gap_in_words(metric.sign * pair.difference, metric)
+            row = {"Model": title(pair.a), "Against": title(pair.b), "Ahead by": f"{lead} ({low} to {high})"}
+            chances = {"Chance better": pair.a_better, same: pair.same, "Chance worse": pair.b_better}
+            told = {"Told apart?": f"{'Yes' if pair.p_value < SIGNIFICANT else 'No'} ({p_in_words(pair.p_value)})"}
+            if np.isnan(pair.p_value):
+                row, told = row | {"Ahead by": lead}, {"Told apart?": pair.note}
+            rows.append(row | {name: _chance(value) for name, value in chances.items()} | told)
+        return pd.DataFrame(rows)
+
+
+@public
+def compare_models(result: Result, metric: str | None = None) -> ModelComparison:
+    """The ranking, every pair and the conclusion. Nothing is refitted."""
+    check_result(result)
+    table, best = ranking(result, metric), corrected_best(result, metric)
+    in_order = replace(result, runs={model: result.runs[model] for model in ranked(result, metric)})
+    found, correction = result.score(best.model, metric).metric, ""
+    if (rivals := table[table.model != BASELINE].estimate.count()) > 1:
+        own, corrected, low, high = map(found.format, (best.estimate, best.corrected, best.low, best.high))
+        place = "comes first" if table.model.iloc[0] == best.model else "comes next after the baseline,"
+        first, luck = f"{result.title(best.model)} {place} with {own}", f"the luck of being the best of {rivals}"
+        if own == corrected:
+            correction = f"{first}. Allowing for {luck} makes no difference."
+        else:
+            correction = f"{first}. Allowing for {luck}, expect {corrected} ({low} to {high})."
+    return ModelComparison(result, found, table, compare(in_order, metric), conclusion(result, metric), correction)
+
+
+def _chance(value: float) -> str:
+    return "" if np.isnan(value) else "under 1%" if value < 0.005 else "over 99%" if value > 0.995 else f"{value:.0%}"

@@ -1,0 +1,189 @@
+"""One column as arrays, worked out on first use, and whether it could be a feature at all."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from cvcore.diagnostics import vocabulary
+
+Task = Literal["classification", "regression"]
+
+IDENTIFIER = "identifier"
+FREE_TEXT = "free text"
+_GLANCE = 1000
+_PERIOD = r"(?:FY ?)?(?:19|20)\d\d(?:\D{1,2}\d{1,4})?"
+
+
+def words_of(name: object) -> list[str]:
+    """'customerID' and 'Customer_id' both give ['customer', 'id']."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?=nummer$|nr$)", " ", str(name))
+    return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    series: pd.Series
+
+    @cached_property
+    def kind(self) -> Literal["number", "date", "text"]:
+        code = self.series.dtype.kind
+        return "number" if code in "biuf" else "date" if code == "M" else "text"
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [vocabulary.USUAL_WORD.get(word, word) for word in words_of(self.name)]
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """Floats, with NaN for missing; dates count seconds, and text its place in sorted order."""
+        if self.kind == "text":
+            return np.append(pd.factorize(self.levels, sort=True)[0], np.nan)[self.codes]
+        if self.kind == "date":
+            return (self.series - self.series.min()).dt.total_seconds().to_numpy()
+        return self.series.to_numpy(dtype=float)
+
+    @cached_property
+    def _factorised(self) -> tuple[np.ndarray, pd.Index | np.ndarray]:
+        return pd.factorize(self.series.to_numpy() if self.kind == "number" else self.series)
+
+    @property
+    def codes(self) -> np.ndarray:
+        """Each row's position in `levels`, and -1 for missing."""
+        return self._factorised[0]
+
+    @property
+    def levels(self) -> pd.Index | np.ndarray:
+        return self._factorised[1]
+
+    @property
+    def salt(self) -> int:
+        """An odd number that stands for the name."""
+        return int.from_bytes(hashlib.sha256(self.name.encode(errors="replace")).digest()[:8]) | 1
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """How many rows hold each distinct value."""
+        return np.bincount(self.codes + 1)[1:]
+
+    @property
+    def distinct(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def present(self) -> int:
+        return int(self.sizes.sum())
+
+    @property
+    def missing(self) -> int:
+        return len(self.series) - self.present
+
+    @cached_property
+    def continuous(self) -> bool:
+        """Holds fractions, and more than two values. Most columns show it at a glance, which saves a pass."""
+        if self.kind != "number" or self.series.dtype.kind != "f":
+            return False
+        if len(set(_fractions(self.numbers[:20]))) > 2:
+            return True
+        return len(_fractions(self.numbers)) > 0 and self.distinct > 2
+
+    @property
+    def named_as_id(self) -> bool:
+        return bool(self.words) and not vocabulary.IDS.isdisjoint((self.words[0], self.words[-1]))
+
+    @cached_property
+    def flaw(self) -> str | None:
+        """Why a model can learn nothing general from this column, if so."""
+        if self.continuous:
+            return None
+        if self.distinct == 0:
+            return "empty"
+        if self.distinct == 1 and not self.is_tick_box:
+            return "constant"
+        if self.kind == "text" and 1 < self.distinct <= 3 and self._marks_a_split:
+            return "marks an earlier split"
+        if self.kind == "date" or self.distinct <= max(2, self.present / 2):
+            return None
+        return self._text_flaw() if self.kind == "text" else self._number_flaw()
+
+    @property
+    def is_tick_box(self) -> bool:
+        """One value and blanks, unless there are next to no blanks."""
+        return not self.continuous and self.distinct == 1 and self.present <= 0.99 * len(self.series)
+
+    @property
+    def is_ticked_yes(self) -> bool:
+        """A tick box whose mark means yes, so that a blank means no and not unknown."""
+        return self.is_tick_box and str(self.levels[0]).lower().removesuffix(".0") in vocabulary.TICKS
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whole numbers that never repeat, although they lie so close together that measurements would."""
+        if self.kind != "number" or self.continuous or not 5 < self.distinct == self.present:
+            return False
+        if not vocabulary.MEASURES.isdisjoint(self.words):
+            return False
+        span = np.nanmax(self.numbers) - np.nanmin(self.numbers) + 1
+        return span == self.present or self.present**2 / (2 * span) > 15
+
+    @property
+    def holds_years(self) -> bool:
+        return self.kind == "number" and np.nanmin(self.numbers) >= 1800 and np.nanmax(self.numbers) <= 2100
+
+    @cached_property
+    def holds_periods(self) -> bool:
+        """Numbers such as 20240217, or text such as 2024-W07 under a name for time. They sort in order of time."""
+        if self.kind == "number" and 19_000_101 <= np.fmax.reduce(self.numbers[:_GLANCE]) <= 21_001_231:
+            return not pd.to_datetime(self.levels.astype(int).astype(str), format="%Y%m%d", errors="coerce").hasnans
+        if self.kind != "text" or (vocabulary.CLOCKS | vocabulary.CYCLES).isdisjoint(self.words):
+            return False
+        levels = pd.Series(self.levels)
+        return levels.str.len().nunique() == 1 and bool(levels.str.fullmatch(_PERIOD).all())
+
+    @cached_property
+    def disorder(self) -> float:
+        """The share of steps from row to row that go against the usual direction."""
+        steps = np.diff(self.numbers[~np.isnan(self.numbers)])
+        rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
+        return min(rises, falls) / max(rises + falls, 1)
+
+    @property
+    def is_sorted(self) -> bool:
+        return not self.disorder
+
+    @property
+    def named_as_number(self) -> bool:
+        return not vocabulary.NUMBERING.isdisjoint(self.words[-1:])
+
+    @property
+    def _marks_a_split(self) -> bool:
+        return vocabulary.SPLIT_MARKS.issuperset(level.lower() for level in self.levels)
+
+    def _text_flaw(self) -> str | None:
+        glance = self.series.dropna().iloc[:: max(1, self.present // _GLANCE)]
+        wordy = np.mean([len(text.split()) for text in glance])
+        if self.named_as_id or self.named_as_number:
+            return IDENTIFIER
+        if wordy >= 3:
+            return FREE_TEXT
+        return IDENTIFIER if self.distinct >= 0.9 * self.present else None
+
+    def _number_flaw(self) -> str | None:
+        numbers_records = not vocabulary.RECORDS.isdisjoint(self.words[-2:-1])
+        never_repeats = self.distinct == self.present > (0 if numbers_records else 20)
+        if self.named_as_id or (self.named_as_number and never_repeats):
+            return IDENTIFIER
+        return IDENTIFIER if self.counts_rows and not self.holds_years else None
+
+
+def _fractions(numbers: np.ndarray) -> np.ndarray:
+    return numbers[numbers > np.floor(numbers)]
+
+
+def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
+    return {name: Column(name, series) for name, series in frame.items()}

@@ -1,0 +1,1 @@
+"""Split, fit, predict, and hand back a result."""

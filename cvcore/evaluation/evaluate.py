@@ -1,0 +1,77 @@
+"""The main job: split, fit, predict, and hand back a result."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from cvcore.engine import predict
+from cvcore.engine.finished_folds import announce
+from cvcore.engine.splitting import split
+from cvcore.errors import InputError, public
+from cvcore.models import Learner, Model, as_learners, models_for
+from cvcore.problem import Problem
+from cvcore.problem.problem import check_problem
+from cvcore.scoring import BASELINE, FoldPredictions, Result
+from cvcore.scoring.result import Run, check_result, fair_baseline
+from cvcore.settings import Setting
+from cvcore.techniques import Given, Splits, Technique, recommend
+from cvcore.words import counted, quoted
+
+SEED = Setting("Seed", 0, "The same seed gives the same folds and the same models.", high=2**32 - 1)
+
+
+@public
+def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: int = 0) -> Result:
+    """Cross-validate one model or several, and the baseline, on the same folds.
+
+    A model is a catalogue key, a `Model`, a `Tuned` or a scikit-learn estimator. The technique is one of
+    `cvcore.techniques`, a scikit-learn splitter or (train, test) pairs; left out, it is the recommended one.
+    """
+    check_problem(problem)
+    SEED.check("seed", seed)
+    technique = as_technique(technique, problem)
+    empty = Result(problem, technique, split(technique, problem, seed), seed, {})
+    return with_models(empty, models_for(problem.task)[0] if models is None else models)
+
+
+@public
+def with_models(result: Result, models: Any) -> Result:
+    """These models on the folds of `result`, fitting only those that it does not hold already."""
+    check_result(result)
+    learners = list(dict.fromkeys([*as_learners(models), Model(BASELINE)]))
+    runs = {run.learner: run for run in result.runs.values()}
+    new = [learner for learner in learners if learner not in runs]
+    made = predict(result.problem, result.splits, new, result.seed, announce)
+    for learner, predictions in zip(new, made, strict=True):
+        answers = FoldPredictions.by_fold(result.problem, result.splits, predictions, learner)
+        judged = fair_baseline(answers, result.splits) if learner == Model(BASELINE) else answers
+        runs[learner] = Run(learner, predictions, answers, judged)
+    return replace(result, runs=dict(zip(_names(learners), (runs[each] for each in learners), strict=True)))
+
+
+def as_technique(technique: Any, problem: Problem) -> Technique:
+    if technique is None:
+        return recommend(problem)
+    if isinstance(technique, Technique):
+        return technique
+    if isinstance(technique, Splits) and technique.n_rows != len(problem.y):
+        raise InputError(
+            f"These splits are of {counted(technique.n_rows, 'row')}, but this problem has {len(problem.y):,}. "
+            "Give their technique instead, such as result.technique."
+        )
+    if isinstance(technique, str | type) or not (hasattr(technique, "split") or hasattr(technique, "__iter__")):
+        raise InputError(
+            f"{quoted(technique)} is not a technique. Give one such as techniques.KFold(5), or a scikit-learn splitter."
+        )
+    return Given(technique if hasattr(technique, "split") or hasattr(technique, "__len__") else list(technique))
+
+
+def _names(learners: Sequence[Learner]) -> list[str]:
+    """The key where that is enough; else with the parameters; else numbered too."""
+    keys = Counter(learner.key for learner in learners)
+    names: list[str] = []
+    for learner in learners:
+        name = f"{learner.key} ({learner.details})" if keys[learner.key] > 1 and learner.details else learner.key
+        names.append(f"{name} #{len(names) + 1}" if name in names else name)
+    return names

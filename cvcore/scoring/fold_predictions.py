@@ -1,0 +1,179 @@
+"""Predictions beside the truth, cut into parts that are all scored at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from cvcore.engine import Predictions
+from cvcore.models import Learner
+from cvcore.problem import Problem
+from cvcore.scoring.squared import fitting_luck
+from cvcore.techniques import Splits
+
+Kept = TypeVar("Kept")
+
+
+@dataclass(frozen=True, eq=False)
+class FoldPredictions:
+    actual: np.ndarray
+    predicted: np.ndarray
+    probabilities: np.ndarray | None
+    ranking: np.ndarray | None
+    """Per class, a number that is higher for rows more like it."""
+    part: np.ndarray
+    """In rising order, with no part empty."""
+    n_parts: int
+    n_classes: int
+    positive: int | None
+    fitting_luck: float = 0.0
+
+    @classmethod
+    def by_fold(
+        cls, problem: Problem, splits: Splits, predictions: Predictions, learner: Learner | None = None
+    ) -> "FoldPredictions":
+        """Intervals need the `learner` too."""
+        probabilities = predictions.probabilities
+        return cls(
+            actual=problem.outcomes[splits.test_rows],
+            predicted=predictions.predicted,
+            probabilities=probabilities,
+            ranking=predictions.margins if probabilities is None else probabilities,
+            part=splits.fold_of,
+            n_parts=len(splits),
+            n_classes=len(problem.classes),
+            positive=None if problem.positive is None else problem.classes.tolist().index(problem.positive),
+            fitting_luck=0.0 if learner is None else fitting_luck(problem, learner),
+        )
+
+    @property
+    def pooled(self) -> "FoldPredictions":
+        """All rows as one part. Whatever does not depend on the parts is worked out there, once."""
+        return self if self.n_parts == 1 else self._merged
+
+    @cached_property
+    def _merged(self) -> "FoldPredictions":
+        return replace(self, part=np.zeros_like(self.part), n_parts=1)
+
+    @cached_property
+    def edges(self) -> np.ndarray:
+        """Where each part starts, and where the last one ends."""
+        return self.part.searchsorted(np.arange(self.n_parts + 1, dtype=self.part.dtype))
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return self.edges[1:] - self.edges[:-1]
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """The sum of `values` in each part."""
+        return np.add.reduceat(values, self.edges[:-1], dtype=float)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return self.total(values) / self.sizes
+
+    @cached_property
+    def _kept(self) -> dict[Callable, Any]:
+        return {}
+
+    def kept(self, work: Callable[["FoldPredictions"], Kept]) -> Kept:
+        """`work(self.pooled)`, done once."""
+        whole = self.pooled
+        if work not in whole._kept:
+            whole._kept[work] = work(whole)
+        return whole._kept[work]
+
+    @cached_property
+    def counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Per part and class: rows got right, rows that are that class, rows said to be."""
+        shape, cells = (self.n_parts, self.n_classes, 2), self.n_parts * self.n_classes
+        base = self.part.astype(np.intp) * self.n_classes
+        outcome = (base + self.actual) * 2 + self.kept(is_right)
+        actual = np.bincount(outcome, minlength=2 * cells).reshape(shape).astype(float)
+        said = np.bincount(base + self.predicted, minlength=cells).reshape(shape[:2]).astype(float)
+        return actual[..., 1], actual[..., 0] + actual[..., 1], said
+
+    def by_cell(self, table: np.ndarray) -> np.ndarray:
+        """Per row, its entry in a table of actual class by predicted class."""
+        return table.take(self.kept(_cells))
+
+    @property
+    def chance_of_truth(self) -> np.ndarray:
+        assert self.probabilities is not None
+        return self.probabilities.take(np.arange(0, self.probabilities.size, self.n_classes) + self.actual)
+
+    @property
+    def scored_classes(self) -> list[int]:
+        return list(range(self.n_classes)) if self.positive is None else [self.positive]
+
+    @cached_property
+    def ladders(self) -> list["RankCounts"]:
+        """One for each of `scored_classes`."""
+        return [RankCounts.of(self, *each) for each in zip(self.scored_classes, self.kept(_orders), strict=True)]
+
+
+def is_right(answers: FoldPredictions) -> np.ndarray:
+    return answers.actual == answers.predicted
+
+
+def _cells(answers: FoldPredictions) -> np.ndarray:
+    return answers.actual.astype(np.intp) * answers.n_classes + answers.predicted
+
+
+def _orders(answers: FoldPredictions) -> list[np.ndarray]:
+    assert answers.ranking is not None
+    return [np.argsort(-answers.ranking[:, each]) for each in answers.scored_classes]
+
+
+@dataclass(frozen=True, eq=False)
+class RankCounts:
+    """Rows from most to least like one class, within each part. Tied rows share a rung."""
+
+    firsts: np.ndarray
+    """The top rung of each part."""
+    hits: np.ndarray
+    """Rows of the class on each rung."""
+    misses: np.ndarray
+    hits_so_far: np.ndarray
+    """On this rung and those above it in the same part."""
+    misses_so_far: np.ndarray
+    order: np.ndarray
+    """The rows, from the top rung down."""
+    is_class: np.ndarray
+    """Along `order`."""
+
+    @classmethod
+    def of(cls, answers: FoldPredictions, scored: int, order: np.ndarray) -> "RankCounts":
+        assert answers.ranking is not None
+        if answers.n_parts > 1:
+            # Narrow integers are sorted by radix, which is several times quicker than a two-key sort.
+            order = order[answers.part.astype(np.min_scalar_type(answers.n_parts))[order].argsort(kind="stable")]
+        ranking, is_class = answers.ranking[:, scored][order], (answers.actual == scored)[order]
+        is_edge = np.empty(len(order) + 1, bool)
+        is_edge[1:-1] = ranking[1:] != ranking[:-1]
+        is_edge[answers.edges] = True
+        edges = is_edge.nonzero()[0]
+        firsts = edges.searchsorted(answers.edges)
+
+        def on_and_above(running: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            return running[1:] - running[:-1], running[1:] - running[firsts[:-1]].repeat(firsts[1:] - firsts[:-1])
+
+        running = np.concatenate([[0], is_class.cumsum()])[edges].astype(float)
+        (hits, hits_so_far), (misses, misses_so_far) = on_and_above(running), on_and_above(edges - running)
+        return cls(firsts[:-1], hits, misses, hits_so_far, misses_so_far, order, is_class)
+
+    @cached_property
+    def _places(self) -> np.ndarray:
+        rungs, places = len(self.hits), np.empty(len(self.order), np.intp)
+        places[self.order] = np.arange(rungs).repeat((self.hits + self.misses).astype(np.intp)) + rungs * self.is_class
+        return places
+
+    def by_row(self, if_hit: np.ndarray, if_miss: np.ndarray) -> np.ndarray:
+        """Per row, its rung's value from one array or the other."""
+        return np.concatenate([if_miss, if_hit]).take(self._places)
+
+
+def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    """NaN, and no warning, where there is nothing to divide by."""
+    return above / np.where(below, below, np.nan)

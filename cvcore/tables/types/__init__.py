@@ -1,0 +1,1 @@
+"""Cells to typed columns: numbers, dates, truth values and labels."""

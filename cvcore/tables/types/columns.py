@@ -1,0 +1,227 @@
+"""The one typing step: a column of cells from any format becomes numbers, dates, booleans or text."""
+
+import os
+import re
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from cvcore.errors import InputError
+from cvcore.tables.options import Options
+from cvcore.tables.remarks import Remark
+from cvcore.tables.types import dates
+from cvcore.tables.types.cells import MISSING_VALUE, Distinct, among, looks_like_value, matching
+from cvcore.tables.types.conventions import Conventions, choose_mark, choose_order
+from cvcore.tables.types.labels import MOST_LABELS, read_labels
+from cvcore.tables.types.missing_codes import without_stand_ins
+from cvcore.tables.types.numbers import Numerals, narrowed
+from cvcore.tables.types.plain import is_exact, plain_dates, plain_numbers
+from cvcore.words import counted, listed, quoted
+
+_THREADS_FROM_ROWS = 50_000
+_CODE = r"[A-Z]+-?\d+|\d+-?[A-Z]+"
+_DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha|dt)(?![a-z])|(?<=[a-z])(?-i:Date)", re.IGNORECASE)
+
+
+def type_columns(
+    columns: Mapping[str, pa.ChunkedArray],
+    rows: np.ndarray,
+    options: Options,
+    conventions: Conventions,
+    categories: frozenset[str] = frozenset(),
+) -> tuple[dict[str, Any], list[Remark]]:
+    """Each column's values, and what there is to say about them. `rows` places the cells in the file."""
+
+    def run(name: str) -> tuple[Any, list[Remark]]:
+        typing = _Typing(name, rows, options.for_column(name), conventions, name in categories, [])
+        values = typing.values(columns[name])
+        if isinstance(values, np.ndarray):  # Arrow lends its memory read-only
+            values = np.require(values, requirements="W")
+        return values, [replace(remark, columns=(name,)) for remark in typing.remarks]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list((pool.map if len(rows) >= _THREADS_FROM_ROWS else map)(run, columns))
+    values = {name: result[0] for name, result in zip(columns, results, strict=True)}
+    return values, [remark for _, remarks in results for remark in remarks]
+
+
+def finite(values: np.ndarray, remarks: list[Remark]) -> np.ndarray:
+    infinite = np.isinf(values)
+    if not infinite.any():
+        return values
+    remarks.append(Remark(f"read {counted(int(infinite.sum()), 'infinite value')} as missing."))
+    return np.where(infinite, np.nan, values)
+
+
+def _is_free_text(column: pa.ChunkedArray) -> bool:
+    """Whether the first rows alone hold too many labels for categories, and none like a number, date or time."""
+    if len(column) < 5 * MOST_LABELS or len(column[:1000].unique()) < 500:
+        return False
+    first = Distinct.of(column[: 2 * MOST_LABELS]).cells
+    sample = first[::50]
+    values = Numerals.of(sample).valid | ~np.isnat(np.fmin(*map(dates.DateParts.of(sample).values, ("day", "month"))))
+    return len(first) > MOST_LABELS and (values | ~np.isnan(dates.hours_of(sample))).mean() < 0.05
+
+
+ZONE_NOTE = Remark("converted times with a time zone to UTC.")
+
+
+@dataclass(frozen=True)
+class _Typing:
+    name: str
+    rows: np.ndarray
+    options: Options
+    conventions: Conventions
+    declared_category: bool
+    remarks: list[Remark]
+
+    def values(self, column: pa.ChunkedArray) -> Any:
+        wanted = self.options.types
+        if pa.types.is_timestamp(column.type) and wanted in (None, "date"):
+            self.remarks.extend([ZONE_NOTE] if column.type.tz else [])
+            return column.to_numpy().astype("datetime64[us]")
+        if (
+            column.type == pa.string()
+            or pa.types.is_timestamp(column.type)
+            or wanted == "category"
+            or not is_exact(column)
+        ):
+            values = self._from_text(column.cast(pa.string()))
+        else:
+            values = column.to_numpy()
+        if not isinstance(values, np.ndarray) or values.dtype.kind not in "if":
+            return values
+        values = without_stand_ins(finite(values, self.remarks), self.options.missing, self.remarks)
+        if wanted == "date" or (wanted is None and _DATE_NAME.search(self.name)):
+            values = self._dates_from_numbers(values)
+        return narrowed(values) if values.dtype.kind == "f" else values
+
+    def _from_text(self, column: pa.ChunkedArray) -> Any:
+        wanted = self.options.types
+        as_labels = wanted == "category" or (self.declared_category and wanted is None)
+        if not as_labels:
+            plain = plain_numbers(column, None if self.options.decimal else self.conventions.plain_mark)
+            if plain is None and wanted != "number":
+                plain = plain_dates(column)
+            if plain is not None:
+                return plain
+        if wanted is None and _is_free_text(column):
+            return self._labels(Distinct.of(column, repeats=True))
+        distinct = Distinct.of(column)
+        missing = among(distinct.cells, MISSING_VALUE | {str(cell) for cell in self.options.missing or ()})
+        if not as_labels and missing.all() and among(distinct.cells, MISSING_VALUE).all():
+            return np.full(len(column), np.nan)
+        values = None if as_labels else self._interpret(distinct, missing)
+        if values is not None:
+            return values[distinct.positions]
+        if wanted in ("number", "date"):
+            raise self._cannot_be(wanted, distinct.cells.filter(~missing)[:3].to_pylist())
+        return self._labels(distinct)
+
+    def _labels(self, distinct: Distinct) -> Any:
+        return read_labels(distinct, self.options, self.conventions.na_means_missing, self.remarks)
+
+    def _interpret(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
+        """A number or a date for each distinct cell, or None if the column is text."""
+        wanted = self.options.types
+        present = np.flatnonzero(~missing)
+        sample = distinct.cells.take(present[:: max(1, len(present) // 100)]).to_pylist()
+        if wanted == "number" and sample and all(cell.lower() in ("true", "false") for cell in sample):
+            return np.where(missing, np.nan, matching(distinct.cells, "(?i)true"))
+        if wanted or sum(bool(re.search(r"\d", cell)) and len(cell) < 60 for cell in sample) >= len(sample) / 3:
+            numeric = wanted or any(looks_like_value(cell) or cell[:1].isdigit() for cell in sample)
+            values = self._numbers(distinct, missing) if numeric and wanted != "date" else None
+            if values is None and wanted != "number" and any(map(dates.might_be_date, sample)):
+                values = None if dates.are_seasons(sample) else self._dates(distinct, missing)
+            if values is None and wanted != "date" and any(":" in cell[:4] for cell in sample):
+                said = [Remark("read times as numbers, so that 8:15 is 8.25.")]
+                values = self._accepted("number", dates.hours_of(distinct.cells), distinct, missing, said)
+            return values
+        return None
+
+    def _numbers(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
+        numerals = Numerals.of(distinct.cells)
+        if not numerals.valid.any():
+            return None
+        if self.options.types is None and numerals.are_codes():
+            if (numerals.valid | missing).all():
+                self.remarks.append(Remark("kept as text, since these numbers have leading zeros or too many digits."))
+            return None
+        said: list[Remark] = []
+        mark = choose_mark(numerals, self.options.decimal, self.conventions, said)
+        values = np.where(missing, np.nan, numerals.values(mark, strict=self.options.decimal is not None))
+        if numerals.symbols:
+            mixed = " They are mixed, and were not converted." if len(numerals.symbols) > 1 else ""
+            said.append(Remark(f"read as numbers, without the {listed(map(quoted, numerals.symbols))}.{mixed}"))
+        return self._accepted("number", values, distinct, missing, said)
+
+    def _dates(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
+        parts = dates.DateParts.of(distinct.cells)
+        said = [ZONE_NOTE] if parts.zoned else []
+        values = parts.values(choose_order(parts, self.options.date_order, self.conventions, said))
+        if parts.has_short_years:
+            first = 1900 + dates.CENTURY_PIVOT
+            said.append(Remark(f"read two-digit years as {first} to {first + 99}."))
+        return self._accepted("date", np.where(missing, dates.NO_DATE, values), distinct, missing, said)
+
+    def _accepted(
+        self, kind: str, values: np.ndarray, distinct: Distinct, missing: np.ndarray, said: list[Remark]
+    ) -> np.ndarray | None:
+        """`values`, if the cells that could not be read are few enough to be slips and not categories."""
+        read = ~pd.isna(values)
+        stray = ~read & ~missing
+        good, bad = int(distinct.counts[read].sum()), int(distinct.counts[stray].sum())
+        if not good:
+            return None
+        if stray.sum() > 3 and matching(distinct.cells.filter(stray), _CODE).mean() > 0.5:
+            slips = False
+        elif read.sum() > 10 or read.sum() > max(4, 0.8 * good):
+            few_words = stray.sum() <= 3 or (stray.sum() <= min(10, read.sum() / 4) and bad <= good)
+            slips = bad <= good / 9 or (few_words and bad <= 3 * good)
+        else:  # 0, 1, 2 and "3+" are categories
+            slips = bad <= good / 3 and (bad == stray.sum() or bad <= good / 100)
+        accepted = slips or self.options.types is not None
+        if accepted:
+            self.remarks.extend(said)
+        if bad and (accepted or bad <= good / (1 if kind == "date" or stray.sum() <= 3 else 4)):
+            self.remarks.append(self._stray_question(kind, distinct, stray, accepted))
+        return values if accepted else None
+
+    def _stray_question(self, kind: str, distinct: Distinct, stray: np.ndarray, accepted: bool) -> Remark:
+        positions = distinct.positions
+        where = np.flatnonzero(stray[positions])
+        cells = [f"{quoted(distinct.cells[positions[row]].as_py())} in row {self.rows[row] + 1}" for row in where[:4]]
+        named = listed(cells + [f"{len(where) - 4:,} more"] * (len(where) > 4))
+        outcome = "read as missing" if accepted else "so the column was read as categories"
+        return Remark(
+            f"{counted(len(where), f'cell is not a {kind}', f'cells are not {kind}s')} ({named}), {outcome}.",
+            option="types",
+            choices=((f"{kind.capitalize()}s, with those missing", kind), ("Categories", "category")),
+            chosen=kind if accepted else "category",
+        )
+
+    def _dates_from_numbers(self, numbers: np.ndarray) -> np.ndarray:
+        present = ~np.isnan(numbers)
+        readers = {
+            "year, month and day run together": dates.from_compact,
+            "a spreadsheet's days": dates.from_serial,
+        }
+        for spelling, read in readers.items():
+            values = read(numbers.astype(float))
+            if present.any() and not np.isnat(values[present]).any():
+                self.remarks.append(Remark(f"read as dates, taking the numbers for {spelling}."))
+                return values
+        if self.options.types == "date":
+            raise self._cannot_be("date", [f"{number:g}" for number in numbers[present][:3]])
+        return numbers
+
+    def _cannot_be(self, kind: str, examples: list[str]) -> InputError:
+        return InputError(
+            f"{quoted(self.name)} cannot be read as {kind}s: it holds values such as "
+            f"{listed(map(quoted, examples))}. Choose another type for it."
+        )

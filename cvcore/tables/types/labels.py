@@ -1,0 +1,95 @@
+"""Text columns: which cells are missing, and which spellings are one label."""
+
+import re
+import unicodedata
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cvcore.tables.options import Options
+from cvcore.tables.remarks import Remark
+from cvcore.tables.types.cells import MISSING, Distinct, among, matching
+from cvcore.words import listed, quoted
+
+MOST_LABELS = 10_000
+"""A column with more holds identifiers or free text."""
+_SHORT_WORDS = frozenset(("y", "n", "m", "f", "t", "no", "ok", "on", "up", "ja", "si", "sí"))
+_REGIONS = frozenset(("EU", "EMEA", "APAC", "LATAM"))
+
+
+def read_labels(
+    distinct: Distinct, options: Options, na_means_missing: bool, remarks: list[Remark]
+) -> pd.api.extensions.ExtensionArray | np.ndarray:
+    """Text, or booleans if every cell is true or false."""
+    cells = distinct.cells
+    missing = among(cells, MISSING | {str(cell) for cell in options.missing or ()})
+    if _keeps_na(cells, missing, options.na_is_label, na_means_missing, remarks):
+        missing &= ~matching(cells, "NA")
+    labels = pc.if_else(missing, None, cells)
+    if len(labels) < 20 and {(label or "true").lower() for label in labels.to_pylist()} <= {"true", "false"}:
+        if not missing.any() and options.types is None:
+            return matching(cells, "(?i)true")[distinct.positions]
+        labels = pc.utf8_capitalize(labels)
+    elif len(labels) <= MOST_LABELS:
+        labels = _merged(labels, distinct, options.merge_labels, remarks)
+    column = distinct.column if labels.equals(distinct.written) else labels.take(distinct.positions)
+    return pd.array(column.cast(pa.large_string()), dtype="str")
+
+
+def _keeps_na(
+    cells: pa.Array, missing: np.ndarray, told: bool | None, na_means_missing: bool, remarks: list[Remark]
+) -> bool:
+    """NA is also Namibia and North America."""
+    if not missing.any() or pc.index(cells, "NA").as_py() < 0:
+        return False
+    others = cells.filter(~missing)
+    is_code = (len(others) > 1 and matching(others, "[A-Z]{2}").all()) or among(others, _REGIONS).any()
+    kept = bool(is_code and not na_means_missing) if told is None else told
+    if is_code or told is not None:
+        text = f"“NA” can be a code or a missing value. It was read as {'a label' if kept else 'missing'}."
+        remarks.append(Remark(text, option="na_is_label", choices=(("A label", True), ("Missing", False)), chosen=kept))
+    return kept
+
+
+def _merged(labels: pa.Array, distinct: Distinct, told: bool | None, remarks: list[Remark]) -> pa.Array:
+    cells = labels.to_pylist()
+    named = {cell for cell in cells if cell is not None}
+    if len(set(map(_folded, named))) == len(named):
+        return labels
+    spellings: dict[str, Counter[str]] = {}
+    for cell, count in zip(cells, distinct.counts.tolist(), strict=True):
+        if cell is not None:
+            spellings.setdefault(_folded(cell), Counter())[cell] += count
+    groups = [group for group in spellings.values() if len(group) > 1]
+    mostly_unique = len(spellings) > max(50, len(distinct.column) / 2)
+    if mostly_unique and told is None:
+        return labels
+    merge = not any(map(_differ_on_purpose, groups)) if told is None else told
+    examples = listed((" / ".join(quoted(cell) for cell, _ in group.most_common(4)) for group in groups), 3)
+    text = (
+        f"merged spellings of the same label: {examples}."
+        if merge
+        else f"kept apart labels that differ only in how they are written: {examples}."
+    )
+    remarks.append(Remark(text, option="merge_labels", choices=(("Merge", True), ("Keep apart", False)), chosen=merge))
+    usual = {cell: group.most_common(1)[0][0] for group in groups for cell in group} if merge else {}
+    return pa.array([usual.get(cell, cell) for cell in cells], pa.string())
+
+
+def _folded(label: str) -> str:
+    if re.search("[！-～]", label):
+        label = unicodedata.normalize("NFKC", label)
+    return " ".join(label.casefold().split()).removesuffix(".")
+
+
+def _differ_on_purpose(group: Counter[str]) -> bool:
+    """Short codes whose case can carry meaning (hid and hId, Aa and aa), both too common to be slips."""
+    (first, most), (second, next_most) = group.most_common(2)
+    if next_most < 0.1 * most or first.casefold() in _SHORT_WORDS or first.casefold() != second.casefold():
+        return False
+    unusual = any(cell not in (cell.lower(), cell.upper(), cell.title(), cell.capitalize()) for cell in (first, second))
+    letters = sum(map(str.isalpha, first))
+    return letters <= 2 or (unusual and letters <= 4)

@@ -1,0 +1,50 @@
+"""What folds must respect in a table's rows, and the k-fold that does."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from cvcore.problem import Problem
+from cvcore.problem.problem import Structure
+from cvcore.runtime.jobs import checkpoint
+from cvcore.techniques import GroupKFold, KFold, Splits, StratifiedKFold, Technique, TimeOrdered
+from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, group_codes
+from cvcore.techniques.time_ordered import time_steps
+
+INNER_FOLDS = 5
+
+
+def structure_of(problem: Problem, splits: Splits | None = None) -> Structure:
+    """What the folds respect, or else what the rows call for."""
+    if splits is not None and splits.forward:
+        return "time"
+    if splits is not None and splits.groups is not None:
+        return "groups"
+    return problem.structure
+
+
+def units_of(problem: Problem, structure: Structure) -> np.ndarray:
+    """Per row, the code of what cannot be split: its time, its group, or itself."""
+    if structure == "independent":
+        return np.arange(len(problem.y))
+    return time_steps(problem) if structure == "time" else group_codes(problem)
+
+
+def inner_technique(problem: Problem, structure: Structure, trains: Iterable[np.ndarray], k: int | None) -> Technique:
+    """K-fold of the kind that suits the structure. Without `k`, five folds or as many as every training set allows."""
+    units = units_of(problem, structure)
+    classified = problem.task == "classification"
+    fewest_units = largest_class = len(units)
+    for train in trains:
+        checkpoint()
+        rows = np.flatnonzero(np.bincount(train))
+        fewest_units = min(fewest_units, int(np.count_nonzero(np.bincount(units[rows] + 1)[1:])))
+        largest_class = min(largest_class, np.bincount(problem.outcomes[rows]).max() if classified else len(rows) // 2)
+    if structure == "time":
+        return TimeOrdered(k or max(1, min(INNER_FOLDS, fewest_units // 2 - 1)))
+    if structure == "groups":
+        k = k or max(2, min(INNER_FOLDS, fewest_units))
+        few = units.max() < MOST_GROUPS_TO_BALANCE
+        return GroupKFold(k, stratify=bool(classified and largest_class >= k), shuffle=not few)
+    k = k or max(2, min(INNER_FOLDS, int(largest_class)))
+    return (StratifiedKFold if classified and largest_class >= k else KFold)(k)

@@ -1,0 +1,1 @@
+"""Searches, nested cross-validation and the held-out test set."""

@@ -1,0 +1,55 @@
+"""A test set that no search may see."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cvcore.errors import InputError, public
+from cvcore.evaluation.evaluate import SEED
+from cvcore.problem import Problem
+from cvcore.problem.problem import check_problem
+from cvcore.techniques import Splits, Technique
+from cvcore.techniques.random_splits import TEST_SHARE
+from cvcore.techniques.sampling import drawn_rows
+from cvcore.techniques.structure import units_of
+from cvcore.words import counted
+
+SHARE_ASIDE = 0.2
+
+
+@public
+def set_aside(
+    problem: Problem, test_share: float = SHARE_ASIDE, seed: int = 0, technique: Technique | None = None
+) -> Splits:
+    """A test set with the table's mix of classes, or of whole groups, or of the latest rows.
+
+    It respects what the rows call for, or what `technique` does if that keeps groups together or follows time.
+    """
+    check_problem(problem)
+    TEST_SHARE.check("test_share", test_share)
+    SEED.check("seed", seed)
+    structure = getattr(technique, "respects", None) or problem.structure
+    units = units_of(problem, structure)
+    rows = np.flatnonzero(units >= 0)
+    test = drawn_rows(problem, structure, rows, test_share, seed)
+    if len(test) == len(rows):
+        raise InputError(f"Setting {test_share:.0%} of these rows aside leaves none to search on. Lower the share.")
+    return replace(
+        Splits.from_pairs(len(problem.y), [(np.setdiff1d(rows, test), test)]),
+        name=f"a test set of {counted(len(test), 'row')}",
+        groups=units if structure == "groups" else None,
+        forward=structure == "time",
+    )
+
+
+def aside_in_words(problem: Problem, aside: Splits) -> str:
+    n_test = int(aside.test_sizes[0])
+    if aside.forward:
+        which = f"the latest {counted(n_test, 'row')}"
+    elif aside.groups is not None:
+        which = f"{counted(len(np.unique(aside.groups[aside.test(0)])), 'whole group')} ({counted(n_test, 'row')})"
+    elif problem.task == "classification":
+        which = f"{counted(n_test, 'random row')}, with the same mix of classes as the rest"
+    else:
+        which = counted(n_test, "random row")
+    return f"Set aside: {which}. The search sees only the other {aside.train_sizes[0]:,}."

@@ -1,0 +1,157 @@
+"""A model that chooses its own settings inside each training set."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import product
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV
+
+from cvcore.engine import Predictions, SelfRunning, predict
+from cvcore.engine.predict import Listener
+from cvcore.errors import InputError, public
+from cvcore.models import Family, Model
+from cvcore.models.model import plain
+from cvcore.problem import Problem
+from cvcore.runtime.jobs import parts
+from cvcore.scoring import Metric, find_metric
+from cvcore.techniques import Given, Splits, Technique
+from cvcore.techniques.structure import INNER_FOLDS, inner_technique, structure_of
+from cvcore.techniques.technique import FOLDS
+from cvcore.tuning.grid_search import grid_search
+from cvcore.tuning.inner import InnerFolds
+from cvcore.tuning.search import Search, rounds, run_search
+from cvcore.words import listed, quoted
+
+MOST_CANDIDATES = 1_000
+
+
+@dataclass(frozen=True, init=False)
+class Tuned(SelfRunning):
+    """A catalogue key with lists of values to try; a single value is fixed. Without lists, the catalogue's are used.
+
+    `inner` is a number of folds, which then respect classes, groups and time, or a technique or scikit-learn splitter.
+    """
+
+    key: str
+    fixed: Model
+    grid: dict[str, tuple[Any, ...]]
+    metric: str | None
+    inner: Any
+
+    @public
+    def __init__(self, key: str, *, metric: Any = None, inner: Any = None, **params: Any) -> None:
+        if _is_list(metric):  # nearest neighbours have a parameter of the same name
+            params, metric = params | {"metric": metric}, None
+        lists = {name: _values(name, values) for name, values in params.items() if _is_list(values)}
+        fixed = Model(key, **{name: value for name, value in params.items() if name not in lists})
+        lists = lists or {name: values for name, values in fixed.family.search.items() if name not in params}
+        if not lists:
+            raise InputError(f"{fixed.title} has no settings to tune. Choose another model, or give values to try.")
+        if (size := math.prod(map(len, lists.values()))) > MOST_CANDIDATES:
+            raise InputError(f"That is {size:,} combinations, and the limit is {MOST_CANDIDATES:,}. Try fewer values.")
+        for name, values in lists.items():
+            # One search cannot mix values in the target's units with one that has the target rescaled.
+            if None in values and (fixed.family.unit_free({name: None}) or {}).get(name) is not None:
+                raise InputError(f"The automatic {name} (None) cannot be one of the values tried. Give numbers only.")
+        if isinstance(inner, Integral):
+            FOLDS.check("inner", inner)
+        elif inner is not None and (isinstance(inner, str | type) or not hasattr(inner, "split")):
+            raise InputError(f"{quoted(inner)} cannot make inner folds. Give a number of folds or a technique.")
+        vars(self).update(key=key, fixed=fixed, grid=dict(sorted(lists.items())), metric=metric, inner=inner)
+
+    def __hash__(self) -> int:
+        return hash((self.fixed, *self.grid))
+
+    @property
+    def family(self) -> Family:
+        return self.fixed.family
+
+    @property
+    def title(self) -> str:
+        return f"Tuned {self.fixed.title[0].lower()}{self.fixed.title[1:]}"
+
+    @property
+    def details(self) -> str:
+        return ", ".join(filter(None, [f"best {listed(self.grid)}", self.fixed.details]))
+
+    @property
+    def extrapolates(self) -> bool:
+        return any(each.extrapolates for each in self.candidates)
+
+    @property
+    def candidates(self) -> list[Model]:
+        settings = (dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values()))
+        return [Model(self.key, **self.fixed.params, **setting) for setting in settings]
+
+    def fits(self, problem: Problem, splits: Splits | None = None) -> int:
+        """How many fits each outer fold takes."""
+        return len(self.candidates) * self._folds(problem, 0, splits).technique.fits(problem) + 1
+
+    def pipeline(self, problem: Problem, seed: int) -> GridSearchCV:
+        folds = self._folds(problem, seed)
+        pairs, regular = folds.within(np.arange(len(problem.y)))
+        return grid_search(self.fixed, self.grid, folds, regular, min(len(train) for train, _ in pairs))
+
+    def search(self, problem: Problem, splits: Splits, seed: int) -> Search:
+        """The search inside each training set of `splits`. It reads no test row."""
+        return run_search(self.fixed, self.grid, self.candidates, self._folds(problem, seed, splits), splits)
+
+    def run(self, problem: Problem, splits: Splits, seed: int, listener: Listener) -> Predictions:
+        candidates, folds = self.candidates, self._folds(problem, seed, splits)
+        searches, made = [], []
+        together = rounds(candidates, folds, splits)
+        for some in parts(together, [len(each) for each in together]):
+            outer = splits.select(some)
+            for step in parts(["search", "refit"], [INNER_FOLDS * len(candidates), 1]):
+                if step == "search":
+                    searches.append(run_search(self.fixed, self.grid, candidates, folds, outer))
+                else:
+                    made.append(_refit_chosen(searches[-1], problem, outer, seed))
+            listener(self, splits, some, made[-1])
+        search, joined = Search.joined(searches), Predictions.joined(made)
+        return replace(joined, seconds=joined.seconds + search.seconds, search=search)
+
+    def _folds(self, problem: Problem, seed: int, splits: Splits | None = None) -> InnerFolds:
+        if self.inner is None or isinstance(self.inner, Integral):
+            trains = [np.arange(len(problem.y))] if splits is None else (train for train, _ in splits)
+            k = None if self.inner is None else int(self.inner)
+            technique = inner_technique(problem, structure_of(problem, splits), trains, k)
+        else:
+            technique = self.inner if isinstance(self.inner, Technique) else Given(self.inner)
+        return InnerFolds(technique, problem, self._metric(problem), seed)
+
+    def _metric(self, problem: Problem) -> Metric:
+        metric = find_metric(self.metric, problem.task)
+        one_ranking = metric.needs == "ranking" and problem.positive is not None
+        estimator = self.candidates[0].estimator(problem, 0)
+        if metric.needs != "predicted" and not one_ranking and not hasattr(estimator, "predict_proba"):
+            raise InputError(
+                f"{self.fixed.title} gives no probabilities, so it cannot be tuned by {metric.title}. "
+                "Choose another metric, such as accuracy."
+            )
+        return metric
+
+
+def _refit_chosen(search: Search, problem: Problem, splits: Splits, seed: int) -> Predictions:
+    """Folds that chose alike are fitted together, then put back in order."""
+    made = Predictions.joined(
+        [
+            predict(problem, splits.select(np.flatnonzero(search.chosen == best)), [search.candidates[best]], seed)[0]
+            for best in parts(np.unique(search.chosen).tolist())
+        ]
+    )
+    return made.take(np.argsort(np.argsort(search.chosen[splits.fold_of], kind="stable")))
+
+
+def _is_list(values: Any) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, str | dict)
+
+
+def _values(name: str, values: Iterable[Any]) -> tuple[Any, ...]:
+    if not (found := tuple(map(plain, values))):
+        raise InputError(f"There are no values to try for {quoted(name)}. Give at least one.")
+    return found

@@ -1,0 +1,90 @@
+"""One editable row for each column: its type and its role."""
+
+from math import ceil
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from cvcore import InputError, Problem, Table
+from cvcore.problem import ROLES, role_overrides
+from cvcore.tables.options import TYPES
+from cvcore.tables.overview import column_overview
+from cvcore.words import quoted
+from pages.shared.state import choices, session, source
+from pages.shared.widgets import text
+
+ROLE_CHOICES = ("features", "groups", "time")
+SHORT_LIST, PAGE_LENGTH = 16, 100
+ABOUT = (
+    "Features are used to predict the target. Rows of one group stay in the same fold. Time puts the rows in order, "
+    "so that only later rows are tested. Codes, such as postcodes, should be categories."
+)
+HEADINGS = ("Column", "Type", "Role", "Why", "Missing", "Distribution", "Values")
+FRAME = (
+    '<div class="grid columns"><table aria-label="The type, role and contents of each column">'
+    f"<thead><tr>{''.join(f'<th>{each}</th>' for each in HEADINGS)}</tr></thead><tbody></tbody></table></div>"
+)
+SCRIPT = Path(__file__).with_suffix(".js").read_text()
+
+
+def draw(table: Table, problem: Problem | None) -> None:
+    st.subheader("Columns", anchor=False)
+    text.aside(ABOUT)
+    overview = session.latest("column overview", table.key, lambda: column_overview(table.frame))
+    rows = [_row(each, problem) for each in _wanted(overview, table).reset_index(names="column").to_dict("records")]
+    # The count of edits makes the browser redraw, and so take back an edit that was refused.
+    data = {"columns": rows, "options": {"type": TYPES, "role": ROLES}, "edits": st.session_state.get("edits", 0)}
+    if rows:
+        editor = st.components.v2.component("columns", html=FRAME, js=SCRIPT, isolate_styles=False)
+        editor(key="columns", data=data, on_edit_change=lambda: _apply(**st.session_state["columns"]["edit"]))
+    if any(choices.get(name) is not None for name in ROLE_CHOICES):
+        label = "Back to the guessed roles"
+        st.button(label, type="tertiary", icon=":material/undo:", on_click=choices.clear, args=ROLE_CHOICES)
+
+
+def _wanted(overview: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """A long list can be searched, and a very long one comes in pages."""
+    if len(overview) <= SHORT_LIST:
+        return overview
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label, key = "Find a column", f"find {table.digest}"
+        sought = st.text_input(label, key=key, placeholder=label, label_visibility="collapsed", width=280).strip()
+        found = overview[overview.index.str.contains(sought, case=False, regex=False)]
+        if found.empty:
+            text.say(f"No column has {quoted(sought)} in its name.")
+        pages = ceil(len(found) / PAGE_LENGTH)
+        page = st.pagination(pages, key=f"page of {pages} {key} {sought}") if pages > 1 else 1
+    return found.iloc[(page - 1) * PAGE_LENGTH : page * PAGE_LENGTH]
+
+
+def _row(column: dict, problem: Problem | None) -> dict:
+    role, share = problem.roles[column["column"]] if problem else None, column["missing"]
+    missing = f"{share:.1%}" if share >= 0.001 else "under 0.1%" if share else ""
+    return column | {"role": role.kind if role else "", "why": role.reason if role else "", "missing": missing}
+
+
+def _apply(column: str, what: str, value: str) -> None:
+    st.session_state["edits"] = st.session_state.get("edits", 0) + 1
+    if column not in source.table().frame.columns:  # the browser was still showing another table
+        return
+    if what == "role":
+        _set_role(column, value)
+    else:
+        earlier = source.reading().get("types")
+        types = (earlier if isinstance(earlier, dict) else {}) | {column: value}
+        choices.put("reading", source.reading() | {"types": types})
+
+
+def _set_role(column: str, role: str) -> None:
+    """A role that leaves no problem to solve is undone, with the reason."""
+    found = session.problem_or_error()
+    problem = found if isinstance(found, Problem) else None
+    before = {name: choices.get(name) for name in session.PROBLEM_CHOICES}
+    try:
+        session.override(**role_overrides(problem, {column: role}))
+    except InputError as error:
+        text.notice(str(error))
+    if problem and isinstance(after := session.problem_or_error(), InputError):
+        text.notice(f"{after} The roles are as before.")
+        choices.put_or_clear(before)

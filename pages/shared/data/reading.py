@@ -1,0 +1,115 @@
+"""How the file was read: the guesses, the open questions, and a control for each."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from cvcore import Problem, Table
+from cvcore.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS
+from cvcore.tables.remarks import Remark
+from cvcore.tables.table import Reading
+from cvcore.words import counted, quoted
+from pages.shared.state import choices, source
+from pages.shared.widgets import text
+from pages.shared.widgets.controls import folded, select
+
+FORMATS = {"text": "Text", "workbook": "A workbook", "parquet": "A Parquet file", "arff": "An ARFF file"}
+LAYOUT_OPTIONS = ("sheet", "header_row", "separator", "encoding")
+SHOWN_QUESTIONS, MOST_QUESTIONS = 3, 30
+SHOWN_NOTES = 6
+MOST_BUTTONS = 3
+HEADER_ROWS = 100
+
+
+def in_words(table: Table) -> str:
+    if (reading := table.reading) is None:
+        return f"From the sample {quoted(table.name)}. Upload a file in the sidebar to see your own."
+    parts = [FORMATS[reading.format]]
+    if reading.separator and table.frame.shape[1] > 1:
+        parts.append(f"separated by {SEPARATORS.get(reading.separator, quoted(reading.separator))}")
+    if reading.sheet:
+        parts.append(f"sheet {quoted(reading.sheet)}")
+    if reading.header_row is not None:
+        parts.append(f"names in row {reading.header_row}" if reading.header_row else "no header")
+    return f"From {quoted(table.name)}. {', '.join(parts)}."
+
+
+def questions(table: Table) -> None:
+    if not table.questions:
+        return
+    with st.container(border=True, gap="xsmall"):
+        st.markdown("**Please check:** the file can be read in more than one way.")
+        numbered = list(enumerate(table.questions[:MOST_QUESTIONS]))
+        for number, question in numbered[:SHOWN_QUESTIONS]:
+            _ask(number, question)
+        if rest := numbered[SHOWN_QUESTIONS:]:
+            with st.expander(counted(len(rest), "more question"), type="compact"):
+                for number, question in rest:
+                    _ask(number, question)
+
+
+def _ask(number: int, question: Remark) -> None:
+    def answer(label: str) -> None:
+        choices.put("reading", question.answered(source.reading(), label))
+
+    words, buttons = st.columns([3, 2], vertical_alignment="center")
+    with words:
+        text.say(question.message)
+    with buttons, st.container(horizontal_alignment="right"):
+        labels = {label: label for label, _ in question.choices}
+        chosen = next((label for label, value in question.choices if value == question.chosen), None)
+        look = {"label_visibility": "collapsed"}
+        widget: Any = st.segmented_control if len(labels) <= MOST_BUTTONS else st.selectbox
+        select(text.literal(question.message), f"question {number}", labels, chosen, answer, widget, **look)
+
+
+def notes(table: Table, problem: Problem | None) -> None:
+    asked = {question.message for question in table.questions[:MOST_QUESTIONS]}
+    said = [note for note in table.notes if note not in asked] + list(problem.notes if problem else ())
+    if not said:
+        text.say("Nothing else." if asked else "Nothing about how the file is read.")
+        return
+    st.markdown("\n".join(f"- {text.literal(note)}" for note in said[:SHOWN_NOTES]))
+    if rest := said[SHOWN_NOTES:]:
+        with st.expander(counted(len(rest), "more note"), type="compact"), st.container(height=240, border=False):
+            st.text("\n".join(rest))
+
+
+def overrides(table: Table) -> None:
+    if table.reading:
+        folded("Change how the file is read", "reading options", partial(_guesses, table.reading))
+    if source.reading():
+        label = "Back to the guessed reading and types"
+        st.button(label, type="tertiary", icon=":material/undo:", on_click=choices.clear, args=["reading"])
+
+
+def _guesses(reading: Reading) -> None:
+    rows = {0: "No header"} | {row: f"Row {row}" for row in [*range(1, HEADER_ROWS), reading.header_row or 1]}
+    guesses: list[tuple[str, str, Mapping[Any, str], bool]] = [
+        ("sheet", "Sheet", {name: name for name in reading.sheets}, reading.sheet is not None),
+        ("header_row", "Column names", rows, reading.header_row is not None),
+        ("separator", "Separator", SEPARATORS, reading.separator is not None),
+        ("encoding", "Encoding", ENCODINGS, reading.encoding is not None),
+        ("decimal", "Decimal mark", DECIMAL_MARKS, reading.format == "text"),
+        ("date_order", "Date order", DATE_ORDERS, True),
+    ]
+    with st.container(horizontal=True, gap="xsmall"):
+        for option, label, values, applies in guesses:
+            if applies:
+                _override(option, label, values, getattr(reading, option))
+
+
+def _override(option: str, label: str, values: Mapping[Any, str], in_use: Any) -> None:
+    told = source.reading().get(option)
+    told = None if isinstance(told, dict) else told
+    automatic = "(automatic)" if told is not None or in_use is None else f"(automatic: {values.get(in_use, in_use)})"
+    select(label, f"reading {option}", {None: automatic, **values}, told, partial(_change, option), width=195)
+
+
+def _change(option: str, value: Any) -> None:
+    kept = {} if option == "sheet" else source.reading()
+    if option in LAYOUT_OPTIONS:  # the columns may be other ones now
+        kept = {name: earlier for name, earlier in kept.items() if not isinstance(earlier, dict)}
+    choices.put("reading", {name: new for name, new in (kept | {option: value}).items() if new is not None})

@@ -1,0 +1,62 @@
+"""The Report page's files. Each is made only when it is asked for."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from cvcore import Result, to_csv, to_script
+from cvcore.export.document import IMAGE_FORMAT, document
+from cvcore.export.script import script_zip
+from cvcore.export.script.data import file_stem
+from cvcore.export.sheets import SHEETS, too_long
+from cvcore.export.walkthrough import Walkthrough
+from cvcore.settings import Setting
+from pages.shared.state import choices, results, session
+from pages.shared.widgets import text
+from pages.shared.widgets.controls import bound, control, pick, value_of
+
+ROWS, TITLE, NOTE = "report.rows", "report.title", "report.note"
+WITH_ROWS = Setting("Include rows of data", False, "Adds the rows it got most wrong, and single rows in charts.")
+
+
+def written(name: str) -> str:
+    return choices.get(name, "", lambda value: isinstance(value, str))
+
+
+def draw(story: Walkthrough) -> None:
+    title, note = written(TITLE), written(NOTE)
+    result, image_format = story.subject.result, value_of("image_format", IMAGE_FORMAT)
+    st.subheader("Take it with you", anchor=False)
+    left, right = st.columns([1, 2])
+    left.text_input("Title", title, placeholder=story.title, max_chars=150, **bound(TITLE, title))
+    right.text_area(
+        "Note", note, placeholder="Who it is for, or what to do next", height="content", **bound(NOTE, note)
+    )
+    report, script, sheets = st.columns(3, border=True)
+    with report:
+        made = partial(document, story, title, note, image_format)
+        _button(result, "Report (HTML)", made, "report.html", type="primary")
+        text.aside("Every step in one file that opens offline. For a PDF, open it and print.")
+        control(ROWS, WITH_ROWS)
+    with script:
+        _button(result, "Python script (zip)", partial(script_zip, result), "script.zip")
+        text.aside(
+            "Gives the same scores with pandas and scikit-learn alone, then fits the final model. "
+            "If pandas cannot read your file as it is, the zip holds the cleaned table too."
+        )
+    with sheets:
+        for key, sheet in SHEETS.items():
+            refusal = too_long(sheet.lines(result))
+            look = {"help": refusal or sheet.about, "disabled": bool(refusal)}
+            _button(result, f"{sheet.title} (CSV)", partial(to_csv, result, key), f"{key}.csv", **look)
+    formats = {each: each.upper() for each in IMAGE_FORMAT.choices}
+    pick("The camera at a chart's top right saves it as", "image_format", formats, widget=st.segmented_control)
+    if (source := st.expander("Read the script", key="report script", on_change="rerun")).open:
+        source.code(session.latest("script", results.key(), partial(to_script, result)))
+
+
+def _button(result: Result, label: str, made: Callable[[], str | bytes], ending: str, **look: Any) -> None:
+    name = f"{file_stem(result.problem.table)}_{ending}"
+    st.download_button(label, made, name, on_click="ignore", icon=":material/download:", width="stretch", **look)

@@ -1,0 +1,110 @@
+"""What could make the score misleading: the top finding in one line, and all of them with their questions."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cvcore import Result
+from cvcore.checks import Answer, Finding, all_clear, audit
+from cvcore.scoring import METRICS
+from cvcore.techniques import Technique
+from pages.shared.state import choices, results, session, work
+from pages.shared.widgets import text
+
+BADGES = {
+    "flatters": ":orange-badge[:material/warning: May flatter]",
+    "distorts": ":orange-badge[:material/warning: May mislead]",
+    "handled": ":green-badge[:material/check: Handled]",
+    "caution": ":gray-badge[Keep in mind]",
+}
+
+
+def lead(result: Result) -> DeltaGenerator:
+    """Draws the line without fitting anything, and returns its place for `draw` to complete."""
+    place = st.empty()
+    _line(place, _known(result))
+    return place
+
+
+def draw(result: Result, place: DeltaGenerator) -> None:
+    found, metric = _known(result), session.metric()
+    cards = st.container()
+    if (measured := with_effects(result)) is not None:
+        found = measured
+        st.session_state["findings"] = (result, metric, found)
+        _line(place, found)
+    with cards:
+        if found:
+            st.subheader("Can the score be trusted?", anchor=False)
+        for finding in found:
+            _card(finding)
+
+
+def with_effects(result: Result) -> list[Finding] | None:
+    """None while the extra fits are running."""
+    metric = session.metric()
+    key = results.key(), metric
+    return work.obtain("findings", key, lambda: audit(result, metric=metric), label="Measuring the alternatives")
+
+
+def _known(result: Result) -> list[Finding]:
+    """The findings so far: with their measured effects once those are in."""
+    seen, metric, found = st.session_state.get("findings", (None, None, []))
+    if seen is not result or metric != session.metric():
+        found = audit(result, metric=session.metric(), measure=False)
+        st.session_state["findings"] = (result, session.metric(), found)
+    return found
+
+
+def _line(place: DeltaGenerator, found: list[Finding]) -> None:
+    if quiet := all_clear(found):
+        cautions = "; ".join(finding.title[0].lower() + finding.title[1:] for finding in found)
+        place.caption(text.literal(quiet + (f" Keep in mind (see below): {cautions}." if found else "")))
+        return
+    top = found[0]
+    more = f" :gray[{len(found) - 1} more below.]" if len(found) > 1 else ""
+    place.markdown(f"{BADGES[top.severity]} **{text.literal(top.title)}.** {text.literal(top.effect)}{more}")
+
+
+def _card(finding: Finding) -> None:
+    with st.container(border=True):
+        about, actions = st.columns([5, 4], gap="large", vertical_alignment="center")
+        with about:
+            st.markdown(f"{BADGES[finding.severity]} **{text.literal(finding.title)}**")
+            text.say(finding.evidence)
+        with actions:
+            if finding.question:
+                st.markdown(f"**{text.literal(finding.question)}**")
+            with st.container(horizontal=True):
+                for answer in finding.answers:
+                    _button(finding, answer)
+            if finding.effect:
+                text.aside(finding.effect)
+
+
+def _button(finding: Finding, answer: Answer) -> None:
+    score = "" if answer.score is None or not finding.metric else f" · {METRICS[finding.metric].format(answer.score)}"
+    clicked = st.button(
+        text.literal(answer.label + score),
+        key=f"answer {finding.code} {answer.label}",
+        type="primary" if answer.current else "secondary",
+        icon=":material/check:" if answer.current else ":material/arrow_forward:" if answer.view else None,
+        on_click=None if answer.current else _apply,
+        args=[answer],
+    )
+    if clicked and answer.view:
+        st.switch_page("pages/data.py" if answer.view == "table" else "pages/compare.py")
+
+
+def _apply(answer: Answer) -> None:
+    if answer.view and answer.view != "table":
+        choices.put("compare.view", answer.view)
+    if answer.model:  # as it was scored: with its own defaults
+        choices.clear(session.TUNED)
+        choices.clear_under(f"model.{answer.model}")
+    if answer.model or answer.params:
+        session.set_model(answer.model or session.model_key(), **answer.params)
+    if answer.metric:
+        choices.put("metric", answer.metric)
+    if answer.technique:
+        session.set_technique(answer.technique if isinstance(answer.technique, Technique) else None)
+    session.override(**answer.overrides)
