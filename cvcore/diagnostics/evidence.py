@@ -65,6 +65,12 @@ class Evidence:
     copies: Copies | None = None
     timing: Timing | None = None
     leaks: tuple[Leak, ...] = ()
+    time_column: str | None = None
+    """The column that best says when each row happened, whether or not the target depends on it."""
+    named_entity: Entity | None = None
+    """The groups that the user named, measured."""
+    named_timing: Timing | None = None
+    """The time column that the user named, measured."""
 
     @property
     def leaking(self) -> set[str]:

@@ -9,8 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from cvcore.diagnostics.columns import Column, Task
+from cvcore.diagnostics.thresholds import SAMPLE_ROWS
 
-SAMPLE_ROWS = 20_000
 _MOST_COLUMNS = 48
 _MOST_LEVELS = 4
 _MOST_CLASSES = 12

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 import pandas as pd
 
 from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
+from cvcore.diagnostics.diagnose import diagnose
 from cvcore.errors import InputError
 from cvcore.problem.account import notes_on, roles_of
 from cvcore.problem.arguments import chosen_features, column_named, splitting_choice, time_choice_of
@@ -48,7 +49,8 @@ def define_problem(
     used_positive = positive_class(y, positive) if used_task == "classification" else None
 
     usable = _usable(columns, target, chosen)
-    dependence = settle_dependence(columns, usable, target, used_task, group_choice, time_choice)
+    evidence = diagnose(columns, usable, target, used_task, group_choice or None, time_choice or None)
+    dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice)
     names = chosen or _default_features(usable, dependence)
     known = dependence.evidence.entity if group_choice is False else None
     # For predictions about the same stores, store 20 is a name, and not twice store 10.

@@ -1,4 +1,4 @@
-"""Gather the evidence, and settle with the user's choices what a technique must respect."""
+"""From the evidence and the user's choices to what a technique must respect."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,13 +10,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from cvcore.diagnostics.columns import Column
-from cvcore.diagnostics.copies import find_copies, row_hashes
-from cvcore.diagnostics.entities import chosen_entity, find_entity, other_names
+from cvcore.diagnostics.entities import other_names
 from cvcore.diagnostics.evidence import Copies, Entity, Evidence, Timing
-from cvcore.diagnostics.leaks import find_leaks
-from cvcore.diagnostics.survey import Survey
-from cvcore.diagnostics.timing import find_time, time_dependence
-from cvcore.problem.problem import Structure, Task
+from cvcore.problem.problem import Structure
 
 Choice = str | Literal[False] | None
 """A column; False for "there is none"; None for "guess"."""
@@ -35,61 +31,19 @@ class Dependence:
 
 
 def settle_dependence(
-    columns: Mapping[str, Column],
-    usable: Sequence[Column],
-    target: str,
-    task: Task,
-    groups: Choice,
-    time: Choice,
+    evidence: Evidence, columns: Mapping[str, Column], usable: Sequence[Column], groups: Choice, time: Choice
 ) -> Dependence:
-    others = [column for name, column in columns.items() if name != target]
-    hashes = row_hashes(usable)
-    copies = find_copies(usable, hashes)
-    survey = Survey(usable, columns[target], task, _shuffled(hashes + row_hashes([columns[target]]), copies))
-
-    found = find_entity([column for column in others if column.name != time], survey)
-    entity = None if groups is False else found
-    if groups and not (found and found.column == groups):
-        entity = chosen_entity(columns[groups], survey)
-
-    clock, found_timing = find_time([column for column in others if column.name != groups], survey, found)
-    timing = None if time is False else found_timing
-    if time and not (timing and timing.column == time):
-        timing = time_dependence(columns[time], survey) or Timing(time, "chosen", 0)
-    clock = None if time is False else columns[time] if time else clock
-
-    if not (copies or found_timing):
-        copies = _restamped(usable, columns[target])
-    elif copies and _only_look_alike(copies, hashes, columns[target], found):
-        copies = None
-    leaks = find_leaks(survey, found, found_timing)
-    evidence = Evidence(found or entity, copies, found_timing or timing, leaks)
-    together = _together(entity, copies if entity is found and groups is not False else None)
+    """Return what the folds must respect. The user's choices win over what was found."""
+    entity = None if groups is False else evidence.named_entity or evidence.entity
+    timing = None if time is False else evidence.named_timing or evidence.timing
+    time_column = None if time is False else time or evidence.time_column
+    clock = columns[time_column] if time_column else None
+    together = _together(entity, evidence.copies if groups is not False and not groups else None)
     structure: Structure = "independent" if together is None else "groups"
     if timing and _time_comes_first(timing, clock, entity, groups, time):
         structure = "time"
     naming = frozenset([entity.column, *other_names(entity, usable)] if entity else ())
     return Dependence(evidence, structure, together, entity, naming, clock)
-
-
-def _restamped(usable: Sequence[Column], target: Column) -> Copies | None:
-    """Rows that were entered again, with the same target and a new date."""
-    undated = [column for column in usable if column.kind != "date"]
-    if len(undated) == len(usable) or sum(column.continuous or column.distinct > 50 for column in undated) < 2:
-        return None
-    return find_copies([*undated, target], row_hashes([*undated, target]))
-
-
-def _only_look_alike(copies: Copies, hashes: np.ndarray, target: Column, entity: Entity | None) -> bool:
-    """Rows with the same features and other targets: a few twins, rows left blank, or one entity's rows."""
-    if not entity and copies.surplus - np.bincount(copies.labels).max() > 0.02 * len(hashes):
-        return False  # So many may be an entity that no column names.
-    return len(hashes) - len(pd.unique(hashes + row_hashes([target]))) < copies.surplus / 2
-
-
-def _shuffled(hashes: np.ndarray, copies: Copies | None) -> np.ndarray:
-    rows = np.unique(hashes, return_index=True)[1] if copies else np.argsort(hashes)
-    return np.random.default_rng(0).permutation(rows)
 
 
 def _time_comes_first(
