@@ -266,7 +266,7 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
 
 
 def alarms(problem: Problem) -> set[str]:
-    return {kind for kind, found in vars(problem.evidence).items() if found}
+    return {kind for kind in ("entity", "copies", "timing", "leaks") if getattr(problem.evidence, kind)}
 
 
 def run_scenario(name: str, seeds: range) -> tuple[int, int]:

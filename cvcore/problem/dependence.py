@@ -38,7 +38,7 @@ def settle_dependence(
     timing = None if time is False else evidence.named_timing or evidence.timing
     time_column = None if time is False else time or evidence.time_column
     clock = columns[time_column] if time_column else None
-    together = _together(entity, evidence.copies if groups is not False and not groups else None)
+    together = _together(entity, evidence.copies if groups is not False and entity is evidence.entity else None)
     structure: Structure = "independent" if together is None else "groups"
     if timing and _time_comes_first(timing, clock, entity, groups, time):
         structure = "time"
