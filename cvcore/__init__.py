@@ -2,6 +2,8 @@
 
 from cvcore import techniques
 from cvcore.analysis.comparison import compare_models
+from cvcore.analysis.decision import Decision, decide
+from cvcore.analysis.subgroups import subgroups
 from cvcore.checks import Finding, audit
 from cvcore.errors import InputError
 from cvcore.evaluation.evaluate import evaluate, with_models
@@ -22,6 +24,7 @@ from cvcore.tuning.tune import tune
 from cvcore.tuning.tuned import Tuned
 
 __all__ = [
+    "Decision",
     "Finding",
     "InputError",
     "Model",
@@ -33,6 +36,7 @@ __all__ = [
     "compare",
     "compare_models",
     "compare_techniques",
+    "decide",
     "define_problem",
     "evaluate",
     "final_model",
@@ -43,6 +47,7 @@ __all__ = [
     "read_table",
     "script_files",
     "set_aside",
+    "subgroups",
     "sweep_k",
     "techniques",
     "to_csv",

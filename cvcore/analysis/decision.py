@@ -1,0 +1,224 @@
+"""Where to draw the line between two classes, and what follows on rows that did not choose it."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from cvcore.analysis.cut_offs import CutOffs
+from cvcore.cache import cached
+from cvcore.errors import InputError, public
+from cvcore.scoring import Result
+from cvcore.scoring.result import check_result
+from cvcore.techniques import Splits
+from cvcore.words import number, quoted
+
+MOST_BLOCKS = 10
+"""Many folds are merged into this many blocks, each scored at a cut-off that the others chose."""
+MOST_POINTS = 300
+MOST_MISS_COST = 1e6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Decision:
+    """A cut-off, and its outcomes summed over the test rows."""
+
+    model: str
+    positive: Hashable
+    aim: dict[str, float]
+    """The one keyword that `decide` was given."""
+    threshold: float
+    """New rows are flagged at or above this score. Infinite where acting on everyone or on no one is best."""
+    on_probability: bool
+    """Whether the score is the positive class's probability. If not, it is the model's decision function."""
+    learned: bool
+    """Whether the cut-off came from the data, so that each fold was scored at one chosen without it."""
+    caught: int
+    missed: int
+    false_alarms: int
+    cleared: int
+    flagged: np.ndarray = field(repr=False)
+    """Per stored prediction, whether the row would be acted on."""
+
+    @property
+    def miss_cost(self) -> float:
+        return self.aim.get("miss_cost", 1)
+
+    @property
+    def rows(self) -> int:
+        return len(self.flagged)
+
+    @property
+    def cost(self) -> float:
+        """`miss_cost` for each miss, and 1 for each false alarm."""
+        return self.miss_cost * self.missed + self.false_alarms
+
+    @property
+    def cost_of_everyone(self) -> float:
+        return self.false_alarms + self.cleared
+
+    @property
+    def cost_of_no_one(self) -> float:
+        return self.miss_cost * (self.caught + self.missed)
+
+    def per_thousand(self, count: float) -> int:
+        """Return a count or a cost, for every 1,000 cases."""
+        return round(1000 * count / self.rows)
+
+    @property
+    def rule(self) -> str:
+        """The cut-off as an instruction."""
+        if math.isinf(self.threshold):
+            return "Act on no one" if self.threshold > 0 else "Act on everyone"
+        if self.on_probability:
+            return f"Act when the chance of {quoted(self.positive)} is {100 * self.threshold:.3g}% or more"
+        return f"Act when the model's score for {quoted(self.positive)} is {number(self.threshold)} or more"
+
+    def __str__(self) -> str:
+        caught, missed, alarms = map(self.per_thousand, (self.caught, self.missed, self.false_alarms))
+        words = (
+            f"{self.rule}. In every 1,000 cases you act on {caught + alarms:,}, catch {caught:,} of the "
+            f"{caught + missed:,} that are {quoted(self.positive)}, and raise {alarms:,} false alarms."
+        )
+        if "miss_cost" not in self.aim:
+            return words
+        cost, everyone, no_one = map(self.per_thousand, (self.cost, self.cost_of_everyone, self.cost_of_no_one))
+        return f"{words} That costs {cost:,}, against {everyone:,} for acting on everyone and {no_one:,} for no one."
+
+    def __repr__(self) -> str:
+        return f"<Decision: {self}>"
+
+
+@public
+def decide(
+    result: Result,
+    *,
+    miss_cost: float | None = None,
+    top_share: float | None = None,
+    min_recall: float | None = None,
+    model: str | None = None,
+) -> Decision:
+    """Choose the cut-off for acting on the positive class, from stored predictions.
+
+    A cut-off that is learned from data is scored on rows that did not choose it, so `cost` can differ a little from
+    the cost of `threshold` on the stored predictions.
+
+    Parameters
+    ----------
+    result : Result
+        Of a problem with two classes.
+    miss_cost : float, optional
+        How many false alarms are as bad as one miss. It is 1 if no aim is given.
+    top_share : float, optional
+        The share of cases that can be acted on, such as 0.1.
+    min_recall : float, optional
+        The share of the positive class to catch, such as 0.9.
+    model : str, optional
+        One of `result.models`; by default the first.
+
+    Returns
+    -------
+    Decision
+        With `threshold`, `cost`, and the counts `caught`, `missed`, `false_alarms` and `cleared`.
+    """
+    check_result(result)
+    aims = {"miss_cost": miss_cost, "top_share": top_share, "min_recall": min_recall}
+    given = {name: value for name, value in aims.items() if value is not None} or {"miss_cost": 1}
+    if len(given) > 1:
+        raise InputError("A cut-off can follow one aim. Give only one of miss_cost, top_share and min_recall.")
+    ((aim, value),) = given.items()
+    most, example = (MOST_MISS_COST, 5) if aim == "miss_cost" else (1, 0.5)
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < value <= most:
+        raise InputError(f"{aim} is {quoted(value)}. Give a number above 0 and up to {most:,.0f}, such as {example}.")
+    return _decide(result, result.name(model), aim, float(value))
+
+
+def cut_off_curve(result: Result, model: str | None = None) -> pd.DataFrame:
+    """Return `threshold`, `caught` and `false_alarms` as the cut-off falls, the last two as shares of all rows."""
+    cut_offs = _all_cut_offs(result, result.name(model))
+    hits, alarms = cut_offs.true_positives, cut_offs.false_positives
+    # Even steps along the ROC curve, so that a rare class keeps its detail.
+    along = hits / hits[-1] + alarms / alarms[-1]
+    kept, rows = np.unique(np.searchsorted(along, np.linspace(0, 2, MOST_POINTS))), hits[-1] + alarms[-1]
+    columns = {"threshold": cut_offs.thresholds, "caught": hits / rows, "false_alarms": alarms / rows}
+    return pd.DataFrame({name: values[kept] for name, values in columns.items()})
+
+
+def net_benefit(result: Result, model: str | None = None) -> pd.DataFrame:
+    """Return the decision curve of Vickers and Elkin: `threshold`, and the net benefit of `model` and `everyone`.
+
+    Acting on no one has a net benefit of 0. The frame is empty for a model without probabilities.
+    """
+    cut_offs = _all_cut_offs(result, result.name(model))
+    thresholds = np.arange(1, 200 if _has_probabilities(result, model) else 1) / 200
+
+    def benefit(at: np.ndarray | int) -> np.ndarray:
+        odds = thresholds / (1 - thresholds)
+        return (cut_offs.true_positives[at] - odds * cut_offs.false_positives[at]) / cut_offs.flagged[-1]
+
+    by_model = benefit(cut_offs.position(thresholds))
+    return pd.DataFrame({"threshold": thresholds, "model": by_model, "everyone": benefit(-1)})
+
+
+@cached
+def _decide(result: Result, model: str, aim: str, value: float) -> Decision:
+    order, scores, is_positive = _ranked(result, model)
+    on_probability = _has_probabilities(result, model)
+    rules: dict[str, Callable[[CutOffs], float]] = {
+        "miss_cost": lambda cut_offs: cut_offs.cheapest(value, on_probability),
+        "top_share": lambda cut_offs: cut_offs.for_share(value),
+        "min_recall": lambda cut_offs: cut_offs.for_recall(value),
+    }
+    threshold, blocks = rules[aim](_all_cut_offs(result, model)), _blocks(result.splits)[order]
+    by_block = np.full(MOST_BLOCKS, threshold)
+    for block in np.flatnonzero(np.bincount(blocks)):
+        # Forward in time only earlier rows choose, where any of them is positive.
+        earlier = blocks < block
+        choosers = earlier if result.splits.forward and is_positive[earlier].any() else blocks != block
+        by_block[block] = rules[aim](CutOffs.of(scores[choosers], is_positive[choosers]))
+    acted = scores >= by_block[blocks]
+    cleared, false_alarms, missed, caught = np.bincount(2 * is_positive + acted, minlength=4).tolist()
+    flagged = np.empty_like(acted)
+    flagged[order] = acted
+    learned = aim != "miss_cost" or bool((by_block != 1 / (1 + value)).any())
+    counts = caught, missed, false_alarms, cleared
+    return Decision(model, result.problem.positive, {aim: value}, threshold, on_probability, learned, *counts, flagged)
+
+
+def _has_probabilities(result: Result, model: str | None) -> bool:
+    return result.run(model).predictions.probabilities is not None
+
+
+@cached
+def _ranked(result: Result, model: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the stored predictions' order from the highest score down, their scores, and which are positive."""
+    problem, made = result.problem, result.run(model).predictions
+    if problem.positive is None:
+        raise InputError(f"A cut-off is for a target with two classes, and {quoted(problem.target)} is not one.")
+    if (ranking := made.margins if made.probabilities is None else made.probabilities) is None:
+        raise InputError(f"{result.title(model)} gives no probabilities to cut. Choose a model that does.")
+    positive = problem.classes.tolist().index(problem.positive)
+    order = np.argsort(-ranking[:, positive], kind="stable")
+    is_positive = problem.outcomes[result.splits.test_rows[order]] == positive
+    if is_positive.all() or not is_positive.any():
+        raise InputError("The test rows are all of one class, so no cut-off can be judged. Test more of the rows.")
+    return order, ranking[order, positive], is_positive
+
+
+@cached
+def _all_cut_offs(result: Result, model: str) -> CutOffs:
+    return CutOffs.of(*_ranked(result, model)[1:])
+
+
+@cached
+def _blocks(splits: Splits) -> np.ndarray:
+    """Return each stored prediction's block. A row, or a group, is in one block however often it is tested."""
+    tested, n_folds = splits.test_rows, len(splits)
+    if n_folds > 1 and np.bincount(tested).max() == 1:
+        return (splits.fold_of.astype(np.int64) * min(n_folds, MOST_BLOCKS) // n_folds).astype(np.int8)
+    grouped = splits.groups is not None and np.ptp(splits.groups[tested]) > 0
+    units = splits.groups[tested] if grouped and splits.groups is not None else tested
+    return (pd.factorize(units, sort=True)[0] % MOST_BLOCKS).astype(np.int8)

@@ -1,0 +1,190 @@
+"""The score within the rows that share a value, and the search for where it is weakest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import betainc
+
+from cvcore.analysis.bands import OTHER, value_bands
+from cvcore.analysis.decision import Decision
+from cvcore.cache import cached
+from cvcore.engine import Predictions
+from cvcore.errors import InputError, public
+from cvcore.scoring import FoldPredictions, Result, Score, beats_baseline
+from cvcore.scoring.result import check_result
+from cvcore.scoring.sampling_units import SamplingUnits
+from cvcore.words import listed, quoted
+
+COLUMNS = ["column", "value", "rows", "estimate", "low", "high", "metric", "scored_rows"]
+FALSE_ALARM_RATE = 0.05
+"""For the whole search, shared among the subgroups that it tries (Bonferroni)."""
+LEAST_ROWS = 10
+LEAST_EXCESS = 1.25
+"""A subgroup must fail this many times as often as all rows do: in a large table, any difference is significant."""
+LARGE_MISS = 0.75
+"""For numbers, a row fails if its error is above this quantile of all errors."""
+MOST_FOUND = 2
+MOST_SEARCHED_ROWS, MOST_SEARCHED_COLUMNS = 50_000, 100
+
+
+@public
+def subgroups(
+    result: Result,
+    by: str | Sequence[str] | None = None,
+    metric: str | None = None,
+    *,
+    model: str | None = None,
+    decision: Decision | None = None,
+) -> pd.DataFrame:
+    """Score the stored predictions within each value of a column, or find the weakest subgroups.
+
+    Parameters
+    ----------
+    result : Result
+    by : str or list of str, optional
+        Any of the table's columns, features or not. Numbers and dates are cut into five bands of about equal size.
+        Left out, every column is searched, and only subgroups that are weaker than chance explains are returned.
+    metric : str, optional
+        By default the result's own; the search uses recall and accuracy for classes, and MAE for numbers.
+    model : str, optional
+        One of `result.models`; by default the first.
+    decision : Decision, optional
+        Judge the answers at this cut-off, in place of the model's own.
+
+    Returns
+    -------
+    DataFrame
+        `column`, `value`, `rows`, `estimate`, the 95% interval `low` to `high`, `metric`, and `scored_rows`: the rows
+        that the score rests on, which for recall are those of the positive class.
+    """
+    check_result(result)
+    model = result.name(decision.model if decision and model is None else model)
+    if decision and decision.rows != len(result.splits.test_rows):
+        raise InputError("This decision was made for another result. Call decide on this one.")
+    key = result.score(model, metric).metric.key
+    if by is None:
+        found = _weakest(result, model, metric and key, decision)
+    else:
+        names = by if isinstance(by, list | tuple) else [by]
+        found = [row for name in names for row in _by_column(result, model, key, _checked(result, name), decision)]
+    return pd.DataFrame(found, columns=COLUMNS)
+
+
+def _checked(result: Result, name: object) -> str:
+    columns = result.problem.table.frame.columns
+    if not isinstance(name, str) or name not in columns:
+        raise InputError(f"The table has no column {quoted(name)}. Choose {listed(map(quoted, columns), 8, 'or')}.")
+    return name
+
+
+def _bands(result: Result, column: str) -> tuple[np.ndarray, list[str]]:
+    """Return the band of each stored prediction, and the bands' names."""
+    problem = result.problem
+    values = problem.table.frame[column].iloc[_table_positions(result)]
+    return value_bands(values, categorical=problem.roles[column].kind == "group")
+
+
+@cached
+def _table_positions(result: Result) -> np.ndarray:
+    return result.problem.table.frame.index.get_indexer(result.problem.X.index)[result.splits.test_rows]
+
+
+def _predictions(result: Result, model: str, decision: Decision | None) -> Predictions:
+    made = result.run(model).predictions
+    if decision is None:
+        return made
+    positive = result.problem.classes.tolist().index(decision.positive)
+    return replace(made, predicted=np.where(decision.flagged, positive, 1 - positive))
+
+
+@cached
+def _by_column(result: Result, model: str, metric: str, column: str, decision: Decision | None) -> list[tuple]:
+    bands, names = _bands(result, column)
+    made = _predictions(result, model, decision)
+    return [
+        (column, names[band], *_scored(result, result.score(model, metric), made, np.flatnonzero(bands == band)))
+        for band in np.unique(bands)
+    ]
+
+
+def _scored(result: Result, whole: Score, made: Predictions, entries: np.ndarray) -> tuple:
+    """Return the columns from `rows` on, for these stored predictions pooled as one fold."""
+    problem, tested = result.problem, result.splits.test_rows[entries]
+    pooled = replace(result.splits, test_rows=tested, offsets=np.array([0, len(tested)]), trains=None, repeats=1)
+    if pooled.groups is not None and np.ptp(pooled.groups[tested]) == 0:
+        pooled = replace(pooled, groups=None)  # within one group, only its rows vary
+    score = Score(whole.metric, FoldPredictions.by_fold(problem, pooled, made.take(entries)), pooled)
+    rows = np.unique(tested)
+    of_positives = whole.metric.key == "recall" and problem.positive is not None
+    scored_rows = int((problem.y.iloc[rows] == problem.positive).sum()) if of_positives else len(rows)
+    return len(rows), score.estimate, *score.interval, whole.metric.key, scored_rows
+
+
+@cached
+def _weakest(result: Result, model: str, metric: str | None, decision: Decision | None) -> list[tuple]:
+    problem, made = result.problem, _predictions(result, model, decision)
+    ranks = made.probabilities is not None or made.margins is not None
+    skill = "mae" if problem.task == "regression" else "roc_auc" if ranks else "balanced_accuracy"
+    # A model of noise also misses more wherever it happens to answer "no", and that is no news.
+    if not beats_baseline(result, model, skill):
+        return []
+    entries = np.unique(result.splits.test_rows, return_index=True)[1]
+    entries = entries[:: 1 + len(entries) // MOST_SEARCHED_ROWS]
+    rows, units = result.splits.test_rows[entries], SamplingUnits.of(result.splits).units[entries]
+    ignored = {problem.target, *problem.evidence.leaking} - set(problem.features)
+    columns = [name for name in problem.table.frame.columns if name not in ignored][:MOST_SEARCHED_COLUMNS]
+    failures = list(_failures(result, made.predicted[entries], rows, metric))
+    tried = []
+    for column in columns:
+        bands, names = _bands(result, column)
+        bands = bands[entries]
+        for key, counts, failed in failures:
+            chances = _excess_p_values(bands[counts], failed[counts], units[counts])
+            tried += [(p, key, column, band) for band, p in chances.items() if names[band] != OTHER]
+    found: dict[str, tuple] = {}
+    for p_value, key, column, band in sorted(tried):
+        if p_value * len(tried) > FALSE_ALARM_RATE:
+            break
+        if column not in found and sum(row[-2] == key for row in found.values()) < MOST_FOUND:
+            bands, names = _bands(result, column)
+            scored = _scored(result, result.score(model, key), made, np.flatnonzero(bands == band))
+            found[column] = (column, names[band], *scored)
+    return list(found.values())
+
+
+def _failures(
+    result: Result, predicted: np.ndarray, rows: np.ndarray, metric: str | None
+) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    """Yield each way to fail: the metric that shows it, the rows that count, and the rows that failed."""
+    problem, everywhere = result.problem, np.ones(len(rows), bool)
+    actual = problem.outcomes[rows]
+    if problem.task == "regression":
+        errors = np.abs(actual - predicted)
+        yield metric or "mae", everywhere, errors > np.quantile(errors, LARGE_MISS)
+        return
+    of_positives = problem.positive is not None and metric in (None, "recall")
+    if of_positives:
+        yield "recall", problem.classes[actual] == problem.positive, actual != predicted
+    if metric is None or not of_positives:
+        yield metric or "accuracy", everywhere, actual != predicted
+
+
+def _excess_p_values(bands: np.ndarray, failed: np.ndarray, units: np.ndarray) -> dict[int, float]:
+    """Return, for each band that is large enough, the chance of failing so often at the overall rate.
+
+    It is a binomial tail. Where rows come in groups or stretches of time, the counts are divided by the design effect.
+    """
+    sizes, rate = np.bincount(bands), failed.mean() if len(failed) else 0
+    p_values = {}
+    for band in np.flatnonzero((sizes >= LEAST_ROWS) & (sizes < len(bands))):
+        inside = bands == band
+        if not failed[inside].mean() > LEAST_EXCESS * rate:
+            p_values[int(band)] = 1.0
+            continue
+        terms = (inside - inside.mean()) * (failed - rate)
+        design_effect = max(np.square(np.bincount(units, terms)).sum() / np.square(terms).sum(), 1)
+        fails, size = failed[inside].sum() / design_effect, sizes[band] / design_effect
+        p_values[int(band)] = float(betainc(fails, size - fails + 1, rate))
+    return p_values
