@@ -61,6 +61,8 @@ class Problem:
     """The features, and perhaps the target, that hold one mark and blanks. Each is used as `notna().astype(int)`."""
     overrides: Mapping[str, Any] = field(default_factory=dict)
     """What the user chose: `define_problem(table, **overrides)` gives this problem again."""
+    subsample: Mapping[str, int] = field(default_factory=dict)
+    """The keywords that `subsample` was given, if these rows are one."""
     evidence: Evidence = field(default_factory=Evidence)
 
     def __repr__(self) -> str:

@@ -10,11 +10,12 @@ from sklearn.base import BaseEstimator
 from cvcore.cache import cached
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, check_made_by
-from cvcore.models import BASELINE, Learner
+from cvcore.models import BASELINE, Learner, Model
 from cvcore.problem import Problem, Task
 from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.metrics import find_metric, metrics_for
 from cvcore.scoring.score import Score
+from cvcore.spec import Spec
 from cvcore.techniques import Splits, Technique
 from cvcore.words import listed, quoted
 
@@ -69,6 +70,25 @@ class Result:
     @property
     def metrics(self) -> list[str]:
         return metrics_for(self.problem.task)
+
+    @property
+    def spec(self) -> Spec:
+        """The choices that gave this result: `cvcore.run(result.spec, table)` gives it again.
+
+        The target, task and positive class are named even if they were guessed, so that a new file is asked the
+        same question.
+        """
+        problem, learners = self.problem, [run.learner for run in self.runs.values()]
+        if len(learners) > 1 and learners[-1] == Model(BASELINE):  # every evaluation adds it
+            learners.pop()
+        return Spec(
+            reading=problem.table.overrides,
+            problem={**problem.overrides, "target": problem.target, "task": problem.task, "positive": problem.positive},
+            subsample=problem.subsample,
+            technique=self.technique,
+            models=learners,
+            seed=self.seed,
+        )
 
     def name(self, model: str | None = None) -> str:
         """A checked model name; by default the first that is not the baseline."""

@@ -13,7 +13,6 @@ ROWS = Setting("Rows", 1_000, low=1, high=10**9)
 LEAST_PER_CLASS = 10
 LEAST_GROUPS = 50
 """Where whole groups would be fewer than this, rows are thinned inside the groups as well."""
-_NOTE = "This uses a subsample of"
 
 
 def subsample(problem: Problem, rows: int, seed: int = 0) -> Problem:
@@ -31,13 +30,14 @@ def subsample(problem: Problem, rows: int, seed: int = 0) -> Problem:
     if problem.structure != "groups" or len(kept) > 1.5 * rows:
         order = kept[np.argsort(_spread_over(problem)[kept], kind="stable")]
         kept = np.sort(_evenly(order, kinds, rows / len(kept), random))
-    note = f"{_NOTE} {len(kept):,} of the {total:,} rows. A model that learns from all of them may do better."
-    return replace(problem.take(kept), notes=(note, *problem.notes))
+    note = f"This uses a subsample of {len(kept):,} of the {total:,} rows."
+    notes = (f"{note} A model that learns from all of them may do better.", *problem.notes)
+    return replace(problem.take(kept), notes=notes, subsample={"rows": rows} | ({"seed": seed} if seed else {}))
 
 
 def subsample_note(problem: Problem) -> str:
     """The label that must go with every figure from a subsample; empty for a whole table."""
-    return next((note for note in problem.notes if note.startswith(_NOTE)), "")
+    return problem.notes[0] if problem.subsample else ""
 
 
 def _spread_over(problem: Problem) -> np.ndarray:

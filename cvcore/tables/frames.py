@@ -42,7 +42,8 @@ def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[st
         columns = {name: changed.get(name, column.array) for name, column in frame.items()}
         frame = pd.DataFrame(columns, index=frame.index)
     notes = tuple(remark.message for remark in gathered(remarks))
-    return Table(frame, name, _fingerprint(frame) + repr(label_types).encode(), notes, label_types=label_types)
+    origin, overrides = _fingerprint(frame) + repr(label_types).encode(), {"types": types} if types else {}
+    return Table(frame, name, origin, notes, overrides=overrides, label_types=label_types)
 
 
 def _label_type(column: pd.Series) -> type | None:

@@ -1,0 +1,235 @@
+"""Everything that a person chose, as one value, and its serialised form."""
+
+import json
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cvcore.errors import InputError
+from cvcore.models import Model, as_learners
+from cvcore.techniques import TECHNIQUES, Technique
+from cvcore.words import listed, quoted, shortened
+
+VERSION = 1
+MOST_CHARACTERS = 5_000_000
+_REMEDY = "Give the text that Spec.to_json returned."
+
+
+class Choices(Mapping[str, Any]):
+    """A frozen, hashable mapping from names to JSON's types. None means "not chosen", so it is left out."""
+
+    def __init__(self, values: Mapping[str, Any] | None = None) -> None:
+        chosen = {name: value for name, value in (values or {}).items() if value is not None}
+        self._texts = {name: json.dumps(chosen[name], sort_keys=True, default=_plain) for name in sorted(chosen)}
+
+    def __getitem__(self, name: str) -> Any:
+        return json.loads(self._texts[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __eq__(self, other: object) -> bool:
+        return self._texts == other._texts if isinstance(other, Choices) else super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._texts.items()))
+
+    def __or__(self, changes: Mapping[str, Any]) -> "Choices":
+        return Choices({**self, **changes})
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec:
+    """Everything that a person chose. With a table it settles the result: see `cvcore.run`.
+
+    Whatever is left out takes its default. `dataclasses.replace` makes a changed copy.
+
+    Parameters
+    ----------
+    reading : mapping
+        Keywords of `read_table`.
+    problem : mapping
+        Keywords of `define_problem`, the target included.
+    subsample : mapping
+        Keywords of `cvcore.studies.subsample.subsample`. Empty for all rows.
+    technique : Technique, optional
+        By default, the recommended one.
+    models : sequence
+        As for `evaluate`. By default, the task's usual model.
+    seed : int
+    metric : str, optional
+        The metric to report. By default, the one that suits the problem.
+    decision : mapping
+        Keywords of `decide`.
+    pages : mapping
+        What the dashboard shows and the report includes, by name. It does not change the result.
+
+    Examples
+    --------
+    >>> spec = Spec(problem={"target": "species"}, models=["tree"], seed=3)
+    >>> Spec.from_json(spec.to_json()) == spec
+    True
+    """
+
+    reading: Mapping[str, Any] = field(default_factory=Choices)
+    problem: Mapping[str, Any] = field(default_factory=Choices)
+    subsample: Mapping[str, Any] = field(default_factory=Choices)
+    technique: Technique | None = None
+    models: Sequence[Any] = ()
+    seed: int = 0
+    metric: str | None = None
+    decision: Mapping[str, Any] = field(default_factory=Choices)
+    pages: Mapping[str, Any] = field(default_factory=Choices)
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            value = getattr(self, each.name)
+            if each.default_factory is Choices and not isinstance(value, Choices):
+                _check(each.name, value, Mapping, "a mapping from names to values")
+                object.__setattr__(self, each.name, Choices(value))
+        _check("technique", self.technique, Technique | None, "one of cvcore.techniques")
+        _check("seed", self.seed, int | np.integer, "a whole number")
+        _check("metric", self.metric, str | None, "the name of a metric")
+        object.__setattr__(self, "models", tuple(as_learners(self.models)))
+
+    def __repr__(self) -> str:
+        return f"Spec({', '.join(f'{name}={value!r}' for name, value in self._chosen().items())})"
+
+    def _chosen(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value}
+
+    def to_json(self) -> str:
+        """Return the choices as JSON, with the format's version. Equal specs give the same text.
+
+        Raises InputError for what only code can hold, such as your own estimator or splitter.
+        """
+        stored = {name: dict(v) if isinstance(v, Choices) else encoded(v) for name, v in self._chosen().items()}
+        if self.models:
+            stored["models"] = encoded(list(self.models))
+        return json.dumps({"version": VERSION, **stored}, indent=2)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Spec":
+        """Return the spec that `to_json` wrote as `text`. No code is loaded.
+
+        Raises InputError for text that is damaged, or is from a newer Foldwise.
+        """
+        stored = _parsed(text)
+        known = {each.name: each for each in fields(cls)}
+        if unknown := [name for name in stored if name not in known]:
+            raise InputError(f"A spec has no part {quoted(unknown[0])}. Its parts are {listed(known, len(known))}.")
+        try:
+            return cls(
+                **{name: v if known[name].default_factory is Choices else decoded(v) for name, v in stored.items()}
+            )
+        except InputError:
+            raise
+        except (TypeError, ValueError, RecursionError) as error:
+            raise InputError(f"This spec is damaged: {error}. {_REMEDY}") from None
+
+
+def _check(name: str, value: object, kind: Any, expected: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"The {name} of a spec cannot be {shortened(repr(value))}. Give {expected}.")
+
+
+def _parsed(text: str | bytes) -> dict[str, Any]:
+    """Return the JSON object in `text`, without its version, once that is known to be readable."""
+    if not isinstance(text, str | bytes) or len(text) > MOST_CHARACTERS:
+        raise InputError(f"A spec is JSON text of at most {MOST_CHARACTERS:,} characters. {_REMEDY}")
+    try:
+        stored = json.loads(text.encode() if isinstance(text, str) else text)  # as bytes, it may start with a BOM
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"This spec is not valid JSON: {error}. {_REMEDY}") from None
+    version = stored.pop("version", None) if isinstance(stored, dict) else None
+    if type(version) is not int or version < 1:
+        raise InputError(f"This JSON is not a spec: it has no format version. {_REMEDY}")
+    if version > VERSION:
+        raise InputError(
+            f"This spec has format version {version}, and this Foldwise reads up to {VERSION}. Upgrade it."
+        )
+    return stored
+
+
+class Storable(NamedTuple):
+    """How a class is written to JSON: `build(value.key, **keywords(value))` must equal the value."""
+
+    kind: type
+    build: Callable[..., Any]
+    keywords: Callable[[Any], Mapping[str, Any]]
+
+
+def _catalogued(noun: str, kind: type, catalogue: Mapping[str, type]) -> Storable:
+    """Return how to store the dataclasses of a catalogue: by their key and fields."""
+
+    def build(key: str, /, **settings: Any) -> Any:
+        if key not in catalogue:
+            raise InputError(f"There is no {noun} {quoted(key)}. Choose {listed(catalogue, len(catalogue), 'or')}.")
+        return catalogue[key](**settings)
+
+    return Storable(kind, build, lambda value: {each.name: getattr(value, each.name) for each in fields(value)})
+
+
+def model_keywords(model: Model) -> dict[str, Any]:
+    """Return the keywords that make `model` again from its key."""
+    return dict(model.params)
+
+
+STORABLE = {
+    "technique": _catalogued("technique", Technique, TECHNIQUES),
+    "model": Storable(Model, Model, model_keywords),
+}
+"""By the name that tags them in JSON. A class of a later stage, such as `Tuned`, adds itself."""
+_BUILT_IN: dict[str, Callable[[Any], Any]] = {"tuple": tuple, "dict": dict, "float": float}
+
+
+def encoded(value: Any) -> Any:
+    """Return a technique, model or setting in JSON's types. What JSON lacks becomes an object with a tag."""
+    if isinstance(value, list):
+        return [encoded(each) for each in value]
+    if isinstance(value, tuple):
+        return {"tuple": encoded(list(value))}
+    if isinstance(value, dict):
+        return {"dict": [encoded(list(pair)) for pair in value.items()]}
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"float": str(value)}
+    if value is None or isinstance(value, str | int | float):
+        return value
+    for tag, storable in STORABLE.items():
+        if isinstance(value, storable.kind) and hasattr(value, "key"):
+            return {tag: value.key, "settings": {name: encoded(v) for name, v in storable.keywords(value).items()}}
+    return encoded(_plain(value))
+
+
+def decoded(stored: Any) -> Any:
+    """Return the value that `encoded` turned into `stored`."""
+    if isinstance(stored, list):
+        return [decoded(each) for each in stored]
+    if not isinstance(stored, dict):
+        return stored
+    tag = next((name for name in stored if name != "settings"), None)
+    if tag in _BUILT_IN:
+        return _BUILT_IN[tag](decoded(stored[tag]))
+    if tag not in STORABLE or len(stored.keys() - {"settings"}) > 1:
+        raise ValueError(f"{shortened(stored)} is no {listed(STORABLE, joiner='or')}")
+    settings = dict(stored.get("settings", {}))
+    return STORABLE[tag].build(stored[tag], **{name: decoded(value) for name, value in settings.items()})
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    name = getattr(value, "title", None) or getattr(value, "__name__", type(value).__name__)
+    raise InputError(
+        f"{quoted(name)} is held by Python code, so it cannot be written as JSON. "
+        "Use the models and techniques of the catalogue, with numbers and text as their settings."
+    )

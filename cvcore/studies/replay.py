@@ -1,0 +1,82 @@
+"""From a Spec and a table to the result that they settle."""
+
+import inspect
+import io
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from cvcore.errors import InputError, check_made_by, public
+from cvcore.evaluation.evaluate import evaluate
+from cvcore.problem import Problem, define_problem
+from cvcore.scoring import Result
+from cvcore.spec import Spec
+from cvcore.studies.subsample import subsample
+from cvcore.tables import Table, read_table, table_from_frame
+from cvcore.tables.formats.source import Source
+from cvcore.tables.options import checked_options
+from cvcore.words import listed, quoted
+
+
+@public
+def run(spec: Spec, table: Table | pd.DataFrame | Source) -> Result:
+    """Read, define and evaluate a table as a spec says.
+
+    Parameters
+    ----------
+    spec : Spec
+        Such as `result.spec`, or `Spec.from_json(text)`.
+    table : Table, DataFrame or path
+        The table that the spec was made for, or another with the same columns.
+
+    Returns
+    -------
+    Result
+        On the same table, it has the same folds and predictions as the result that the spec came from.
+    """
+    check_made_by("result.spec or Spec.from_json", Spec, spec)
+    problem = problem_for(spec, table_for(spec, table))
+    return evaluate(problem, spec.models or None, spec.technique, spec.seed)
+
+
+def table_for(spec: Spec, source: Table | pd.DataFrame | Source) -> Table:
+    """Return `source`, read with `spec.reading`.
+
+    A Table keeps the options that it was read with, and is read again if the spec has others. A DataFrame takes
+    only the options that are not about a file's text.
+    """
+    checked_options(spec.reading)
+    if isinstance(source, pd.DataFrame):
+        return table_from_frame(source, **_taken_by(table_from_frame, spec.reading))
+    if not isinstance(source, Table):
+        return read_table(source, **spec.reading)
+    options = {**spec.reading, **source.overrides}
+    if source.reading is None:
+        options = _taken_by(table_from_frame, options)
+    if options == source.overrides:
+        return source
+    if source.reading is None:
+        return table_from_frame(source.frame, source.name, **options)
+    return read_table(io.BytesIO(source.origin), name=source.name, **options)
+
+
+def problem_for(spec: Spec, table: Table) -> Problem:
+    """Return the problem that `spec.problem` defines on `table`, on the spec's subsample if it has one."""
+    whole = _call(define_problem, table, spec.problem)
+    return _call(subsample, whole, spec.subsample) if spec.subsample else whole
+
+
+def _taken_by(function: Callable[..., Any], keywords: Mapping[str, Any]) -> dict[str, Any]:
+    known = list(inspect.signature(function).parameters)[1:]
+    return {name: value for name, value in keywords.items() if name in known}
+
+
+def _call(function: Callable[..., Problem], first: object, keywords: Mapping[str, Any]) -> Problem:
+    """The keywords may come from a file or a link, so their names and types are not to be relied on."""
+    if unknown := sorted(keywords.keys() - _taken_by(function, keywords)):
+        raise InputError(f"{function.__name__} has no choice {listed(map(quoted, unknown))}. Take it out of the spec.")
+    try:
+        return function(first, **keywords)
+    except TypeError as error:
+        raise InputError(f"{function.__name__} cannot use {quoted(keywords)}. Correct the spec: {error}.") from error
