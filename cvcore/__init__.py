@@ -11,10 +11,12 @@ from cvcore.export import script_files, to_csv, to_html, to_script
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result, compare
+from cvcore.spec import Spec
 from cvcore.studies.curve import learning_curve
 from cvcore.studies.final import final_model
 from cvcore.studies.importance import importance
 from cvcore.studies.permutation import permutation_test
+from cvcore.studies.replay import run
 from cvcore.studies.sweep import sweep_k
 from cvcore.studies.technique_comparison import compare_techniques
 from cvcore.tables import Table, read_table
@@ -30,6 +32,7 @@ __all__ = [
     "Model",
     "Problem",
     "Result",
+    "Spec",
     "Table",
     "Tuned",
     "audit",
@@ -45,6 +48,7 @@ __all__ = [
     "nested",
     "permutation_test",
     "read_table",
+    "run",
     "script_files",
     "set_aside",
     "subgroups",
