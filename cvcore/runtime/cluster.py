@@ -5,16 +5,16 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from importlib.util import find_spec
 from itertools import islice
-from pickle import PickleBuffer
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from cvcore.runtime.jobs import POLL_SECONDS, WorkerLost, checkpoint
-from cvcore.runtime.pool import Batch, shared_pool
-from cvcore.runtime.work import Parcel, Reply, Work, pack, unpack
+from cvcore.runtime.work import Parcel, Reply, Work, pack
 
 VARIABLE = "FOLDWISE_DASK_SCHEDULER"
+PACKAGE = "cvcore"
 CONNECT_SECONDS = 5
 
 _clients: dict[str, Any] = {}
@@ -44,15 +44,27 @@ def on_cluster(work: Work, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
 def _client() -> Any:
     from distributed import Client
 
+    from cvcore.runtime.dask_worker import Cancellations
+
     address = scheduler_address()
     with _connecting:
         if address not in _clients or _clients[address].status != "running":
-            _clients[address] = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            if not all([client.run_on_scheduler(find_spec, PACKAGE), *client.run(find_spec, PACKAGE).values()]):
+                client.close()
+                raise WorkerLost(
+                    "Foldwise is not installed on all of the Dask cluster. Install the server's version of it for the "
+                    "scheduler and for every worker, and start them again."
+                )
+            client.register_plugin(Cancellations())
+            _clients[address] = client
         return _clients[address]
 
 
 def _run(client: Any, work: Parcel, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-    sent = client.scatter(_Whole(work), hash=False, timeout=CONNECT_SECONDS)
+    from cvcore.runtime.dask_worker import Opaque, perform
+
+    sent = client.scatter(Opaque(work), hash=False, timeout=CONNECT_SECONDS)
     # No more in flight than there are threads, so that other visitors' tasks get their turns.
     room = max(sum(client.nthreads().values()), 1)
     pending = enumerate(tasks)
@@ -61,7 +73,7 @@ def _run(client: Any, work: Parcel, tasks: Sequence[Any]) -> Iterator[tuple[int,
     try:
         while True:
             for index, task in islice(pending, room - len(running)):
-                running[index] = client.submit(_perform, sent, _Whole(pack(task)), pure=False)
+                running[index] = client.submit(perform, sent, Opaque(pack(task)), pure=False)
                 threading.Thread(target=_fetch, args=(running[index], index, replies), daemon=True).start()
             if not running:
                 return
@@ -83,24 +95,3 @@ def _fetch(future: Any, index: int, replies: SimpleQueue[tuple[int, Reply]]) -> 
         replies.put((index, future.result()))
     except Exception as error:
         replies.put((index, Reply(error=error)))
-
-
-class _Whole:
-    """Keeps Dask from reading a tuple as a task graph."""
-
-    def __init__(self, parcel: Parcel) -> None:
-        self.parcel = parcel
-
-
-def _perform(work: _Whole, task: _Whole) -> Reply | None:
-    """On a Dask worker. Its own threads cannot be stopped, so the task goes to a process that can."""
-    from distributed import get_worker
-
-    host, pool = get_worker(), shared_pool()
-    record = host.state.tasks[host.get_current_task()]
-    pickled, buffers = work.parcel
-    with pool.queued(Batch((pickled, [*map(PickleBuffer, buffers)]), [unpack(task.parcel)], None)) as batch:
-        while record.state != "cancelled":
-            if found := pool.reply(batch):
-                return found[1]
-    return None

@@ -78,6 +78,14 @@ def test_a_scheduler_that_does_not_answer_is_named_as_the_cause(monkeypatch):
             run_tasks(process_id, None, [0])
 
 
+def test_a_cluster_without_the_package_is_named_as_the_cause(local_cluster, monkeypatch):
+    monkeypatch.setenv(cluster.VARIABLE, local_cluster.scheduler_address)
+    monkeypatch.setattr(cluster, "PACKAGE", "not_installed_anywhere")
+    monkeypatch.setattr(cluster, "_clients", {})
+    with pytest.raises(WorkerLost, match="for the scheduler and for every worker"):
+        run_tasks(process_id, None, [0])
+
+
 def test_a_killed_worker_is_named_as_the_cause(local_cluster, monkeypatch):
     monkeypatch.setenv(cluster.VARIABLE, local_cluster.scheduler_address)
     job = Job(lambda: run_tasks(lambda shared, task: time.sleep(0.05), "data", range(5000)))
