@@ -22,7 +22,9 @@ class Setting:
     default: Any
     help: str = ""
     choices: tuple[Any, ...] = ()
-    """The values on offer. Without them the setting is a switch, or a number from `low` to `high`."""
+    """The values on offer. Without them the setting is a switch, or a number from `low` to `high`.
+
+    A number whose default is None is a whole one, and may be left unset."""
     low: float = 0
     high: float = 0
     unset: str = "No limit"
@@ -36,7 +38,9 @@ class Setting:
             return value in self.choices
         if isinstance(self.default, bool):
             return isinstance(value, bool | np.bool_)
-        wanted = Integral if isinstance(self.default, int) else Real
+        if value is None:
+            return self.default is None
+        wanted = Real if isinstance(self.default, float) else Integral
         return isinstance(value, wanted) and self.low <= float(value) <= self.high
 
     def check(self, name: str, value: object) -> None:
@@ -45,6 +49,6 @@ class Setting:
         if self.choices or isinstance(self.default, bool):
             remedy = f"one of {', '.join(map(repr, self.choices or (True, False)))}"
         else:
-            remedy = f"a {'whole ' * isinstance(self.default, int)}number from {self.low:,} to {self.high:,}"
+            remedy = f"a {'' if isinstance(self.default, float) else 'whole '}number from {self.low:,} to {self.high:,}"
         named = self.label if name == self.label.lower() else f"{self.label} ({name})"
         raise InputError(f"{named} cannot be {value!r}. Give {remedy}.")

@@ -11,6 +11,7 @@ from cvcore.diagnostics.diagnose import diagnose
 from cvcore.errors import InputError
 from cvcore.problem.account import notes_on, roles_of
 from cvcore.problem.arguments import chosen_features, column_named, splitting_choice, time_choice_of
+from cvcore.problem.cadence import find_cadence
 from cvcore.problem.dependence import Dependence, settle_dependence
 from cvcore.problem.features import feature_frame, ticked
 from cvcore.problem.problem import Problem, Task
@@ -86,6 +87,7 @@ def define_problem(
         tick_boxes=tuple(name for name in tick_boxes if name == target or name in names),
         overrides={option: value for option, value in given.items() if value is not None},
         evidence=dependence.evidence,
+        cadence=find_cadence(time_values),
     )
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from cvcore.diagnostics.columns import Task
 from cvcore.diagnostics.evidence import Evidence
 from cvcore.errors import check_made_by
+from cvcore.problem.cadence import Cadence
 from cvcore.tables.table import Table
 from cvcore.words import counted
 
@@ -64,6 +65,8 @@ class Problem:
     subsample: Mapping[str, int] = field(default_factory=dict)
     """The keywords that `subsample` was given, if these rows are one."""
     evidence: Evidence = field(default_factory=Evidence)
+    cadence: Cadence = field(default_factory=Cadence)
+    """How often `time` comes round in the whole table."""
 
     def __repr__(self) -> str:
         features, rows = counted(len(self.features), "feature"), counted(len(self.y), "row")

@@ -8,7 +8,7 @@ from cvcore.problem import Problem
 from cvcore.techniques.folds import KFold, StratifiedKFold
 from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, GroupKFold, LeaveOneGroupOut, group_codes
 from cvcore.techniques.technique import Technique
-from cvcore.techniques.time_ordered import TimeOrdered, time_steps
+from cvcore.techniques.time_ordered import TimeOrdered
 
 USUAL_FOLDS = 10
 FEWER_FOLDS = 5
@@ -23,7 +23,7 @@ def recommend(problem: Problem) -> Technique:
     n_rows = len(problem.y)
     k = USUAL_FOLDS if n_rows < LARGE_TABLE else FEWER_FOLDS
     if problem.structure == "time":
-        return TimeOrdered(max(1, min(FEWER_FOLDS, int(time_steps(problem).max()))))
+        return TimeOrdered.recommended(problem, k)
     counts = np.bincount(problem.outcomes) if problem.task == "classification" else np.array([n_rows])
     grouped = problem.structure == "groups"
     if grouped:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import overload
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Splits:
     forward: bool = False
     """Whether every fold is tested on rows later than those it trains on."""
     notes: tuple[str, ...] = ()
+    horizon: int | None = None
+    """How many distinct times each fold tests, where the folds roll forward by a fixed number."""
 
     @classmethod
     def from_tests(
@@ -50,7 +53,13 @@ class Splits:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def __getitem__(self, fold: int) -> Pair:
+    @overload
+    def __getitem__(self, fold: int) -> Pair: ...
+    @overload
+    def __getitem__(self, fold: slice) -> "Splits": ...
+    def __getitem__(self, fold: int | slice) -> "Pair | Splits":
+        if isinstance(fold, slice):
+            return self.select(range(len(self))[fold])
         fold = range(len(self))[fold]
         return self.train(fold), self.test(fold)
 
@@ -69,18 +78,18 @@ class Splits:
 
     def like(self, other: "Splits") -> "Splits":
         """These folds, marked as respecting the groups or the time that `other` does."""
-        return replace(self, groups=other.groups, forward=other.forward)
+        return replace(self, groups=other.groups, forward=other.forward, horizon=other.horizon)
 
     def select(self, folds: Sequence[int] | np.ndarray) -> "Splits":
         """Some of the folds, renumbered from zero."""
-        offsets = np.concatenate([[0], np.cumsum(self.test_sizes[np.asarray(folds)])])
+        offsets = np.concatenate([[0], np.cumsum(self.test_sizes[np.asarray(folds, dtype=int)])])
         trains = None if self.trains is None else [self.trains[fold] for fold in folds]
         return replace(self, test_rows=self.test_rows[self.entries(folds)], offsets=offsets, trains=trains, repeats=1)
 
     def entries(self, folds: Sequence[int] | np.ndarray) -> slice | np.ndarray:
         """Where some of the folds lie in `test_rows`, and so in the predictions."""
-        chosen = np.asarray(folds)
-        if (chosen[1:] - chosen[:-1] == 1).all():
+        chosen = np.asarray(folds, dtype=int)
+        if len(chosen) and (chosen[1:] - chosen[:-1] == 1).all():
             return slice(self.offsets[chosen[0]], self.offsets[chosen[-1] + 1])
         sizes = self.test_sizes[chosen]
         return np.repeat(self.offsets[chosen + 1] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())

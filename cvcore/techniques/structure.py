@@ -30,8 +30,13 @@ def units_of(problem: Problem, structure: Structure) -> np.ndarray:
     return time_steps(problem) if structure == "time" else group_codes(problem)
 
 
-def inner_technique(problem: Problem, structure: Structure, trains: Iterable[np.ndarray], k: int | None) -> Technique:
-    """K-fold of the kind that suits the structure. Without `k`, five folds or as many as every training set allows."""
+def inner_technique(
+    problem: Problem, structure: Structure, trains: Iterable[np.ndarray], k: int | None, horizon: int | None = None
+) -> Technique:
+    """Return k-fold of the kind that suits the structure. Without `k`, five folds or as many as `trains` all allow.
+
+    Forward in time they look `horizon` ahead, as the outer folds do, unless the training sets are too short for that.
+    """
     units = units_of(problem, structure)
     classified = problem.task == "classification"
     fewest_units = largest_class = len(units)
@@ -40,6 +45,10 @@ def inner_technique(problem: Problem, structure: Structure, trains: Iterable[np.
         rows = np.flatnonzero(np.bincount(train))
         fewest_units = min(fewest_units, int(np.count_nonzero(np.bincount(units[rows] + 1)[1:])))
         largest_class = min(largest_class, np.bincount(problem.outcomes[rows]).max() if classified else len(rows) // 2)
+    if structure == "time" and horizon:
+        room = fewest_units // 2
+        horizon = max(1, min(horizon, room // (k or 2)))
+        return TimeOrdered(k or max(1, min(INNER_FOLDS, room // horizon)), horizon=horizon)
     if structure == "time":
         return TimeOrdered(k or max(1, min(INNER_FOLDS, fewest_units // 2 - 1)))
     if structure == "groups":

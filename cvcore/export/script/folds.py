@@ -19,6 +19,7 @@ from cvcore.problem import Problem
 from cvcore.techniques import Splits, Technique
 from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, dealt_groups, group_codes
 from cvcore.techniques.technique import MOST_QUANTILES
+from cvcore.techniques.time_ordered import history_needed, round_horizon, time_steps
 
 
 @dataclass(frozen=True)
@@ -144,21 +145,38 @@ def _bootstrap(technique: techniques.Bootstrap, job: FoldsRequest) -> Iterator[s
 
 
 def _time_ordered(technique: techniques.TimeOrdered, job: FoldsRequest) -> Iterator[str]:
-    k, gap = technique.k, technique.gap
     yield "# The distinct times are split, not the rows, so that no time falls on both sides."
     times = "np.arange(len(X))" if job.problem.time is None else job.column("times")
     yield f"steps, distinct = pd.factorize({times}, sort=True)"
-    yield 'order = np.argsort(steps, kind="stable")'
-    keywords: dict[str, Any] = {"gap": gap} if gap else {}
-    if technique.sliding or k == 1:
-        yield f"window = len(distinct) - {k} * (len(distinct) // {k + 1})" + f" - {gap}" * bool(gap)
-        keywords["max_train_size"] = Code("window")
-    if k == 1:
-        first_tested = f"window + {gap}" if gap else "window"
-        yield f"periods = [(range(window), range({first_tested}, len(distinct)))]"
+    if job.inner:
+        yield from _inner_origins(technique, job.problem)
     else:
-        yield f"periods = {job.source.call(sk.TimeSeriesSplit, n_splits=k, **keywords).text}.split(distinct)"
+        origins = technique.origins(job.problem, time_steps(job.problem))
+        yield f"horizon = {origins.step}"
+        yield f"origins = len(distinct) - horizon * np.arange({len(origins)}, 0, -1)  # where each test period starts"
+    oldest = "origin - origins[0]" if technique.sliding else "0"
+    newest = f"origin - {technique.gap}" if technique.gap else "origin"
+    yield f"periods = [(range({oldest}, {newest}), range(origin, origin + horizon)) for origin in origins]"
+    yield 'order = np.argsort(steps, kind="stable")'
     yield "folds = [[order[np.isin(steps[order], side)] for side in period] for period in periods]"
+
+
+def _inner_origins(technique: techniques.TimeOrdered, problem: Problem) -> Iterator[str]:
+    """Yield the lines that work out `horizon` and `origins`, which differ from one training set to the next."""
+    k, classified = technique.k, problem.task == "classification"
+    automatic = not technique.horizon and problem.time is not None
+    earliest = f"every_class + {technique.gap}" if technique.gap else "every_class"
+    if classified or automatic:
+        yield from inspect.getsource(history_needed).splitlines()
+        yield f"every_class, half = history_needed(steps, {'y' if classified else None})"
+    if automatic:
+        yield from inspect.getsource(round_horizon).splitlines()
+        yield f"horizon = round_horizon(len(distinct) - max({earliest}, half), {k}, {problem.cadence.round_horizons})"
+    else:
+        yield f"horizon = {technique.horizon or f'len(distinct) // {k + 1}'}"
+    yield f"origins = len(distinct) - horizon * np.arange({k}, 0, -1)"
+    if classified:
+        yield f"origins = origins[origins >= {earliest}]"
 
 
 def _given(technique: techniques.Given, job: FoldsRequest) -> Iterator[str]:

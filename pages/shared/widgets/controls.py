@@ -94,6 +94,9 @@ def control(name: str, setting: Setting, value: Any = ..., on_change: Change | N
         select(label, name, options, value, on_change, widget, **look)
     elif isinstance(setting.default, bool):
         st.toggle(label, value, **bound(name, value, on_change), **look)
+    elif setting.default is None:
+        low, high = int(setting.low), int(setting.high)
+        st.number_input(label, low, high, value, placeholder=setting.unset, **bound(name, value, on_change), **look)
     else:
         kind = type(setting.default)
         number: Callable[..., Any] = st.slider if setting.high <= LONGEST_SLIDER else st.number_input
