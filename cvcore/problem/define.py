@@ -13,10 +13,12 @@ from cvcore.problem.account import notes_on, roles_of
 from cvcore.problem.arguments import chosen_features, column_named, splitting_choice, time_choice_of
 from cvcore.problem.cadence import find_cadence
 from cvcore.problem.dependence import Dependence, settle_dependence
-from cvcore.problem.features import feature_frame, ticked
+from cvcore.problem.features import plan_features, ticked
 from cvcore.problem.problem import Problem, Task
 from cvcore.problem.target import guess_target, guess_task, outcome_values, positive_class
 from cvcore.tables import Table, table_from_frame
+from cvcore.tables.recipe.features import feature_frame
+from cvcore.tables.recipe.recipe import Recipe
 from cvcore.words import listed, quoted
 
 
@@ -56,7 +58,9 @@ def define_problem(
     known = dependence.evidence.entity if group_choice is False else None
     # For predictions about the same stores, store 20 is a name, and not twice store 10.
     codes = [known.column] if known and known.noun and not known.example and known.column in names else []
-    X, date_parts = feature_frame(frame, names, codes)
+    rows = table.frame if len(frame) == len(table.frame) else table.frame.loc[frame.index]
+    used_boxes = tuple(name for name in tick_boxes if name == target or name in names)
+    recipe = Recipe(plan_features(rows, names, codes, used_boxes), used_boxes)
     roles = roles_of(columns, target, names, dependence)
     given = {
         "target": target,
@@ -73,7 +77,7 @@ def define_problem(
         table=table,
         target=target,
         task=used_task,
-        X=X,
+        X=feature_frame(rows, recipe.features),
         y=y,
         positive=used_positive,
         roles=roles,
@@ -83,8 +87,7 @@ def define_problem(
         notes=tuple(notes_on(len(table.frame) - len(frame), target, columns, roles, dependence, tick_boxes)),
         key=hashlib.sha256(repr((identity, getattr(time_values, "name", None))).encode()).hexdigest(),
         features=tuple(names),
-        date_parts=date_parts,
-        tick_boxes=tuple(name for name in tick_boxes if name == target or name in names),
+        recipe=recipe,
         overrides={option: value for option, value in given.items() if value is not None},
         evidence=dependence.evidence,
         cadence=find_cadence(time_values),

@@ -1,39 +1,42 @@
-"""The chosen columns as models take them: numbers and text, with tick boxes as 1 and 0 and dates in parts."""
+"""Which features the chosen columns become. The recipe keeps the answer, and makes them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import pandas as pd
 
-from cvcore.problem.problem import DatePart
+from cvcore.tables.recipe.features import Feature, date_part, tick_box
 
 _PARTS = {"year": "year", "month": "month", "day": "day", "day_of_week": "weekday", "hour": "hour"}
 
 
 def ticked(frame: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """With these tick boxes as 1 and 0."""
+    """Return `frame` with these tick boxes as 1 and 0."""
     frame = frame.copy(deep=False)
     for name in names:
-        frame[name] = frame[name].notna().astype(int)
+        frame[name] = tick_box(frame[name])
     return frame
 
 
-def feature_frame(
-    frame: pd.DataFrame, names: Sequence[str], codes: Sequence[str]
-) -> tuple[pd.DataFrame, dict[str, DatePart]]:
-    """`codes` become text, even if they are numbers."""
-    X = frame[list(names)]
-    kinds = {name: dtype.kind for name, dtype in X.dtypes.items()}
-    if retyped := {name: "float" for name in names if kinds[name] == "b"} | dict.fromkeys(codes, "str"):
-        X = X.astype(retyped)
-    dates = [name for name in names if kinds[name] == "M"]
-    made: dict[str, DatePart] = {}
-    derived = {}
-    for source in dates:
-        parts = {part: getattr(frame[source].dt, part).astype(float) for part in _PARTS}
-        varying = [part for part, values in parts.items() if values.min() < values.max()]
-        for part in varying or ["year"]:
-            name = f"{source} ({_PARTS[part]})"
-            while name in frame:
-                name += "'"
-            derived[name], made[name] = parts[part], DatePart(source, part)
-    return (pd.concat([X.drop(columns=dates), pd.DataFrame(derived)], axis=1) if dates else X), made
+def plan_features(
+    frame: pd.DataFrame, names: Sequence[str], codes: Collection[str], tick_boxes: Collection[str]
+) -> tuple[Feature, ...]:
+    """Return the features made from the columns `names`, those from dates last. `codes` are numbers that are names."""
+    dtypes = {name: dtype.kind for name, dtype in frame.dtypes.items()}
+    kinds = {name: "as_number" for name in names if dtypes[name] == "b"}
+    kinds |= dict.fromkeys(codes, "as_category") | dict.fromkeys(tick_boxes, "tick_box")
+    dates = [name for name in names if dtypes[name] == "M" and name not in kinds]
+    plain = [Feature(name, name, kinds.get(name)) for name in names if name not in dates]
+    return (*plain, *(feature for source in dates for feature in _calendar_parts(frame, source)))
+
+
+def _calendar_parts(frame: pd.DataFrame, source: str) -> Iterator[Feature]:
+    """Yield the parts of a date that vary."""
+    parts = {part: date_part(frame[source], part) for part in _PARTS}
+    for part in [part for part, values in parts.items() if values.min() < values.max()] or ["year"]:
+        yield Feature(_free_name(frame, f"{source} ({_PARTS[part]})"), source, "date_part", {"part": part})
+
+
+def _free_name(frame: pd.DataFrame, name: str) -> str:
+    while name in frame:
+        name += "'"
+    return name

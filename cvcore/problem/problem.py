@@ -13,6 +13,8 @@ from cvcore.diagnostics.columns import Task
 from cvcore.diagnostics.evidence import Evidence
 from cvcore.errors import check_made_by
 from cvcore.problem.cadence import Cadence
+from cvcore.tables.recipe.features import Feature
+from cvcore.tables.recipe.recipe import Recipe
 from cvcore.tables.table import Table
 from cvcore.words import counted
 
@@ -24,14 +26,6 @@ RoleKind = Literal["feature", "target", "group", "time", "left out"]
 class Role:
     kind: RoleKind
     reason: str = ""
-
-
-@dataclass(frozen=True)
-class DatePart:
-    """A feature made from a date: `getattr(frame[source].dt, attribute).astype(float)`."""
-
-    source: str
-    attribute: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,10 +50,8 @@ class Problem:
     """Differs whenever the rows, features, target, positive class, groups, time or structure do."""
     features: tuple[str, ...] = ()
     """The table's columns that `X` is made from."""
-    date_parts: Mapping[str, DatePart] = field(default_factory=dict)
-    """The columns of `X` that were made from dates. They come last."""
-    tick_boxes: tuple[str, ...] = ()
-    """The features, and perhaps the target, that hold one mark and blanks. Each is used as `notna().astype(int)`."""
+    recipe: Recipe = field(default_factory=Recipe)
+    """What reading and defining decided, as data. It made `X`, and makes the same columns from new rows."""
     overrides: Mapping[str, Any] = field(default_factory=dict)
     """What the user chose: `define_problem(table, **overrides)` gives this problem again."""
     subsample: Mapping[str, int] = field(default_factory=dict)
@@ -71,6 +63,15 @@ class Problem:
     def __repr__(self) -> str:
         features, rows = counted(len(self.features), "feature"), counted(len(self.y), "row")
         return f"<Problem: {self.task} of {self.target} from {features}, on {rows}>"
+
+    @property
+    def tick_boxes(self) -> tuple[str, ...]:
+        """The features, and perhaps the target, that hold one mark and blanks. Each is used as 1 and 0."""
+        return self.recipe.tick_boxes
+
+    @property
+    def date_parts(self) -> dict[str, Feature]:
+        return {feature.name: feature for feature in self.recipe.features if feature.name != feature.source}
 
     @cached_property
     def classes(self) -> np.ndarray:

@@ -89,11 +89,12 @@ def test_positive_class_goes_by_meaning_then_rarity(common, rare, positive):
 def test_dates_become_features_that_can_be_derived_again():
     when = pd.Timestamp("2023-11-01") + pd.to_timedelta(np.arange(200) * 2, "D")
     problem = define_problem(plain(when=when.where(np.arange(200) != 3), flag=np.arange(200) % 3 == 0))
-    assert list(problem.date_parts) == ["when (year)", "when (month)", "when (day)", "when (weekday)"]
+    parts = [feature for feature in problem.recipe.features if feature.source == "when"]
+    assert [part.name for part in parts] == ["when (year)", "when (month)", "when (day)", "when (weekday)"]
     assert all(dtype.kind == "f" for dtype in problem.X.dtypes)
-    for name, part in problem.date_parts.items():
-        again = getattr(problem.table.frame[part.source].dt, part.attribute)
-        np.testing.assert_array_equal(problem.X[name], again)
+    for part in parts:
+        again = getattr(problem.table.frame[part.source].dt, part.settings["part"])
+        np.testing.assert_array_equal(problem.X[part.name], again)
     assert (problem.time.name, problem.structure) == ("when", "independent")
 
 

@@ -1,5 +1,6 @@
 """The part of a script that goes from the user's file to `X` and `y`, and to the groups and times."""
 
+import inspect
 import re
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
@@ -10,8 +11,8 @@ import pandas as pd
 from cvcore.export.safe_csv import GUARD, needs_guard
 from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
 from cvcore.problem import Problem
-from cvcore.problem.features import ticked
 from cvcore.tables import Table
+from cvcore.tables.recipe.features import KINDS, tick_box
 
 
 def file_stem(table: Table) -> str:
@@ -57,22 +58,35 @@ def _reading_cleaned(source: Source, frame: pd.DataFrame) -> Iterator[str]:
 
 
 def defining(source: Source, problem: Problem) -> Iterator[str]:
-    frame, target = ticked(problem.table.frame, problem.tick_boxes), literal(problem.target)
-    for name in map(literal, problem.tick_boxes):
-        yield f"data[{name}] = data[{name}].notna().astype(int)  # a tick box"
-    if len(problem.y) != frame[problem.target].count() or not _in_file_order(problem):
+    frame, target = problem.table.frame, literal(problem.target)
+    outcomes = frame[problem.target]
+    if problem.target in problem.tick_boxes:
+        outcomes = tick_box(outcomes)
+        yield f"data[{target}] = data[{target}].notna().astype(int)  # a tick box"
+    if len(problem.y) != outcomes.count() or not _in_file_order(problem):
         rows = _rows_file(source, problem)
         yield f'data = data.iloc[pd.read_csv({rows})["row"]].reset_index(drop=True)  # the sample of rows that was used'
     elif len(problem.y) < len(frame):
         yield f"data = data.dropna(subset={target})"
-    retyped = "" if problem.y.dtype == frame[problem.target].dtype else f'.astype("{problem.y.dtype}")'
+    retyped = "" if problem.y.dtype == outcomes.dtype else f'.astype("{problem.y.dtype}")'
     yield f"y = data[{target}]" + (' == "True"' if retyped and problem.y.dtype == bool else retyped)
-    plain = [name for name in problem.X if name not in problem.date_parts]
-    yield source.assign("X", _selection(source, frame, plain))
-    if kinds := {name: str(problem.X[name].dtype) for name in plain if problem.X[name].dtype != frame[name].dtype}:
-        yield source.assign("X", source.call("X.astype", kinds))
-    for name, part in problem.date_parts.items():
-        yield f"X[{literal(name)}] = data[{literal(part.source)}].dt.{part.attribute}.astype(float)"
+    yield from _features(source, problem)
+
+
+def _features(source: Source, problem: Problem) -> Iterator[str]:
+    """Yield the lines that make `X`, with the very functions that the recipe calls."""
+    features = problem.recipe.features
+    made = [feature for feature in features if feature.kind]
+    for kind in dict.fromkeys(feature.kind for feature in made):
+        yield f"\n\n{inspect.getsource(KINDS[str(kind)])}".rstrip()
+    yield from ["\n"] * bool(made)
+    in_place = [feature.name for feature in features if feature.name == feature.source]
+    yield source.assign("X", _selection(source, problem.table.frame, in_place))
+    for feature in made:
+        call = source.call(feature.kind, Code(f"data[{literal(feature.source)}]"), **feature.settings)
+        yield source.assign(f"X[{literal(feature.name)}]", call)
+    if list(dict.fromkeys([*in_place, *(feature.name for feature in made)])) != list(problem.X):
+        yield source.assign("X", Brackets("X[", (("", source.node(list(problem.X))),), "]"))
 
 
 def _in_file_order(problem: Problem) -> bool:

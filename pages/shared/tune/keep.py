@@ -51,7 +51,7 @@ def draw(result: Result, key: Hashable, searched: Iterable[str]) -> None:
             f"It needs scikit-learn {sklearn.__version__}, and the rows as a pandas DataFrame, as on the Data page."
         )
         if parts := result.problem.date_parts:
-            made = (f"{quoted(name)} (.dt.{part.attribute})" for name, part in parts.items())
+            made = (quoted(name) for name in parts)
             text.aside(f"First add the columns that are made from dates: {listed(made, len(parts))}.")
         if boxes := [quoted(name) for name in result.problem.tick_boxes if name != result.problem.target]:
             text.aside(f"Give these tick boxes as 1 for a mark and 0 for a blank: {listed(boxes, len(boxes))}.")
