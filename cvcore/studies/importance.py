@@ -100,10 +100,14 @@ def _scrambled(shared: tuple[Scope, Splits, Splits, np.ndarray], fold: int) -> l
 
 
 def _conclusion(table: pd.DataFrame, metric: Metric) -> str:
-    clear = table[table.clear]
-    if clear.empty:
+    """Name the columns in the chart's order, and say so if the folds disagree about the first."""
+    if not table.clear.any():
         return "No single column clearly matters: scrambling any one changes the score no more than the folds differ."
-    first, others = clear.iloc[0], [quoted(name) for name in clear.column[1:3]]
+    first = table.iloc[0]
+    others = [quoted(name) for name in table.column[1:3][table.clear[1:3].cummin()]]
     loss = gap_in_words(first.loss, metric)
-    then = f" Next {'come' if len(others) > 1 else 'comes'} {listed(others)}." if others else ""
-    return f"It leans most on {quoted(first.column)}: with that scrambled, the score is {loss} worse.{then}"
+    lead = f"It leans most on {quoted(first.column)}: with that scrambled, the score is {loss} worse"
+    if not first.clear:
+        steady = table.column[table.clear].iloc[0]
+        return f"{lead}, though the folds disagree. The largest effect that they agree on is that of {quoted(steady)}."
+    return f"{lead}." + (f" Next {'come' if len(others) > 1 else 'comes'} {listed(others)}." if others else "")
