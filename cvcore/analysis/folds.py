@@ -33,6 +33,11 @@ def bands(splits: Splits) -> np.ndarray:
     return _equal_runs(len(splits), MOST_BANDS)
 
 
+def band_folds(splits: Splits) -> list[range]:
+    """Return the folds on each line of the board."""
+    return [range(first, end) for first, end in pairwise(bands(splits))]
+
+
 def orders(result: Result) -> list[Order]:
     """The ways to sort the rows, with the most telling first."""
     problem = result.problem
@@ -145,3 +150,22 @@ def band_scores(result: Result, model: str, metric: str) -> np.ndarray:
     if score.averaged:
         return ratio(np.bincount(band_of, np.nan_to_num(score.folds)), np.bincount(band_of, np.isfinite(score.folds)))
     return score.metric.score(replace(score.answers, part=band_of[score.answers.part], n_parts=len(edges) - 1))
+
+
+def pooling_note(result: Result, model: str | None = None, metric: str | None = None) -> str:
+    """Return why the overall score lies outside the scores on all of the board's lines; empty if it does not."""
+    score = result.score(model, metric)
+    values = band_scores(result, result.name(model), score.metric.key)
+    values, written = values[np.isfinite(values)], score.metric.format
+    if len(values) < 2 or not (score.estimate < values.min() or score.estimate > values.max()):
+        return ""
+    if written(score.estimate) in (written(values.min()), written(values.max())):
+        return ""
+    if score.metric.key == "r2":
+        reason = "a fold's R² counts only the variation within that fold, and the overall one also that between folds"
+    elif score.metric.needs == "ranking":
+        reason = "a fold ranks only its own rows, and the overall score also ranks rows of different folds"
+    else:
+        reason = "it is worked out from all the test rows at once, and the folds differ in their mix of classes"
+    side = "above" if score.estimate > values.max() else "below"
+    return f"The overall {score.metric.in_sentence} of {written(score.estimate)} is {side} every fold's: {reason}."

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from cvcore.analysis.fold_names import as_range
+from cvcore.analysis.folds import band_folds, band_scores
 from cvcore.cache import cached
 from cvcore.scoring import Result
 from cvcore.scoring.fold_predictions import ratio
@@ -91,20 +93,29 @@ def worst_rows(result: Result, model: str | None = None) -> pd.DataFrame:
     return _described(result, model, entries[:MOST_ROWS])
 
 
-def fold_rows(result: Result, model: str | None, fold: int) -> pd.DataFrame:
-    """One fold's test rows, mistakes first."""
-    span = result.splits.span(fold)
-    return _described(result, model, span.start + _worst_first(_wrongness(result, model, span), MOST_ROWS)).drop(
-        columns="Fold"
-    )
+def _span(result: Result, folds: range) -> slice:
+    return slice(result.splits.offsets[folds.start], result.splits.offsets[folds.stop])
 
 
-def fold_in_words(result: Result, model: str | None, metric: str | None, fold: int) -> str:
-    splits, score = result.splits, result.score(model, metric)
-    tested, value = int(splits.test_sizes[fold]), score.folds[fold]
-    words = f"Trained on {counted(int(splits.train_sizes[fold]), 'row')} and tested on {tested:,}"
+def fold_rows(result: Result, model: str | None, folds: int | range) -> pd.DataFrame:
+    """Return the test rows of one fold, or of a run of folds, mistakes first."""
+    span = _span(result, folds := as_range(folds))
+    rows = _described(result, model, span.start + _worst_first(_wrongness(result, model, span), MOST_ROWS))
+    return rows.drop(columns="Fold") if len(folds) == 1 else rows
+
+
+def fold_in_words(result: Result, model: str | None, metric: str | None, folds: int | range) -> str:
+    """Return the size and score of one fold, or of one of the board's `band_folds`."""
+    splits, score, span = result.splits, result.score(model, metric), _span(result, folds := as_range(folds))
+    tested = int(span.stop - span.start)
+    if len(folds) == 1:
+        value = score.folds[folds.start]
+        words = f"Trained on {counted(int(splits.train_sizes[folds.start]), 'row')} and tested on {tested:,}"
+    else:
+        value = band_scores(result, result.name(model), score.metric.key)[band_folds(splits).index(folds)]
+        words = f"These {len(folds):,} folds tested {counted(tested, 'row')}"
     if result.problem.task == "classification":
-        words += f", with {counted(int(np.count_nonzero(_wrongness(result, model, splits.span(fold)))), 'mistake')}"
+        words += f", with {counted(int(np.count_nonzero(_wrongness(result, model, span))), 'mistake')}"
     why = f", since {score.metric.undefined}" if np.isnan(value) and score.metric.undefined else ""
     cut = f" The first {MOST_ROWS} rows are shown, worst first." if tested > MOST_ROWS else ""
     return f"{words}. {score.metric.title}: {score.metric.format(value)}{why}.{cut}"

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.analysis.folds import bands, membership
+from cvcore.analysis.folds import membership
 from cvcore.analysis.mistakes import confusion
 from cvcore.charts.board.geometry import Rows
 from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plainest_order
@@ -20,9 +20,9 @@ LARGE = {"size": 16}
 
 def folds_chart(result: Result, theme: Theme) -> go.Figure:
     """The fold board's first panel, without its strips of classes, groups and times."""
-    rows = Rows(result.splits, bands(result.splits))
+    rows = Rows.of(result, group_names=False)
     order = plainest_order(result)
-    panel = membership_panel(membership(result, order), rows, order, theme)
+    panel = membership_panel(result.problem, membership(result, order), rows, order, theme)
     folds = {"range": [len(result.splits), 0], "tickvals": rows.middles.tolist(), "ticktext": rows.names}
     return figure(
         panel.traces,

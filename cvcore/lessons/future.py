@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from cvcore.charts.contrast import MOST_FOLDS
-from cvcore.charts.style import Spec, label
+from cvcore.charts.style import Spec
+from cvcore.charts.time_axis import time_ticks
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
 from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
@@ -16,6 +16,7 @@ from cvcore.settings import Setting
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import TimeOrdered
 from cvcore.techniques.time_ordered import time_steps
+from cvcore.words import counted
 
 
 def _objection(problem: Problem) -> str:
@@ -23,26 +24,18 @@ def _objection(problem: Problem) -> str:
     return "" if in_order else "This lesson needs a time column that puts the rows in order."
 
 
-def _time_axis(times: pd.Series | None) -> Spec:
-    """For rows in order of time, from 0 to 1 across."""
-    if times is None:
-        return {"title": "Rows in file order", "showticklabels": False}
-    places = np.array([0.1, 0.5, 0.9])
-    marked = times.iloc[(places * len(times)).astype(int)]
-    return {"tickvals": places, "ticktext": [_moment(each) for each in marked], "ticks": "outside"}
-
-
-def _moment(time: object) -> str:
-    if isinstance(time, pd.Timestamp):
-        return f"{time.day} {time:%b %Y}"
-    return f"{time:.10g}" if isinstance(time, float) else label(time, 14)
+def _time_axis(problem: Problem) -> Spec:
+    """Return an axis for rows in order of time, from 0 to 1 across."""
+    return time_ticks(problem, 1) | ({"title": "Rows in file order"} if problem.time is None else {})
 
 
 def _experiment(whole: Problem, seed: int, model: str, k: int) -> list[Scene]:
     problem, learner = narrowed(subsample(whole, MOST_ROWS, seed)), chosen_model(whole, model)
     steps = time_steps(problem)
     problem = problem.take(np.argsort(steps, kind="stable")[np.count_nonzero(steps < 0) :])
-    rivals = Rivals.of(problem, learner, TimeOrdered(k), seed)
+    n_times = int(steps.max()) + 1
+    periods = max(1, min(k, n_times - 1))
+    rivals = Rivals.of(problem, learner, TimeOrdered(periods, horizon=max(1, n_times // (periods + 1))), seed)
     metric, (shuffled, careful) = rivals.careful.metric, rivals.numbers.values()
     verdict = rivals.verdict(
         better="Shuffling lets it learn from the future, which no forecast can.",
@@ -55,7 +48,9 @@ def _experiment(whole: Problem, seed: int, model: str, k: int) -> list[Scene]:
     )
     titles, order = ("Shuffled folds", "Time-ordered folds"), np.arange(len(problem.y))
     about = f"{caption(whole, problem, learner.title, shuffled=False)} Both are scored on the same rows."
-    return [Scene(partial(rivals.slide, titles, order, _time_axis(problem.time)), takeaway, about, rivals.numbers)]
+    if (fitted := len(rivals.careful.folds)) < k:
+        about += f" This table has room for {counted(fitted, 'time-ordered fold')}, not {k}."
+    return [Scene(partial(rivals.slide, titles, order, _time_axis(problem)), takeaway, about, rivals.numbers)]
 
 
 LESSON = Lesson(

@@ -49,7 +49,8 @@ class Rivals:
 
     def verdict(self, **words: str) -> str:
         """The words for shuffled folds being `better`, `alike` or `worse`."""
-        doubt = self.careful.folds.std(ddof=1) / np.sqrt(len(self.careful.folds))
+        folds, (low, high) = self.careful.folds, self.careful.interval
+        doubt = folds.std(ddof=1) / np.sqrt(len(folds)) if len(folds) > 1 else (high - low) / 4
         return by_lead(self.careful.metric, self.shuffled.estimate, self.careful.estimate, doubt, **words)
 
     def slide(self, titles: tuple[str, str], order: np.ndarray, across: Spec, theme: Theme) -> Slide:

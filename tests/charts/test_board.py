@@ -1,16 +1,18 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from sklearn import metrics
+from sklearn.datasets import load_breast_cancer
 
 import cvcore
 from cvcore import techniques
 from cvcore.analysis import folds, mistakes
 from cvcore.charts import diagnostics
 from cvcore.charts.board import View, fold_board
-from cvcore.charts.style import DARK, label
+from cvcore.charts.style import CLEAR, DARK, label
 from cvcore.evaluation.training import training_score
 from tests.examples import messy_problem, plain_problem
 
@@ -125,3 +127,59 @@ def test_every_view_is_a_valid_figure():
             fold_board(result, view=replace(view, order="fold"), panels=["scores"]),
         ]
     assert all(go.Figure(figure.to_dict()).data for figure in figures)
+
+
+def drifting(n_rows=400):
+    random = np.random.default_rng(0)
+    x = np.arange(n_rows) + random.normal(size=n_rows)
+    frame = pd.DataFrame({"date": pd.date_range("2023-01-01", periods=n_rows), "x": x})
+    frame["y"] = x + random.normal(scale=10, size=n_rows)
+    return cvcore.evaluate(
+        cvcore.define_problem(frame, "y", time="date", features=["x"]), "ridge", techniques.TimeOrdered(3, horizon=28)
+    )
+
+
+def test_forward_folds_are_named_by_their_dates_on_an_axis_of_dates():
+    layout = fold_board(drifting()).layout
+    assert list(layout.yaxis.ticktext) == ["13 Nov – 10 Dec 2023", "11 Dec 2023 – 7 Jan 2024", "8 Jan – 4 Feb 2024"]
+    assert dict(zip(layout.xaxis.ticktext, layout.xaxis.tickvals, strict=True))["Apr 2023"] == 90
+
+
+def test_each_fold_is_drawn_beside_its_own_baseline():
+    result = cvcore.evaluate(messy_problem("regression"), "ridge", techniques.KFold(3))
+    strokes = next(each for each in fold_board(result, view=View(metric="mae")).data if "Baseline" in (each.name or ""))
+    y = result.problem.outcomes
+    np.testing.assert_allclose(
+        strokes.x[::3], [np.abs(y[test] - y[train].mean()).mean() for train, test in result.splits]
+    )
+
+
+def test_the_score_axis_fits_the_folds_and_draws_no_bar_from_a_false_zero():
+    result = cvcore.evaluate(plain_problem(*load_breast_cancer(return_X_y=True)), "lda")
+    board = fold_board(result, panels=["scores"])
+    low, high = board.layout.xaxis.range
+    assert np.ptp(result.score().folds) > (high - low) / 6
+    assert all(trace.marker.color == CLEAR for trace in board.data if trace.type == "bar")
+
+
+def test_an_overall_score_outside_its_folds_is_explained():
+    result = drifting()
+    assert result.score(metric="r2").estimate > result.score(metric="r2").folds.max()
+    assert "above every fold's" in folds.pooling_note(result, metric="r2")
+    assert folds.pooling_note(result, metric="mae") == ""
+
+
+def test_a_line_that_is_one_group_has_its_name():
+    frame = pd.DataFrame({"site": np.repeat(["Leeds", "<b>York", "Bath"], 8), "x": np.sin(np.arange(24))})
+    problem = cvcore.define_problem(frame.assign(y=np.cos(np.arange(24))), "y", groups="site")
+    board = fold_board(cvcore.evaluate(problem, "ridge", techniques.LeaveOneGroupOut()))
+    assert list(board.layout.yaxis.ticktext) == ["&lt;b&gt;York", "Bath", "Leeds"]
+
+
+def test_a_band_gives_the_rows_and_mistakes_of_all_its_folds():
+    result = cvcore.evaluate(messy_problem(n_rows=90), "lda", techniques.LeaveOneOut())
+    for band in folds.band_folds(result.splits)[:8]:
+        rows = result.predictions_of().iloc[band]
+        assert set(mistakes.fold_rows(result, None, band).Row - 1) == set(rows.row)
+        wrong = (rows.actual != rows.predicted).sum()
+        assert f"tested 3 rows, with {wrong} mistake" in mistakes.fold_in_words(result, None, None, band)

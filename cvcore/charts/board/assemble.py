@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.analysis.folds import Order, Side, bands, membership, orders
+from cvcore.analysis.folds import Order, Side, membership, orders
 from cvcore.charts.board.balance import balance_panel
 from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
 from cvcore.charts.board.membership import membership_panel
@@ -31,6 +31,7 @@ class View:
     side: Side = "test"
     as_counts: bool = False
     selected: int | None = None
+    """A fold, whose line is outlined."""
     training: Score | None = None
     """From `studies.training`, to draw beside the test scores."""
     sorted_like: Result | None = None
@@ -42,7 +43,7 @@ def fold_board(
 ) -> go.Figure:
     """Past 30 folds, each row is a run of folds. Its size does not depend on the number of rows in the table."""
     view = view or View()
-    rows = Rows(result.splits, bands(result.splits))
+    rows = Rows.of(result)
     drawn = {name: _panel(name, result, rows, view, theme) for name in panels}
     traces, layout = _side_by_side(drawn)
     bottom = AXIS + KEY_LINE * _key_lines(traces, 112 if len(panels) > 1 else 38) + 8
@@ -93,7 +94,9 @@ def _panel(name: str, result: Result, rows: Rows, view: View, theme: Theme) -> P
     if name == "membership":
         order = view.order or orders(result)[0]
         found = membership(result, order, view.sorted_like)
-        return with_strips(membership_panel(found, rows, order, theme), result.problem, found.rows, theme)
+        return with_strips(
+            membership_panel(result.problem, found, rows, order, theme), result.problem, found.rows, theme
+        )
     if name == "balance":
         return balance_panel(result, rows, view.side, view.as_counts, theme)
     metric = find_metric(view.metric, result.problem.task).key

@@ -1,12 +1,14 @@
 """Where the fold board's panels, rows and strips lie, so that each fold is one line across all of them."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 
+from cvcore.analysis.fold_names import fold_name, numbered
+from cvcore.analysis.folds import band_folds, bands
 from cvcore.charts.marks import line
-from cvcore.charts.style import CLEAR, Spec
+from cvcore.charts.style import CLEAR, Spec, label
+from cvcore.scoring import Result
 from cvcore.techniques import Splits
 
 BAR_SHARE = 0.84
@@ -36,6 +38,17 @@ class Rows:
 
     splits: Splits
     edges: np.ndarray
+    names: list[str]
+    """Of each line, safe to draw."""
+
+    @classmethod
+    def of(cls, result: Result, group_names: bool = True) -> "Rows":
+        """Return the board's lines. Without `group_names`, a line that is one group goes by its number."""
+        named = group_names or result.splits.forward
+        names = [
+            fold_name(result, folds) if named else numbered(result.splits, folds) for folds in band_folds(result.splits)
+        ]
+        return cls(result.splits, bands(result.splits), [label(name) for name in names])
 
     def __len__(self) -> int:
         return len(self.edges) - 1
@@ -47,14 +60,6 @@ class Rows:
     @property
     def middles(self) -> np.ndarray:
         return (self.edges[:-1] + self.edges[1:]) / 2
-
-    @property
-    def names(self) -> list[str]:
-        label = self.splits.label
-        return [
-            label(first) if end - first == 1 else f"{label(first)}–{label(end - 1)[5:]}".replace("Fold", "Folds")
-            for first, end in pairwise(self.edges)
-        ]
 
     def bars(self, values: np.ndarray, hover: list[str], **look: object) -> Spec:
         """One bar per row. A click on it reports the row's first fold."""

@@ -6,6 +6,8 @@ from cvcore.analysis.folds import Membership, Order
 from cvcore.charts.board.geometry import Panel, Rows, columns
 from cvcore.charts.marks import membership_key
 from cvcore.charts.style import Theme, cells, faded
+from cvcore.charts.time_axis import time_ticks
+from cvcore.problem import Problem
 from cvcore.scoring import Result
 from cvcore.words import counted
 
@@ -24,7 +26,7 @@ def plainest_order(result: Result) -> Order:
     return "time" if result.splits.forward and result.problem.time is not None else "fold"
 
 
-def membership_panel(found: Membership, rows: Rows, order: Order, theme: Theme) -> Panel:
+def membership_panel(problem: Problem, found: Membership, rows: Rows, order: Order, theme: Theme) -> Panel:
     n_rows, states = rows.splits.n_rows, _states(found)
     shades = [faded(theme.test, 0.4 + 0.6 * step / SHADES) for step in range(1, SHADES + 1)]
     lines = cells(states, [theme.unused, theme.train, *shades]) | columns(len(found.rows), n_rows)
@@ -39,7 +41,8 @@ def membership_panel(found: Membership, rows: Rows, order: Order, theme: Theme) 
             "tickformat": ",d",
             "nticks": 6 if n_rows < 100_000 else 4,
             "title": {"text": f"{shown} {ORDER_WORDS[order]}{darker}"},
-        },
+        }
+        | (time_ticks(problem, n_rows) if order == "time" else {}),
     )
 
 

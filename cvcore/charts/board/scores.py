@@ -1,68 +1,103 @@
-"""The fold board's third panel: each fold's score, beside the overall score and the baseline."""
+"""The fold board's third panel: each fold's score beside its own baseline, under the overall score.
+
+Scores are dots, not bars, so the axis can fit them closely without a length that misleads.
+"""
+
+from itertools import pairwise
 
 import numpy as np
 
 from cvcore.analysis.folds import band_scores
-from cvcore.charts.board.geometry import BAR_SHARE, Panel, Rows, header_bar
-from cvcore.charts.style import Spec, Theme, faded, metric_axis
+from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
+from cvcore.charts.marks import line, points
+from cvcore.charts.style import Spec, Theme, metric_axis
 from cvcore.scoring import BASELINE, Metric, Result, Score
 
 LOWEST_SHOWN = -1.0
 """R² has no floor, and one wild fold would flatten the rest. Its figure is still written beside it."""
+MOST_STRETCH = 4
+"""The axis grows at most this many times longer to take in the baseline, which is otherwise an arrow at its end."""
+MARGIN = 0.06
 
 
 def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Score | None, theme: Theme) -> Panel:
-    score, baseline = result.score(model, key), result.score(BASELINE, key).estimate
-    metric, values = score.metric, band_scores(result, model, key)
+    score, baseline = result.score(model, key), result.score(BASELINE, key)
+    metric, values, bars = score.metric, band_scores(result, model, key), band_scores(result, BASELINE, key)
     trained = np.array([]) if training is None else training.folds
-    low, high = _range(metric, np.concatenate([values, trained, [baseline, *score.interval]]))
+    low, high = _range(np.concatenate([values, trained, score.interval]), np.append(bars, baseline.estimate))
     why = f" ({metric.undefined})" if metric.undefined else ""
-    hover = [f"{metric.title}: {metric.format(v)}{why if np.isnan(v) else ''}" for v in values]
-    tests = rows.bars(np.nan_to_num(values), hover, marker={"color": theme.test})
-    traces = [tests]
-    if training is not None:
-        heights = np.diff(rows.edges) * BAR_SHARE
-        tests |= {"width": (heights * 0.6).tolist(), "offset": (-heights / 2).tolist()}
-        hover = [f"{line}<br>On its training rows: {metric.format(v)}" for line, v in zip(hover, trained, strict=True)]
-        beside = {"width": (heights * 0.36).tolist(), "offset": (heights * 0.14).tolist()}
-        name = f"Training score {metric.format(training.estimate)}"
-        traces.append(
-            rows.bars(
-                np.nan_to_num(trained), hover, marker={"color": theme.train_mark}, name=name, showlegend=True, **beside
-            )
-        )
-    traces += [
-        rows.targets(low, high, hover),
-        header_bar(
-            np.nan_to_num(score.estimate),
-            f"<b>Overall</b><br>{score}",
-            marker={"color": faded(theme.test, 0.55)},
-            error_x=_whisker(score, theme),
-        ),
+    hover = [
+        f"{metric.title}: {metric.format(value)}{why * bool(np.isnan(value))}<br>Baseline: {metric.format(bar)}"
+        for value, bar in zip(values, bars, strict=True)
     ]
-    for value, colour, dash, name in (
-        (score.estimate, theme.train_mark, "dot", "Overall"),
-        (baseline, theme.baseline, "dash", "Baseline"),
-    ):
-        if np.isfinite(value):
-            traces.append(rows.rule(value, colour, dash, f"{name} {metric.format(value)}"))
+    size = 11 if len(rows) <= ROOMY_ROWS else 8
+    traces = []
+    if np.isfinite(score.estimate):
+        traces.append(rows.rule(score.estimate, theme.train_mark, "dot", f"Overall {metric.format(score.estimate)}"))
+    if np.isfinite(baseline.estimate):
+        traces += _baselines(rows, bars, baseline, (low, high), theme)
+    if training is not None:
+        hover = [f"{text}<br>On its training rows: {metric.format(v)}" for text, v in zip(hover, trained, strict=True)]
+        name = f"Training score {metric.format(training.estimate)}"
+        traces.append(_dots(trained, rows.middles, (low, high), theme.train_mark, size, name, "diamond"))
+    overall: Spec = {"yaxis": "y2", "hoverinfo": "text", "hovertext": [f"<b>Overall</b><br>{score}"]}
+    traces += [
+        _dots(values, rows.middles, (low, high), theme.test, size),
+        rows.targets(low, high, hover),
+        line(np.clip(score.interval, low, high).tolist(), [0, 0], theme.test, width=3, yaxis="y2"),
+        _dots(np.array([score.estimate]), np.zeros(1), (low, high), theme.test, 15) | overall,
+    ]
     figures = [_figure(metric.format(value), y, "y") for value, y in zip(values, rows.middles, strict=True)]
     figures.append(_figure(f"<b>{metric.format(score.estimate)}</b>", 0, "y2"))
+    return Panel(f"{metric.title} on the test rows", traces, _axis(metric, low, high), annotations=figures)
+
+
+def _range(scores: np.ndarray, baselines: np.ndarray) -> tuple[float, float]:
+    """Return ends that hold the scores, and those of the baselines that are near enough."""
+    scores, baselines = (np.maximum(each[np.isfinite(each)], LOWEST_SHOWN) for each in (scores, baselines))
+    if not len(scores):
+        return 0.0, 1.0
+    reach = (MOST_STRETCH - 1) * np.ptp(scores) or np.inf
+    shown = np.append(scores, baselines[(baselines >= scores.min() - reach) & (baselines <= scores.max() + reach)])
+    room = MARGIN * (np.ptp(shown) or 1.0)
+    return float(shown.min() - room), float(shown.max() + room)
+
+
+def _dots(
+    values: np.ndarray,
+    places: np.ndarray,
+    ends: tuple[float, float],
+    colour: str,
+    size: int,
+    name: str = "",
+    symbol: str = "circle",
+) -> Spec:
+    """Return a dot for each value, or an arrow at the end of the axis for one that lies beyond it."""
+    symbols = np.select([values < ends[0], values > ends[1]], ["triangle-left", "triangle-right"], symbol)
+    marker = {"color": colour, "size": size, "symbol": symbols.tolist()}
+    unfaded = {"marker": {"opacity": 1}}
+    return points(np.clip(values, *ends).tolist(), places.tolist(), colour, name, marker=marker, unselected=unfaded)
+
+
+def _baselines(rows: Rows, bars: np.ndarray, overall: Score, ends: tuple[float, float], theme: Theme) -> list[Spec]:
+    """Return a stroke across each line at that line's own baseline."""
+    inside, beyond = (bars >= ends[0]) & (bars <= ends[1]), (bars < ends[0]) | (bars > ends[1])
+    x, y = [], []
+    for bar, (top, bottom) in zip(bars[inside], np.array([*pairwise(rows.edges)])[inside], strict=True):
+        inset = 0.18 * (bottom - top)
+        x += [bar, bar, None]
+        y += [top + inset, bottom - inset, None]
+    name = f"Baseline {overall.metric.format(overall.estimate)}"
+    arrows = _dots(bars[beyond], rows.middles[beyond], ends, theme.baseline, 9)
+    if not inside.any():
+        return [arrows | {"name": f"{name}, off the scale", "showlegend": True}]
+    return [line(x, y, theme.baseline, name, width=3), arrows]
+
+
+def _axis(metric: Metric, low: float, high: float) -> Spec:
     about = "Top: overall, with its 95% interval" + "<br>Lower is better" * (not metric.higher_is_better)
-    axis = metric_axis(metric, range=[low, high], nticks=5, showgrid=True, title={"text": about})
-    return Panel(f"{metric.title} on the test rows", traces, axis, annotations=figures)
-
-
-def _range(metric: Metric, values: np.ndarray) -> tuple[float, float]:
-    values = values[np.isfinite(values)]
-    high = 1.0 if metric.higher_is_better else float(values.max(initial=0) * 1.03) or 1.0
-    return max(float(values.min(initial=0)), LOWEST_SHOWN), high
-
-
-def _whisker(score: Score, theme: Theme) -> Spec:
-    low, high = np.nan_to_num(np.subtract(score.interval, score.estimate))
-    return {"type": "data", "array": [high], "arrayminus": [-low], "color": theme.ink, "thickness": 2, "width": 6}
+    return metric_axis(metric, range=[low, high], nticks=5, showgrid=True, title={"text": about})
 
 
 def _figure(text: str, y: float, axis: str) -> Spec:
-    return {"text": text, "x": 1, "xanchor": "left", "xshift": 5, "y": y, "yref": axis, "showarrow": False}
+    return {"text": text, "x": 1, "xanchor": "left", "xshift": 8, "y": y, "yref": axis, "showarrow": False}
