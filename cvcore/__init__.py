@@ -1,6 +1,6 @@
 """Cross-validation for tables: how well will a model do on data that it has not seen?"""
 
-from cvcore import techniques
+from cvcore import steps, techniques
 from cvcore.analysis.comparison import compare_models
 from cvcore.analysis.decision import Decision, decide
 from cvcore.analysis.subgroups import subgroups
@@ -51,6 +51,7 @@ __all__ = [
     "run",
     "script_files",
     "set_aside",
+    "steps",
     "subgroups",
     "sweep_k",
     "techniques",

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cvcore.errors import InputError
-from cvcore.models import Model, as_learners
+from cvcore.models import Learner, Model, as_learners
+from cvcore.steps import STEPS, Step
 from cvcore.techniques import TECHNIQUES, Technique
 from cvcore.words import listed, quoted, shortened
 
@@ -179,13 +180,16 @@ def _catalogued(noun: str, kind: type, catalogue: Mapping[str, type]) -> Storabl
     return Storable(kind, build, lambda value: {each.name: getattr(value, each.name) for each in fields(value)})
 
 
-def model_keywords(model: Model) -> dict[str, Any]:
+def model_keywords(model: Learner) -> dict[str, Any]:
     """Return the keywords that make `model` again from its key."""
-    return dict(model.params)
+    if not isinstance(model, Model):
+        return _plain(model)
+    return model.params | ({"steps": list(model.steps)} if model.steps else {})
 
 
 STORABLE = {
     "technique": _catalogued("technique", Technique, TECHNIQUES),
+    "step": _catalogued("step", Step, STEPS),
     "model": Storable(Model, Model, model_keywords),
 }
 """By the name that tags them in JSON. A class of a later stage, such as `Tuned`, adds itself."""

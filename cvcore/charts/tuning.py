@@ -17,7 +17,7 @@ from cvcore.charts.marks import (
     two_lines,
 )
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
-from cvcore.models import Model
+from cvcore.models import Tunable
 from cvcore.settings import written
 from cvcore.techniques import Splits
 from cvcore.tuning.nested import Nested
@@ -61,9 +61,9 @@ def _values(tuning: Tuning, name: str) -> list[Any]:
     return simplest_first(tuning.best.family, name, tuning.search.grid[name])
 
 
-def _places(tuning: Tuning, name: str, models: list[Model]) -> list[int]:
+def _places(tuning: Tuning, name: str, models: list[Tunable]) -> list[int]:
     values = _values(tuning, name)
-    return [values.index(model.params[name]) for model in models]
+    return [values.index(model.setting(name)) for model in models]
 
 
 def _axis(tuning: Tuning, name: str) -> Spec:

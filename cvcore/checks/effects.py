@@ -68,7 +68,7 @@ def _follow(case: Case, answer: Answer) -> Result:
         if len(problem.y) != len(case.problem.y):
             problem = problem.take(problem.X.index.get_indexer(case.problem.X.index))
     if answer.params and isinstance(learner, Model):
-        learner = Model(learner.key, **{**learner.params, **answer.params})
+        learner = learner.with_params(**answer.params)
     wanted = answer.technique or case.result.technique
     technique = wanted if isinstance(wanted, Technique) else None
     if (rows := _sample(case)) is not None:

@@ -7,6 +7,8 @@ import numpy as np
 
 from cvcore.engine.prepare import Encoded
 from cvcore.models import Learner, Model
+from cvcore.models.preprocessing import encoded_width
+from cvcore.problem import Problem
 from cvcore.runtime.tasks import CORES
 from cvcore.techniques import Splits
 
@@ -29,8 +31,16 @@ class Size:
 
     @classmethod
     def of(cls, data: Encoded, splits: Splits) -> "Size":
-        tested, steady = len(splits.test_rows) / len(splits), not len(data.gappy) and not data.crowded
-        return cls(splits.n_rows, len(splits), tested, data.width, data.n_classes, splits.trains is None, steady)
+        return cls._of(splits, data.width, data.n_classes, steady=not len(data.gappy) and not data.crowded)
+
+    @classmethod
+    def of_problem(cls, problem: Problem, splits: Splits) -> "Size":
+        return cls._of(splits, encoded_width(problem), len(problem.classes), steady=False)
+
+    @classmethod
+    def _of(cls, splits: Splits, width: int, n_classes: int, steady: bool) -> "Size":
+        tested = len(splits.test_rows) / len(splits)
+        return cls(splits.n_rows, len(splits), tested, width, n_classes, splits.trains is None, steady)
 
     @property
     def leave_one_out(self) -> bool:

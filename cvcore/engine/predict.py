@@ -1,8 +1,8 @@
 """Out-of-fold predictions for several models on one set of splits."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,14 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from cvcore.engine.batches import FitCost, Size, batches, refit_seconds
 from cvcore.engine.predictions import Failure, Piece, Predictions
-from cvcore.engine.prepare import check_memory, encode
+from cvcore.engine.prepare import Encoded, Encoding, check_memory, encode
+from cvcore.engine.recognise import Recognised, recognise
 from cvcore.engine.refit import Outcomes, refit_pipelines, refit_prepared
 from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.engine.shortcuts.votes import TREE_WIDTH
 from cvcore.errors import InputError
-from cvcore.models import BASELINE, Learner, Model
-from cvcore.models.model import parts_of
+from cvcore.models import Learner, Model
+from cvcore.models.learner import parts_of
 from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
 from cvcore.runtime.tasks import run_tasks
@@ -34,6 +35,9 @@ MOST_LOCAL_WIDTH = 1_000
 
 Listener = Callable[[Learner, Splits, Sequence[int], Predictions], None]
 """Is told a learner's predictions for some of the folds, as soon as they are known."""
+
+Step = tuple[Callable[[], None], float]
+"""Some of the work, with a guess at its seconds."""
 
 
 class SelfRunning(Learner):
@@ -69,34 +73,43 @@ class _Run:
     ) -> None:
         self.problem, self.splits, self.learners, self.seed = problem, splits, learners, seed
         self.listener = listener
-        self.models = {i: each for i, each in enumerate(learners) if isinstance(each, Model) and _plain(each)}
-        self.data = encode(problem)
-        if any(each.key != BASELINE for each in learners):
-            check_memory(self.data)
-        self.size = Size.of(self.data, splits)
+        self.pipelines = {
+            i: each.pipeline(problem, seed) for i, each in enumerate(learners) if not isinstance(each, SelfRunning)
+        }
+        self.recognised: dict[int, Recognised] = {
+            i: found
+            for i, pipeline in self.pipelines.items()
+            if isinstance(learners[i], Model) and (found := recognise(pipeline, problem))
+        }
+        self.size = Size.of_problem(problem, splits)
         self.pending = np.ones((len(learners), len(splits)), dtype=bool)
         self.pieces: list[list[Piece]] = [[] for _ in learners]
 
-    @cached_property
-    def estimators(self) -> dict[int, Any]:
-        return {i: model.estimator(self.problem, self.seed) for i, model in self.models.items()}
-
-    def steps(self) -> list[tuple[Callable[[], None], float]]:
-        """In order, each with a guess at its time."""
-        steps: list[tuple[Callable[[], None], float]] = []
-        unserved = set(self.models)
-        for shortcut in SHORTCUTS:
-            models = [i for i, model in self.models.items() if shortcut.accepts(model)]
-            if models and shortcut.suits(self.size, len(models)):
-                seconds = shortcut.cost(self.size, len(models)).of(len(self.splits))
-                steps.append((partial(self._shortcut, shortcut, models), seconds if unserved & {*models} else 0))
-                unserved -= {*models}
-        steps.append((self._refit_models, len(self.splits) * self._seconds_per_fold(sorted(unserved))))
+    def steps(self) -> list[Step]:
+        """Return the work in order, each part with a guess at its time."""
+        sharing: dict[Encoding, list[int]] = {}
+        for i, found in self.recognised.items():
+            sharing.setdefault(found.encoding, []).append(i)
+        steps = [step for encoding, models in sharing.items() for step in self._fast_steps(encoding, models)]
         for i, learner in enumerate(self.learners):
-            if i not in self.models:
+            if i not in self.recognised:
                 step = self._let_run if isinstance(learner, SelfRunning) else self._refit_pipeline
-                steps.append((partial(step, i), len(self.splits) * self._seconds_per_fold([i])))
+                steps.append((partial(step, i), len(self.splits) * self._seconds_per_fold([i], self.size)))
         return steps
+
+    def _fast_steps(self, encoding: Encoding, sharing: Sequence[int]) -> Iterator[Step]:
+        """For models whose columns are encoded alike: each shortcut in turn, then a refit of what they leave."""
+        data = encode(self.problem, encoding)
+        size, unserved = Size.of(data, self.splits), set(sharing)
+        check_memory(size.rows, size.width, bool(data.codes) and not encoding.ordinal)
+        for shortcut in SHORTCUTS:
+            models = [i for i in sharing if shortcut.accepts(self.recognised[i])]
+            if models and shortcut.suits(size, len(models)):
+                seconds = shortcut.cost(size, len(models)).of(len(self.splits))
+                yield partial(self._shortcut, shortcut, data, size, models), seconds if unserved & {*models} else 0
+                unserved -= {*models}
+        seconds = len(self.splits) * self._seconds_per_fold(sorted(unserved), size)
+        yield partial(self._refit_prepared, data, size, sharing), seconds
 
     def predictions(self, model: int) -> Predictions:
         pieces = sorted(self.pieces[model], key=lambda piece: piece.folds[0])
@@ -106,46 +119,47 @@ class _Run:
             return joined
         return joined.take(np.argsort(np.repeat(folds, self.splits.test_sizes[folds]), kind="stable"))
 
-    def _seconds_per_fold(self, models: Sequence[int]) -> float:
-        return sum(refit_seconds(self.learners[model], self.size) for model in models)
+    def _seconds_per_fold(self, models: Sequence[int], size: Size) -> float:
+        return sum(refit_seconds(self.learners[model], size) for model in models)
 
-    def _shortcut(self, shortcut: Shortcut, models: Sequence[int]) -> None:
+    def _shortcut(self, shortcut: Shortcut, data: Encoded, size: Size, models: Sequence[int]) -> None:
         models = [model for model in models if self.pending[model].any()]
         if not models:
             return
         folds = np.flatnonzero(self.pending[models].any(axis=0))
-        cost, size = shortcut.cost(self.size, len(models)), self.size
+        cost = shortcut.cost(size, len(models))
         seconds = None if shortcut.fits_estimators else cost.of(len(folds))
         light = size.width <= MOST_LOCAL_WIDTH and cost.per_fold < LIGHT_SECONDS * size.cells
         large = size.cells >= LARGE_CELLS and light
         local = seconds is not None and (seconds < QUICK_SECONDS or large)
-        shared = (shortcut, self.data, self.splits, {model: self.estimators[model] for model in models})
+        shared = (shortcut, data, self.splits, {model: self.recognised[model].estimator for model in models})
         tasks = batches(folds, cost, spread=not local)
         run_tasks(take_shortcut, shared, tasks, seconds=seconds, local=local, finished=self._keep)
 
-    def _refit_models(self) -> None:
+    def _refit_prepared(self, data: Encoded, size: Size, sharing: Sequence[int]) -> None:
         groups: dict[bool, list[int]] = {}
-        for i, estimator in self.estimators.items():
+        for i in sharing:
             if self.pending[i].any():
-                groups.setdefault(_ties_follow_threads(estimator, self.size), []).append(i)
-        for in_turn, models in parts([*groups.items()], [self._seconds_per_fold(each) for each in groups.values()]):
-            estimators = {model: (self.estimators[model], self.models[model].family.scaled) for model in models}
-            self._refit(refit_prepared, (self.data, self.splits, estimators), models, in_turn)
+                groups.setdefault(_ties_follow_threads(self.recognised[i].estimator, size), []).append(i)
+        costs = [self._seconds_per_fold(models, size) for models in groups.values()]
+        for in_turn, models in parts([*groups.items()], costs):
+            estimators = {i: (self.recognised[i].estimator, self.recognised[i].scaled) for i in models}
+            self._refit(refit_prepared, (data, self.splits, estimators), models, size, in_turn)
 
     def _refit_pipeline(self, model: int) -> None:
-        problem = self.problem
-        pipeline = self.learners[model].pipeline(problem, self.seed)
+        problem, pipeline = self.problem, self.pipelines[model]
+        check_memory(self.size.rows, self.size.width, self.size.width > problem.X.shape[1])
         shared = (problem.X, problem.y, problem.classes, self.splits, {model: pipeline})
-        self._refit(refit_pipelines, shared, [model], _ties_follow_threads(pipeline, self.size))
+        self._refit(refit_pipelines, shared, [model], self.size, _ties_follow_threads(pipeline, self.size))
 
     def _refit(
-        self, function: Callable[..., Outcomes], shared: Any, models: Sequence[int], in_turn: bool = False
+        self, function: Callable[..., Outcomes], shared: Any, models: Sequence[int], size: Size, in_turn: bool
     ) -> None:
         """`in_turn` runs one task at a time, which gives it all the threads."""
         folds = np.flatnonzero(self.pending[models].any(axis=0))
         tasks = [
             [(fold, [model for model in models if self.pending[model, fold]]) for fold in batch.tolist()]
-            for batch in batches(folds, FitCost(0, self._seconds_per_fold(models)), spread=not in_turn)
+            for batch in batches(folds, FitCost(0, self._seconds_per_fold(models, size)), spread=not in_turn)
         ]
         for together in parts([[task] for task in tasks] if in_turn else [tasks]):
             for outcomes in run_tasks(function, shared, together, finished=self._keep):
@@ -170,12 +184,6 @@ class _Run:
             self.listener(self.learners[piece.model], self.splits, piece.folds.tolist(), piece.predictions)
 
 
-def _plain(model: Model) -> bool:
-    """Whether it can be fitted on shared arrays of codes: no parameter names a class or column, or spoils its input."""
-    named = any(isinstance(value, Mapping | list | tuple) for value in model.params.values())
-    return not named and not {"constant", "copy_X"} & model.params.keys()
-
-
 def _ties_follow_threads(estimator: Any, size: Size) -> bool:
     """Without a tree, scikit-learn shares blocks of 256 rows among threads, and that decides tied neighbours."""
     if size.width <= TREE_WIDTH or size.rows <= 256:
@@ -187,9 +195,10 @@ def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Spl
     train = splits.train(failure.fold)
     where = f"{learner.title} failed in {splits.label(failure.fold).lower()}"
     if problem.task == "classification" and len(np.unique(problem.outcomes[train])) == 1:
+        remedy = "Start the folds later, with fewer of them" if splits.forward else "Use stratified folds"
         return InputError(
             f"{where}: all its training rows are {quoted(problem.y.iloc[train[0]])}, so there is nothing to tell "
-            "apart. Use stratified folds, or add rows of another class."
+            f"apart. {remedy}, or add rows of another class."
         )
     if isinstance(learner, Model) and "n_neighbors <= n_samples_fit" in failure.cause:
         rows = counted(len(train), "training row")

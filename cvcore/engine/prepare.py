@@ -1,4 +1,7 @@
-"""The pipelines' preprocessing in plain NumPy: columns are encoded once, and each fold is prepared once."""
+"""The pipelines' preprocessing in plain NumPy: columns are encoded once, and each fold is prepared once.
+
+It is used only for a pipeline that `recognise` finds to do the same.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +12,7 @@ import pandas as pd
 import psutil
 
 from cvcore.errors import InputError
-from cvcore.models.preprocessing import MOST_LEVELS, column_kinds
+from cvcore.models.preprocessing import MOST_LEVELS, columns_with_gaps
 from cvcore.problem import Problem
 from cvcore.words import counted
 
@@ -19,15 +22,30 @@ WORKING_COPIES = 5
 """A fit holds about this many copies of its matrix at once."""
 
 
+@dataclass(frozen=True)
+class Encoding:
+    """Which columns a pipeline reads, and how. Pipelines with the same one share their prepared folds."""
+
+    numbers: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    keeps_gaps: bool = False
+    """Whether missing numbers reach the estimator. If not, they are filled with the median."""
+    ordinal: bool = False
+    """Whether a category becomes one column of codes. If not, it is one-hot encoded."""
+
+
 @dataclass(frozen=True, eq=False)
 class Encoded:
+    encoding: Encoding
     numbers: np.ndarray | Sequence[np.ndarray]
     """One row per column, NaN where missing."""
     gappy: np.ndarray
-    """The places in `numbers` that have missing values."""
+    """The places in `numbers` that have missing values to fill."""
     codes: list[np.ndarray]
     """Per category column, each row's place among the sorted values; missing comes last."""
     levels: list[int]
+    has_missing: list[bool]
+    """Per category column, whether its last level stands for missing."""
     outcomes: np.ndarray
     n_classes: int
     row_major: bool
@@ -35,7 +53,8 @@ class Encoded:
 
     @cached_property
     def width(self) -> int:
-        return len(self.numbers) + sum(min(count, MOST_LEVELS) for count in self.levels)
+        most = 1 if self.encoding.ordinal else MOST_LEVELS
+        return len(self.numbers) + sum(min(count, most) for count in self.levels)
 
     @cached_property
     def crowded(self) -> list[int]:
@@ -51,21 +70,24 @@ class Encoded:
                 column.take(rows, out=target, mode="clip")
 
 
-def encode(problem: Problem) -> Encoded:
-    X = problem.X
-    names, categories = column_kinds(X)
-    numbers: np.ndarray | list[np.ndarray]
-    if len(X) >= LONG_COLUMN:
-        numbers = [X[name].to_numpy(dtype=float) for name in names]
-        gappy = np.flatnonzero([np.isnan(column).any() for column in numbers])
-    else:
-        numbers = np.ascontiguousarray((X[names] if categories else X).to_numpy(dtype=float).T)
-        gappy = np.flatnonzero(np.isnan(numbers).any(axis=1))
-    coded = [_sorted_codes(X[name]) for name in categories]
+def encode(problem: Problem, encoding: Encoding) -> Encoded:
+    """Return the columns as arrays. Nothing is learned from them yet."""
+    X, names, gaps = problem.X, list(encoding.numbers), columns_with_gaps(problem)
+    numbers: np.ndarray | list[np.ndarray] = np.empty((0, len(X)))
+    row_major = False
+    if names:
+        chosen = X if names == X.columns.tolist() else X[names]
+        row_major = not np.asarray(chosen.take([0, 0])).flags.f_contiguous
+        if len(X) >= LONG_COLUMN:
+            numbers = [X[name].to_numpy(dtype=float) for name in names]
+        else:
+            numbers = np.ascontiguousarray(chosen.to_numpy(dtype=float).T)
+    gappy = np.flatnonzero([name in gaps and not encoding.keeps_gaps for name in names])
+    coded = [_sorted_codes(X[name]) for name in encoding.categories]
     codes, levels = [each for each, _ in coded], [count for _, count in coded]
-    some = X.take([0, 0])
-    row_major = not np.asarray(some[names] if categories else some).flags.f_contiguous
-    return Encoded(numbers, gappy, codes, levels, problem.outcomes, len(problem.classes), row_major)
+    has_missing = [name in gaps for name in encoding.categories]
+    outcomes, n_classes = problem.outcomes, len(problem.classes)
+    return Encoded(encoding, numbers, gappy, codes, levels, has_missing, outcomes, n_classes, row_major)
 
 
 def _sorted_codes(column: pd.Series) -> tuple[np.ndarray, int]:
@@ -75,25 +97,25 @@ def _sorted_codes(column: pd.Series) -> tuple[np.ndarray, int]:
     return ranks[codes], len(values) + int(codes.min() < 0)
 
 
-def check_memory(data: Encoded) -> None:
-    n_rows = len(data.outcomes)
-    needed, installed = WORKING_COPIES * 8 * n_rows * data.width, psutil.virtual_memory().total
+def check_memory(n_rows: int, width: int, one_hot: bool) -> None:
+    """Refuse a matrix that a fit could not hold in this computer's memory."""
+    needed, installed = WORKING_COPIES * 8 * n_rows * width, psutil.virtual_memory().total
     if needed > installed:
-        spread = ", once each category value has a column of its own," if data.codes else ""
+        spread = ", once each category value has a column of its own," if one_hot else ""
         raise InputError(
-            f"{counted(n_rows, 'row')} by {counted(data.width, 'column')}{spread} need about {needed / 1e9:,.1f} GB "
+            f"{counted(n_rows, 'row')} by {counted(width, 'column')}{spread} need about {needed / 1e9:,.1f} GB "
             f"of memory, and this computer has {installed / 1e9:,.1f} GB. Use fewer rows, or leave out columns"
-            + (", first those with many different values." if data.codes else ".")
+            + (", first those with many different values." if one_hot else ".")
         )
 
 
 def prepare(data: Encoded, train: np.ndarray, test: np.ndarray, scaled: bool) -> tuple[np.ndarray, np.ndarray]:
     """The training and test matrices of one fold. Everything is learned from the training rows."""
     fills = [median_of(data.numbers[column][train]) for column in data.gappy]
-    places = [
-        one_hot_places(np.bincount(codes[train], minlength=count))
-        for codes, count in zip(data.codes, data.levels, strict=True)
-    ]
+    counts = [np.bincount(codes[train], minlength=n) for codes, n in zip(data.codes, data.levels, strict=True)]
+    places = list(
+        map(_ordinal_codes, counts, data.has_missing) if data.encoding.ordinal else map(one_hot_places, counts)
+    )
     seen, unseen = (spread_out(data, rows, fills, places) for rows in (train, test))
     if scaled:
         seen = np.asfortranarray(seen) if data.row_major else seen
@@ -104,14 +126,16 @@ def prepare(data: Encoded, train: np.ndarray, test: np.ndarray, scaled: bool) ->
 def spread_out(
     data: Encoded, rows: np.ndarray, fills: Iterable[float], places: Sequence[np.ndarray], spare: int = 0
 ) -> np.ndarray:
-    """One row per column: the numbers with their gaps filled, a flag per category value, and `spare` blank ones."""
-    start, widths = len(data.numbers), [int(place.max()) + 1 for place in places]
+    """Return one row per column: the numbers with their gaps filled, the encoded categories, and `spare` blank ones."""
+    ordinal = data.encoding.ordinal
+    start, widths = len(data.numbers), [1 if ordinal else int(place.max()) + 1 for place in places]
     columns = np.empty((start + sum(widths) + spare, len(rows)))
     data.copy_numbers(rows, columns[:start])
     for column, fill in zip(data.gappy, fills, strict=True):
         columns[column, np.isnan(columns[column])] = fill
     for codes, place, width in zip(data.codes, places, widths, strict=True):
-        columns[start : start + width] = place.take(codes.take(rows)) == np.arange(width, dtype=np.int8)[:, None]
+        placed = place.take(codes.take(rows))
+        columns[start : start + width] = placed if ordinal else placed == np.arange(width, dtype=np.int8)[:, None]
         start += width
     return columns
 
@@ -134,6 +158,14 @@ def one_hot_places(counts: np.ndarray) -> np.ndarray:
         places[:] = len(own)
     places[own] = np.arange(len(own))
     return places
+
+
+def _ordinal_codes(counts: np.ndarray, has_missing: bool) -> np.ndarray:
+    """For each category value, its rank among those that the training rows show; NaN for the rest and for missing."""
+    codes = np.where(counts > 0, np.cumsum(counts > 0) - 1.0, np.nan)
+    if has_missing:
+        codes[-1] = np.nan
+    return codes
 
 
 def _scale(seen: np.ndarray, unseen: np.ndarray) -> None:

@@ -19,7 +19,7 @@ from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, prepare
-from cvcore.models.model import parts_of
+from cvcore.models.learner import parts_of
 from cvcore.techniques import Splits
 
 LOWEST_MARGIN = float(np.finfo(np.float32).min)

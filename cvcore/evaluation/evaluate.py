@@ -9,7 +9,7 @@ from cvcore.engine import predict
 from cvcore.engine.finished_folds import announce
 from cvcore.engine.splitting import split
 from cvcore.errors import InputError, public
-from cvcore.models import Learner, Model, as_learners, models_for
+from cvcore.models import Learner, Model, as_learners, default_model
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
 from cvcore.scoring import BASELINE, FoldPredictions, Result
@@ -32,7 +32,7 @@ def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: 
     SEED.check("seed", seed)
     technique = as_technique(technique, problem)
     empty = Result(problem, technique, split(technique, problem, seed), seed, {})
-    return with_models(empty, models_for(problem.task)[0] if models is None else models)
+    return with_models(empty, default_model(problem.task) if models is None else models)
 
 
 @public

@@ -1,7 +1,5 @@
 """The models on offer. A new one is one more entry."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -18,42 +16,12 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from cvcore.models.preprocessing import column_kinds, encoded_width
+from cvcore.models.family import Family
+from cvcore.models.preprocessing import Preprocessing, columns_of, encoded_width
 from cvcore.problem import Problem, Task
 from cvcore.settings import Setting
 
 BASELINE = "baseline"
-
-
-@dataclass(frozen=True)
-class Family:
-    title: str
-    about: str
-    classifier: type | None = None
-    regressor: type | None = None
-    scaled: bool = True
-    settings: Mapping[str, Setting] = field(default_factory=dict)
-    """By scikit-learn's parameter names. `settings_for` has the defaults that a given problem gets."""
-    search: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
-    """Values worth trying, each from the simplest model to the most flexible."""
-    presets: Callable[[Problem], dict[str, Any]] = lambda problem: {}
-    """Where we depart from scikit-learn's defaults."""
-    unit_free: Callable[[dict[str, Any]], dict[str, Any] | None] = lambda params: None
-    """For a regressor whose parameters are in the target's units: those to use on a standardised target, if any."""
-    extrapolates: Callable[[Mapping[str, Any]], bool] = lambda params: False
-    """Whether, with these parameters, its answers can run far past the targets that it was trained on."""
-    seconds: Callable[[int, int], float] = lambda rows, cells: 1e-3 + 5e-8 * cells
-    """One fit, to within a factor of ten or so. It only sizes tasks: the estimate that users see is measured."""
-
-    def settings_for(self, problem: Problem) -> dict[str, Setting]:
-        presets = self.presets(problem)
-        own = {name: replace(each, default=presets.get(name, each.default)) for name, each in self.settings.items()}
-        weighs = problem.task == "classification" and self.classifier and hasattr(self.classifier(), "class_weight")
-        return own | ({"class_weight": CLASS_WEIGHT} if weighs else {})
-
-    def estimator_class(self, task: Task) -> type | None:
-        return self.classifier if task == "classification" else self.regressor
-
 
 MOST_NEWTON_WEIGHTS = 300
 """Past this many coefficients, factoring the Hessian costs more than iterating."""
@@ -63,9 +31,6 @@ FLEXIBILITY = Setting("Flexibility", 1.0, "Higher follows the training rows more
 PENALTY = Setting("Penalty", 1.0, "Higher pulls the weights towards zero (alpha).", POWERS)
 DEPTH = Setting("Depth", None, "The most questions in a row (max_depth).", (*range(1, 11), 12, 15, 20, None))
 LEAF = Setting("Smallest leaf", 1, "The fewest rows behind one answer (min_samples_leaf).", (1, 2, 5, 10, 20, 50))
-CLASS_WEIGHT = Setting(
-    "Class weights", None, "Balanced makes a rare class count as much (class_weight).", (None, "balanced"), unset="none"
-)
 TREES = Setting("Trees", 100, "More trees take longer.", (10, 25, 50, 100, 200, 500))
 
 
@@ -83,7 +48,7 @@ MODELS: dict[str, Family] = {
         "Ignores the features and always gives the commonest class, or the average.",
         DummyClassifier,
         DummyRegressor,
-        scaled=False,
+        preprocessing=None,
     ),
     "logistic": Family(
         "Logistic regression",
@@ -113,7 +78,7 @@ MODELS: dict[str, Family] = {
         },
         search={"var_smoothing": (1.0, 0.1, 0.01, 1e-3, 1e-6, 1e-9)},
         # A category that one class never shows has no spread there, and would overrule every other feature.
-        presets=lambda problem: {"var_smoothing": 0.1} if column_kinds(problem.X)[1] else {},
+        presets=lambda problem: {"var_smoothing": 0.1} if columns_of(problem).categories else {},
     ),
     "ridge": Family(
         "Ridge regression",
@@ -157,6 +122,7 @@ MODELS: dict[str, Family] = {
             "weights": Setting("Votes", "uniform", "Equal, or more for nearer rows.", ("uniform", "distance")),
         },
         search={"n_neighbors": (51, 25, 15, 9, 5, 3, 1)},
+        least_rows=lambda params: params.get("n_neighbors"),
         seconds=lambda rows, cells: 1e-3 + (5e-8 + 1e-11 * rows) * cells,
     ),
     "svm": Family(
@@ -178,7 +144,7 @@ MODELS: dict[str, Family] = {
         "Asks a series of yes-or-no questions about the features.",
         DecisionTreeClassifier,
         DecisionTreeRegressor,
-        scaled=False,
+        preprocessing=Preprocessing(scale=False),
         settings={"max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"max_depth": (1, 2, 3, 4, 6, 8, 12, None)},
         seconds=lambda rows, cells: 1e-3 + 2e-7 * cells,
@@ -188,7 +154,7 @@ MODELS: dict[str, Family] = {
         "Averages many trees, each grown on a random draw of the rows.",
         RandomForestClassifier,
         RandomForestRegressor,
-        scaled=False,
+        preprocessing=Preprocessing(scale=False),
         settings={"n_estimators": TREES, "max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"max_depth": (3, 8, None), "n_estimators": (25, 50, 100)},
         seconds=lambda rows, cells: 0.05 + 1e-5 * cells,
@@ -198,7 +164,7 @@ MODELS: dict[str, Family] = {
         "Adds small trees one by one, each correcting those before it.",
         HistGradientBoostingClassifier,
         HistGradientBoostingRegressor,
-        scaled=False,
+        preprocessing=Preprocessing(scale=False),
         settings={
             "max_iter": TREES,
             "learning_rate": Setting("Step size", 0.1, "How much each tree corrects (learning_rate).", POWERS[2:7]),
@@ -212,6 +178,20 @@ MODELS: dict[str, Family] = {
 }
 
 
+def default_model(task: Task) -> str:
+    """Return the key of the model that is used unless another is chosen."""
+    return _suiting(task)[0]
+
+
 def models_for(task: Task) -> list[str]:
-    """The keys that suit a task, without the baseline. The first is the default."""
-    return [key for key, family in MODELS.items() if key != BASELINE and family.estimator_class(task)]
+    """Return the keys that suit a task and can be used on this computer, the default first, without the baseline."""
+    return [key for key in _suiting(task) if not MODELS[key].unavailable(task)]
+
+
+def unavailable_models(task: Task) -> dict[str, str]:
+    """Return the keys that suit a task but whose package cannot be imported, each with the cause and the remedy."""
+    return {key: reason for key in _suiting(task) if (reason := MODELS[key].unavailable(task))}
+
+
+def _suiting(task: Task) -> list[str]:
+    return [key for key, family in MODELS.items() if key != BASELINE and family.suits(task)]

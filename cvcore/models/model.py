@@ -1,61 +1,49 @@
-"""A model with its parameters, as a value."""
+"""A catalogue model with its parameters and steps, as a value."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Self
 
-import numpy as np
-from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
+from sklearn.base import BaseEstimator
 from sklearn.compose import TransformedTargetRegressor
+from sklearn.ensemble import VotingClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from cvcore.errors import InputError, public
-from cvcore.models.catalogue import MODELS, Family, models_for
-from cvcore.models.preprocessing import preprocessing
+from cvcore.models.catalogue import MODELS, models_for
+from cvcore.models.family import Family
+from cvcore.models.learner import Tunable, defaults_of, plain, with_any_labels
+from cvcore.models.preprocessing import Preprocessing
+from cvcore.models.versions import as_installed
 from cvcore.problem import Problem
+from cvcore.steps import PCA, ColumnStep, LogTarget, Step, as_steps
 from cvcore.words import listed, quoted
 
 
-class Learner(ABC):
-    """Anything that can be evaluated."""
-
-    key: str
-
-    @property
-    def title(self) -> str:
-        return self.key
-
-    @property
-    def details(self) -> str:
-        """What tells it from another learner with the same key."""
-        return ""
-
-    @property
-    def extrapolates(self) -> bool:
-        """Whether its answers can run far past the targets that it was trained on."""
-        return False
-
-    @abstractmethod
-    def pipeline(self, problem: Problem, seed: int) -> BaseEstimator:
-        """The unfitted scikit-learn equivalent, for `problem.X`."""
-
-
 @dataclass(frozen=True, init=False, eq=False)
-class Model(Learner):
-    """A catalogue key, with any of scikit-learn's parameters for that estimator."""
+class Model(Tunable):
+    """A model from the catalogue, with its settings.
+
+    Parameters
+    ----------
+    key : str
+        Such as "logistic", "ridge" or "lightgbm". `cvcore.models.models_for(task)` lists them.
+    steps : list of steps, optional
+        From `cvcore.steps`. They are learned inside each fold.
+    **params
+        Any parameters of the underlying estimator, by its own names.
+    """
 
     key: str
     params: dict[str, Any]
+    steps: tuple[Step, ...]
 
     @public
-    def __init__(self, key: str, **params: Any) -> None:
+    def __init__(self, key: str, *, steps: Any = (), **params: Any) -> None:
         if not isinstance(key, str) or key not in MODELS:
             raise InputError(f"There is no model {quoted(key)}. Choose {listed(MODELS, len(MODELS), 'or')}.")
-        object.__setattr__(self, "key", key)
-        object.__setattr__(self, "params", dict(sorted(params.items())))
+        vars(self).update(key=key, params=dict(sorted(params.items())), steps=as_steps(steps))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Model) and self._identity == other._identity
@@ -66,110 +54,105 @@ class Model(Learner):
     @cached_property
     def _identity(self) -> str:
         """As written, because to scikit-learn 1 is a count and 1.0 a share."""
-        return repr((self.key, {name: plain(value) for name, value in self.params.items()}))
+        return repr((self.key, {name: plain(value) for name, value in self.params.items()}, self.steps))
 
     @property
     def family(self) -> Family:
-        return MODELS[self.key]
+        """Its catalogue entry, with the settings of its steps added."""
+        family = MODELS[self.key]
+        labels = {name: each for step in self.steps for name, each in step.settings.items()}
+        return replace(family, settings={**family.settings, **labels}) if labels else family
 
     @property
     def title(self) -> str:
-        return self.family.title
+        title = MODELS[self.key].title
+        return f"{title} with {listed(step.in_words for step in self.steps)}" if self.steps else title
 
     @property
     def details(self) -> str:
-        return ", ".join(f"{name}={value}" for name, value in self.params.items())
+        return ", ".join([*(f"{name}={value}" for name, value in self.params.items()), *map(repr, self.steps)])
 
     @property
     def extrapolates(self) -> bool:
         return self.family.extrapolates(self.params)
 
+    @property
+    def least_rows(self) -> int:
+        needs = [self.family.least_rows(self.params), *(s.n_components for s in self.steps if isinstance(s, PCA))]
+        return max([1, *(count for count in map(plain, needs) if isinstance(count, int))])
+
+    @property
+    def preprocessing(self) -> Preprocessing | None:
+        """What is done to the columns before its steps: the catalogue's, or plain numbers if a step needs those."""
+        own, steps = self.family.preprocessing, [step for step in self.steps if isinstance(step, ColumnStep)]
+        if not steps:
+            return own
+        own = own or Preprocessing()
+        scale = own.scale or any(step.needs_scaling for step in steps)
+        return replace(own, impute=True, scale=scale, categories="one-hot")
+
+    def setting(self, name: str) -> Any:
+        return next((step.params for step in self.steps if name in step.params), self.params)[name]
+
+    def with_params(self, **params: Any) -> Self:
+        """Return a copy with these settings changed. One that a step has, such as `k`, changes that step."""
+        steps = [
+            replace(step, **{name: params.pop(name) for name in step.params if name in params}) for step in self.steps
+        ]
+        return type(self)(self.key, steps=steps, **self.params | params)
+
+    def pipeline(self, problem: Problem, seed: int) -> BaseEstimator:
+        preparing = self.preprocessing.steps(problem) if self.preprocessing else []
+        own = [(step.key, step.transformer(problem, seed)) for step in self.steps if isinstance(step, ColumnStep)]
+        return Pipeline([*preparing, *own, ("model", self.estimator(problem, seed))])
+
     def estimator(self, problem: Problem, seed: int) -> BaseEstimator:
-        """The last step of the pipeline."""
-        kind = self.family.estimator_class(problem.task)
-        if kind is None:
+        """Return the last step of the pipeline."""
+        family, kind = self.family, self._estimator_class(problem)
+        params = {"random_state": seed} if "random_state" in _parameter_names(kind) else {}
+        if self.preprocessing and (positions := self.preprocessing.category_positions(problem)):
+            params |= family.native_categories(positions, positions[0])
+        params |= family.presets(problem) | self.params
+        unit_free = family.unit_free(params) if problem.task == "regression" else None
+        estimator = kind(
+            **dict(as_installed(kind, *each) for each in (params if unit_free is None else unit_free).items())
+        )
+        if unit_free is not None:
+            estimator = TransformedTargetRegressor(estimator, transformer=StandardScaler())
+        if family.numbered_classes and problem.task == "classification":
+            estimator = with_any_labels(estimator)
+        for step in self.steps:
+            if isinstance(step, LogTarget):
+                estimator = step.wrap(estimator, problem)
+        return estimator
+
+    def pipeline_parameter(self, problem: Problem, name: str, value: Any) -> tuple[str, Any]:
+        for step in self.steps:
+            if name in step.params:
+                return f"{step.key}__{name}", value
+        path, estimator = "model__", self.estimator(problem, 0)
+        while isinstance(estimator, TransformedTargetRegressor | VotingClassifier):
+            voting = isinstance(estimator, VotingClassifier)
+            part, estimator = estimator.estimators[0] if voting else ("regressor", estimator.regressor)
+            path += f"{part}__"
+        name, value = as_installed(type(estimator), name, value)
+        return path + name, value
+
+    def _estimator_class(self, problem: Problem) -> type:
+        family = self.family
+        if not family.suits(problem.task):
             others = listed(models_for(problem.task), len(MODELS), "or")
-            raise InputError(f"{self.title} is not a model for {problem.task}. Choose {others}.")
+            raise InputError(f"{family.title} is not a model for {problem.task}. Choose {others}.")
+        kind = family.estimator_class(problem.task)
         known = _parameter_names(kind)
         if unknown := [name for name in self.params if name not in known]:
             raise InputError(
-                f"{self.title} has no parameter {quoted(unknown[0])}. Use {listed(known, len(known), 'or')}."
+                f"{family.title} has no parameter {quoted(unknown[0])}. Use {listed(known, len(known), 'or')}."
             )
-        seeded = {"random_state": seed} if "random_state" in known else {}
-        params = seeded | self.family.presets(problem) | self.params
-        if problem.task == "regression" and (unit_free := self.family.unit_free(params)) is not None:
-            return TransformedTargetRegressor(kind(**unit_free), transformer=StandardScaler())
-        return kind(**params)
-
-    def prefix(self, problem: Problem) -> str:
-        """What goes before a parameter's name to set it on `pipeline`."""
-        wrapped = isinstance(self.estimator(problem, 0), TransformedTargetRegressor)
-        return "model__regressor__" if wrapped else "model__"
-
-    def pipeline(self, problem: Problem, seed: int) -> Pipeline:
-        return Pipeline([*preprocessing(problem, self.family.scaled), ("model", self.estimator(problem, seed))])
-
-
-def parts_of(estimator: BaseEstimator) -> list[Any]:
-    """The estimator, and everything that it is built from."""
-    return [estimator, *estimator.get_params().values()]
-
-
-def plain(value: Any) -> Any:
-    """NumPy's numbers and arrays as Python's."""
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+        return kind
 
 
 @cache
 def _parameter_names(kind: type) -> list[str]:
-    return list(kind().get_params(deep=False))
-
-
-class Custom(Learner):
-    """A scikit-learn estimator. It gets imputed and encoded columns, unscaled; a Pipeline gets them raw."""
-
-    def __init__(self, source: BaseEstimator) -> None:
-        self.source = source
-        self.key = type(source).__name__
-
-    @property
-    def details(self) -> str:
-        return " ".join(repr(self.source).partition("(")[2].removesuffix(")").split())
-
-    @property
-    def extrapolates(self) -> bool:
-        return any(type(part).__module__.startswith("sklearn.linear_model") for part in parts_of(self.source))
-
-    def pipeline(self, problem: Problem, seed: int) -> Pipeline:
-        try:
-            suits = (is_classifier if problem.task == "classification" else is_regressor)(self.source)
-            estimator = clone(self.source)
-        except (TypeError, AttributeError, RuntimeError) as error:
-            raise InputError(f"{self.key} is not put together as scikit-learn needs. Correct this: {error}") from error
-        if not suits:
-            raise InputError(f"{self.key} is not a model for {problem.task}. Give one that is, or change the task.")
-        unseeded = [
-            name for name, value in estimator.get_params().items() if name.endswith("random_state") and value is None
-        ]
-        estimator.set_params(**dict.fromkeys(unseeded, seed))
-        if isinstance(estimator, Pipeline):
-            return estimator
-        if isinstance(getattr(estimator, "estimator", None), Pipeline):  # a search over a pipeline
-            return Pipeline([("model", estimator)])
-        return Pipeline([*preprocessing(problem, scaled=False), ("model", estimator)])
-
-
-def as_learners(models: Any) -> list[Learner]:
-    """From one model or several."""
-    several = isinstance(models, Iterable) and not isinstance(models, str | Mapping | BaseEstimator)
-    return [_as_learner(model) for model in (models if several else [models])]
-
-
-def _as_learner(model: Any) -> Learner:
-    if isinstance(model, Learner):
-        return model
-    if isinstance(model, str):
-        return Model(model)
-    if isinstance(model, BaseEstimator):
-        return Custom(model)
-    raise InputError(f"{quoted(model)} is not a model. Give a key, a Model, a Tuned or a scikit-learn estimator.")
+    # XGBoost names most of its parameters only in get_params, and CatBoost only in its signature.
+    return sorted({*kind().get_params(deep=False), *defaults_of(kind)})

@@ -1,13 +1,13 @@
 """The GridSearchCV that makes the same choices as our search."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
-import numpy as np
 from sklearn import metrics
 from sklearn.model_selection import GridSearchCV
 
-from cvcore.models import Model
+from cvcore.models import Tunable
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.tuning.inner import InnerFolds
@@ -19,21 +19,39 @@ RESPONSE_METHODS = {
 }
 
 
+def candidates_of(base: Tunable, grid: Mapping[str, Sequence[Any]]) -> list[Tunable]:
+    """Return `base` with each combination of the grid's values, the last name varying fastest."""
+    return [base.with_params(**dict(zip(grid, values, strict=True))) for values in product(*grid.values())]
+
+
 def grid_search(
-    base: Model, grid: Mapping[str, Sequence[Any]], folds: InnerFolds, regular: bool, n_rows: int
+    base: Tunable, grid: Mapping[str, Sequence[Any]], folds: InnerFolds, regular: bool, n_rows: int
 ) -> GridSearchCV:
-    """Without the values that need more than `n_rows` training rows."""
-    first = Model(base.key, **base.params, **{name: values[0] for name, values in grid.items()})
-    prefix = first.prefix(folds.problem)
+    """Return the unfitted search, without the values that need more than `n_rows` training rows."""
+    problem = folds.problem
+    first = base.with_params(**{name: values[0] for name, values in grid.items()})
+    least = min(candidates_of(base, grid), key=lambda each: each.least_rows)
+    lists: dict[str, list[Any]] = {}
+    for name, values in grid.items():
+        for value in values:
+            if least.with_params(**{name: value}).least_rows <= n_rows:
+                parameter, translated = first.pipeline_parameter(problem, name, value)
+                lists.setdefault(parameter, []).append(translated)
     return GridSearchCV(
-        first.pipeline(folds.problem, folds.seed),
-        {
-            prefix + name: [value for value in values if least_rows(Model(base.key, **{name: value})) <= n_rows]
-            for name, values in grid.items()
-        },
-        scoring=_scorer(folds.metric, folds.problem),
+        first.pipeline(problem, folds.seed),
+        _in_order(lists),
+        scoring=_scorer(folds.metric, problem),
         cv=folds.plain() if regular else folds,
     )
+
+
+def _in_order(lists: dict[str, list[Any]]) -> Any:
+    """GridSearchCV sorts a grid by its names and takes the first of the best, so another order must be spelled out."""
+    if list(lists) == sorted(lists):
+        return lists
+    name, *others = lists
+    rest = _in_order({other: lists[other] for other in others})
+    return [{name: [value], **part} for value in lists[name] for part in (rest if isinstance(rest, list) else [rest])]
 
 
 def _scorer(metric: Metric, problem: Problem) -> Any:
@@ -52,9 +70,3 @@ def _scorer(metric: Metric, problem: Problem) -> Any:
     return metrics.make_scorer(
         metric.sklearn_function, response_method=asked, greater_is_better=metric.higher_is_better, **options
     )
-
-
-def least_rows(model: Model) -> int:
-    """The smallest training set that the model can answer from."""
-    neighbours = model.params.get("n_neighbors", 1)
-    return int(neighbours) if isinstance(neighbours, int | np.integer) else 1

@@ -13,14 +13,14 @@ from sklearn.model_selection import GridSearchCV
 from cvcore.engine import predict
 from cvcore.engine.predict import rough_seconds
 from cvcore.errors import InputError
-from cvcore.models import Model
+from cvcore.models import Tunable
 from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
 from cvcore.runtime.tasks import CORES
 from cvcore.scoring import FoldPredictions, Metric
 from cvcore.techniques import Splits
 from cvcore.techniques.splits import Pair
-from cvcore.tuning.grid_search import grid_search, least_rows
+from cvcore.tuning.grid_search import grid_search
 from cvcore.tuning.inner import InnerFolds
 from cvcore.words import counted
 
@@ -33,10 +33,10 @@ ROUND_SECONDS = 0.5
 class Search:
     """What was tried and chosen inside each training set."""
 
-    base: Model
+    base: Tunable
     """With the parameters that are not searched."""
     grid: Mapping[str, tuple[Any, ...]]
-    candidates: Sequence[Model]
+    candidates: Sequence[Tunable]
     """In GridSearchCV's order."""
     folds: InnerFolds
     regular: bool
@@ -68,12 +68,14 @@ class Search:
     @property
     def settings(self) -> pd.DataFrame:
         """One row per candidate, one column per searched parameter."""
-        return pd.DataFrame([{name: each.params[name] for name in self.grid} for each in self.candidates], dtype=object)
+        return pd.DataFrame(
+            [{name: each.setting(name) for name in self.grid} for each in self.candidates], dtype=object
+        )
 
     def pipeline(self, problem: Problem, seed: int) -> GridSearchCV:
         """The unfitted search that makes the same choices from the same training sets."""
         tried = np.any([np.isfinite(scores[:, 0]) for scores in self.scores], axis=0)
-        n_rows = max(least_rows(each) for each in compress(self.candidates, tried))
+        n_rows = max(each.least_rows for each in compress(self.candidates, tried))
         return grid_search(self.base, self.grid, self.folds, self.regular, n_rows)
 
 
@@ -87,7 +89,7 @@ class _Nest:
     """The candidates that have rows enough."""
 
 
-def rounds(candidates: Sequence[Model], folds: InnerFolds, outer: Splits) -> list[range]:
+def rounds(candidates: Sequence[Tunable], folds: InnerFolds, outer: Splits) -> list[range]:
     """Outer folds to search together: enough to share work and fill the cores, but few, so that they finish in turn."""
     if len(outer) == 1:
         return [range(1)]
@@ -99,7 +101,7 @@ def rounds(candidates: Sequence[Model], folds: InnerFolds, outer: Splits) -> lis
 
 
 def run_search(
-    base: Model, grid: Mapping[str, tuple[Any, ...]], candidates: Sequence[Model], folds: InnerFolds, outer: Splits
+    base: Tunable, grid: Mapping[str, tuple[Any, ...]], candidates: Sequence[Tunable], folds: InnerFolds, outer: Splits
 ) -> Search:
     nests = [_nest(folds, train, candidates) for train, _ in outer]
     found = []
@@ -110,7 +112,7 @@ def run_search(
 
 
 def _try(
-    nests: Sequence[_Nest], candidates: Sequence[Model], folds: InnerFolds
+    nests: Sequence[_Nest], candidates: Sequence[Tunable], folds: InnerFolds
 ) -> tuple[list[np.ndarray], np.ndarray, float]:
     """All their inner folds in one call, so that the engine can share work between folds and candidates."""
     fitting, metric = list(nests[0].fitting), folds.metric
@@ -129,15 +131,15 @@ def _try(
     return tables, np.array(best), sum(each.seconds for each in made)
 
 
-def _nest(folds: InnerFolds, rows: np.ndarray, candidates: Sequence[Model]) -> _Nest:
+def _nest(folds: InnerFolds, rows: np.ndarray, candidates: Sequence[Tunable]) -> _Nest:
     rows = rows.astype(np.int32)
     pairs, regular = folds.within(rows)
     smallest = min(len(train) for train, _ in pairs)
-    fitting = tuple(i for i, each in enumerate(candidates) if least_rows(each) <= smallest)
+    fitting = tuple(i for i, each in enumerate(candidates) if each.least_rows <= smallest)
     if not fitting:
         raise InputError(
             f"Every setting needs more than the {counted(smallest, 'training row')} of the smallest inner fold. "
-            "Try fewer neighbours."
+            "Try fewer neighbours or components."
         )
     return _Nest([(rows[train], rows[test]) for train, test in pairs], regular, fitting)
 

@@ -7,8 +7,8 @@ from numbers import Real
 from typing import Any
 
 from cvcore.errors import InputError
-from cvcore.models import Family, Model
-from cvcore.models.catalogue import CLASS_WEIGHT
+from cvcore.models import Family, Tunable
+from cvcore.models.family import CLASS_WEIGHT
 from cvcore.settings import written
 from cvcore.words import listed, quoted
 
@@ -20,12 +20,12 @@ def label_of(family: Family, name: str) -> str:
     return family.settings[name].label if name in family.settings else name.replace("_", " ").capitalize()
 
 
-def described(model: Model, names: Iterable[str]) -> str:
+def described(model: Tunable, names: Iterable[str]) -> str:
     """'depth = 3 and trees = 50'."""
     settings = {"class_weight": CLASS_WEIGHT, **model.family.settings}
     unset = {name: each.unset.lower() for name, each in settings.items()}
     return listed(
-        f"{label_of(model.family, name).lower()} = {written(model.params[name], unset.get(name, 'none'))}"
+        f"{label_of(model.family, name).lower()} = {written(model.setting(name), unset.get(name, 'none'))}"
         for name in names
     )
 
@@ -42,10 +42,10 @@ def _size(value: Any) -> float:
     return math.inf if value is None else value
 
 
-def flexibility(model: Model, grid: Mapping[str, Sequence[Any]]) -> float:
+def flexibility(model: Tunable, grid: Mapping[str, Sequence[Any]]) -> float:
     """Lowest for the simplest setting of a grid."""
     return sum(
-        simplest_first(model.family, name, values).index(model.params[name]) / len(values)
+        simplest_first(model.family, name, values).index(model.setting(name)) / len(values)
         for name, values in grid.items()
     )
 

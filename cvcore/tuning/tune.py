@@ -8,7 +8,7 @@ import pandas as pd
 from cvcore.errors import InputError, public
 from cvcore.evaluation.evaluate import SEED, evaluate
 from cvcore.evaluation.training import with_training
-from cvcore.models import Model
+from cvcore.models import Tunable
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
 from cvcore.scoring import BASELINE, Metric, Result
@@ -29,15 +29,15 @@ class Tuning:
     search: Search
     table: pd.DataFrame
     """A row per setting: its parameters, score, standard_error and, if one parameter varies, training."""
-    best: Model
-    simplest: Model
+    best: Tunable
+    simplest: Tunable
     """Of the settings within one standard error of the best."""
 
     @property
     def metric(self) -> Metric:
         return self.search.metric
 
-    def described(self, model: Model) -> str:
+    def described(self, model: Tunable) -> str:
         return described(model, self.search.grid)
 
     @property
@@ -58,8 +58,8 @@ class Tuning:
         worthwhile = self.table.standard_error[self.search.chosen[0]] / 4
         edges = []
         for name, values in self.search.grid.items():
-            value, ordered = self.best.params[name], simplest_first(family, name, values)
-            others = scores[[each.params[name] != value for each in self.search.candidates]]
+            value, ordered = self.best.setting(name), simplest_first(family, name, values)
+            others = scores[[each.setting(name) != value for each in self.search.candidates]]
             at_end = name in family.search and len(values) > 2 and value in (ordered[0], ordered[-1])
             # Nothing lies beyond no limit, or below one neighbour or one question.
             room = value is not None and not (isinstance(value, int) and value == 1)
@@ -69,7 +69,7 @@ class Tuning:
             return ""
         return f"The best value for {listed(edges)} is at the end of those tried: add some beyond it."
 
-    def test(self, model: Model | None = None) -> Result:
+    def test(self, model: Tunable | None = None) -> Result:
         """Retrain the best setting, or another, on all the searched rows, and score it on the rows set aside."""
         return evaluate(self.problem, model or self.best, self.aside, self.search.folds.seed)
 

@@ -1,9 +1,8 @@
 """A model that chooses its own settings inside each training set."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import product
 from numbers import Integral
 from typing import Any
 
@@ -13,15 +12,17 @@ from sklearn.model_selection import GridSearchCV
 from cvcore.engine import Predictions, SelfRunning, predict
 from cvcore.engine.predict import Listener
 from cvcore.errors import InputError, public
-from cvcore.models import Family, Model
-from cvcore.models.model import plain
+from cvcore.models import Family, Model, Tunable
+from cvcore.models.custom import as_learner
+from cvcore.models.learner import plain
 from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
 from cvcore.scoring import Metric, find_metric
+from cvcore.steps import Step, as_steps
 from cvcore.techniques import Given, Splits, Technique
 from cvcore.techniques.structure import INNER_FOLDS, inner_technique, structure_of
 from cvcore.techniques.technique import FOLDS
-from cvcore.tuning.grid_search import grid_search
+from cvcore.tuning.grid_search import candidates_of, grid_search
 from cvcore.tuning.inner import InnerFolds
 from cvcore.tuning.search import Search, rounds, run_search
 from cvcore.words import listed, quoted
@@ -31,24 +32,37 @@ MOST_CANDIDATES = 1_000
 
 @dataclass(frozen=True, init=False)
 class Tuned(SelfRunning):
-    """A catalogue key with lists of values to try; a single value is fixed. Without lists, the catalogue's are used.
+    """A model that tries lists of values for its settings inside each training set, and keeps the best.
 
-    `inner` is a number of folds, which then respect classes, groups and time, or a technique or scikit-learn splitter.
+    Parameters
+    ----------
+    key : str, Model or estimator
+        A catalogue key, a `Model`, or your own estimator or pipeline.
+    steps : list of steps, optional
+        As for `Model`. Their settings are tuned by name, such as `k=[5, 20]` for `SelectBest`.
+    metric : str, optional
+        What the best is judged by.
+    inner : int, technique or scikit-learn splitter, optional
+        A number of inner folds, which then respect classes, groups and time, or how to make them.
+    **params
+        A list of values to try for each setting; a single value is fixed. Without lists, the catalogue's are used.
     """
 
     key: str
-    fixed: Model
+    fixed: Tunable
     grid: dict[str, tuple[Any, ...]]
     metric: str | None
     inner: Any
 
     @public
-    def __init__(self, key: str, *, metric: Any = None, inner: Any = None, **params: Any) -> None:
+    def __init__(self, key: Any, *, steps: Any = (), metric: Any = None, inner: Any = None, **params: Any) -> None:
         if _is_list(metric):  # nearest neighbours have a parameter of the same name
             params, metric = params | {"metric": metric}, None
         lists = {name: _values(name, values) for name, values in params.items() if _is_list(values)}
-        fixed = Model(key, **{name: value for name, value in params.items() if name not in lists})
-        lists = lists or {name: values for name, values in fixed.family.search.items() if name not in params}
+        fixed = _as_tunable(key, steps).with_params(
+            **{name: value for name, value in params.items() if name not in lists}
+        )
+        lists = lists or {name: values for name, values in _usual_lists(fixed).items() if name not in params}
         if not lists:
             raise InputError(f"{fixed.title} has no settings to tune. Choose another model, or give values to try.")
         if (size := math.prod(map(len, lists.values()))) > MOST_CANDIDATES:
@@ -61,7 +75,7 @@ class Tuned(SelfRunning):
             FOLDS.check("inner", inner)
         elif inner is not None and (isinstance(inner, str | type) or not hasattr(inner, "split")):
             raise InputError(f"{quoted(inner)} cannot make inner folds. Give a number of folds or a technique.")
-        vars(self).update(key=key, fixed=fixed, grid=dict(sorted(lists.items())), metric=metric, inner=inner)
+        vars(self).update(key=fixed.key, fixed=fixed, grid=dict(sorted(lists.items())), metric=metric, inner=inner)
 
     def __hash__(self) -> int:
         return hash((self.fixed, *self.grid))
@@ -72,7 +86,14 @@ class Tuned(SelfRunning):
 
     @property
     def title(self) -> str:
-        return f"Tuned {self.fixed.title[0].lower()}{self.fixed.title[1:]}"
+        first, space, rest = self.family.title.partition(" ")
+        title = f"Tuned {first.lower() if first.istitle() else first}{space}{rest}"
+        steps = [step.in_general if step.params.keys() & self.grid else step.in_words for step in self.steps]
+        return f"{title} with {listed(steps)}" if steps else title
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.fixed.steps if isinstance(self.fixed, Model) else ()
 
     @property
     def details(self) -> str:
@@ -83,9 +104,8 @@ class Tuned(SelfRunning):
         return any(each.extrapolates for each in self.candidates)
 
     @property
-    def candidates(self) -> list[Model]:
-        settings = (dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values()))
-        return [Model(self.key, **self.fixed.params, **setting) for setting in settings]
+    def candidates(self) -> list[Tunable]:
+        return candidates_of(self.fixed, self.grid)
 
     def fits(self, problem: Problem, splits: Splits | None = None) -> int:
         """How many fits each outer fold takes."""
@@ -119,7 +139,8 @@ class Tuned(SelfRunning):
         if self.inner is None or isinstance(self.inner, Integral):
             trains = [np.arange(len(problem.y))] if splits is None else (train for train, _ in splits)
             k = None if self.inner is None else int(self.inner)
-            technique = inner_technique(problem, structure_of(problem, splits), trains, k)
+            horizon = None if splits is None else splits.horizon
+            technique = inner_technique(problem, structure_of(problem, splits), trains, k, horizon)
         else:
             technique = self.inner if isinstance(self.inner, Technique) else Given(self.inner)
         return InnerFolds(technique, problem, self._metric(problem), seed)
@@ -127,7 +148,7 @@ class Tuned(SelfRunning):
     def _metric(self, problem: Problem) -> Metric:
         metric = find_metric(self.metric, problem.task)
         one_ranking = metric.needs == "ranking" and problem.positive is not None
-        estimator = self.candidates[0].estimator(problem, 0)
+        estimator = self.candidates[0].pipeline(problem, 0)
         if metric.needs != "predicted" and not one_ranking and not hasattr(estimator, "predict_proba"):
             raise InputError(
                 f"{self.fixed.title} gives no probabilities, so it cannot be tuned by {metric.title}. "
@@ -145,6 +166,25 @@ def _refit_chosen(search: Search, problem: Problem, splits: Splits, seed: int) -
         ]
     )
     return made.take(np.argsort(np.argsort(search.chosen[splits.fold_of], kind="stable")))
+
+
+def _as_tunable(model: Any, steps: Any) -> Tunable:
+    learner = as_learner(model)
+    if not isinstance(learner, Tunable):
+        raise InputError(f"{learner.title} cannot be tuned. Give a model key, a Model or a scikit-learn estimator.")
+    if not steps:
+        return learner
+    if not isinstance(learner, Model):
+        raise InputError(f"Steps go with the catalogue's models. Put them in a Pipeline with your {learner.title}.")
+    return Model(learner.key, steps=[*learner.steps, *as_steps(steps)], **learner.params)
+
+
+def _usual_lists(model: Tunable) -> Mapping[str, tuple[Any, ...]]:
+    """The catalogue's lists, less those for what is set already; for a model that has none, those of its steps."""
+    if not isinstance(model, Model):
+        return {}
+    of_steps = {name: values for step in model.steps for name, values in step.search.items()}
+    return {name: values for name, values in model.family.search.items() if name not in model.params} or of_steps
 
 
 def _is_list(values: Any) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.engine.prepare import encode
+from cvcore.engine.recognise import recognise
 from cvcore.engine.shortcuts import take_shortcut
 from cvcore.techniques import Splits
 from tests.examples import plain_problem
@@ -70,10 +71,12 @@ def kinds_of_splits(n_rows, seed=0):
 
 def held_to_refit(shortcut, problem, splits, models, most=3, tolerance=1e-7):
     """Per model, the folds that the shortcut took. Some of them, early and late, are checked against the pipeline."""
-    estimators = {i: model.estimator(problem, 0) for i, model in enumerate(models)}
-    assert all(shortcut.accepts(model) for model in models)
+    recognised = [recognise(model.pipeline(problem, 0), problem) for model in models]
+    estimators = {i: each.estimator for i, each in enumerate(recognised)}
+    assert all(map(shortcut.accepts, recognised))
+    data = encode(problem, recognised[0].encoding)
     taken = [{} for _ in models]
-    for piece in take_shortcut((shortcut, encode(problem), splits, estimators), np.arange(len(splits))):
+    for piece in take_shortcut((shortcut, data, splits, estimators), np.arange(len(splits))):
         chosen = splits.select(piece.folds)
         taken[piece.model] |= {fold: piece.predictions.take(chosen.span(i)) for i, fold in enumerate(piece.folds)}
     for model, answers in zip(models, taken, strict=True):

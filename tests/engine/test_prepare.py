@@ -8,8 +8,14 @@ import pytest
 import cvcore
 from cvcore import InputError, Model
 from cvcore.engine.prepare import encode, prepare
+from cvcore.engine.recognise import recognise
 from tests.engine.awkward import ROWS, TABLES, awkward_problem, kinds_of_splits
 from tests.examples import assert_same_as_refit, plain_problem
+
+
+def prepared(model, problem, train, test):
+    recognised = recognise(model.pipeline(problem, 0), problem)
+    return prepare(encode(problem, recognised.encoding), train, test, recognised.scaled)
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -18,7 +24,7 @@ def test_a_fold_is_prepared_as_the_pipeline_prepares_it(table):
     for splits in kinds_of_splits(ROWS).values():
         train, test = splits[1]
         steps = Model("svm").pipeline(problem, 0)[:-1]
-        seen, unseen = prepare(encode(problem), train, test, scaled=True)
+        seen, unseen = prepared(Model("svm"), problem, train, test)
         np.testing.assert_array_equal(seen, steps.fit_transform(problem.X.iloc[train]))
         np.testing.assert_array_equal(unseen, steps.transform(problem.X.iloc[test]))
 
@@ -30,7 +36,7 @@ def test_scaling_rounds_like_the_pipeline_however_the_frame_is_stored(order, wor
     problem = plain_problem(pd.DataFrame(numbers, copy=False).assign(**words), np.arange(300) % 2)
     train, test = np.arange(20, 300), np.arange(20)
     expected = Model("svm").pipeline(problem, 0)[:-1].fit_transform(problem.X.iloc[train])
-    np.testing.assert_array_equal(prepare(encode(problem), train, test, scaled=True)[0], expected)
+    np.testing.assert_array_equal(prepared(Model("svm"), problem, train, test)[0], expected)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "int8"])

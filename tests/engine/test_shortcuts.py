@@ -6,6 +6,7 @@ import pytest
 
 import cvcore
 from cvcore import Model
+from cvcore.engine.recognise import recognise
 from cvcore.engine.shortcuts import (
     SHORTCUTS,
     baseline,
@@ -163,4 +164,6 @@ def test_long_tables_are_read_in_place_and_started_from_a_sample(name, n_classes
     ids=repr,
 )
 def test_other_parameters_go_to_the_refit(model):
-    assert not any(shortcut.accepts(model) for shortcut in SHORTCUTS)
+    problem = awkward_problem("clean", 2 if model.family.suits("classification") else 0)
+    recognised = recognise(model.pipeline(problem, 0), problem)
+    assert not any(shortcut.accepts(recognised) for shortcut in SHORTCUTS)

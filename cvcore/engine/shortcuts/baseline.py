@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from cvcore.engine.batches import FitCost
 from cvcore.engine.prepare import Encoded
+from cvcore.engine.recognise import anything
 from cvcore.engine.shortcuts.folds import class_counts
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved
-from cvcore.models import BASELINE
 from cvcore.techniques import Splits
 
 
@@ -35,5 +36,8 @@ def _means(splits: Splits, y: np.ndarray) -> np.ndarray:
 
 
 SHORTCUT = Shortcut(
-    {BASELINE: {}}, _solve, lambda size, _: FitCost(0, 1e-8 * (size.tested if size.complements else size.rows))
+    {DummyClassifier: {"random_state": anything}, DummyRegressor: {}},
+    _solve,
+    lambda size, _: FitCost(0, 1e-8 * (size.tested if size.complements else size.rows)),
+    standardised=False,
 )

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded, prepare
+from cvcore.engine.recognise import Pattern
 from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
@@ -147,15 +149,17 @@ def _cost(size: Size, n_models: int) -> FitCost:
     return design_cost(size, products + 2e-9 * size.cells * size.classes, solving + products * (not size.complements))
 
 
-SHORTCUT = Shortcut({"lda": {}}, partial(on_designs, _solve), _cost, lambda size, _: not size.wide)
+_ESTIMATORS: Pattern = {LinearDiscriminantAnalysis: {}}
+
+SHORTCUT = Shortcut(_ESTIMATORS, partial(on_designs, _solve), _cost, lambda size, _: not size.wide)
 WIDE = Shortcut(
-    {"lda": {}},
+    _ESTIMATORS,
     _wide,
     lambda size, _: FitCost(0, 3e-4 + (2e-8 + 1e-10 * size.rows) * size.cells),
     lambda size, _: size.wide,
 )
 LEAVE_ONE_OUT = Shortcut(
-    {"lda": {}},
+    _ESTIMATORS,
     partial(on_designs, _leave_one_out),
     lambda size, _: design_cost(size, _cost(size, 1).per_fold, 2e-8 * size.width * size.classes**1.5),
     lambda size, _: size.leave_one_out and not size.wide,

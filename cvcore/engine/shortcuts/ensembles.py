@@ -7,9 +7,16 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    HistGradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 
 from cvcore.engine.batches import FitCost, refit_seconds
 from cvcore.engine.prepare import Encoded, prepare
+from cvcore.engine.recognise import Test, anything, one_of
 from cvcore.engine.refit import as_float32, widen
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, is_count
 from cvcore.models import Model
@@ -48,16 +55,30 @@ def _boosting_stages(boosting: Any, unseen: np.ndarray) -> Iterator[np.ndarray]:
     return getattr(boosting, "staged_predict_proba", boosting.staged_predict)(unseen)
 
 
-def _shortcut(key: str, count: str, stages: Stages, *others: str) -> Shortcut:
-    free = (*others, "max_depth", "min_samples_leaf", "max_leaf_nodes", "max_features", "class_weight")
+def _shortcut(key: str, kinds: Sequence[type], count: str, stages: Stages, tests: dict[str, Test]) -> Shortcut:
+    free = ("max_depth", "min_samples_leaf", "max_leaf_nodes", "max_features", "class_weight", "random_state")
     return Shortcut(
-        {key: {count: is_count} | dict.fromkeys(free, lambda value: True)},
+        dict.fromkeys(kinds, {count: is_count} | dict.fromkeys(free, anything) | tests),
         partial(_solve, count, stages),
         lambda size, n_models: FitCost(0, n_models * refit_seconds(Model(key), size) / 2),
         lambda size, n_models: n_models > 1,
         fits_estimators=True,
+        standardised=False,
     )
 
 
-FOREST = _shortcut("forest", "n_estimators", _forest_stages, "criterion", "min_samples_split", "max_samples")
-BOOSTING = _shortcut("boosting", "max_iter", _boosting_stages, "learning_rate", "l2_regularization")
+FOREST = _shortcut(
+    "forest",
+    (RandomForestClassifier, RandomForestRegressor),
+    "n_estimators",
+    _forest_stages,
+    dict.fromkeys(("criterion", "min_samples_split", "max_samples"), anything),
+)
+BOOSTING = _shortcut(
+    "boosting",
+    (HistGradientBoostingClassifier, HistGradientBoostingRegressor),
+    "max_iter",
+    _boosting_stages,
+    dict.fromkeys(("learning_rate", "l2_regularization", "categorical_features"), anything)
+    | {"early_stopping": one_of(False)},
+)

@@ -10,7 +10,7 @@ from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.shortcuts.folds import stretches
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved
-from cvcore.engine.shortcuts.votes import PARAMETERS, SPARE, TIE, TREE_WIDTH, vote
+from cvcore.engine.shortcuts.votes import ESTIMATORS, SPARE, TIE, TREE_WIDTH, vote
 from cvcore.runtime.tasks import CORES
 from cvcore.runtime.work import inside_task
 from cvcore.techniques import Splits
@@ -105,4 +105,4 @@ def _cost(size: Size, n_models: int) -> FitCost:
     return FitCost(0, 1e-8 * size.cells + size.tested * (size.rows * (7e-10 + 3e-11 * size.width) + 3e-6 * n_models))
 
 
-SHORTCUT = Shortcut(PARAMETERS, _solve, _cost, suits)
+SHORTCUT = Shortcut(ESTIMATORS, _solve, _cost, suits)

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import sklearn
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.linear_model import enet_path
+from sklearn.linear_model import Lasso, enet_path
 
 from cvcore.engine.batches import FitCost
 from cvcore.engine.prepare import Encoded, prepare
+from cvcore.engine.recognise import SCALER, Pattern, anything, matches
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, is_count, number_in
 from cvcore.techniques import Splits
 
@@ -37,8 +38,16 @@ def _weights(lasso: Any, X: np.ndarray, y: np.ndarray) -> np.ndarray:
         return enet_path(X, y, l1_ratio=1.0, alphas=[lasso.alpha], **options)[1][:, 0]
 
 
+_LASSO: Pattern = {Lasso: {"alpha": number_in(1e-12, 1e100), "max_iter": is_count, "random_state": anything}}
+_ON_STANDARDISED_TARGET: Pattern = {
+    TransformedTargetRegressor: {
+        "regressor": lambda regressor: matches(regressor, _LASSO),
+        "transformer": lambda transformer: matches(transformer, SCALER),
+    }
+}
+
 SHORTCUT = Shortcut(
-    {"lasso": {"alpha": lambda alpha: alpha is None or number_in(1e-12, 1e100)(alpha), "max_iter": is_count}},
+    {**_LASSO, **_ON_STANDARDISED_TARGET},
     _solve,
     lambda size, n_models: FitCost(0, n_models * (2e-4 + 3e-8 * size.cells)),
     fits_estimators=True,

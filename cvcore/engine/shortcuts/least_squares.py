@@ -5,9 +5,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LinearRegression, Ridge
 
 from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded, prepare
+from cvcore.engine.recognise import Pattern, anything
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, number_in
@@ -111,12 +113,12 @@ def _cost(size: Size, n_models: int) -> FitCost:
     return design_cost(size, products, solving + products * (0 if size.complements else 2))
 
 
-_PARAMETERS = {"linear": {}, "ridge": {"alpha": number_in(1e-12, 1e100)}}
+_ESTIMATORS: Pattern = {LinearRegression: {}, Ridge: {"alpha": number_in(1e-12, 1e100), "random_state": anything}}
 
-SHORTCUT = Shortcut(_PARAMETERS, partial(on_designs, _solve), _cost, lambda size, _: not size.wide)
-WIDE = Shortcut(_PARAMETERS, _wide, _cost, lambda size, _: size.wide)
+SHORTCUT = Shortcut(_ESTIMATORS, partial(on_designs, _solve), _cost, lambda size, _: not size.wide)
+WIDE = Shortcut(_ESTIMATORS, _wide, _cost, lambda size, _: size.wide)
 LEAVE_ONE_OUT = Shortcut(
-    _PARAMETERS,
+    _ESTIMATORS,
     partial(on_designs, _leave_one_out),
     lambda size, n_models: design_cost(
         size,

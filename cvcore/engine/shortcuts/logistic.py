@@ -8,14 +8,17 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded
+from cvcore.engine.recognise import Pattern, anything, one_of
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
 from cvcore.engine.shortcuts.newton import MOST_FACTORED, Newton, chances
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
-from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, number_in, one_of
+from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, number_in
+from cvcore.models.versions import LOGISTIC_PENALTY, as_installed, logistic_c
 from cvcore.techniques import Splits
 
 MOST_C = 1000
@@ -39,7 +42,7 @@ def _solve_design(starts: Starts, design: Design, estimators: Sequence[Any]) -> 
     exact = np.zeros((len(estimators), len(splits)), dtype=bool)
     targets = design.outcomes == np.arange(n_classes == 2, n_classes)[:, None]
     newton = Newton(design.table[:-1], targets, *_sample(design))
-    path = sorted(range(len(estimators)), key=lambda i: (str(estimators[i].class_weight), estimators[i].C))
+    path = sorted(range(len(estimators)), key=lambda i: (str(estimators[i].class_weight), logistic_c(estimators[i])))
     for part in stretches(len(splits), max(CACHED_CELLS / targets.size, min(16, MOST_CELLS / targets.size))):
         usable = design.complete[part] & (n_classes > 1)
         if not usable.any():
@@ -48,7 +51,7 @@ def _solve_design(starts: Starts, design: Design, estimators: Sequence[Any]) -> 
         scales = np.vstack([design.scales[:, folds], np.zeros(len(folds))]).T
         found = None
         for i in path:
-            weights, penalties = _weights(design, folds, times, estimators[i]), scales / estimators[i].C
+            weights, penalties = _weights(design, folds, times, estimators[i]), scales / logistic_c(estimators[i])
             start = starts.get((i, design.width), found)
             start = _rough_fit(newton, weights, penalties) if start is None else start
             found, exact[i, folds] = newton.minimise(start, weights, penalties, TOLERANCE)
@@ -104,8 +107,16 @@ def _cost(size: Size, n_models: int) -> FitCost:
     return design_cost(size, n_models * (hessians + 2e-8 * size.cells), n_models * per_fit)
 
 
-SHORTCUT = Shortcut(
-    {"logistic": {"C": number_in(1e-6, MOST_C), "class_weight": one_of(None, "balanced")}},
-    _solve,
-    _cost,
-)
+_PENALTIES = sorted(as_installed(LogisticRegression, "C", value)[1] for value in (1e-6, MOST_C))
+_CONVERGING: Pattern = {
+    LogisticRegression: {
+        LOGISTIC_PENALTY: number_in(*_PENALTIES),
+        "class_weight": one_of(None, "balanced"),
+        "solver": one_of("newton-cholesky", "newton-cg"),
+        "tol": one_of(1e-12),
+        "max_iter": one_of(200),
+        "random_state": anything,
+    }
+}
+
+SHORTCUT = Shortcut(_CONVERGING, _solve, _cost)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.naive_bayes import GaussianNB
 
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
@@ -70,7 +71,7 @@ def _is_sure(scores: np.ndarray, doubt: np.ndarray) -> np.ndarray:
 
 
 SHORTCUT = Shortcut(
-    {"naive_bayes": {"var_smoothing": number_in(1e-12, 1e6)}},
+    {GaussianNB: {"var_smoothing": number_in(1e-12, 1e6)}},
     partial(on_designs, _solve),
     lambda size, n_models: design_cost(
         size,

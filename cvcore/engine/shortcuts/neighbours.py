@@ -12,7 +12,7 @@ from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
 from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut
-from cvcore.engine.shortcuts.votes import PARAMETERS, SPARE, TIE, vote
+from cvcore.engine.shortcuts.votes import ESTIMATORS, SPARE, TIE, vote
 
 
 def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
@@ -56,7 +56,7 @@ def _suits(size: Size, n_models: int) -> bool:
 
 
 SHORTCUT = Shortcut(
-    PARAMETERS,
+    ESTIMATORS,
     partial(on_designs, _solve),
     lambda size, n_models: design_cost(
         size, 2e-4 * n_models, size.tested * (size.rows * (5e-9 + 6e-11 * size.width) + 5e-7 * n_models)

@@ -13,7 +13,7 @@ import numpy as np
 from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.predictions import Piece, Predictions
 from cvcore.engine.prepare import Encoded
-from cvcore.models import Model
+from cvcore.engine.recognise import Pattern, Recognised, matches
 from cvcore.techniques import Splits
 
 CLOSE_CALL = 1e-9
@@ -36,18 +36,25 @@ class Solved:
 
 @dataclass(frozen=True)
 class Shortcut:
-    parameters: Mapping[str, Mapping[str, Callable[[Any], bool]]]
-    """Per model key, the parameters that may be set, each with a test of its value."""
+    estimators: Pattern
+    """The estimators that it stands in for."""
     solve: Callable[[Encoded, Splits, Sequence[Any]], Iterable[Solved]]
     cost: Callable[[Size, int], FitCost]
     """For a number of models."""
     suits: Callable[[Size, int], bool] = lambda size, n_models: True
     fits_estimators: bool = False
     """Then its time is open-ended, and it runs where it can be stopped."""
+    standardised: bool = True
+    """Whether it stands for pipelines that impute, scale and one-hot encode; else for any that do not scale."""
 
-    def accepts(self, model: Model) -> bool:
-        tests = self.parameters.get(model.key)
-        return tests is not None and all(name in tests and tests[name](value) for name, value in model.params.items())
+    def accepts(self, pipeline: Recognised) -> bool:
+        """Return whether it does just what the whole pipeline does, with every parameter, preset or chosen."""
+        encoding = pipeline.encoding
+        if self.standardised:
+            alike = (pipeline.scaled or not encoding.numbers) and not encoding.keeps_gaps and not encoding.ordinal
+        else:
+            alike = not pipeline.scaled
+        return alike and matches(pipeline.estimator, self.estimators)
 
 
 def number_in(low: float, high: float) -> Callable[[Any], bool]:
@@ -56,10 +63,6 @@ def number_in(low: float, high: float) -> Callable[[Any], bool]:
 
 def is_count(value: Any) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool) and int(value) > 0
-
-
-def one_of(*choices: str | None) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, str | None) and value in choices
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

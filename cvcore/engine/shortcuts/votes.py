@@ -3,10 +3,15 @@
 from typing import Any
 
 import numpy as np
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from cvcore.engine.shortcuts.shortcut import is_count, one_of
+from cvcore.engine.recognise import Pattern, one_of
+from cvcore.engine.shortcuts.shortcut import is_count
 
-PARAMETERS = {"knn": {"n_neighbors": is_count, "weights": one_of("uniform", "distance")}}
+ESTIMATORS: Pattern = {
+    kind: {"n_neighbors": is_count, "weights": one_of("uniform", "distance")}
+    for kind in (KNeighborsClassifier, KNeighborsRegressor)
+}
 TREE_WIDTH = 15
 """Up to so many columns, scikit-learn looks for neighbours in a tree."""
 TIE = 1e-10

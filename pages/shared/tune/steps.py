@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 import cvcore
 from cvcore import Model, Result
 from cvcore.charts.tuning import aside_chart, search_chart
+from cvcore.models import Tunable
 from cvcore.studies.cost import estimate
 from cvcore.techniques import HoldOut, Splits
 from cvcore.tuning.holdout import SHARE_ASIDE, aside_in_words
@@ -93,7 +94,7 @@ def _search(model: Model, metric: str, aside: Splits, aside_key: Hashable) -> Tu
     return tuning
 
 
-def _retrain(tuning: Tuning, aside_key: Hashable) -> tuple[Model, Result | None]:
+def _retrain(tuning: Tuning, aside_key: Hashable) -> tuple[Tunable, Result | None]:
     chosen = tuning.best
     if tuning.simplest == tuning.best:
         text.say("No simpler setting comes within a standard error of the best.")

@@ -1,0 +1,78 @@
+"""A catalogue entry: all that is known about one kind of model."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
+from typing import Any
+
+from cvcore.errors import InputError
+from cvcore.models.preprocessing import Preprocessing
+from cvcore.problem import Problem, Task
+from cvcore.settings import Setting
+
+CLASS_WEIGHT = Setting(
+    "Class weights", None, "Balanced makes a rare class count as much (class_weight).", (None, "balanced"), unset="none"
+)
+
+
+@dataclass(frozen=True)
+class Family:
+    title: str
+    about: str
+    classifier: type | str | None = None
+    """The class, or "package:Class" for one that is imported only when it is wanted."""
+    regressor: type | str | None = None
+    preprocessing: Preprocessing | None = field(default_factory=Preprocessing)
+    """None for a model that ignores the features."""
+    settings: Mapping[str, Setting] = field(default_factory=dict)
+    """By the estimator's parameter names. `settings_for` has the defaults that a given problem gets."""
+    search: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    """Values worth trying, each from the simplest model to the most flexible."""
+    presets: Callable[[Problem], dict[str, Any]] = lambda problem: {}
+    """Where we depart from the estimator's defaults."""
+    native_categories: Callable[[list[int], int], dict[str, Any]] = lambda positions, n_numbers: {}
+    """The parameters that tell the estimator which columns are categories, given those and how many come before."""
+    numbered_classes: bool = False
+    """Whether its classifier takes only the labels 0, 1, 2 and so on."""
+    least_rows: Callable[[Mapping[str, Any]], Any] = lambda params: 1
+    """The smallest training set that it can answer from, with these parameters."""
+    unit_free: Callable[[dict[str, Any]], dict[str, Any] | None] = lambda params: None
+    """For a regressor whose parameters are in the target's units: those to use on a standardised target, if any."""
+    extrapolates: Callable[[Mapping[str, Any]], bool] = lambda params: False
+    """Whether, with these parameters, its answers can run far past the targets that it was trained on."""
+    seconds: Callable[[int, int], float] = lambda rows, cells: 1e-3 + 5e-8 * cells
+    """One fit, to within a factor of ten or so. It only sizes tasks: the estimate that users see is measured."""
+    remedy: str = ""
+    """What to do if its package cannot be imported."""
+
+    def suits(self, task: Task) -> bool:
+        return self._estimator(task) is not None
+
+    def estimator_class(self, task: Task) -> type:
+        """Return the class for a task that this family suits. Raises InputError if it cannot be imported."""
+        kind = self._estimator(task)
+        assert kind is not None
+        try:
+            return resolve_name(kind) if isinstance(kind, str) else kind
+        except Exception as error:  # a package that lacks a system library fails in its own way
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            raise InputError(f"{self.title} cannot be loaded ({cause}). {self.remedy}") from error
+
+    def unavailable(self, task: Task) -> str:
+        """Return why it cannot be used on this computer, with the remedy, or "" if it can."""
+        try:
+            self.estimator_class(task)
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def settings_for(self, problem: Problem) -> dict[str, Setting]:
+        """Return the settings on offer, each with the default that this problem gets."""
+        presets = self.presets(problem)
+        own = {name: replace(each, default=presets.get(name, each.default)) for name, each in self.settings.items()}
+        classifies = problem.task == "classification" and self.suits(problem.task)
+        weighs = classifies and hasattr(self.estimator_class(problem.task)(), "class_weight")
+        return own | ({"class_weight": CLASS_WEIGHT} if weighs else {})
+
+    def _estimator(self, task: Task) -> type | str | None:
+        return self.classifier if task == "classification" else self.regressor
