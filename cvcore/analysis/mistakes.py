@@ -126,7 +126,7 @@ def _described(result: Result, model: str | None, entries: np.ndarray) -> pd.Dat
     rows, stored = splits.test_rows[entries], result.predictions_of(model, entries)
     place = problem.table.frame.index.get_indexer(problem.X.index[rows])
     columns = {
-        "Row": place + 1,
+        "Row": problem.table.row_numbers.to_numpy()[place],
         "Fold": [splits.label(fold).removeprefix("Fold ") for fold in stored.fold],
         "Actual": stored.actual,
         "Predicted": stored.predicted,

@@ -77,7 +77,7 @@ SHEETS = {
 
 @public
 def to_csv(result: Result, sheet: str) -> bytes:
-    """One of `SHEETS`: fold_scores, predictions or folds. Folds and rows count from 1, as on screen."""
+    """One of `SHEETS`: fold_scores, predictions or folds. Folds count from 1, and rows are the file's own."""
     check_result(result)
     if sheet not in SHEETS:
         raise InputError(f"There is no sheet {sheet!r}. Choose one of {', '.join(SHEETS)}.")
@@ -86,7 +86,7 @@ def to_csv(result: Result, sheet: str) -> bytes:
     repeat, fold = divmod(frame.fold, len(splits) // splits.repeats)
     frame = frame.assign(fold=fold + 1)
     if "row" in frame:
-        frame["row"] = result.problem.table.frame.index.get_indexer(frame.row) + 1
+        frame["row"] = result.problem.table.row_numbers.loc[frame.row].to_numpy()
     if splits.repeats > 1:
         frame.insert(frame.columns.get_loc("fold"), "repeat", repeat + 1)
     return as_csv(frame)

@@ -27,7 +27,9 @@ class Grid:
     names: list[str] | None = None
     """Given by formats that keep the names apart from the rows."""
     categories: frozenset[int] = frozenset()
-    """The columns that the file declares to be categories."""
+    """The columns that the file declares to be categories. Their labels are kept as they are written."""
+    lines: np.ndarray | None = None
+    """The line that each row is on, counted from 0, where other lines lie above or between the rows."""
     remarks: tuple[Remark, ...] = ()
     top: "Grid | None" = None
     """The first rows as they were written, if columns of a text file were parsed straight to numbers."""

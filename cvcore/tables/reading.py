@@ -78,6 +78,7 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
         reading=reading,
         overrides=overrides,
         find_recipe=partial(find_recipe, int(body.rows[0]), body.places),
+        file_rows=body.rows,
     )
 
 

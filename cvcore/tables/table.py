@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from cvcore.tables.remarks import Remark
@@ -48,6 +49,17 @@ class Table:
     label_types: Mapping[str, type] = field(default_factory=dict)
     """For a DataFrame's categories of whole numbers or truth values, which `frame` holds as text: int or bool."""
     find_recipe: Callable[["Table"], Recipe | None] | None = field(default=None, repr=False)
+    file_rows: np.ndarray | None = field(default=None, repr=False)
+    """Where each row is in the file, counted from 0. None for a DataFrame."""
+
+    @cached_property
+    def row_numbers(self) -> pd.Series:
+        """The number that a person knows each row by, indexed like `frame`.
+
+        It is the row's line in the file or its row in the sheet. Where the format has neither, rows count from 1.
+        """
+        positions = np.arange(len(self.frame)) if self.file_rows is None else self.file_rows
+        return pd.Series(positions + 1, self.frame.index, name="row")
 
     @cached_property
     def digest(self) -> str:

@@ -42,13 +42,15 @@ class _Rows:
 
     def __init__(self, grid: Grid) -> None:
         self.kept = np.ones(grid.height, bool)
+        self.in_file = np.arange(grid.height) if grid.lines is None else grid.lines
         self.remarks = list(grid.remarks)
 
     def leave_out(self, positions: np.ndarray, noun: str, why: str = "") -> None:
         positions = positions[self.kept[positions]]
         if len(positions):
             self.kept[positions] = False
-            self.remarks.append(Remark(f"Left out {counted(len(positions), noun)}{why} ({row_list(positions)})."))
+            where = row_list(self.in_file[positions])
+            self.remarks.append(Remark(f"Left out {counted(len(positions), noun)}{why} ({where})."))
 
 
 def lay_out(grid: Grid, header_row: int | None) -> Body:
@@ -111,7 +113,7 @@ def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, hea
     unique = unique_names([names[place] for place in places], rows.remarks, has_header=header_row != 0)
     corner = tuple(tuple(row[:_SHOWN_COLUMNS]) for row in head[: kept[0] + _SHOWN_ROWS][:100])
     named = dict(zip(unique, (columns[place] for place in places), strict=True))
-    return Body(named, kept, places, header_row, corner, tuple(rows.remarks))
+    return Body(named, rows.in_file[kept], places, header_row, corner, tuple(rows.remarks))
 
 
 def _header_cells(head: list[list[str]], top: Top) -> list[str]:

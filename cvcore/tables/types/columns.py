@@ -124,7 +124,8 @@ class _Typing:
         return self._labels(distinct)
 
     def _labels(self, distinct: Distinct) -> Any:
-        return read_labels(distinct, self.options, self.conventions.na_means_missing, self.remarks)
+        na_means_missing = self.conventions.na_means_missing
+        return read_labels(distinct, self.options, na_means_missing, self.remarks, self.declared_category)
 
     def _interpret(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
         """A number or a date for each distinct cell, or None if the column is text."""

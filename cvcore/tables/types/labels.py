@@ -21,19 +21,21 @@ _REGIONS = frozenset(("EU", "EMEA", "APAC", "LATAM"))
 
 
 def read_labels(
-    distinct: Distinct, options: Options, na_means_missing: bool, remarks: list[Remark]
+    distinct: Distinct, options: Options, na_means_missing: bool, remarks: list[Remark], declared: bool = False
 ) -> pd.api.extensions.ExtensionArray | np.ndarray:
-    """Text, or booleans if every cell is true or false."""
+    """Text, or booleans if every cell is true or false. Labels that the file has `declared` change only if asked."""
     cells = distinct.cells
-    missing = among(cells, MISSING | {str(cell) for cell in options.missing or ()})
-    if _keeps_na(cells, missing, options.na_is_label, na_means_missing, remarks):
+    missing = among(cells, (frozenset({""}) if declared else MISSING) | {str(cell) for cell in options.missing or ()})
+    if declared:
+        missing |= matching(cells, "NA") & (options.na_is_label is False)
+    elif _keeps_na(cells, missing, options.na_is_label, na_means_missing, remarks):
         missing &= ~matching(cells, "NA")
     labels = pc.if_else(missing, None, cells)
     if len(labels) < 20 and {(label or "true").lower() for label in labels.to_pylist()} <= {"true", "false"}:
         if not missing.any() and options.types is None:
             return matching(cells, "(?i)true")[distinct.positions]
         labels = pc.utf8_capitalize(labels)
-    elif len(labels) <= MOST_LABELS:
+    elif len(labels) <= MOST_LABELS and (options.merge_labels or not declared):
         labels = _merged(labels, distinct, options.merge_labels, remarks)
     column = distinct.column if labels.equals(distinct.written) else labels.take(distinct.positions)
     return pd.array(column.cast(pa.large_string()), dtype="str")
