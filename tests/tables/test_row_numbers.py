@@ -5,6 +5,7 @@ import pytest
 
 import cvcore
 from cvcore.export.sheets import to_csv
+from cvcore.tables import table_from_frame
 from tests.tables.saving import read, workbook
 
 
@@ -23,7 +24,7 @@ def test_a_sheet_counts_its_empty_rows():
 
 
 def test_a_dataframe_counts_from_one():
-    table = cvcore.table_from_frame(pd.DataFrame({"x": [5, 6]}, index=["b", "a"]))
+    table = table_from_frame(pd.DataFrame({"x": [5, 6]}, index=["b", "a"]))
     assert table.row_numbers.to_dict() == {"b": 1, "a": 2}
 
 
