@@ -2,6 +2,16 @@
 
 from cvcore.problem.define import define_problem
 from cvcore.problem.problem import Problem, Role, Structure, Task
-from cvcore.problem.roles import ROLES, role_overrides
+from cvcore.problem.roles import ROLES, merged_overrides, role_of, role_overrides
 
-__all__ = ["ROLES", "Problem", "Role", "Structure", "Task", "define_problem", "role_overrides"]
+__all__ = [
+    "ROLES",
+    "Problem",
+    "Role",
+    "Structure",
+    "Task",
+    "define_problem",
+    "merged_overrides",
+    "role_of",
+    "role_overrides",
+]

@@ -11,6 +11,8 @@ from cvcore.errors import InputError
 from cvcore.problem.dependence import Choice
 from cvcore.words import counted, listed, quoted
 
+_NO_FEATURE = "No feature is chosen. Choose at least one column to predict from."
+
 
 def column_named(frame: pd.DataFrame, name: str | int) -> str:
     if str(name) in frame.columns:
@@ -35,7 +37,25 @@ def chosen_features(frame: pd.DataFrame, features: Sequence[str | int], target: 
     if target in names:
         raise InputError(f"{quoted(target)} is the target, so it cannot be a feature too. Take it off the list.")
     if not names:
-        raise InputError("No feature is chosen. Choose at least one column to predict from.")
+        raise InputError(_NO_FEATURE)
+    return names
+
+
+def chosen_uses(frame: pd.DataFrame, use: Mapping[str, bool] | None, target: str) -> dict[str, bool]:
+    """Return `use` by the table's own names, without any entry for the target."""
+    use = {} if use is None else use
+    if not isinstance(use, Mapping) or not all(isinstance(each, bool | np.bool_) for each in use.values()):
+        raise InputError(f"use cannot be {quoted(use)}. Give True or False for each column, such as {{'age': False}}.")
+    named = {column_named(frame, name): bool(wanted) for name, wanted in use.items()}
+    return {name: named[name] for name in sorted(named) if name != target}
+
+
+def with_uses(frame: pd.DataFrame, features: list[str], used: Mapping[str, bool]) -> list[str]:
+    """Return `features` with single columns left out or added. With any added, they are in the table's order."""
+    listed_already = set(features)
+    order = features if listed_already.issuperset(filter(used.get, used)) else frame.columns
+    if not (names := [name for name in order if used.get(name, name in listed_already)]):
+        raise InputError(_NO_FEATURE)
     return names
 
 

@@ -10,7 +10,14 @@ from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
 from cvcore.diagnostics.diagnose import diagnose
 from cvcore.errors import InputError
 from cvcore.problem.account import notes_on, roles_of
-from cvcore.problem.arguments import chosen_features, column_named, splitting_choice, time_choice_of
+from cvcore.problem.arguments import (
+    chosen_features,
+    chosen_uses,
+    column_named,
+    splitting_choice,
+    time_choice_of,
+    with_uses,
+)
 from cvcore.problem.cadence import find_cadence
 from cvcore.problem.dependence import Dependence, settle_dependence
 from cvcore.problem.features import plan_features, ticked
@@ -28,6 +35,7 @@ def define_problem(
     *,
     task: Task | None = None,
     features: Sequence[str | int] | None = None,
+    use: Mapping[str, bool] | None = None,
     groups: str | int | Literal[False] | None = None,
     time: str | int | Literal[False] | None = None,
     positive: Hashable | None = None,
@@ -35,7 +43,8 @@ def define_problem(
     """Say what is predicted, from what, and which rows depend on each other.
 
     None means guess. `groups=False` and `time=False` mean that there is none to respect. A column is given
-    by its name or its position.
+    by its name or its position. `use` keeps (True) or leaves out (False) single columns, and leaves the rest
+    as guessed or as in `features`.
     """
     table = table if isinstance(table, Table) else table_from_frame(table)
     frame, columns = table.frame, columns_of(table.frame)
@@ -44,6 +53,7 @@ def define_problem(
     target = guess_target(list(columns.values()), table.name) if target is None else column_named(frame, target)
     frame, columns, tick_boxes = _labelled_rows(frame, columns, target)
     chosen = None if features is None else chosen_features(frame, features, target)
+    used = chosen_uses(frame, use, target)
     group_choice = splitting_choice(columns, frame, groups, target)
     time_choice = time_choice_of(columns, frame, time, target)
     used_task = task or guess_task(columns[target])
@@ -51,10 +61,10 @@ def define_problem(
     y = table.as_given(y) if used_task == "classification" else y
     used_positive = positive_class(y, positive) if used_task == "classification" else None
 
-    usable = _usable(columns, target, chosen)
+    usable = _usable(columns, target, [*(chosen or ()), *filter(used.get, used)])
     evidence = diagnose(columns, usable, target, used_task, group_choice or None, time_choice or None)
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice)
-    names = chosen or _default_features(usable, dependence)
+    names = with_uses(frame, chosen or _default_features(usable, dependence), used)
     known = dependence.evidence.entity if group_choice is False else None
     # For predictions about the same stores, store 20 is a name, and not twice store 10.
     codes = [known.column] if known and known.noun and not known.example and known.column in names else []
@@ -66,6 +76,7 @@ def define_problem(
         "target": target,
         "task": task,
         "features": chosen,
+        "use": used or None,
         "groups": group_choice,
         "time": time_choice,
         "positive": None if positive is None else used_positive,
@@ -106,13 +117,13 @@ def _labelled_rows(
     return frame, columns | columns_of(frame[tick_boxes]), tick_boxes
 
 
-def _usable(columns: Mapping[str, Column], target: str, chosen: list[str] | None) -> list[Column]:
+def _usable(columns: Mapping[str, Column], target: str, chosen: list[str]) -> list[Column]:
     """The columns that could be features."""
     others = [column for name, column in columns.items() if name != target]
     usable = [column for column in others if not column.flaw]
     # With nothing else to predict from, 1, 2, 3... is the x of a curve.
     usable = usable or [c for c in others if c.flaw == IDENTIFIER and c.counts_rows and not c.named_as_number]
-    usable = usable or [columns[name] for name in chosen or ()]
+    usable = usable or [columns[name] for name in dict.fromkeys(chosen)]
     if not usable:
         flaws = listed(f"{quoted(column.name)} ({column.flaw})" for column in others)
         raise InputError(

@@ -1,31 +1,46 @@
-"""From edited roles to the overrides that bring them about."""
+"""A column's role as a person sees and edits it, and the keywords of `define_problem` that bring it about."""
 
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any
 
 from cvcore.errors import InputError
-from cvcore.problem.problem import Problem, RoleKind
+from cvcore.problem.problem import Problem
 from cvcore.words import quoted
 
-ROLES: tuple[RoleKind, ...] = get_args(RoleKind)
+_ALSO_A_FEATURE = " and feature"
 _SPLITTING = {"group": "groups", "time": "time"}
-_KEYWORDS = _SPLITTING | {"target": "target"}
+ROLES = ("feature", "target", *(kind + also for kind in _SPLITTING for also in ("", _ALSO_A_FEATURE)), "left out")
 
 
-def role_overrides(problem: Problem | None, roles: Mapping[str, str]) -> dict[str, Any]:
-    """The keywords of `define_problem` to change, so that these columns get these roles.
+def role_of(problem: Problem, column: str) -> str:
+    """Return the column's role: unlike its kind, it says whether a column that splits the rows is a feature too."""
+    kind = problem.roles[column].kind
+    return kind + _ALSO_A_FEATURE * (kind != "feature" and column in problem.features)
 
-    Without a problem, as when the choices so far allow none, only a target, a group or a time can be named.
+
+def role_overrides(problem: Problem | None, column: str, role: str) -> dict[str, Any]:
+    """Return the changes to the keywords of `define_problem` that give `column` one of `ROLES`.
+
+    They name no other column, so edits of different columns give the same problem in any order.
+    `problem` is None when the choices so far allow none.
     """
-    named = {_KEYWORDS[role]: name for name, role in roles.items() if role in _KEYWORDS}
-    if problem is None:
-        return named
-    if "target" in named:
-        return {"target": named["target"]}
-    if problem.target in roles:
-        raise InputError(f"{quoted(problem.target)} is the target. Make another column the target first.")
-    given_up = {_SPLITTING[kind]: False for name in roles if (kind := problem.roles[name].kind) in _SPLITTING}
-    wanted = set(problem.features) - {name for name, role in roles.items() if role in ("left out", "group")}
-    wanted |= {name for name, role in roles.items() if role == "feature"}
-    features = [name for name in problem.roles if name in wanted]
-    return {**given_up, **named} | ({} if wanted == set(problem.features) else {"features": features})
+    if role == "target":
+        return {"target": column}
+    if problem and column == problem.target:
+        raise InputError(f"{quoted(column)} is the target. Make another column the target first.")
+    earlier, kind = problem.roles[column].kind if problem else None, role.removesuffix(_ALSO_A_FEATURE)
+    changes: dict[str, Any] = {"use": {column: role.endswith("feature")}}
+    if earlier in _SPLITTING and earlier != kind:
+        changes[_SPLITTING[earlier]] = False
+    if kind in _SPLITTING and earlier != kind:
+        changes[_SPLITTING[kind]] = column
+    return changes
+
+
+def merged_overrides(overrides: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return `overrides` with `changes` on top. A keyword with an entry per column, such as `use`, keeps its others."""
+    merged = {**overrides, **changes}
+    for name, change in changes.items():
+        if isinstance(change, Mapping) and isinstance(overrides.get(name), Mapping):
+            merged[name] = {**overrides[name], **change}
+    return merged

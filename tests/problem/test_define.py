@@ -6,7 +6,7 @@ import pytest
 
 from cvcore.errors import InputError
 from cvcore.evaluation.evaluate import evaluate
-from cvcore.problem import define_problem, role_overrides
+from cvcore.problem import ROLES, define_problem, merged_overrides, role_of, role_overrides
 from tests.examples import assert_same_as_refit
 from tests.problem.tables import plain
 
@@ -199,19 +199,32 @@ def test_a_problem_prints_as_one_line_and_a_path_is_sent_to_read_table():
         define_problem("data.csv")
 
 
-@pytest.mark.parametrize(
-    "roles", [{"a": "left out"}, {"a": "time"}, {"site_id": "feature"}, {"k": "group"}, {"b": "target"}]
-)
-def test_edited_roles_become_overrides_that_give_those_roles(roles):
+@pytest.mark.parametrize("role", ROLES)
+@pytest.mark.parametrize("column", ["site_id", "k"])
+def test_an_edited_role_becomes_overrides_that_give_that_role(column, role):
     frame = plain(site_id=np.arange(200) % 20, k=np.arange(200) % 3)
-    edited = define_problem(frame, **role_overrides(define_problem(frame), roles))
-    assert {name: edited.roles[name].kind for name in roles} == roles
+    if (column, role) != ("site_id", "target"):
+        edited = define_problem(frame, **{"target": "target"} | role_overrides(define_problem(frame), column, role))
+        assert role_of(edited, column) == role
+        assert (column in edited.features) == role.endswith("feature")
+
+
+def test_single_columns_are_kept_or_left_out_and_the_rest_stay_as_guessed():
+    frame = plain(site_id=np.arange(200) % 20)
+    overrides = merged_overrides({"use": {"a": False, "target": True}}, {"use": {"site_id": True}})
+    problem = define_problem(frame, **overrides)
+    assert set(problem.features) == {*define_problem(frame).features, "site_id"} - {"a"}
+    assert problem.overrides["use"] == {"a": False, "site_id": True}
+    with pytest.raises(InputError, match="No feature"):
+        define_problem(frame, features=["a"], use={"a": False})
+    with pytest.raises(InputError, match="True or False"):
+        define_problem(frame, use=["a"])
 
 
 def test_the_target_keeps_its_role_until_another_takes_it():
     with pytest.raises(InputError, match="Make another column the target"):
-        role_overrides(define_problem(plain()), {"target": "feature"})
-    assert role_overrides(None, {"a": "target", "b": "left out"}) == {"target": "a"}
+        role_overrides(define_problem(plain()), "target", "feature")
+    assert role_overrides(None, "a", "target") == {"target": "a"}
 
 
 def test_classes_too_large_for_whole_numbers_stay_apart():

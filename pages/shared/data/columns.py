@@ -82,7 +82,7 @@ def _set_role(column: str, role: str) -> None:
     problem = found if isinstance(found, Problem) else None
     before = {name: choices.get(name) for name in session.PROBLEM_CHOICES}
     try:
-        session.override(**role_overrides(problem, {column: role}))
+        session.override(**role_overrides(problem, column, role))
     except InputError as error:
         text.notice(str(error))
     if problem and isinstance(after := session.problem_or_error(), InputError):
