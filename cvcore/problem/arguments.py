@@ -53,7 +53,7 @@ def chosen_uses(frame: pd.DataFrame, use: Mapping[str, bool] | None, target: str
 def with_uses(frame: pd.DataFrame, features: list[str], used: Mapping[str, bool]) -> list[str]:
     """Return `features` with single columns left out or added. With any added, they are in the table's order."""
     listed_already = set(features)
-    order = features if listed_already.issuperset(filter(used.get, used)) else frame.columns
+    order = features if all(name in listed_already for name in used if used[name]) else frame.columns
     if not (names := [name for name in order if used.get(name, name in listed_already)]):
         raise InputError(_NO_FEATURE)
     return names
