@@ -10,6 +10,7 @@ _SIGNS = {
     "neighbours": "Rows that are close in {time} have much the same {target}.",
     "relation": "What predicts {target} changes with {time}.",
     "lag": "In order of {time}, a row's features hold the previous row's {target}.",
+    "panel": "The same series are followed through {time}.",
     "chosen": "You chose {time} as the order in time.",
 }
 

@@ -10,8 +10,10 @@ from cvcore.diagnostics.copies import find_copies, row_hashes
 from cvcore.diagnostics.entities import chosen_entity, find_entity
 from cvcore.diagnostics.evidence import Copies, Entity, Evidence, Timing
 from cvcore.diagnostics.leaks import find_leaks
+from cvcore.diagnostics.series import find_series, is_panel
 from cvcore.diagnostics.survey import Survey
 from cvcore.diagnostics.timing import find_time, time_dependence
+from cvcore.diagnostics.vocabulary import PEOPLE
 
 
 def diagnose(
@@ -47,14 +49,20 @@ def diagnose(
         copies = _restamped(features, columns[target])
     elif copies and _only_look_alike(copies, hashes, columns[target], entity):
         copies = None
+    used_clock = columns[time] if time else clock
+    series = find_series(others, used_clock, entity)
+    panel = is_panel([columns[name] for name in series], used_clock) and not (entity and entity.noun in PEOPLE)
+    followed = Timing(clock.name, "panel", 0) if panel and clock and clock is used_clock else None
     return Evidence(
         entity=entity or named_entity,
         copies=copies,
-        timing=timing or named_timing,
+        timing=timing or followed or named_timing,
         leaks=find_leaks(survey, entity, timing),
         time_column=clock.name if clock else None,
         named_entity=named_entity,
         named_timing=named_timing,
+        series=series,
+        panel=panel,
     )
 
 

@@ -38,9 +38,9 @@ class Copies:
 class Timing:
     column: str | None
     """None where file order stands for time."""
-    sign: Literal["drift", "neighbours", "relation", "lag", "chosen"]
+    sign: Literal["drift", "neighbours", "relation", "lag", "panel", "chosen"]
     """The target's level moves; close rows are alike; a feature's effect moves; a feature holds the previous
-    row's target; or the user named the column and none of those shows."""
+    row's target. Where none of those shows: the same entities are followed through time, or the user named it."""
     strength: float
     """The share of variation that this accounts for."""
     persistence: float = 0
@@ -71,6 +71,11 @@ class Evidence:
     """The groups that the user named, measured."""
     named_timing: Timing | None = None
     """The time column that the user named, measured."""
+
+    series: tuple[str, ...] = ()
+    """The columns that tell one series from another, where several rows share each time."""
+    panel: bool = False
+    """Whether the entities are followed along one calendar, like stores by month."""
 
     @property
     def leaking(self) -> set[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from cvcore.tables.recipe.features import as_dates, elapsed
 from cvcore.words import counted
 
 YEAR = 365.25
@@ -28,28 +29,6 @@ TOLERANCE = 0.05
 """How far two lengths of time may differ and count as the same: months do, and so do a logger's minutes."""
 
 
-def as_dates(times: pd.Series, written: str) -> pd.Series:
-    """Return the times as dates on the wall clock. They are written as a "date", as "yyyymmdd", or as a year and
-    the number of a "day", "week", "month", "quarter" or "half" in it."""
-    if written == "date":
-        return times.dt.tz_localize(None)
-    if written == "yyyymmdd":
-        return pd.to_datetime(times.astype("Int64").astype(str), format="%Y%m%d", errors="coerce")
-    parts = times.astype(str).str.extract(r"(\d{4})\D*(\d*)").replace("", "1")
-    if written in ("day", "week"):
-        pattern, monday = ("%Y %j", "") if written == "day" else ("%G %V %u", " 1")
-        return pd.to_datetime(parts[0] + " " + parts[1] + monday, format=pattern, errors="coerce")
-    months = (parts[1].astype(float) - 1) * {"month": 1, "quarter": 3, "half": 6}[written] + 1
-    return pd.to_datetime(pd.DataFrame({"year": parts[0].astype(float), "month": months, "day": 1}), errors="coerce")
-
-
-def elapsed(dates: pd.Series, unit: str) -> pd.Series:
-    """Return the "days" or the whole "months" since the start of 1970."""
-    if unit == "months":
-        return ((dates.dt.year - 1970) * 12 + dates.dt.month - 1).astype(float)
-    return (dates - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)
-
-
 @dataclass(frozen=True)
 class Cadence:
     written: str = "number"
@@ -68,7 +47,7 @@ class Cadence:
 
     def numbers(self, times: pd.Series) -> pd.Series:
         """Return the times as numbers that grow evenly."""
-        return times.astype(float) if self.written == "number" else elapsed(as_dates(times, self.written), self.unit)
+        return elapsed(times, self.written, self.unit)
 
     @property
     def cycles(self) -> list[str]:
@@ -125,15 +104,16 @@ class Cadence:
 
 def find_cadence(times: pd.Series | None) -> Cadence:
     """Return the cadence of a time column. It reads nothing but the distinct times, and the name of plain numbers."""
-    if times is None or len(distinct := times.dropna().drop_duplicates()) < 2:
+    if times is None:
         return Cadence()
+    distinct = times.dropna().drop_duplicates()
     written = _written(distinct)
     if written == "number":
         unit, numbers, unit_days = "", distinct.astype(float), _unit_of_numbers(distinct)
     else:
         dates = as_dates(distinct, written).dropna()
         unit = "months" if _is_monthly(dates) else "days"
-        numbers, unit_days = elapsed(dates, unit), UNITS[unit.removesuffix("s")]
+        numbers, unit_days = elapsed(dates, "date", unit), UNITS[unit.removesuffix("s")]
     if not len(gaps := np.diff(np.unique(numbers))):
         return Cadence(written, unit)
     step = float(np.quantile(gaps, 0.5, method="lower"))
@@ -161,7 +141,7 @@ def _written(times: pd.Series) -> str:
 def _is_monthly(dates: pd.Series) -> bool:
     """Return whether the dates are whole months apart, which no number of days describes."""
     ordered = dates.sort_values()
-    months, days = (np.diff(elapsed(ordered, unit)) for unit in ("months", "days"))
+    months, days = (np.diff(elapsed(ordered, "date", unit)) for unit in ("months", "days"))
     return len(months) > 0 and months.min() > 0 and np.median(np.abs(days - months * UNITS["month"])) < 2
 
 

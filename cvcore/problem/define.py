@@ -23,6 +23,7 @@ from cvcore.problem.dependence import Dependence, settle_dependence
 from cvcore.problem.features import plan_features, ticked
 from cvcore.problem.problem import Problem, Task
 from cvcore.problem.target import guess_target, guess_task, outcome_values, positive_class
+from cvcore.problem.time_features import time_features
 from cvcore.tables import Table, table_from_frame
 from cvcore.tables.recipe.features import feature_frame
 from cvcore.tables.recipe.recipe import Recipe
@@ -64,13 +65,17 @@ def define_problem(
     usable = _usable(columns, target, [*(chosen or ()), *filter(used.get, used)])
     evidence = diagnose(columns, usable, target, used_task, group_choice or None, time_choice or None)
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice)
-    names = with_uses(frame, chosen or _default_features(usable, dependence), used)
+    names = with_uses(frame, chosen or _default_features(columns, usable, dependence), used)
     known = dependence.evidence.entity if group_choice is False else None
     # For predictions about the same stores, store 20 is a name, and not twice store 10.
     codes = [known.column] if known and known.noun and not known.example and known.column in names else []
+    codes = [name for name in names if name in (*codes, *dependence.series)]
+    time_values = dependence.clock.series if dependence.clock else None
+    cadence = find_cadence(time_values)
+    timed = [*time_features(time_values, cadence)] if time_values is not None and dependence.structure == "time" else []
     rows = table.frame if len(frame) == len(table.frame) else table.frame.loc[frame.index]
     used_boxes = tuple(name for name in tick_boxes if name == target or name in names)
-    recipe = Recipe(plan_features(rows, names, codes, used_boxes), used_boxes)
+    recipe = Recipe(plan_features(rows, names, codes, used_boxes, timed), used_boxes)
     roles = roles_of(columns, target, names, dependence)
     given = {
         "target": target,
@@ -81,7 +86,6 @@ def define_problem(
         "time": time_choice,
         "positive": None if positive is None else used_positive,
     }
-    time_values = dependence.clock.series if dependence.clock else None
     grouped_by = None if dependence.groups is None else dependence.groups.name
     identity = (table.key, target, used_task, names, codes, used_positive, grouped_by, dependence.structure)
     return Problem(
@@ -101,7 +105,8 @@ def define_problem(
         recipe=recipe,
         overrides={option: value for option, value in given.items() if value is not None},
         evidence=dependence.evidence,
-        cadence=find_cadence(time_values),
+        cadence=cadence,
+        series=frame[list(evidence.series)] if time_values is not None and evidence.series else None,
     )
 
 
@@ -134,9 +139,13 @@ def _usable(columns: Mapping[str, Column], target: str, chosen: list[str]) -> li
     return usable
 
 
-def _default_features(usable: Sequence[Column], dependence: Dependence) -> list[str]:
-    """Neither the entity nor a leak, unless nothing else is left."""
-    names = [column.name for column in usable]
+def _default_features(columns: Mapping[str, Column], usable: Sequence[Column], dependence: Dependence) -> list[str]:
+    """Neither the entity nor a leak, unless nothing else is left. A forecast sees its time and its series."""
+    forecast = (
+        [dependence.clock.name, *dependence.series] if dependence.clock and dependence.structure == "time" else []
+    )
+    wanted = {*forecast, *(column.name for column in usable)}
+    names = [name for name in columns if name in wanted]
     for unwanted in (dependence.naming, dependence.evidence.leaking):
         names = [name for name in names if name not in unwanted] or names
     return names

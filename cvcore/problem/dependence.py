@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.entities import other_names
 from cvcore.diagnostics.evidence import Copies, Entity, Evidence, Timing
+from cvcore.diagnostics.series import counts_from_start
 from cvcore.problem.problem import Structure
 
 Choice = str | Literal[False] | None
@@ -26,8 +27,10 @@ class Dependence:
     entity: Entity | None
     """The one that `groups` comes from."""
     naming: frozenset[str]
-    """The columns that name that entity."""
+    """The columns that name that entity, and so are not features."""
     clock: Column | None
+    series: tuple[str, ...]
+    """The columns that name the series of a forecast."""
 
 
 def settle_dependence(
@@ -40,23 +43,24 @@ def settle_dependence(
     clock = columns[time_column] if time_column else None
     together = _together(entity, evidence.copies if groups is not False and entity is evidence.entity else None)
     structure: Structure = "independent" if together is None else "groups"
-    if timing and _time_comes_first(timing, clock, entity, groups, time):
+    if timing and _time_comes_first(timing, clock, entity, groups, time, evidence.panel):
         structure = "time"
-    naming = frozenset([entity.column, *other_names(entity, usable)] if entity else ())
-    return Dependence(evidence, structure, together, entity, naming, clock)
+    series = evidence.series if structure == "time" and clock else ()
+    # A forecast is for the series that it has seen, so their names are features.
+    withheld = entity is not None and not (series and (evidence.panel or entity.column in series))
+    naming = frozenset([entity.column, *other_names(entity, usable)] if entity and withheld else ())
+    return Dependence(evidence, structure, together, entity, naming, clock, series)
 
 
 def _time_comes_first(
-    timing: Timing, clock: Column | None, entity: Entity | None, groups: Choice, time: Choice
+    timing: Timing, clock: Column | None, entity: Entity | None, groups: Choice, time: Choice, panel: bool
 ) -> bool:
-    """What the user named wins. Otherwise, whichever has more to do with the target."""
+    """What the user named wins. A panel is a forecast. Otherwise, whichever has more to do with the target."""
     if bool(time) != bool(groups):
         return bool(time)
-    if entity is None or clock is None:
+    if entity is None or clock is None or panel:
         return True
-    # Week 0 to 12 of a study comes round again for each new subject, unlike a date.
-    since_start = clock.kind == "number" and np.nanmax(clock.numbers) < 1800 and clock.distinct <= max(30, entity.count)
-    return not since_start and timing.strength > entity.target_share
+    return not counts_from_start(clock, entity.count) and timing.strength > entity.target_share
 
 
 def _together(entity: Entity | None, copies: Copies | None) -> pd.Series | None:

@@ -59,6 +59,8 @@ class Problem:
     evidence: Evidence = field(default_factory=Evidence)
     cadence: Cadence = field(default_factory=Cadence)
     """How often `time` comes round in the whole table."""
+    series: pd.DataFrame | None = None
+    """Per row, the columns that tell one series from another, where several rows share each time."""
 
     def __repr__(self) -> str:
         features, rows = counted(len(self.features), "feature"), counted(len(self.y), "row")
@@ -93,6 +95,7 @@ class Problem:
             y=self.y.iloc[positions],
             groups=None if self.groups is None else self.groups.iloc[positions],
             time=None if self.time is None else self.time.iloc[positions],
+            series=None if self.series is None else self.series.iloc[positions],
             key=hashlib.sha256(self.key.encode() + positions.tobytes()).hexdigest(),
         )
 

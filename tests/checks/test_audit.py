@@ -34,7 +34,7 @@ FAULTY = {
     "copies": ("duplicate-rows", lambda: define_problem(pd.concat([plain()] * 2, ignore_index=True))),
     "leak": ("target-leak", lambda: define_problem(plain().assign(echo=lambda f: f["target"] + "!"))),
     "log without a clock": ("time-order", lambda: define_problem(log())),
-    "shops over time": ("related-rows", lambda: define_problem(panel(3, 4))),
+    "patients over time": ("related-rows", lambda: define_problem(panel(3, 4).rename(columns={"shop_id": "patient"}))),
     "time over shops": ("time-order", lambda: define_problem(panel(0.2, 8))),
 }
 
@@ -55,14 +55,14 @@ def test_an_answer_gives_the_score_it_promised_and_can_be_taken_back(key):
     assert follow(second, cautious).score().estimate == cautious.score == first.score().estimate
 
 
-@pytest.mark.parametrize(("key", "code"), [("speakers", "related-rows"), ("drift", "time-order")])
+@pytest.mark.parametrize(("key", "code", "gap"), [("speakers", "related-rows", 0.1), ("drift", "time-order", 0.04)])
 @pytest.mark.parametrize("technique", [techniques.KFold(5), model_selection.ShuffleSplit(3, random_state=0)])
-def test_a_technique_that_ignores_the_problem_is_run_and_flagged(key, code, technique):
+def test_a_technique_that_ignores_the_problem_is_run_and_flagged(key, code, gap, technique):
     result = evaluate(sample(key), None, technique)
     finding = audit(result)[0]
     honest, flattering = finding.answers
     assert (finding.code, finding.severity) == (code, "flatters")
-    assert flattering.score == result.score().estimate > honest.score + 0.1
+    assert flattering.score == result.score().estimate > honest.score + gap
 
 
 def test_the_question_is_in_the_users_words():

@@ -78,7 +78,7 @@ def test_three_switches_repeat_by_chance():
 @pytest.mark.parametrize(
     ("entity_effect", "trend", "options", "structure"),
     [
-        (3, 4, {}, "groups"),
+        (3, 4, {}, "time"),
         (0.2, 8, {}, "time"),
         (3, 4, {"time": "date"}, "time"),
         (3, 4, {"groups": False}, "time"),
@@ -286,7 +286,7 @@ def test_a_few_series_that_wander_apart_are_tested_forward():
     frame = pd.DataFrame({"city": np.array(list("pqrs"))[city], "year": year + 1990})
     steps = random.normal(size=(4, 30))
     assert define_problem(frame.assign(target=100 * city + steps.cumsum(axis=1).ravel())).structure == "time"
-    assert define_problem(frame.assign(target=100 * city + steps.ravel())).evidence.timing is None
+    assert define_problem(frame.assign(target=100 * city + steps.ravel())).evidence.timing.sign == "panel"
 
 
 def test_a_log_may_hold_whole_numbers():

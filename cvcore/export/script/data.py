@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import PureWindowsPath
 
 import numpy as np
@@ -12,7 +12,7 @@ from cvcore.export.safe_csv import GUARD, needs_guard
 from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
 from cvcore.problem import Problem
 from cvcore.tables import Table
-from cvcore.tables.recipe.features import KINDS, tick_box
+from cvcore.tables.recipe.features import KINDS, Feature, tick_box
 
 
 def file_stem(table: Table) -> str:
@@ -77,9 +77,7 @@ def _features(source: Source, problem: Problem) -> Iterator[str]:
     """Yield the lines that make `X`, with the very functions that the recipe calls."""
     features = problem.recipe.features
     made = [feature for feature in features if feature.kind]
-    for kind in dict.fromkeys(feature.kind for feature in made):
-        yield f"\n\n{inspect.getsource(KINDS[str(kind)])}".rstrip()
-    yield from ["\n"] * bool(made)
+    yield from kind_functions(made)
     in_place = [feature.name for feature in features if feature.name == feature.source]
     yield source.assign("X", _selection(source, problem.table.frame, in_place))
     for feature in made:
@@ -87,6 +85,15 @@ def _features(source: Source, problem: Problem) -> Iterator[str]:
         yield source.assign(f"X[{literal(feature.name)}]", call)
     if list(dict.fromkeys([*in_place, *(feature.name for feature in made)])) != list(problem.X):
         yield source.assign("X", Brackets("X[", (("", source.node(list(problem.X))),), "]"))
+
+
+def kind_functions(features: Sequence[Feature]) -> Iterator[str]:
+    """Yield the source of the functions that make these features, and of those that they call."""
+    kinds = [feature.kind for feature in features if feature.kind]
+    for kind in kinds:
+        kinds += [name for name in KINDS[kind].__code__.co_names if name in KINDS and name not in kinds]
+    yield from (f"\n\n{inspect.getsource(make)}".rstrip() for kind, make in KINDS.items() if kind in kinds)
+    yield from ["\n"] * bool(kinds)
 
 
 def _in_file_order(problem: Problem) -> bool:

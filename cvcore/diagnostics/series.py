@@ -1,0 +1,72 @@
+"""Which columns tell one series from another, in a table with several rows at each time."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from cvcore.diagnostics import thresholds, vocabulary
+from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.evidence import Entity
+
+MOST_TIMES, MOST_CANDIDATES, MOST_KEYS = 30, 12, 3
+"""These bound the search, whatever the table's size."""
+
+
+def find_series(columns: Sequence[Column], clock: Column | None, entity: Entity | None) -> tuple[str, ...]:
+    """Return the fewest columns that give each of their combinations one row per time: the city, or store and item.
+
+    Failing that, an entity that is followed through time is a series with several rows at a time.
+    """
+    if clock is None or clock.distinct < 2 or clock.present < thresholds.SERIES_ROWS_PER_TIME * clock.distinct:
+        return ()
+    n_times = int(np.clip(thresholds.SAMPLE_ROWS * clock.distinct // clock.present, 3, MOST_TIMES))
+    by_time = np.argsort(clock.levels)
+    rows = np.flatnonzero(np.isin(clock.codes, by_time[np.linspace(0, clock.distinct - 1, n_times).astype(int)]))
+    times = clock.codes[rows]
+    most_series = thresholds.SERIES_TURNOVER * np.bincount(times).max()
+    coded = {
+        each.name: pd.factorize(each.codes[rows])[0] for each in columns if each is not clock and not each.continuous
+    }
+    names = [name for name, codes in coded.items() if 0 < codes.max() < most_series]
+    # The entity and text come first, since a number that differs between series also tells them apart.
+    kinds = {column.name: column.kind for column in columns}
+    names.sort(key=lambda name: (not entity or name != entity.column, kinds[name] != "text"))
+    for count in range(1, MOST_KEYS + 1):
+        for keys in combinations(names if count == 1 else names[:MOST_CANDIDATES], count):
+            series = _combined([coded[name] for name in keys])
+            if series.max() < most_series and _one_row_each(series, times):
+                return keys
+    own = [column for column in columns if entity and not entity.stem and column.name == entity.column]
+    return (own[0].name,) if is_panel(own, clock) else ()
+
+
+def is_panel(keys: Sequence[Column], clock: Column | None) -> bool:
+    """Return whether the series that `keys` name share one calendar, so that their own future is the question.
+
+    People are studied to learn about other people, and a time since each one's start is no calendar.
+    """
+    words = {word.removesuffix("id") for key in keys for word in key.words} - {""}
+    if not keys or clock is None or words & vocabulary.PEOPLE:
+        return False
+    series = _combined([key.codes + 1 for key in keys])
+    visits = pd.unique((series * clock.distinct + clock.codes)[clock.codes >= 0])
+    least = thresholds.PANEL_TIMES if words - vocabulary.NUMBERING else thresholds.UNNAMED_PANEL_TIMES
+    followed = np.median(np.bincount(visits // clock.distinct)) >= max(
+        least, thresholds.PANEL_PRESENCE * clock.distinct
+    )
+    return bool(followed) and not counts_from_start(clock, series.max() + 1)
+
+
+def counts_from_start(clock: Column, n_subjects: int) -> bool:
+    """Return whether the clock is like week 0 to 12 of a study, which comes round again for each new subject."""
+    return bool(clock.kind == "number" and np.nanmax(clock.numbers) < 1800 and clock.distinct <= max(30, n_subjects))
+
+
+def _combined(codes: Sequence[np.ndarray]) -> np.ndarray:
+    return pd.factorize(np.ravel_multi_index(codes, [each.max() + 1 for each in codes]))[0]
+
+
+def _one_row_each(series: np.ndarray, times: np.ndarray) -> bool:
+    return bool(_combined([series, times]).max() + 1 >= (1 - thresholds.SERIES_CLASHES) * len(times))
