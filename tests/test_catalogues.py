@@ -23,7 +23,7 @@ def toys(monkeypatch):
     family = Family("Random tree", "Asks at random.", regressor=ExtraTreeRegressor, search={"max_depth": (1, 4)})
     monkeypatch.setitem(MODELS, "random_tree", family)
 
-    halved = losses.MeanLoss(lambda answers: abs(answers.actual - answers.predicted) / 2, lambda answers: 1.0)
+    halved = losses.MeanError(lambda made: abs(made.actual - made.predicted) / 2)
     pinball = Metric(
         "pinball",
         "Pinball",

@@ -30,7 +30,7 @@ class ModelComparison:
 
     def pairs_in_words(self) -> pd.DataFrame:
         metric, title = self.metric, self.result.title
-        same = f"About the same (within {gap_in_words(default_margin(self.result, metric.key), metric)})"
+        same = f"About the same (within {gap_in_words(default_margin(self.result, metric), metric)})"
         rows = []
         with_baseline = (self.pairs[["a", "b"]] == BASELINE).any(axis=1)
         for pair in pd.concat([self.pairs[~with_baseline], self.pairs[with_baseline]]).itertuples():
@@ -49,18 +49,21 @@ class ModelComparison:
 def compare_models(result: Result, metric: str | None = None) -> ModelComparison:
     """The ranking, every pair and the conclusion. Nothing is refitted."""
     check_result(result)
-    table, best = ranking(result, metric), corrected_best(result, metric)
+    found = result.score(metric=metric).metric
+    table, best = ranking(result, found), corrected_best(result, found)
     in_order = replace(result, runs={model: result.runs[model] for model in ranked(result, metric)})
-    found, correction = result.score(best.model, metric).metric, ""
+    correction = ""
     if (rivals := table[table.model != BASELINE].estimate.count()) > 1:
-        own, corrected, low, high = map(found.format, (best.estimate, best.corrected, best.low, best.high))
+        own, corrected = map(found.format, (best.estimate, best.corrected))
         place = "comes first" if table.model.iloc[0] == best.model else "comes next after the baseline,"
         first, luck = f"{result.title(best.model)} {place} with {own}", f"the luck of being the best of {rivals}"
         if own == corrected:
             correction = f"{first}. Allowing for {luck} makes no difference."
         else:
-            correction = f"{first}. Allowing for {luck}, expect {corrected} ({low} to {high})."
-    return ModelComparison(result, found, table, compare(in_order, metric), conclusion(result, metric), correction)
+            correction = (
+                f"{first}. Allowing for {luck}, expect {corrected} ({found.format_interval(best.low, best.high)})."
+            )
+    return ModelComparison(result, found, table, compare(in_order, found), conclusion(result, metric), correction)
 
 
 def _chance(value: float) -> str:

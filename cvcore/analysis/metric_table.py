@@ -16,15 +16,16 @@ def metric_table(result: Result, model: str | None = None) -> pd.DataFrame:
         if score.metric.per_class and len(result.problem.classes) > 2:
             method += ", average of the classes"
         fold_mean = "" if score.note else write(result.over_folds(result.name(model), key)[0])
+        remarks = f"{method}.", score.note, score.unbounded
         rows.append(
             {
                 "Metric": score.metric.title,
                 "Score": write(score.estimate),
-                "95% interval": "" if undefined else " to ".join(map(write, score.interval)),
+                "95% interval": "" if undefined else score.metric.format_interval(*score.interval),
                 "Baseline": write(result.score(BASELINE, key).estimate),
                 "Average of folds": fold_mean,
                 "Meaning": score.metric.about,
-                "Worked out": score.note if undefined else f"{method}. {score.note}".strip(),
+                "Worked out": score.note if undefined else " ".join(filter(None, remarks)),
             }
         )
     return pd.DataFrame(rows)

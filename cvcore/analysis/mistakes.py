@@ -31,8 +31,8 @@ def curves(result: Result, model: str | None = None) -> dict[int, pd.DataFrame]:
     if answers.ranking is None:
         return {}
     found = {}
-    for each, ladder in zip(answers.scored_classes, answers.ladders, strict=True):
-        hits, misses = ladder.hits_so_far, ladder.misses_so_far
+    for each, counts in zip(answers.scored_classes, answers.rank_counts, strict=True):
+        hits, misses = counts.hits_so_far, counts.misses_so_far
         if hits[-1] and misses[-1]:
             # Even steps along the curve, so that a rare class keeps its detail.
             along = hits / hits[-1] + misses / misses[-1]

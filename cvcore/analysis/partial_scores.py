@@ -8,7 +8,7 @@ import numpy as np
 from cvcore.engine import Predictions
 from cvcore.engine.finished_folds import FinishedFolds
 from cvcore.problem import Problem
-from cvcore.scoring import FoldPredictions, Score, find_metric
+from cvcore.scoring import FoldPredictions, Score, chosen_metric
 from cvcore.techniques import Splits
 
 
@@ -25,7 +25,7 @@ class PartialScores:
         splits, folds = finished[0].splits, np.concatenate([each.folds for each in finished])
         done = splits.select(folds)
         answers = FoldPredictions.by_fold(problem, done, Predictions.joined([each.predictions for each in finished]))
-        return cls(splits, folds, Score(find_metric(metric, problem.task), answers, done))
+        return cls(splits, folds, Score(chosen_metric(metric, problem).unscaled, answers, done))
 
     def __str__(self) -> str:
         metric = self.score.metric

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from cvcore.analysis.comparison import ModelComparison
 from cvcore.analysis.wording import fit_time
-from cvcore.charts.marks import named_rows, padded_axis, points, spans, two_lines
+from cvcore.charts.marks import named_rows, open_spans, padded_axis, points, two_lines
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
 from cvcore.scoring import BASELINE
 
@@ -19,16 +19,18 @@ def _height(found: ModelComparison) -> int:
 def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
     """Best first, each with its 95% interval and the time that all its fits took."""
     table, metric, traces = found.ranking, found.metric, []
+    ends = [*table.low, *table.estimate, *table.high]
+    axis = padded_axis(metric, ends, 0.08, title={"text": f"{metric.title}<br>with its 95% interval"})
     for is_baseline, rows in table.groupby(table.model == BASELINE):
         colour = theme.baseline if is_baseline else theme.test
-        hover = [str(found.result.score(model, metric.key)) for model in rows.model]
+        hover = [str(found.result.score(model, metric)) for model in rows.model]
         scores: Spec = {
             "mode": "markers+text",
             "text": list(map(metric.format, rows.estimate)),
             "textposition": "top center",
         }
         traces += [
-            spans(rows.index, rows.low, rows.high, colour),
+            open_spans(rows.index, rows.low, rows.high, axis, colour),
             points(rows.estimate, rows.index, colour, hover=hover, size=11, **scores),
         ]
     names = [
@@ -39,8 +41,6 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
         )
         for row in table.itertuples()
     ]
-    ends = [*table.low, *table.estimate, *table.high]
-    axis = padded_axis(metric, ends, 0.08, title={"text": f"{metric.title}<br>with its 95% interval"})
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}
     return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)
 

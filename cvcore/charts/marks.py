@@ -70,6 +70,16 @@ def spans(rows: Iterable[float], low: Iterable[float], high: Iterable[float], co
     return line(x, y, colour, width=width)
 
 
+def open_spans(rows: Iterable[float], low: Any, high: Any, axis: Spec, colour: str, width: int = 3) -> Spec:
+    """As `spans`, but an infinite end runs to the edge of `axis`, and ends there in an arrowhead."""
+    heads = {-np.inf: "triangle-left", np.inf: "triangle-right"}
+    ends = [end for pair in zip(low, high, strict=True) for end in (*pair, 0)]
+    symbols, sizes = [heads.get(end, "circle") for end in ends], [(6 + 2 * width) * (end in heads) for end in ends]
+    marker = {"color": colour, "symbol": symbols, "size": sizes, "opacity": 1, "line": {"width": 0}}
+    low, high = (np.clip(each, *axis["range"]).tolist() for each in (low, high))
+    return spans(rows, low, high, colour, width) | {"mode": "lines+markers", "marker": marker}
+
+
 def padded_axis(metric: Metric, values: Iterable[float], share: float, **axis: Any) -> Spec:
     """An axis that holds the finite values, with a share of their span to spare at each end."""
     known = [value for value in values if np.isfinite(value)] or [0.0]

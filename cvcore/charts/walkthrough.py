@@ -8,7 +8,7 @@ from cvcore.analysis.mistakes import confusion
 from cvcore.charts.board.geometry import Rows
 from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plainest_order
 from cvcore.charts.classes import class_name
-from cvcore.charts.marks import bars, named_rows, padded_axis, points, spans, two_lines
+from cvcore.charts.marks import bars, named_rows, open_spans, padded_axis, points, two_lines
 from cvcore.charts.style import Spec, Theme, figure, label, metric_axis
 from cvcore.scoring import BASELINE, Result
 from cvcore.words import counted
@@ -75,15 +75,16 @@ def range_chart(result: Result, theme: Theme, model: str, metric: str) -> go.Fig
         text: Spec = {"mode": "markers+text", "text": [written(value)], "textposition": "top center", "textfont": LARGE}
         return points([value], [row], colour, size=16, **text)
 
+    title = {"text": score.metric.title + ("" if score.metric.higher_is_better else "; lower is better")}
+    axis = padded_axis(score.metric, [low, high, bar, score.estimate], 0.22, title=title, nticks=6)
+    sides = ["bottom right" if low == -np.inf else "bottom left", "bottom left" if high == np.inf else "bottom right"]
     ends: Spec = {"mode": "text", "text": [f"{written(low)} ", f" {written(high)}"], "textfont": {"color": theme.muted}}
     traces = [
-        spans([0], [low], [high], theme.test, 6),
-        points([low, high], [0.12, 0.12], theme.test, textposition=["bottom left", "bottom right"], **ends),
+        open_spans([0], [low], [high], axis, theme.test, 6),
+        points(np.clip([low, high], *axis["range"]).tolist(), [0.12, 0.12], theme.test, textposition=sides, **ends),
         marked(score.estimate, 0, theme.test),
         marked(bar, 1, theme.baseline),
     ]
-    title = {"text": score.metric.title + ("" if score.metric.higher_is_better else "; lower is better")}
-    axis = padded_axis(score.metric, [low, high, bar, score.estimate], 0.22, title=title, nticks=6)
     return figure(traces, theme, 240, xaxis=axis, yaxis=_names(RIVALS))
 
 

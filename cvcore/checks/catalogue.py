@@ -20,7 +20,7 @@ from cvcore.checks.case import Case
 from cvcore.checks.effects import measured
 from cvcore.checks.finding import Finding, Severity
 from cvcore.runtime.jobs import parts
-from cvcore.scoring import Result, find_metric
+from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
 
 CHECKS: dict[str, Callable[[Case], Finding | None]] = {
@@ -46,7 +46,7 @@ def audit(
     With `measure=False` nothing is fitted: alternatives have no scores, and overfitting is not looked for.
     """
     check_result(result)
-    case = Case(result, result.name(model), find_metric(metric, result.problem.task).key, measure)
+    case = Case(result, result.name(model), result.score(model, metric).metric.key, measure)
     findings = [replace(found, code=code) for code, check in CHECKS.items() if (found := check(case))]
     findings = [measured(case, finding) for finding in parts(findings)]
     return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))

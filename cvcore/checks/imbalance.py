@@ -2,15 +2,15 @@
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
+from cvcore.scoring.choice import DOMINANT_CLASS
 from cvcore.words import quoted
 
-_DOMINANT = 0.8
 _FAIR = "balanced_accuracy"
 
 
 def check(case: Case) -> Finding | None:
     problem = case.problem
-    if problem.task != "classification" or (share := case.class_sizes.max() / len(problem.y)) < _DOMINANT:
+    if problem.task != "classification" or (share := case.class_sizes.max() / len(problem.y)) < DOMINANT_CLASS:
         return None
     commonest = case.class_sizes.argmax()
     answers = case.result.run(case.model).answers

@@ -7,7 +7,7 @@ import numpy as np
 from cvcore.checks.case import Case, for_any_metric
 from cvcore.checks.finding import MORE_ROWS, Answer, Finding
 from cvcore.errors import InputError
-from cvcore.evaluation.training import training_score
+from cvcore.evaluation.training import on_training_rows
 from cvcore.models import Model, models_for
 from cvcore.scoring import BASELINE
 
@@ -27,7 +27,7 @@ _SIMPLER: dict[str, dict[str, object]] = {
 
 
 def check(case: Case) -> Finding | None:
-    unseen, learner = case.result.score(case.model), case.learner
+    unseen, learner = case.score(case.result.metrics[0]), case.learner
     forest = "forest" in learner.key.lower()
     gap = _GAP[case.problem.task] + _FOREST_ALLOWANCE * forest
     if not case.may_fit or case.model == BASELINE or not unseen.estimate <= 1 - gap:
@@ -63,6 +63,7 @@ def _training_score(case: Case) -> float:
     """From one refit of the last fold, whose training set is the largest."""
     splits = case.result.splits
     try:
-        return training_score(replace(case.result, splits=splits.select([len(splits) - 1])), case.model).estimate
+        last = replace(case.result, splits=splits.select([len(splits) - 1]))
+        return on_training_rows(last, case.model).score(metric=case.result.metrics[0]).estimate
     except InputError:
         return np.nan

@@ -18,13 +18,13 @@ _WIDE = 0.25
 def check(case: Case) -> Finding | None:
     problem, splits = case.problem, case.result.splits
     rows, tested = len(problem.y), int(np.count_nonzero(np.bincount(splits.test_rows)))
-    low, high = case.result.score(case.model).interval
+    low, high = case.score(case.result.metrics[0]).interval
     if tested >= _ENOUGH or (tested >= _TOO_FEW and high - low < _WIDE):
         return None
     score = case.score()
-    span = " to ".join(map(score.metric.format, score.interval))
+    span = "anywhere from " * bool(np.isfinite(score.interval).all()) + score.metric.format_interval(*score.interval)
     evidence = f"The score rests on {counted(tested, 'test row')}"
-    evidence += "." if np.isnan(score.interval).any() else f", so it could be anywhere from {span}."
+    evidence += "." if np.isnan(score.interval).any() else f", so it could be {span}."
     if tested < rows / 2 and not splits.forward:
         return Finding(
             "Few rows are tested",

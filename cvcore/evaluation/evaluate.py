@@ -14,6 +14,7 @@ from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
 from cvcore.scoring import BASELINE, FoldPredictions, Result
 from cvcore.scoring.result import Run, check_result, fair_baseline
+from cvcore.scoring.score import checked_interval
 from cvcore.settings import Setting
 from cvcore.techniques import Given, Splits, Technique, recommend
 from cvcore.words import counted, quoted
@@ -22,16 +23,31 @@ SEED = Setting("Seed", 0, "The same seed gives the same folds and the same model
 
 
 @public
-def evaluate(problem: Problem, models: Any = None, technique: Any = None, seed: int = 0) -> Result:
+def evaluate(
+    problem: Problem, models: Any = None, technique: Any = None, seed: int = 0, *, interval: str | None = None
+) -> Result:
     """Cross-validate one model or several, and the baseline, on the same folds.
 
-    A model is a catalogue key, a `Model`, a `Tuned` or a scikit-learn estimator. The technique is one of
-    `cvcore.techniques`, a scikit-learn splitter or (train, test) pairs; left out, it is the recommended one.
+    Parameters
+    ----------
+    problem : Problem
+    models : optional
+        A catalogue key, a `Model`, a `Tuned` or a scikit-learn estimator, or a list of them.
+    technique : optional
+        One of `cvcore.techniques`, a scikit-learn splitter or (train, test) pairs. By default, the recommended one.
+    seed : int
+    interval : {"sandwich", "corrected_t"}, optional
+        How the 95% intervals are worked out. By default, the corrected sandwich interval.
+
+    Returns
+    -------
+    Result
     """
     check_problem(problem)
     SEED.check("seed", seed)
+    interval = checked_interval(interval)
     technique = as_technique(technique, problem)
-    empty = Result(problem, technique, split(technique, problem, seed), seed, {})
+    empty = Result(problem, technique, split(technique, problem, seed), seed, {}, interval)
     return with_models(empty, default_model(problem.task) if models is None else models)
 
 
@@ -44,7 +60,7 @@ def with_models(result: Result, models: Any) -> Result:
     new = [learner for learner in learners if learner not in runs]
     made = predict(result.problem, result.splits, new, result.seed, announce)
     for learner, predictions in zip(new, made, strict=True):
-        answers = FoldPredictions.by_fold(result.problem, result.splits, predictions, learner)
+        answers = FoldPredictions.by_fold(result.problem, result.splits, predictions)
         judged = fair_baseline(answers, result.splits) if learner == Model(BASELINE) else answers
         runs[learner] = Run(learner, predictions, answers, judged)
     return replace(result, runs=dict(zip(_names(learners), (runs[each] for each in learners), strict=True)))

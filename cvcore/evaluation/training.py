@@ -38,7 +38,7 @@ def on_training_rows(result: Result, model: str | None = None) -> Result:
 
 
 def training_score(result: Result, model: str | None = None, metric: str | None = None) -> Score:
-    return on_training_rows(result, model).score(metric=metric)
+    return on_training_rows(result, model).score(metric=result.score(model, metric).metric)
 
 
 def with_training(
@@ -51,8 +51,8 @@ def with_training(
     asked = replace(splits, test_rows=both.test_rows, offsets=both.offsets, trains=own.trains)
     return [
         (
-            Score(metric, FoldPredictions.by_fold(problem, splits, made.take(held_out), learner), splits),
-            Score(metric, FoldPredictions.by_fold(problem, own, made.take(~held_out), learner), own),
+            Score(metric, FoldPredictions.by_fold(problem, splits, made.take(held_out)), splits),
+            Score(metric, FoldPredictions.by_fold(problem, own, made.take(~held_out)), own),
         )
-        for learner, made in zip(learners, predict(problem, asked, learners, seed), strict=True)
+        for made in predict(problem, asked, learners, seed)
     ]

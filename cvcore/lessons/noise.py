@@ -46,7 +46,7 @@ class _Attempt:
             seen = np.arange(ROWS) if peek else train
             best = np.argsort(-r_regression(noise[seen], tosses.outcomes[seen]))[:kept]
             problem = with_features(tosses, pd.DataFrame(noise[:, best], tosses.X.index, best.astype(str)))
-            folds.append(evaluate(problem, MODEL, splits.select([fold])).score().estimate)
+            folds.append(evaluate(problem, MODEL, splits.select([fold])).score(metric="accuracy").estimate)
             leanings.append(noise[np.ix_(test, best)].sum(axis=1))
         return cls(np.array(folds), np.concatenate(leanings))
 

@@ -37,7 +37,10 @@ def _experiment(whole: Problem, seed: int, trouble: str, k: int) -> list[Scene]:
     problem = handful(whole, 150 if in_order else 120, seed)
     if in_order:
         problem = problem.take(np.lexsort((np.random.default_rng(seed).random(len(problem.y)), problem.outcomes)))
-    plain, even = (evaluate(problem, MODEL, kind(k, not in_order), seed).score() for kind in (KFold, StratifiedKFold))
+    plain, even = (
+        evaluate(problem, MODEL, kind(k, not in_order), seed).score(metric="accuracy")
+        for kind in (KFold, StratifiedKFold)
+    )
 
     def slide(theme: Theme) -> Slide:
         sides = [

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from cvcore.errors import InputError
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.difference import Difference, difference, loss_ratio
 from cvcore.scoring.intervals import LEVEL, ROUNDING
-from cvcore.scoring.result import BASELINE, Result, check_result
+from cvcore.scoring.result import Result, check_result
 from cvcore.scoring.sampling_units import SamplingUnits
 
 SIGNIFICANT = 1 - LEVEL
@@ -31,15 +32,27 @@ COLUMNS = [
 ]
 
 
-def ranked(result: Result, metric: str | None = None) -> list[str]:
-    """The models, best first. Those without a score come last."""
+def ranked(result: Result, metric: MetricChoice = None) -> list[str]:
+    """Return the models' names, best first. Those without a score come last."""
     scores = [result.score(model, metric) for model in result.models]
     order = np.argsort([-score.metric.sign * score.estimate for score in scores], kind="stable")
     return [result.models[place] for place in order]
 
 
-def ranking(result: Result, metric: str | None = None) -> pd.DataFrame:
-    """Best first, with the baseline: rank, model, title, estimate, low, high, seconds (all its fits), note."""
+def ranking(result: Result, metric: MetricChoice = None) -> pd.DataFrame:
+    """Rank a result's models, the baselines included.
+
+    Parameters
+    ----------
+    result : Result
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
+
+    Returns
+    -------
+    DataFrame
+        Best first: rank, model, title, estimate, low, high, seconds (for all its fits) and note.
+    """
     rows = []
     for model in ranked(result, metric):
         score, seconds = result.score(model, metric), result.run(model).predictions.seconds
@@ -50,18 +63,29 @@ def ranking(result: Result, metric: str | None = None) -> pd.DataFrame:
     return table
 
 
-def default_margin(result: Result, metric: str | None = None) -> float:
-    """The largest difference that is of no practical use: 0.01, or 1% of the best model's loss."""
+def default_margin(result: Result, metric: MetricChoice = None) -> float:
+    """Return the largest difference that is of no practical use: 0.01, or 1% of the best model's loss."""
     best = result.score(ranked(result, metric)[0], metric)
-    return USUAL_MARGIN * (1.0 if best.metric.higher_is_better else float(np.nan_to_num(best.estimate)))
+    return USUAL_MARGIN * (1.0 if best.metric.higher_is_better else abs(float(np.nan_to_num(best.estimate))))
 
 
-def compare(result: Result, metric: str | None = None, *, margin: float | None = None) -> pd.DataFrame:
-    """Every pair of models, the baseline included, by the paired corrected t-test.
+def compare(result: Result, metric: MetricChoice = None, *, margin: float | None = None) -> pd.DataFrame:
+    """Test every pair of models, the baselines included, by the paired corrected t-test.
 
-    `difference` is a's score minus b's, with its 95% interval from `low` to `high`. `p_value` is adjusted for the
-    number of pairs by Holm's method. `a_better`, `b_better` and `same` are chances that add up to one, where `same`
-    means within `margin` of each other. A pair that cannot be compared has NaN, and the reason in `note`.
+    Parameters
+    ----------
+    result : Result
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
+    margin : float, optional
+        The largest difference that does not matter. By default 0.01, or 1% of the best model's loss.
+
+    Returns
+    -------
+    DataFrame
+        `difference` is a's score minus b's, with its 95% interval from `low` to `high`. `p_value` is adjusted for the
+        number of pairs by Holm's method. `a_better`, `b_better` and `same` (within the margin) are probabilities that
+        add up to one. A pair that cannot be compared has NaN, and the reason in `note`.
     """
     check_result(result)
     if margin is None:
@@ -79,7 +103,7 @@ def compare(result: Result, metric: str | None = None, *, margin: float | None =
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _gap(result: Result, a: str, b: str, metric: str | None) -> Difference:
+def _gap(result: Result, a: str, b: str, metric: MetricChoice) -> Difference:
     for model in (a, b):
         if np.isnan((score := result.score(model, metric)).estimate):
             return Difference(note=f"{result.title(model)} has no score. {score.note}")
@@ -87,7 +111,7 @@ def _gap(result: Result, a: str, b: str, metric: str | None) -> Difference:
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's step-down adjustment. NaN stays NaN and does not count as a test."""
+    """Return Holm's step-down adjustment. NaN stays NaN and does not count as a test."""
     order = np.argsort(p_values)
     remaining = np.isfinite(p_values).sum() - np.arange(len(order))
     adjusted = np.empty(len(order))
@@ -95,20 +119,31 @@ def holm(p_values: np.ndarray) -> np.ndarray:
     return adjusted
 
 
-def beats_baseline(result: Result, model: str | None = None, metric: str | None = None) -> bool:
-    """Whether the model is better than ignoring the features, by more than luck."""
-    score, baseline = result.score(model, metric), result.score(BASELINE, metric)
-    sign, skill = score.metric.sign, score.metric.skill
+def beats_baseline(result: Result, model: str | None = None, metric: MetricChoice = None) -> bool:
+    """Return whether a model is better than the best simple baseline, by more than chance explains.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the first.
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
+    """
+    score, baseline = result.score(model, metric), result.score(result.baseline(metric), metric)
+    sign, guard = score.metric.sign, score.metric.guard
     if np.isnan(score.estimate) or SamplingUnits.of(result.splits).n_units < 2:
         return False
-    if skill and not beats_baseline(result, model, skill):
+    if guard and not beats_baseline(result, model, guard):
         return False
     if np.isnan(baseline.estimate):
-        return skill is not None
+        return guard is not None
     if sign * (score.estimate - baseline.estimate) <= ROUNDING * abs(baseline.estimate):
         return False
-    if min(sign * end for end in score.interval) > sign * baseline.estimate:
+    if min(sign * end for end in score.tested_interval) > sign * baseline.estimate:
         return True
+    # The model is ahead, so half of the two-sided p is the probability of being so far ahead by chance.
+    if np.isinf(score.limits).all():
+        return difference(score, baseline).p_value / 2 < SIGNIFICANT
     is_loss = score.metric.task == "regression" or not score.metric.higher_is_better
-    # The model is ahead, so half of the two-sided p is the chance of being so far ahead by luck.
     return is_loss and loss_ratio(score, baseline).p_value / 2 < SIGNIFICANT

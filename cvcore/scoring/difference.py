@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr
 
-from cvcore.scoring.intervals import REFITTING, ROUNDING, quantile
+from cvcore.scoring.corrected_t import corrected_error, fold_deviations
+from cvcore.scoring.intervals import ROUNDING, TRAINING_OVERLAP, quantile
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.score import Score
 
@@ -36,13 +37,13 @@ class Difference:
         return self.value - reach, self.value + reach
 
     def chance_beyond(self, margin: float, sign: int) -> float:
-        """That the true difference, times `sign`, is more than `margin`."""
+        """Return the probability that the true difference, times `sign`, is more than `margin`."""
         excess = sign * self.value - margin
         return float(excess > 0) if self.error == 0 else float(stdtr(self.freedom, excess / self.error))
 
 
 def difference(a: Score, b: Score) -> Difference:
-    """Both estimates must be defined."""
+    """Return a's estimate minus b's, with its standard error. Both must be defined."""
     sample, splits = SamplingUnits.of(a.splits), a.splits
     value, influence = a.estimate - b.estimate, a.influence() - b.influence()
     rounding = ROUNDING * max(abs(a.estimate), abs(b.estimate))
@@ -51,21 +52,15 @@ def difference(a: Score, b: Score) -> Difference:
     if sample.n_units < 2:
         unit = "group" if sample.related else "row"
         return Difference(value, note=f"One test {unit} cannot show how much the difference varies. Test on more.")
-    if a.averaged:
-        folds = (a.folds - b.folds)[np.isfinite(a.folds)]
-    else:
-        # For a mean over rows these are the folds' own differences. They exist even where a fold has no score.
-        folds = a.answers.total(influence) * (len(splits) / len(influence))
-    if len(folds) > 1 and (spread := folds.std(ddof=1)) > rounding:
-        # A bootstrap trains on copies of rows, which count once.
-        overlap = splits.test_sizes.sum() / np.minimum(splits.train_sizes, splits.n_rows - splits.test_sizes).sum()
-        return Difference(value, spread * math.sqrt(1 / len(folds) + overlap), min(len(folds), sample.n_units) - 1)
+    folds = (a.folds - b.folds)[np.isfinite(a.folds)] if a.averaged else fold_deviations(influence, splits)
+    if len(folds) > 1 and folds.std(ddof=1) > rounding:
+        return Difference(value, *corrected_error(folds, splits))
     reason = "There is one fold" if len(folds) == 1 else "All folds agree"
     return _by_rows(value, influence, sample, f"{reason}, so the spread comes from the test rows.")
 
 
 def loss_ratio(a: Score, b: Score) -> Difference:
-    """The log of the ratio of two distances from the perfect score, with its spread taken from rows or groups.
+    """Return the log of the ratio of two distances from the perfect score, with its spread taken from rows or groups.
 
     A row that is hard for both cancels out, and R², RMSE and MSE give the same test.
     """
@@ -79,5 +74,5 @@ def loss_ratio(a: Score, b: Score) -> Difference:
 
 
 def _by_rows(value: float, influence: np.ndarray, sample: SamplingUnits, note: str = "") -> Difference:
-    error = math.sqrt(sample.variance(influence) * REFITTING)
+    error = math.sqrt(sample.variance(influence) * TRAINING_OVERLAP)
     return Difference(value, error, max(sample.n_units - 1, 1), note)

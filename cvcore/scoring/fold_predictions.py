@@ -1,23 +1,26 @@
-"""Predictions beside the truth, cut into parts that are all scored at once."""
+"""Predictions beside the true values, cut into parts (usually folds) that are all scored at once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
+from cvcore.cache import cached_for
 from cvcore.engine import Predictions
-from cvcore.models import Learner
+from cvcore.models.preprocessing import encoded_width
 from cvcore.problem import Problem
-from cvcore.scoring.squared import fitting_luck
 from cvcore.techniques import Splits
 
-Kept = TypeVar("Kept")
+Value = TypeVar("Value")
+_ARRAYS = ("actual", "predicted", "probabilities", "ranking", "reference")
 
 
 @dataclass(frozen=True, eq=False)
 class FoldPredictions:
+    """Arrays with an entry per stored prediction. Classes are given as positions in `Problem.classes`."""
+
     actual: np.ndarray
     predicted: np.ndarray
     probabilities: np.ndarray | None
@@ -28,13 +31,14 @@ class FoldPredictions:
     n_parts: int
     n_classes: int
     positive: int | None
-    fitting_luck: float = 0.0
+    n_columns: int = 0
+    """For regression, the number of encoded columns that the model was fitted on."""
+    reference: np.ndarray | None = None
+    """For a skill score, what the baseline predicted."""
 
     @classmethod
-    def by_fold(
-        cls, problem: Problem, splits: Splits, predictions: Predictions, learner: Learner | None = None
-    ) -> "FoldPredictions":
-        """Intervals need the `learner` too."""
+    def by_fold(cls, problem: Problem, splits: Splits, predictions: Predictions) -> "FoldPredictions":
+        """Return one model's predictions with a part for each fold."""
         probabilities = predictions.probabilities
         return cls(
             actual=problem.outcomes[splits.test_rows],
@@ -45,8 +49,13 @@ class FoldPredictions:
             n_parts=len(splits),
             n_classes=len(problem.classes),
             positive=None if problem.positive is None else problem.classes.tolist().index(problem.positive),
-            fitting_luck=0.0 if learner is None else fitting_luck(problem, learner),
+            n_columns=encoded_width(problem) if problem.task == "regression" else 0,
         )
+
+    def take(self, entries: slice | np.ndarray) -> "FoldPredictions":
+        """Return some of the predictions, as one part."""
+        arrays = {name: array[entries] for name in _ARRAYS if (array := getattr(self, name)) is not None}
+        return replace(self, **arrays, part=np.zeros_like(self.part[entries]), n_parts=1)
 
     @property
     def pooled(self) -> "FoldPredictions":
@@ -73,33 +82,29 @@ class FoldPredictions:
     def mean(self, values: np.ndarray) -> np.ndarray:
         return self.total(values) / self.sizes
 
-    @cached_property
-    def _kept(self) -> dict[Callable, Any]:
-        return {}
-
-    def kept(self, work: Callable[["FoldPredictions"], Kept]) -> Kept:
-        """`work(self.pooled)`, done once."""
-        whole = self.pooled
-        if work not in whole._kept:
-            whole._kept[work] = work(whole)
-        return whole._kept[work]
+    def shared(self, compute: Callable[["FoldPredictions"], Value]) -> Value:
+        """Return `compute(self.pooled)`, cached, so that metrics share their per-row work."""
+        entries = cached_for(self.pooled)
+        if compute not in entries:
+            entries[compute] = compute(self.pooled)
+        return entries[compute]
 
     @cached_property
     def counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Per part and class: rows got right, rows that are that class, rows said to be."""
         shape, cells = (self.n_parts, self.n_classes, 2), self.n_parts * self.n_classes
         base = self.part.astype(np.intp) * self.n_classes
-        outcome = (base + self.actual) * 2 + self.kept(is_right)
+        outcome = (base + self.actual) * 2 + self.shared(is_right)
         actual = np.bincount(outcome, minlength=2 * cells).reshape(shape).astype(float)
         said = np.bincount(base + self.predicted, minlength=cells).reshape(shape[:2]).astype(float)
         return actual[..., 1], actual[..., 0] + actual[..., 1], said
 
     def by_cell(self, table: np.ndarray) -> np.ndarray:
         """Per row, its entry in a table of actual class by predicted class."""
-        return table.take(self.kept(_cells))
+        return table.take(self.shared(_cells))
 
     @property
-    def chance_of_truth(self) -> np.ndarray:
+    def true_class_probability(self) -> np.ndarray:
         assert self.probabilities is not None
         return self.probabilities.take(np.arange(0, self.probabilities.size, self.n_classes) + self.actual)
 
@@ -108,53 +113,55 @@ class FoldPredictions:
         return list(range(self.n_classes)) if self.positive is None else [self.positive]
 
     @cached_property
-    def ladders(self) -> list["RankCounts"]:
+    def rank_counts(self) -> list["RankCounts"]:
         """One for each of `scored_classes`."""
-        return [RankCounts.of(self, *each) for each in zip(self.scored_classes, self.kept(_orders), strict=True)]
+        return [RankCounts.of(self, *each) for each in zip(self.scored_classes, self.shared(_orders), strict=True)]
 
 
-def is_right(answers: FoldPredictions) -> np.ndarray:
-    return answers.actual == answers.predicted
+def is_right(predictions: FoldPredictions) -> np.ndarray:
+    return predictions.actual == predictions.predicted
 
 
-def _cells(answers: FoldPredictions) -> np.ndarray:
-    return answers.actual.astype(np.intp) * answers.n_classes + answers.predicted
+def _cells(predictions: FoldPredictions) -> np.ndarray:
+    return predictions.actual.astype(np.intp) * predictions.n_classes + predictions.predicted
 
 
-def _orders(answers: FoldPredictions) -> list[np.ndarray]:
-    assert answers.ranking is not None
-    return [np.argsort(-answers.ranking[:, each]) for each in answers.scored_classes]
+def _orders(predictions: FoldPredictions) -> list[np.ndarray]:
+    assert predictions.ranking is not None
+    return [np.argsort(-predictions.ranking[:, each]) for each in predictions.scored_classes]
 
 
 @dataclass(frozen=True, eq=False)
 class RankCounts:
-    """Rows from most to least like one class, within each part. Tied rows share a rung."""
+    """The counts behind a ROC or precision-recall curve, for each part. Tied rows share a rank."""
 
     firsts: np.ndarray
-    """The top rung of each part."""
+    """The top rank of each part."""
     hits: np.ndarray
-    """Rows of the class on each rung."""
+    """Rows of the class on each rank."""
     misses: np.ndarray
     hits_so_far: np.ndarray
-    """On this rung and those above it in the same part."""
+    """On this rank and those above it in the same part."""
     misses_so_far: np.ndarray
     order: np.ndarray
-    """The rows, from the top rung down."""
+    """The rows, from the top rank down."""
     is_class: np.ndarray
     """Along `order`."""
 
     @classmethod
-    def of(cls, answers: FoldPredictions, scored: int, order: np.ndarray) -> "RankCounts":
-        assert answers.ranking is not None
-        if answers.n_parts > 1:
+    def of(cls, predictions: FoldPredictions, scored: int, order: np.ndarray) -> "RankCounts":
+        assert predictions.ranking is not None
+        if predictions.n_parts > 1:
             # Narrow integers are sorted by radix, which is several times quicker than a two-key sort.
-            order = order[answers.part.astype(np.min_scalar_type(answers.n_parts))[order].argsort(kind="stable")]
-        ranking, is_class = answers.ranking[:, scored][order], (answers.actual == scored)[order]
+            order = order[
+                predictions.part.astype(np.min_scalar_type(predictions.n_parts))[order].argsort(kind="stable")
+            ]
+        ranking, is_class = predictions.ranking[:, scored][order], (predictions.actual == scored)[order]
         is_edge = np.empty(len(order) + 1, bool)
         is_edge[1:-1] = ranking[1:] != ranking[:-1]
-        is_edge[answers.edges] = True
+        is_edge[predictions.edges] = True
         edges = is_edge.nonzero()[0]
-        firsts = edges.searchsorted(answers.edges)
+        firsts = edges.searchsorted(predictions.edges)
 
         def on_and_above(running: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             return running[1:] - running[:-1], running[1:] - running[firsts[:-1]].repeat(firsts[1:] - firsts[:-1])
@@ -165,15 +172,15 @@ class RankCounts:
 
     @cached_property
     def _places(self) -> np.ndarray:
-        rungs, places = len(self.hits), np.empty(len(self.order), np.intp)
-        places[self.order] = np.arange(rungs).repeat((self.hits + self.misses).astype(np.intp)) + rungs * self.is_class
+        ranks, places = len(self.hits), np.empty(len(self.order), np.intp)
+        places[self.order] = np.arange(ranks).repeat((self.hits + self.misses).astype(np.intp)) + ranks * self.is_class
         return places
 
     def by_row(self, if_hit: np.ndarray, if_miss: np.ndarray) -> np.ndarray:
-        """Per row, its rung's value from one array or the other."""
+        """Per row, its rank's value from one array or the other."""
         return np.concatenate([if_miss, if_hit]).take(self._places)
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
-    """NaN, and no warning, where there is nothing to divide by."""
+    """Return `above / below`: NaN, and no warning, where there is nothing to divide by."""
     return above / np.where(below, below, np.nan)

@@ -1,6 +1,7 @@
-"""95% intervals: Wilson's for a score between two limits, and a gamma interval for a score with one limit."""
+"""The corrected sandwich interval: from a score and its variance to 95% limits. docs/statistics.md has the method."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import stdtrit
@@ -10,62 +11,95 @@ from cvcore.scoring.formulas import Formula
 from cvcore.scoring.sampling_units import SamplingUnits
 
 LEVEL = 0.95
-REFITTING = 2.0
-"""Variance is doubled, as the model varies with its training rows too. The corrected t does so under leave-one-out."""
+TRAINING_OVERLAP = 2.0
+"""Nadeau and Bengio's factor on the variance, 1 + k/(k - 1), for many folds: the fit varies with its rows too."""
 ROUNDING = 1e-12
 """A loss below this share of the cost of guessing is a perfect score."""
+FEWEST_UNITS = 3
+"""One or two rows, groups or periods cannot bound a loss."""
+_LARGEST_EXPONENT = 100
 
 
 def quantile(freedom: float) -> float:
+    """Return how many standard errors a 95% interval reaches each way, by Student's t."""
     return float(stdtrit(max(freedom, 1), (1 + LEVEL) / 2))
 
 
-def _reach(sample: SamplingUnits) -> float:
-    """How many standard errors an interval goes each way."""
-    return quantile(sample.n_units - 1) * math.sqrt(REFITTING)
+@dataclass(frozen=True, eq=False)
+class Sandwich:
+    """What an interval needs to know about a score."""
+
+    formula: Formula
+    predictions: FoldPredictions
+    """Pooled into one part."""
+    sample: SamplingUnits
+    variance: float
+    """Of the estimate, were the fitted models fixed."""
+    freedom: float
+    dimension_factor: float
+    """See `dimension_factor`."""
+
+    def interval(self, centre: float, inflation: float) -> tuple[float, float]:
+        """Return the 95% limits, with the variance multiplied by `inflation`, on the scale that suits the score."""
+        bottom, top = self.formula.limits(self.predictions)
+        if math.isinf(bottom) and math.isinf(top):
+            reach = quantile(self.freedom) * math.sqrt(inflation * self.variance)
+            return centre - reach, centre + reach
+        if math.isinf(top):
+            near, far = self._log_interval(centre - bottom, inflation)
+            return bottom + near, bottom + far
+        if math.isinf(bottom):
+            near, far = self._log_interval(top - centre, inflation)
+            return top - far, top - near
+        low, high = self._wilson_interval((centre - bottom) / (top - bottom), top - bottom, inflation)
+        return bottom + low * (top - bottom), bottom + high * (top - bottom)
+
+    def _wilson_interval(self, share: float, span: float, inflation: float) -> tuple[float, float]:
+        """The score is read as a share of as many trials as would give it its variance."""
+        share, rows = min(max(share, 0), 1), self.sample.n_rows * self.formula.counted_share(self.predictions)
+        # One imagined row decides the number of trials where the score is perfect and shows no variance.
+        trials = (share * (1 - share) + 1 / rows) / (self.variance / span**2 + 1 / rows**2)
+        pull = quantile(self.freedom) ** 2 * inflation / trials
+        middle, half = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+        return max((middle - half) / (1 + pull), 0), min((middle + half) / (1 + pull), 1)
+
+    def _log_interval(self, distance: float, inflation: float) -> tuple[float, float]:
+        """The distance from a perfect score is a mean loss, which is skewed, so the interval is on its logarithm."""
+        formula, predictions, sample = self.formula, self.predictions, self.sample
+        # Mistakes as rare as this may not have come up yet (Wilson's limit for none in n rows).
+        pull = quantile(sample.n_units - 1) ** 2 * inflation
+        unseen = formula.cost_of_guessing(predictions, pull / (sample.n_rows + pull))
+        if distance <= formula.cost_of_guessing(predictions, ROUNDING):
+            return 0.0, unseen
+        seen = self.variance / (distance * formula.power) ** 2 + 1 / sample.n_rows**2
+        reach = max(quantile(self.freedom) * math.sqrt(seen), quantile(math.inf) * self._normal_error())
+        factor = math.exp(min(reach * math.sqrt(inflation * self.dimension_factor) * formula.power, _LARGEST_EXPONENT))
+        far = distance * factor if sample.n_units >= FEWEST_UNITS else math.inf
+        return distance / factor, max(far, unseen) if predictions.n_classes else far
+
+    def _normal_error(self) -> float:
+        """Return the relative standard error of the loss under normal errors. Few units can agree more by chance."""
+        if not (variance := self.formula.normal_variance(self.predictions)):
+            return 0.0
+        shared = self.sample.shared_error(self.predictions.actual - self.predictions.predicted)
+        return shared * math.sqrt(variance / max(self.sample.n_units - 1, 1))
 
 
-def class_mix_discount(influence: np.ndarray, sample: SamplingUnits, answers: FoldPredictions) -> float:
-    """Which classes the rows happen to be is no luck of the fit's. Less this, a doubled variance counts it once."""
-    totals = np.bincount(answers.actual, influence, answers.n_classes)
-    between = float((totals**2 / np.maximum(answers.counts[1][0], 1)).sum()) / len(influence) / sample.n_rows
-    return between * (1 - 1 / REFITTING)
+def dimension_factor(predictions: FoldPredictions, n_rows: int) -> float:
+    """Return n / (n - p), by which fitting p columns on n rows multiplies the variance of a regression's error.
+
+    p / n is the share of the error that comes from the fit. Past p = n it is n / p. It is never more than the
+    predictions' own variance could account for, so a steady model is not charged for columns that it hardly uses.
+    """
+    if not predictions.n_columns or not (error := np.mean((predictions.actual - predictions.predicted) ** 2)):
+        return 1.0
+    ratio = predictions.n_columns / n_rows
+    # At p = n, a ridge penalty of one leaves about the square root of n degrees of freedom.
+    return 1 / (1 - min(ratio, 1 / ratio, float(predictions.predicted.var() / error), 1 - (n_rows + 1) ** -0.5))
 
 
-def wilson_interval(
-    centre: float, variance: float, sample: SamplingUnits, formula: Formula, answers: FoldPredictions
-) -> tuple[float, float]:
-    """The score is read as a share of as many trials as would give it its variance."""
-    (bottom, top), reach = formula.limits(answers), _reach(sample)
-    share, variance = min(max((centre - bottom) / (top - bottom), 0), 1), variance / (top - bottom) ** 2
-    rows = sample.n_rows * formula.counted_share(answers)
-    # One imagined row decides the number of trials where the score is perfect and shows no variance.
-    trials = (share * (1 - share) + 1 / rows) / (variance + 1 / rows**2)
-    pull = reach**2 / trials
-    middle, half = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = max((middle - half) / (1 + pull), 0), min((middle + half) / (1 + pull), 1)
-    return bottom + low * (top - bottom), bottom + high * (top - bottom)
-
-
-def gamma_interval(
-    centre: float, variance: float, sample: SamplingUnits, formula: Formula, answers: FoldPredictions
-) -> tuple[float, float]:
-    """A mean loss is skewed like a gamma variable, whose cube root is close to normal."""
-    (bottom, top), reach = formula.limits(answers), _reach(sample)
-    distance = centre - bottom if math.isfinite(bottom) else top - centre
-    perfect = distance <= formula.cost_of_guessing(answers, ROUNDING)
-
-    def moved(errors: float, of_loss: float) -> float:
-        # The second term is the luck of fitting even one number, such as the baseline's average.
-        root = 1 + errors * math.sqrt(of_loss + (2 / sample.n_rows) ** 2) / 3
-        return distance * max(root, 0.0) ** (3 * formula.power)
-
-    near = far = 0.0
-    if not perfect:
-        seen = variance / (distance * formula.power) ** 2
-        # What the test rows hide can only make the loss worse.
-        near, far = moved(-reach, seen), moved(reach, formula.cautious_variance(answers, seen, sample.n_rows))
-    if perfect or answers.n_classes:
-        # Mistakes as rare as this may not have come up yet.
-        far = max(far, formula.cost_of_guessing(answers, reach**2 / (sample.n_rows + reach**2)))
-    return (bottom + near, bottom + far) if math.isfinite(bottom) else (top - far, top - near)
+def class_mix_discount(influence: np.ndarray, sample: SamplingUnits, predictions: FoldPredictions) -> float:
+    """Return half the between-class variance, so that doubling inflates only the within-class part."""
+    totals = np.bincount(predictions.actual, influence, predictions.n_classes)
+    between = float((totals**2 / np.maximum(predictions.counts[1][0], 1)).sum()) / len(influence) / sample.n_rows
+    return between * (1 - 1 / TRAINING_OVERLAP)

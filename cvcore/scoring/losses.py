@@ -1,104 +1,147 @@
-"""The formulas of metrics that charge each row for how far it is missed."""
+"""The formulas of metrics that charge each row a loss."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import abstractmethod
 
 import numpy as np
 
 from cvcore.scoring.fold_predictions import FoldPredictions, ratio
 from cvcore.scoring.formulas import Formula, RowMean
-from cvcore.scoring.squared import NORMAL_SPREAD, unseen_misses
+
+SQUARED_NORMAL, ABSOLUTE_NORMAL = 2.0, np.pi / 2 - 1
+"""The variance of a squared and of an absolute normal error, over its squared mean."""
 
 
 class Brier(RowMean):
-    def limits(self, answers: FoldPredictions) -> tuple[float, float]:
-        return 0.0, 1.0 if answers.n_classes == 2 else 2.0
+    def limits(self, predictions: FoldPredictions) -> tuple[float, float]:
+        return 0.0, 1.0 if predictions.n_classes == 2 else 2.0
 
 
-@dataclass(frozen=True)
 class MeanLoss(RowMean):
-    guessing: Callable[[FoldPredictions], float]
-
-    def limits(self, answers: FoldPredictions) -> tuple[float, float]:
+    def limits(self, predictions: FoldPredictions) -> tuple[float, float]:
         return 0.0, np.inf
-
-    def cost_of_guessing(self, answers: FoldPredictions, share: float) -> float:
-        return (share * (answers.kept(self.guessing) or 1.0)) ** self.power
 
 
 class LogLoss(MeanLoss):
-    def cautious_variance(self, answers: FoldPredictions, seen: float, n_rows: int) -> float:
-        # Confident mistakes are rare and costly, so the test rows tend to hold too few.
-        return seen + 1 / n_rows
+    def cost_of_guessing(self, predictions: FoldPredictions, share: float) -> float:
+        return share * np.log(predictions.n_classes)
 
 
-class MeanSquare(MeanLoss):
-    def cautious_variance(self, answers: FoldPredictions, seen: float, n_rows: int) -> float:
-        # A skewed target's largest values are mostly missing from a sample. R² loses them from both its terms.
-        skewed = answers.kept(_skewness) ** 2 / n_rows
-        return max(seen, NORMAL_SPREAD / n_rows) + skewed + _hidden(answers, n_rows)
+class MeanError(MeanLoss):
+    """A mean loss in the units of a regression's target."""
+
+    def cost_of_guessing(self, predictions: FoldPredictions, share: float) -> float:
+        return share * predictions.shared(_target_variance) ** 0.5
+
+    def normal_variance(self, predictions: FoldPredictions) -> float:
+        return ABSOLUTE_NORMAL
+
+    def row_losses(self, predictions: FoldPredictions) -> np.ndarray:
+        return predictions.shared(self.of)
+
+
+class MeanSquare(MeanError):
+    def cost_of_guessing(self, predictions: FoldPredictions, share: float) -> float:
+        return (share * predictions.shared(_target_variance)) ** self.power
+
+    def normal_variance(self, predictions: FoldPredictions) -> float:
+        return SQUARED_NORMAL
 
 
 class RootMeanSquare(MeanSquare):
     power = 0.5
 
-    def score(self, answers: FoldPredictions) -> np.ndarray:
-        return np.sqrt(super().score(answers))
+    def score(self, predictions: FoldPredictions) -> np.ndarray:
+        return np.sqrt(super().score(predictions))
 
-    def influence(self, answers: FoldPredictions) -> np.ndarray:
-        return super().influence(answers) / (2 * np.sqrt(answers.kept(self.of).mean()) or 1.0)
+    def influence(self, predictions: FoldPredictions) -> np.ndarray:
+        return super().influence(predictions) / (2 * np.sqrt(predictions.shared(self.of).mean()) or 1.0)
 
 
-class Explained(Formula):
-    def score(self, answers: FoldPredictions) -> np.ndarray:
-        centre = answers.mean(answers.actual)
-        variance = answers.mean((answers.actual - centre.repeat(answers.sizes)) ** 2)
-        return 1 - ratio(
-            answers.mean(answers.kept(squared_error)), np.where(variance > (1e-14 * centre) ** 2, variance, 0)
-        )
+class Wape(Formula):
+    """The total of the absolute errors, over that of the absolute actual values."""
 
-    def influence(self, answers: FoldPredictions) -> np.ndarray:
-        missed, spread = answers.kept(squared_error), (answers.actual - answers.actual.mean()) ** 2
-        return (spread * (missed.sum() / spread.sum()) - missed) / spread.mean()
+    def score(self, predictions: FoldPredictions) -> np.ndarray:
+        return ratio(predictions.total(self.row_losses(predictions)), predictions.total(np.abs(predictions.actual)))
 
-    def limits(self, answers: FoldPredictions) -> tuple[float, float]:
+    def influence(self, predictions: FoldPredictions) -> np.ndarray:
+        return _ratio_influence(self.row_losses(predictions), np.abs(predictions.actual))
+
+    def limits(self, predictions: FoldPredictions) -> tuple[float, float]:
+        return 0.0, np.inf
+
+    def row_losses(self, predictions: FoldPredictions) -> np.ndarray:
+        return predictions.shared(absolute_error)
+
+
+class LossRemoved(Formula):
+    """One minus the model's loss over a reference forecast's."""
+
+    @abstractmethod
+    def reference_losses(self, predictions: FoldPredictions) -> np.ndarray:
+        """Return the reference's loss on each row."""
+
+    @abstractmethod
+    def row_losses(self, predictions: FoldPredictions) -> np.ndarray: ...
+
+    def score(self, predictions: FoldPredictions) -> np.ndarray:
+        losses, reference = self.row_losses(predictions), self.reference_losses(predictions)
+        return 1 - ratio(predictions.total(losses), predictions.total(reference))
+
+    def influence(self, predictions: FoldPredictions) -> np.ndarray:
+        return -_ratio_influence(self.row_losses(predictions), self.reference_losses(predictions))
+
+    def limits(self, predictions: FoldPredictions) -> tuple[float, float]:
         return -np.inf, 1.0
 
-    def cautious_variance(self, answers: FoldPredictions, seen: float, n_rows: int) -> float:
+
+class Skill(LossRemoved):
+    def row_losses(self, predictions: FoldPredictions) -> np.ndarray:
+        return predictions.shared(absolute_error)
+
+    def reference_losses(self, predictions: FoldPredictions) -> np.ndarray:
+        return np.abs(predictions.actual - predictions.reference)
+
+
+class Explained(LossRemoved):
+    """R². Its reference is each part's own mean."""
+
+    def row_losses(self, predictions: FoldPredictions) -> np.ndarray:
+        return predictions.shared(squared_error)
+
+    def reference_losses(self, predictions: FoldPredictions) -> np.ndarray:
+        centre = predictions.mean(predictions.actual)
+        squares = (predictions.actual - centre.repeat(predictions.sizes)) ** 2
+        varies = predictions.mean(squares) > (1e-14 * centre) ** 2
+        return squares if varies.all() else squares * varies.repeat(predictions.sizes)
+
+    def normal_variance(self, predictions: FoldPredictions) -> float:
         # The error and the target's variance move together, except for the share that is explained.
-        normal = 2 * NORMAL_SPREAD * float(self.score(answers)[0]) / n_rows
-        return max(seen, normal) + _hidden(answers, n_rows)
+        unexplained = self.row_losses(predictions).mean() / predictions.shared(_target_variance)
+        return 2 * SQUARED_NORMAL * min(abs(1 - float(unexplained)), 1)
 
 
-def _hidden(answers: FoldPredictions, n_rows: int) -> float:
-    return answers.fitting_luck + unseen_misses(*answers.kept(_shape_of_errors), n_rows)
+def _ratio_influence(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    return (above - below * (above.sum() / below.sum())) / below.mean()
 
 
-def _shape_of_errors(answers: FoldPredictions) -> tuple[float, float]:
-    missed = answers.kept(squared_error)
-    mean = float(missed.mean())
-    return float((missed / mean).var()), float(answers.actual.var()) / mean
+def _target_variance(predictions: FoldPredictions) -> float:
+    return float(predictions.actual.var()) or 1.0
 
 
-def _skewness(answers: FoldPredictions) -> float:
-    standard = (answers.actual - answers.actual.mean()) / (answers.actual.std() or np.inf)
-    return float(standard**2 @ standard) / len(standard)
+def absolute_error(predictions: FoldPredictions) -> np.ndarray:
+    return np.abs(predictions.actual - predictions.predicted)
 
 
-def absolute_error(answers: FoldPredictions) -> np.ndarray:
-    return np.abs(answers.actual - answers.predicted)
+def squared_error(predictions: FoldPredictions) -> np.ndarray:
+    return (predictions.actual - predictions.predicted) ** 2
 
 
-def squared_error(answers: FoldPredictions) -> np.ndarray:
-    return (answers.actual - answers.predicted) ** 2
-
-
-def surprise(answers: FoldPredictions) -> np.ndarray:
+def log_loss(predictions: FoldPredictions) -> np.ndarray:
     tiny = np.finfo(float).eps
-    return -np.log(np.clip(answers.chance_of_truth, tiny, 1 - tiny))
+    return -np.log(np.clip(predictions.true_class_probability, tiny, 1 - tiny))
 
 
-def squared_distance(answers: FoldPredictions) -> np.ndarray:
-    assert answers.probabilities is not None
-    squares = np.einsum("ij,ij->i", answers.probabilities, answers.probabilities)
-    return np.maximum(squares - 2 * answers.chance_of_truth + 1, 0) / (2 if answers.n_classes == 2 else 1)
+def squared_distance(predictions: FoldPredictions) -> np.ndarray:
+    assert predictions.probabilities is not None
+    squares = np.einsum("ij,ij->i", predictions.probabilities, predictions.probabilities)
+    return np.maximum(squares - 2 * predictions.true_class_probability + 1, 0) / (1 + (predictions.n_classes == 2))

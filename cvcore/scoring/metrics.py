@@ -28,28 +28,38 @@ class Metric:
     """The same figure from `sklearn.metrics`, for searches and scripts."""
     higher_is_better: bool = True
     percent: bool = False
-    needs: Literal["predicted", "ranking", "probabilities"] = "predicted"
+    needs: Literal["predicted", "ranking", "probabilities", "reference"] = "predicted"
     undefined: str = ""
     """Why a set of rows can have no score."""
     sklearn_fallback: float = np.nan
     """What `cross_val_score` counts such a fold as."""
     least_class_rows: int = 1
     """For a ranking: rows of each class that a fold needs before its score is worth averaging."""
-    skill: str | None = None
+    guard: str | None = None
     """Where blind guessing can beat the baseline on this metric: another on which it cannot."""
+    ratio_of: str | None = None
+    """For a forecaster's metric: the one that it rescales. Only results forward in time list it, and searches and
+    studies use that other metric, which orders models in the same way."""
 
-    def score(self, answers: FoldPredictions) -> np.ndarray:
-        if getattr(answers, self.needs) is None:
-            return np.full(answers.n_parts, np.nan)
-        return self.formula.score(answers)
+    def score(self, predictions: FoldPredictions) -> np.ndarray:
+        """Return the score of each part, with NaN where it is undefined."""
+        if getattr(predictions, self.needs) is None:
+            return np.full(predictions.n_parts, np.nan)
+        return self.formula.score(predictions)
 
     def takes(self, keyword: str) -> bool:
-        return keyword in inspect.signature(self.sklearn_function).parameters
+        """Return whether scikit-learn's function has this keyword for us to fill in."""
+        return self.key in METRICS and keyword in inspect.signature(self.sklearn_function).parameters
 
     @property
     def per_class(self) -> bool:
         """Whether it sets one class against the rest: the positive class, or else each in turn."""
         return self.takes("average")
+
+    @property
+    def unscaled(self) -> "Metric":
+        """The metric that this one is a ratio of, or itself."""
+        return METRICS[self.ratio_of] if self.ratio_of else self
 
     @property
     def sign(self) -> int:
@@ -62,16 +72,25 @@ class Metric:
         return words.lower() if words[1:].islower() and self.key != "brier" else words
 
     def format(self, value: float) -> str:
-        """The one way that this metric is written."""
+        """Return a score as it is written everywhere."""
         if np.isnan(value):
             return "undefined"
+        if np.isinf(value):
+            return "no limit"
         if self.percent:
-            return f"{value:.1%}"
+            return f"{value:z.1%}".replace("-", "−")
         # Only errors have units, and so can matter however small they are.
         return f"{value:z.3f}".replace("-", "−") if self.higher_is_better and abs(value) < 1 else number(value)
 
+    def format_interval(self, low: float, high: float) -> str:
+        """Return '4.1 to 5.3', or 'at least 4.1, with no upper limit'."""
+        if high == np.inf:
+            return f"at least {self.format(low)}, with no upper limit"
+        if low == -np.inf:
+            return f"at most {self.format(high)}, with no lower limit"
+        return f"{self.format(low)} to {self.format(high)}"
 
-_SQUARED = (losses.squared_error, lambda answers: float(answers.actual.var()))
+
 _ONE_CLASS = "the test rows are all of one class"
 
 METRICS: dict[str, Metric] = {
@@ -108,7 +127,7 @@ METRICS: dict[str, Metric] = {
             percent=True,
             undefined="it never predicts the positive class",
             sklearn_fallback=0,
-            skill="balanced_accuracy",
+            guard="balanced_accuracy",
         ),
         Metric(
             "recall",
@@ -121,7 +140,7 @@ METRICS: dict[str, Metric] = {
             percent=True,
             undefined="no test row is of the positive class",
             sklearn_fallback=0,
-            skill="balanced_accuracy",
+            guard="balanced_accuracy",
         ),
         Metric(
             "f1",
@@ -133,7 +152,7 @@ METRICS: dict[str, Metric] = {
             metrics.f1_score,
             undefined="the positive class is neither present nor predicted",
             sklearn_fallback=0,
-            skill="balanced_accuracy",
+            guard="balanced_accuracy",
         ),
         Metric(
             "mcc",
@@ -168,14 +187,14 @@ METRICS: dict[str, Metric] = {
             needs="ranking",
             undefined=_ONE_CLASS,
             least_class_rows=10,
-            skill="roc_auc",
+            guard="roc_auc",
         ),
         Metric(
             "log_loss",
             "Log loss",
             "How far off its probabilities are, hardest on confident mistakes. Lower is better.",
             "classification",
-            losses.LogLoss(losses.surprise, guessing=lambda answers: np.log(answers.n_classes)),
+            losses.LogLoss(losses.log_loss),
             "neg_log_loss",
             metrics.log_loss,
             higher_is_better=False,
@@ -207,7 +226,7 @@ METRICS: dict[str, Metric] = {
             "Typical miss (RMSE)",
             "How far off it is, counting large misses more (root mean squared error). Lower is better.",
             "regression",
-            losses.RootMeanSquare(*_SQUARED),
+            losses.RootMeanSquare(losses.squared_error),
             "neg_root_mean_squared_error",
             metrics.root_mean_squared_error,
             higher_is_better=False,
@@ -217,7 +236,7 @@ METRICS: dict[str, Metric] = {
             "MSE",
             "Its mean squared error. Lower is better.",
             "regression",
-            losses.MeanSquare(*_SQUARED),
+            losses.MeanSquare(losses.squared_error),
             "neg_mean_squared_error",
             metrics.mean_squared_error,
             higher_is_better=False,
@@ -227,22 +246,49 @@ METRICS: dict[str, Metric] = {
             "Average miss (MAE)",
             "How far off it is, in the target's units (mean absolute error). Lower is better.",
             "regression",
-            losses.MeanLoss(losses.absolute_error, guessing=lambda answers: float(answers.actual.std())),
+            losses.MeanError(losses.absolute_error),
             "neg_mean_absolute_error",
             metrics.mean_absolute_error,
             higher_is_better=False,
+        ),
+        Metric(
+            "wape",
+            "WAPE",
+            "Its misses added up, as a share of the actual total (weighted absolute percentage error). Lower is better.",
+            "regression",
+            losses.Wape(),
+            "",
+            metrics.mean_absolute_error,
+            higher_is_better=False,
+            percent=True,
+            undefined="the test rows are all zero",
+            ratio_of="mae",
+        ),
+        Metric(
+            "skill",
+            "Skill score",
+            "The share of the best simple baseline's average miss that it removes: 0 is no better, and 100% is perfect.",
+            "regression",
+            losses.Skill(),
+            "",
+            metrics.mean_absolute_error,
+            percent=True,
+            needs="reference",
+            undefined="the baseline makes no error",
+            ratio_of="mae",
         ),
     )
 }
 
 
-def metrics_for(task: Task) -> list[str]:
-    """The keys that suit a task. The first is the default."""
-    return [key for key, metric in METRICS.items() if metric.task == task]
+def metrics_for(task: Task, forward: bool = False) -> list[str]:
+    """Return the keys of a task's metrics, with the forecasters' own if the folds go `forward` in time."""
+    return [key for key, metric in METRICS.items() if metric.task == task and (forward or not metric.ratio_of)]
 
 
 def find_metric(key: str | None, task: Task) -> Metric:
-    keys = metrics_for(task)
-    if key is not None and key not in keys:
+    """Return the metric with this key, or for None the task's first. Raises InputError if the task has no such one."""
+    keys = metrics_for(task, forward=True)
+    if key is not None and (not isinstance(key, str) or key not in keys):
         raise InputError(f"{quoted(key)} is not a metric for {task}. Choose {listed(keys, len(keys), 'or')}.")
     return METRICS[key or keys[0]]

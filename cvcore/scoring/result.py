@@ -11,13 +11,16 @@ from cvcore.cache import cached
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, check_made_by
 from cvcore.models import BASELINE, Learner, Model
-from cvcore.problem import Problem, Task
+from cvcore.problem import Problem
+from cvcore.scoring.choice import BOUNDED, RARE_CLASS, MetricChoice, chosen_metric, default_metric
 from cvcore.scoring.fold_predictions import FoldPredictions
-from cvcore.scoring.metrics import find_metric, metrics_for
-from cvcore.scoring.score import Score
+from cvcore.scoring.metrics import Metric, metrics_for
+from cvcore.scoring.score import SANDWICH, Score
 from cvcore.spec import Spec
 from cvcore.techniques import Splits, Technique
 from cvcore.words import listed, quoted
+
+BASELINES = (BASELINE, "last_value", "seasonal")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +36,12 @@ class Run:
 
 
 @cached
-def _score(run: Run, metric: str, task: Task, splits: Splits) -> Score:
-    return Score(find_metric(metric, task), run.judged, splits)
+def _score(run: Run, metric: Metric, splits: Splits, interval: str) -> Score:
+    return Score(metric, run.judged, splits, interval)
 
 
 def fair_baseline(answers: FoldPredictions, splits: Splits) -> FoldPredictions:
-    """The bar to beat is one answer for every row.
+    """Return the baseline's predictions with one class, and one rank, for every row.
 
     Taking test rows away tips the training rows against their class, so a refitted baseline can do far worse than
     guessing: it gets none of three equal classes right under leave-one-out. Forward in time there is no such effect.
@@ -53,12 +56,16 @@ def fair_baseline(answers: FoldPredictions, splits: Splits) -> FoldPredictions:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """The stored predictions of one or more models on the same folds. `evaluate` makes it."""
+
     problem: Problem
     technique: Technique
     splits: Splits
     seed: int
     runs: Mapping[str, Run]
     """By the names in the `model` column, in the order given, with the baseline last unless it was given."""
+    interval: str = SANDWICH
+    """How intervals are worked out: a key of `INTERVALS`."""
 
     def __repr__(self) -> str:
         return f"<Result: {listed(self.runs)} for {self.problem.target}, by {self.splits.name}>"
@@ -69,7 +76,7 @@ class Result:
 
     @property
     def metrics(self) -> list[str]:
-        return metrics_for(self.problem.task)
+        return metrics_for(self.problem.task, self.splits.forward)
 
     @property
     def spec(self) -> Spec:
@@ -91,7 +98,7 @@ class Result:
         )
 
     def name(self, model: str | None = None) -> str:
-        """A checked model name; by default the first that is not the baseline."""
+        """Return a checked model name; by default the first that is not the baseline."""
         if model is None:
             return next((name for name in self.runs if name != BASELINE), BASELINE)
         if not isinstance(model, str) or model not in self.runs:
@@ -102,16 +109,39 @@ class Result:
         return self.runs[self.name(model)]
 
     def title(self, model: str | None = None) -> str:
-        """The model's name for people."""
+        """Return the model's name for people."""
         learner = self.run(model).learner
         clash = sum(run.learner.title == learner.title for run in self.runs.values()) > 1
         return learner.title + self.name(model).removeprefix(learner.key) * clash
 
-    def score(self, model: str | None = None, metric: str | None = None) -> Score:
-        return _score(self.run(model), find_metric(metric, self.problem.task).key, self.problem.task, self.splits)
+    def score(self, model: str | None = None, metric: MetricChoice = None) -> Score:
+        """Return one model's score on one metric, with its 95% interval.
+
+        Parameters
+        ----------
+        model : str, optional
+            One of `models`; by default the first.
+        metric : str or function, optional
+            One of `metrics`, or a function such as `f(y_true, y_pred)`. By default, `lead_metric(result)`.
+        """
+        found = chosen_metric(lead_metric(self) if metric is None else metric, self.problem)
+        if found.needs == "reference":
+            return self._against_baseline(self.name(model), found)
+        return _score(self.run(model), found, self.splits, self.interval)
+
+    @cached
+    def _against_baseline(self, model: str, metric: Metric) -> Score:
+        reference = self.run(self.baseline(metric)).judged.predicted
+        return Score(metric, replace(self.run(model).judged, reference=reference), self.splits, self.interval)
+
+    def baseline(self, metric: MetricChoice = None) -> str:
+        """Return the name of the simple baseline that scores best on `metric`: the bar to beat."""
+        names = [BASELINE, *(name for name, run in self.runs.items() if run.learner.key in BASELINES[1:])]
+        found = chosen_metric(lead_metric(self) if metric is None else metric, self.problem).unscaled
+        return max(names, key=lambda name: found.sign * self.score(name, found).estimate)
 
     def pipeline(self, model: str | None = None) -> BaseEstimator:
-        """Unfitted. Refitting it on `splits` with plain scikit-learn gives `predictions`."""
+        """Return the unfitted pipeline. Refitting it on `splits` with plain scikit-learn gives `predictions`."""
         run = self.run(model)
         # A tuned model's inner folds follow the outer ones, which only its stored search knows.
         return (run.predictions.search or run.learner).pipeline(self.problem, self.seed)
@@ -122,7 +152,7 @@ class Result:
         return score.folds if refitted else score.metric.score(run.answers)
 
     def over_folds(self, model: str, metric: str) -> tuple[float, float]:
-        """The mean and standard deviation of the folds' scores, with undefined ones counted as scikit-learn does."""
+        """Return the mean and standard deviation of the folds' scores, counting undefined ones as scikit-learn does."""
         folds = self._fold_scores(model, metric)
         folds = np.where(np.isnan(folds), self.score(model, metric).metric.sklearn_fallback, folds)
         apart = folds - (mean := folds.sum() / len(folds))
@@ -135,7 +165,7 @@ class Result:
         for model in self.runs:
             for metric in self.metrics:
                 score, folds = self.score(model, metric), self.over_folds(model, metric)
-                rows.append((model, metric, score.estimate, *score.interval, *folds, score.method, score.note))
+                rows.append((model, metric, score.estimate, *score.interval, *folds, score.method, score.all_notes))
         columns = ["model", "metric", "estimate", "low", "high", "fold_mean", "fold_sd", "method", "note"]
         return pd.DataFrame(rows, columns=columns)
 
@@ -154,7 +184,7 @@ class Result:
         return pd.concat([self.predictions_of(model) for model in self.runs], ignore_index=True)
 
     def predictions_of(self, model: str | None = None, entries: slice | np.ndarray = slice(None)) -> pd.DataFrame:
-        """One model's part of `predictions`, for the given entries of `splits.test_rows`."""
+        """Return one model's part of `predictions`, for the given entries of `splits.test_rows`."""
         made, classes, rows = (
             self.run(model).predictions,
             self.problem.classes,
@@ -171,6 +201,33 @@ class Result:
         if made.probabilities is not None:
             columns |= {f"p({label})": made.probabilities[entries, i] for i, label in enumerate(classes)}
         return pd.DataFrame(columns)
+
+
+def lead_metric(subject: Result | Problem) -> str:
+    """Return the key of the metric that is reported when none is chosen.
+
+    It is accuracy or R², except for ROC AUC or balanced accuracy where one class dominates, and MAE forward in time
+    or where a few rows carry the squared error.
+
+    Parameters
+    ----------
+    subject : Result or Problem
+        A result is judged by its folds and its first model too; a problem, by its target alone.
+    """
+    if isinstance(subject, Problem):
+        return default_metric(subject)
+    check_result(subject)
+    return _lead_metric(subject)
+
+
+@cached
+def _lead_metric(result: Result) -> str:
+    key = default_metric(result.problem)
+    if not result.runs:
+        return key
+    if key == "r2" and (result.splits.forward or result.score(None, "mse").dominant_rows):
+        return BOUNDED
+    return RARE_CLASS if key == "roc_auc" and np.isnan(result.score(None, key).estimate) else key
 
 
 def check_result(result: object) -> None:

@@ -7,13 +7,13 @@ import numpy as np
 from cvcore.cache import cached
 from cvcore.techniques import Splits
 
-PERIODS = 10
-"""Rows tested forward in time are cut into this many stretches, which are taken as independent."""
+MOST_PERIODS, FEWEST_PERIODS = 10, 5
+"""Forward in time each fold is one period. More folds than this are merged, and fewer are cut, into ten."""
 
 
 @dataclass(frozen=True, eq=False)
 class SamplingUnits:
-    """The tested rows, as units that are independent of each other: rows, groups or stretches of time."""
+    """The tested rows, as units that are independent of each other: rows, groups or periods."""
 
     units: np.ndarray
     """Per stored prediction, the code of its unit."""
@@ -22,29 +22,47 @@ class SamplingUnits:
     """Distinct rows: repeats add none."""
     related: bool
     """Whether a unit is more than one row."""
+    periods: int
+    """Forward in time, how many times longer the tested span is than the period that an interval is for; else 1."""
 
     @staticmethod
     def of(splits: Splits) -> "SamplingUnits":
         return _units(splits)
 
     def variance(self, influence: np.ndarray) -> float:
-        """Of the mean influence, were the fitted models fixed. Related rows never count for more than unrelated."""
+        """Return the cluster-robust (sandwich) variance of the mean influence, or that of independent rows if more."""
         by_rows = float(influence @ influence) / len(influence) / self.n_rows
         if not self.related or self.n_units < 2:
             return by_rows
         totals = np.bincount(self.units, influence) / len(influence)
         return max(by_rows, float(totals @ totals) * self.n_units / (self.n_units - 1))
 
+    def freedom(self, influence: np.ndarray) -> float:
+        """Return Satterthwaite's degrees of freedom for `variance`: few, if a few units make up most of it."""
+        squares = np.bincount(self.units, influence / (np.abs(influence).max() or 1)) ** 2
+        total = squares.sum()
+        spread = squares @ squares - total**2 / self.n_units
+        return min(2 * total**2 / spread if spread > 0 else np.inf, self.n_units - 1)
+
+    def shared_error(self, errors: np.ndarray) -> float:
+        """Return the share of the squared error that comes from the units' mean errors: 1 for independent rows."""
+        if not self.related:
+            return 1.0
+        between = np.bincount(self.units, errors) ** 2 / np.maximum(np.bincount(self.units), 1)
+        return float(between.sum() / (errors @ errors or 1))
+
 
 @cached
 def _units(splits: Splits) -> SamplingUnits:
     tested = splits.test_rows
     n_rows = int(np.count_nonzero(np.bincount(tested)))
-    if splits.groups is not None:
+    if splits.forward and len(splits) >= FEWEST_PERIODS:
+        units = splits.fold_of * min(len(splits), MOST_PERIODS) // len(splits)
+    elif splits.groups is not None:
         units = splits.groups[tested]
     elif splits.forward:
-        units = np.arange(len(tested)) * PERIODS // len(tested)
+        units = np.arange(len(tested)) * MOST_PERIODS // len(tested)
     else:
         units = tested
     n_units = n_rows if units is tested else int(np.count_nonzero(np.bincount(units)))
-    return SamplingUnits(units, n_units, n_rows, n_units < n_rows)
+    return SamplingUnits(units, n_units, n_rows, n_units < n_rows, min(len(splits), n_units) if splits.forward else 1)

@@ -1,17 +1,18 @@
-"""The best of several models, with the luck of having been picked taken out."""
+"""The best of several models, corrected for the optimism of having been picked."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from cvcore.errors import InputError
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.comparison import ranked
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.score import Score
 
 RESAMPLES = 2000
-LUCK = 1.5
+VARIANCE_INFLATION = 1.5
 """Scores vary one to two times as much as resampling shows, since rows train each other's models. Intervals take
 the safe end; a correction should be right on average, so it takes the middle."""
 MOST_BLOCKS = 200
@@ -31,10 +32,20 @@ class Best:
     """For each model in the running, the share of resamples that it won."""
 
 
-def corrected_best(result: Result, metric: str | None = None) -> Best:
+def corrected_best(result: Result, metric: MetricChoice = None) -> Best:
     """Pick a winner on a resample of the rows or groups, score it on those left out, and average (BBC-CV).
 
-    The baseline is in the running only if it is alone.
+    Parameters
+    ----------
+    result : Result
+        Its baseline is in the running only if it is alone.
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
+
+    Returns
+    -------
+    Best
+        The winner, with its own score and the corrected one.
     """
     scored = [model for model in ranked(result, metric) if np.isfinite(result.score(model, metric).estimate)]
     models = [model for model in scored if model != BASELINE] or scored
@@ -57,7 +68,7 @@ def corrected_best(result: Result, metric: str | None = None) -> Best:
 def _resampled(
     scores: list[Score], sample: SamplingUnits, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Per resample and model: the score on the rows drawn, and on the rest. Both come from the rows' influence."""
+    """Return, per resample and model, the score on the rows drawn and on the rest, from the rows' influence."""
     n_blocks = min(sample.n_units, MOST_BLOCKS)
     block_of = np.bincount(sample.units)
     block_of[block_of > 0] = random.permutation(sample.n_units) % n_blocks
@@ -69,6 +80,6 @@ def _resampled(
 
     def scored_on(weights: np.ndarray) -> np.ndarray:
         shifts = (weights @ totals) / (weights @ np.bincount(blocks))[:, None]
-        return estimates + (shifts - shifts.mean(axis=0)) * np.sqrt(LUCK)
+        return estimates + (shifts - shifts.mean(axis=0)) * np.sqrt(VARIANCE_INFLATION)
 
     return scored_on(draws.astype(float)), scored_on((draws == 0).astype(float))

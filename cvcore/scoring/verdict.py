@@ -19,7 +19,7 @@ def verdict(result: Result, model: str | None = None, metric: str | None = None)
     claim, rival = _claims(result, score, bar)
     if np.isnan(bar.estimate):
         return f"{title} {claim}."
-    if beats_baseline(result, result.name(model), score.metric.key):
+    if beats_baseline(result, result.name(model), metric):
         return f"{title} {claim}; {baseline_in_words(result)} {rival}."
     evidence = f"it {claim}, and {baseline_in_words(result)} {rival}"
     return f"{title} is no better than the baseline, as far as these rows show: {evidence}."
@@ -67,4 +67,6 @@ def setting_in_words(result: Result) -> str:
     problem = result.problem
     size = f"{counted(len(problem.features), 'column')} and {counted(len(problem.y), 'row')}"
     facts = f"Predicting {quoted(problem.target)} from {size}, tested by {result.splits.name}."
-    return " ".join([facts, "The range is a 95% interval.", *problem.notes, *result.splits.notes])
+    period = " for one more period like those tested" * result.splits.forward
+    caveats = result.score(None, "rmse" if problem.task == "regression" else None).caveats
+    return " ".join([facts, f"The range is a 95% interval{period}.", *caveats, *problem.notes, *result.splits.notes])

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.comparison import SIGNIFICANT, beats_baseline, compare, ranked
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.words import listed
@@ -12,8 +13,15 @@ from cvcore.words import listed
 _TAKES_THE = re.compile(r"\b(baseline|discriminant|forest|machine|tree)\b")
 
 
-def conclusion(result: Result, metric: str | None = None) -> str:
-    """'Logistic regression and the support vector machine can't be told apart; both beat the decision tree.'"""
+def conclusion(result: Result, metric: MetricChoice = None) -> str:
+    """Return which models beat which, such as "Ridge and lasso can't be told apart; both beat the decision tree."
+
+    Parameters
+    ----------
+    result : Result
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
+    """
     names = {model: _in_a_sentence(result.title(model)) for model in ranked(result, metric) if model != BASELINE}
     if not names:
         return "There is only the baseline. Add a model to compare it with."

@@ -37,7 +37,7 @@ class Scope:
     @classmethod
     def of(cls, result: Result, model: str | None, metric: str | None, most_rows: int = MOST_ROWS) -> "Scope":
         check_result(result)
-        score = result.score(model, metric)
+        score = result.score(model, result.score(model, metric).metric.unscaled)
         if np.isnan(score.estimate):
             raise InputError(f"{score.metric.title} cannot be studied. {score.note} Choose another metric.")
         problem, technique, structure = result.problem, result.technique, structure_of(result.problem, result.splits)
@@ -69,7 +69,7 @@ class Scope:
         return cost.seconds * fits / self.fits(cost.folds)
 
     def score(self, splits: Splits, predictions: Predictions) -> Score:
-        return Score(self.metric, FoldPredictions.by_fold(self.problem, splits, predictions, self.learner), splits)
+        return Score(self.metric, FoldPredictions.by_fold(self.problem, splits, predictions), splits)
 
     def over_seeds(self, technique: Technique, seeds: int) -> tuple[list[Score], float]:
         """The score under each seed's folds, and the fitting time of one."""

@@ -17,6 +17,9 @@ LARGE_TABLE = 50_000
 STEADY_TESTS = 150
 """Smaller tables are reshuffled until about this many predictions have been made."""
 MOST_REPEATS = 3
+TOLERATED_CHANGE = 0.05
+"""By which holding a fold out may change a regression's squared error."""
+MOST_FOLDS = 40
 
 
 def recommend(problem: Problem) -> Technique:
@@ -35,8 +38,19 @@ def recommend(problem: Problem) -> Technique:
     # Copies, or many small groups, are cut as independent rows would be.
     if counts[counts > 0].min() < k or n_rows < 5 * k:
         k = min(FEWER_FOLDS, max(2, int(counts.max())))
+    elif problem.task == "regression" and not grouped and n_rows < LARGE_TABLE:
+        k = max(k, _folds_for_width(n_rows, problem.X.shape[1]))
     repeats = min(MOST_REPEATS, math.ceil(STEADY_TESTS / n_rows))
     stratify = bool(counts.max() >= k)
     if grouped:
         return GroupKFold(k, stratify=stratify, shuffle=True, repeats=repeats)
     return (StratifiedKFold if stratify else KFold)(k, repeats=repeats)
+
+
+def _folds_for_width(n_rows: int, n_columns: int) -> int:
+    """Return how many folds keep the training size from mattering, as it does with about as many columns as rows.
+
+    Least squares has an error in proportion to n / (n - p), so holding out n / k rows changes it by p / (k (n - p)).
+    """
+    needed = min(n_rows, n_columns) / max(abs(n_rows - n_columns), 1) / TOLERATED_CHANGE
+    return min(math.ceil(needed), MOST_FOLDS, n_rows // 2)

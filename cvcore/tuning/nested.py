@@ -48,7 +48,7 @@ def nested(result: Result, model: str | None = None) -> Nested:
     search = result.run(model).predictions.search
     if search is None:
         raise InputError(f"{result.title(model)} was not tuned. Evaluate a Tuned model, and name that one.")
-    outer, written = result.score(model, search.metric.key), search.metric.format
+    outer, written = result.score(model, search.metric), search.metric.format
     settings = [described(each, search.grid) for each in search.candidates]
     table = pd.DataFrame(
         {
@@ -59,7 +59,7 @@ def nested(result: Result, model: str | None = None) -> Nested:
         }
     )
     inner, votes, alike = float(table.inner.mean()), np.bincount(search.chosen), _like_inner(outer)
-    if abs(inner - alike) < default_margin(result, search.metric.key):
+    if abs(inner - alike) < default_margin(result, search.metric):
         gap = "is about the same"
     else:
         gap = "flatters it" if search.metric.sign * (inner - alike) > 0 else "happens not to flatter it here"
@@ -75,4 +75,5 @@ def nested(result: Result, model: str | None = None) -> Nested:
 def _like_inner(outer: Score) -> float:
     """A search averages over folds, and for R² or RMSE that can be far from the pooled score."""
     comparable = np.isfinite(outer.folds).all() and outer.splits.test_sizes.min() >= LEAST_ROWS_TO_AVERAGE
+    comparable &= outer.averaged or outer.metric.needs != "ranking"
     return float(outer.folds.mean()) if comparable and not outer.metric.percent else outer.estimate

@@ -74,7 +74,7 @@ class Tuning:
         return evaluate(self.problem, model or self.best, self.aside, self.search.folds.seed)
 
     def tested_in_words(self, tested: Result) -> str:
-        score, bar = (tested.score(model, self.metric.key) for model in (None, BASELINE))
+        score, bar = (tested.score(model, self.metric) for model in (None, BASELINE))
         if np.isnan(score.estimate):
             return f"There is no {self.metric.in_sentence} on these rows. {score.note}"
         rival = "" if np.isnan(bar.estimate) else f"; the baseline has {self.metric.format(bar.estimate)}"

@@ -17,9 +17,11 @@ from cvcore.models.custom import as_learner
 from cvcore.models.learner import plain
 from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
-from cvcore.scoring import Metric, find_metric
+from cvcore.scoring import Metric, chosen_metric
+from cvcore.scoring.choice import MetricChoice
 from cvcore.steps import Step, as_steps
-from cvcore.techniques import Given, Splits, Technique
+from cvcore.techniques import Given, GroupKFold, Splits, Technique
+from cvcore.techniques.grouped import group_codes
 from cvcore.techniques.structure import INNER_FOLDS, inner_technique, structure_of
 from cvcore.techniques.technique import FOLDS
 from cvcore.tuning.grid_search import candidates_of, grid_search
@@ -28,6 +30,8 @@ from cvcore.tuning.search import Search, rounds, run_search
 from cvcore.words import listed, quoted
 
 MOST_CANDIDATES = 1_000
+GROUPS_TO_RANK = 10
+"""In a fold of this many groups, nine pairs of rows in ten are from different ones."""
 
 
 @dataclass(frozen=True, init=False)
@@ -40,8 +44,8 @@ class Tuned(SelfRunning):
         A catalogue key, a `Model`, or your own estimator or pipeline.
     steps : list of steps, optional
         As for `Model`. Their settings are tuned by name, such as `k=[5, 20]` for `SelectBest`.
-    metric : str, optional
-        What the best is judged by.
+    metric : str or function, optional
+        What the best is judged by. By default, `scoring.lead_metric(problem)`.
     inner : int, technique or scikit-learn splitter, optional
         A number of inner folds, which then respect classes, groups and time, or how to make them.
     **params
@@ -51,7 +55,7 @@ class Tuned(SelfRunning):
     key: str
     fixed: Tunable
     grid: dict[str, tuple[Any, ...]]
-    metric: str | None
+    metric: MetricChoice
     inner: Any
 
     @public
@@ -100,10 +104,6 @@ class Tuned(SelfRunning):
         return ", ".join(filter(None, [f"best {listed(self.grid)}", self.fixed.details]))
 
     @property
-    def extrapolates(self) -> bool:
-        return any(each.extrapolates for each in self.candidates)
-
-    @property
     def candidates(self) -> list[Tunable]:
         return candidates_of(self.fixed, self.grid)
 
@@ -136,17 +136,20 @@ class Tuned(SelfRunning):
         return replace(joined, seconds=joined.seconds + search.seconds, search=search)
 
     def _folds(self, problem: Problem, seed: int, splits: Splits | None = None) -> InnerFolds:
+        metric = self._metric(problem)
         if self.inner is None or isinstance(self.inner, Integral):
             trains = [np.arange(len(problem.y))] if splits is None else (train for train, _ in splits)
             k = None if self.inner is None else int(self.inner)
             horizon = None if splits is None else splits.horizon
             technique = inner_technique(problem, structure_of(problem, splits), trains, k, horizon)
+            if k is None and metric.needs == "ranking" and isinstance(technique, GroupKFold):
+                technique = _across_groups(technique, problem)
         else:
             technique = self.inner if isinstance(self.inner, Technique) else Given(self.inner)
-        return InnerFolds(technique, problem, self._metric(problem), seed)
+        return InnerFolds(technique, problem, metric, seed)
 
     def _metric(self, problem: Problem) -> Metric:
-        metric = find_metric(self.metric, problem.task)
+        metric = chosen_metric(self.metric, problem).unscaled
         one_ranking = metric.needs == "ranking" and problem.positive is not None
         estimator = self.candidates[0].pipeline(problem, 0)
         if metric.needs != "predicted" and not one_ranking and not hasattr(estimator, "predict_proba"):
@@ -155,6 +158,15 @@ class Tuned(SelfRunning):
                 "Choose another metric, such as accuracy."
             )
         return metric
+
+
+def _across_groups(technique: GroupKFold, problem: Problem) -> GroupKFold:
+    """Return fewer, larger folds where groups are few, repeated to make up the number.
+
+    A search averages over folds, and a fold of one or two groups would reward ranking rows within a group.
+    """
+    k = max(2, (int(group_codes(problem).max()) + 1) // GROUPS_TO_RANK)
+    return replace(technique, k=k, repeats=math.ceil(technique.k / k)) if k < technique.k else technique
 
 
 def _refit_chosen(search: Search, problem: Problem, splits: Splits, seed: int) -> Predictions:

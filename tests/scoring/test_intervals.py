@@ -32,7 +32,7 @@ def assert_sound(result):
             if np.isnan(score.estimate):
                 assert score.note
                 continue
-            assert np.isfinite(score.interval).all(), (model, metric)
+            assert np.isfinite(score.interval).all() or score.unbounded, (model, metric)
             assert bottom <= low <= score.estimate <= high <= top, (model, metric)
             assert high - low > 1e-6, (model, metric)
 

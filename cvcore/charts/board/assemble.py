@@ -14,7 +14,7 @@ from cvcore.charts.board.membership import membership_panel
 from cvcore.charts.board.scores import scores_panel
 from cvcore.charts.board.strips import with_strips
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure
-from cvcore.scoring import Result, Score, find_metric
+from cvcore.scoring import Result, Score
 
 WIDTHS = {"membership": 0.43, "balance": 0.25, "scores": 0.25}
 PANELS = tuple(WIDTHS)
@@ -99,7 +99,7 @@ def _panel(name: str, result: Result, rows: Rows, view: View, theme: Theme) -> P
         )
     if name == "balance":
         return balance_panel(result, rows, view.side, view.as_counts, theme)
-    metric = find_metric(view.metric, result.problem.task).key
+    metric = result.score(metric=view.metric).metric.key
     return scores_panel(result, rows, result.name(view.model), metric, view.training, theme)
 
 

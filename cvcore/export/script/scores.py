@@ -91,8 +91,9 @@ def scoring(source: Source, result: Result) -> Iterator[str]:
         yield "    chances = answers[range(len(classes))].to_numpy()"
     yield from _fair_baseline(result, chosen)
     yield "    score = scores[name] = {}"
-    for needs, alike in groupby(chosen, lambda metric: metric.needs):
-        unable = [name for name, run in result.runs.items() if getattr(run.judged, needs) is None]
+    for needs, run in groupby(chosen, lambda metric: metric.needs):
+        alike = list(run)
+        unable = [name for name in result.runs if getattr(result.score(name, alike[0].key).answers, needs) is None]
         if unable:
             yield f"    if name not in {source.node(unable).text}:  # no {needs} from these"
         for metric in alike:
@@ -120,6 +121,11 @@ def _formula(source: Source, result: Result, metric: Metric) -> str:
         return f"ranked(answers, {function})"
     if metric.needs == "probabilities":
         return f"{function}(actual, chances, labels=classes)"
+    if metric.key == "wape":
+        return f"{function}(actual, predicted) / (actual.abs().mean() or np.nan)"
+    if metric.key == "skill":
+        baseline = f"pd.concat(tested[{source.node(result.baseline(metric)).text}]).predicted"
+        return f"1 - {function}(actual, predicted) / ({function}(actual, {baseline}) or np.nan)"
     keywords: dict[str, Any] = {}
     if metric.per_class:
         binary = {"pos_label": Code("positive"), "zero_division": Code("np.nan")}

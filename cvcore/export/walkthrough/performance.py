@@ -86,6 +86,9 @@ def the_range(subject: Subject) -> Step:
             f"We measured {written(score.estimate)}, but other rows could have given another figure. "
             "This range is a 95% interval: it is meant to hold the true figure 95 times in 100.",
         )
+    elif score.dominant_rows:
+        answer = f"On {new_rows(result)}, its {name} is likely to be {score.metric.format_interval(*score.interval)}."
+    details += score.caveats
     if subject.warning:
         details.append(f"The range allows for luck only. {subject.warning[0]}")
     return Step("How sure", "How sure are we?", answer, details, subject.chart(range_chart, metric=subject.metric))
