@@ -116,7 +116,7 @@ def _formula(problem: Problem, function: Callable[..., float]) -> FunctionFormul
 
 
 def _probe(formula: FunctionFormula, problem: Problem) -> tuple[float, float]:
-    """Return the function's value for perfect predictions, and for predictions that are each of another class or row."""
+    """Return the function's value for perfect predictions, and for wrong ones."""
     actual, n_classes = problem.outcomes, len(problem.classes)
     if not n_classes:
         return formula.call(actual, actual, None), formula.call(

@@ -254,7 +254,7 @@ METRICS: dict[str, Metric] = {
         Metric(
             "wape",
             "WAPE",
-            "Its misses added up, as a share of the actual total (weighted absolute percentage error). Lower is better.",
+            "Its total miss, as a share of the actual total (weighted absolute percentage error). Lower is better.",
             "regression",
             losses.Wape(),
             "",
@@ -267,7 +267,7 @@ METRICS: dict[str, Metric] = {
         Metric(
             "skill",
             "Skill score",
-            "The share of the best simple baseline's average miss that it removes: 0 is no better, and 100% is perfect.",
+            "The share of the best simple baseline's average miss that it removes: 0 is no better, 100% is perfect.",
             "regression",
             losses.Skill(),
             "",

@@ -6,7 +6,7 @@ from cvcore.cache import cached
 from cvcore.techniques import Splits
 
 LEAST_TRAINING_SHARE = 0.7
-"""Under this share of the rows, as with three folds or the bootstrap, a score often falls short of the final model's."""
+"""Under this share of the rows, as with three folds or the bootstrap, the final model often does better."""
 _SAMPLED_FOLDS = 10
 
 
