@@ -11,7 +11,7 @@ from cvcore.evaluation.evaluate import evaluate
 from cvcore.models import Model
 from cvcore.problem import define_problem
 from cvcore.runtime.jobs import parts
-from cvcore.scoring import METRICS, Result
+from cvcore.scoring import METRICS, Result, lead_metric
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import Given, Technique
 
@@ -23,8 +23,7 @@ def measured(case: Case, finding: Finding) -> Finding:
     """The finding with a score for each answer that has a setting, and a sentence comparing them."""
     metric = finding.metric or case.metric
     answers = tuple(
-        replace(answer, score=_score_of(case, answer, metric)) if answer.setting else answer
-        for answer in parts(finding.answers)
+        _with_score(case, answer, metric) if answer.setting else answer for answer in parts(finding.answers)
     )
     return replace(finding, answers=answers, metric=metric, effect=_effect(case, answers, metric))
 
@@ -38,15 +37,18 @@ def _effect(case: Case, answers: tuple[Answer, ...], key: str) -> str:
     return f"{metric.title} is {', '.join(reversed(scores))}{sampled}."
 
 
-def _score_of(case: Case, answer: Answer, metric: str) -> float | None:
+def _with_score(case: Case, answer: Answer, metric: str) -> Answer:
     if answer.current and len(case.problem.y) <= MOST_ROWS:
-        return case.score(metric).estimate
+        return replace(answer, score=case.score(metric).estimate)
     if not case.may_fit:
-        return None
+        return answer
     try:
-        return _follow(case, Answer("") if answer.current else answer).score(None, metric).estimate
+        followed = _follow(case, Answer("") if answer.current else answer)
     except InputError:
-        return None  # The answer stays on offer, and choosing it shows the cause.
+        return answer  # It stays on offer, and choosing it shows the cause.
+    if lead_metric(followed) != lead_metric(case.result):  # the click must show the figure that it promised
+        answer = replace(answer, metric=answer.metric or metric)
+    return replace(answer, score=followed.score(None, metric).estimate)
 
 
 @for_any_metric

@@ -49,20 +49,21 @@ def test_an_answer_gives_the_score_it_promised_and_can_be_taken_back(key):
     assert finding.effect in finding.message and finding.effect and not all_clear([finding])
 
     second = follow(first, other)
-    assert second.score().estimate == other.score
+    assert second.score(metric=other.metric).estimate == other.score
     cautious, other = next(each for each in audit(second) if each.code == code).answers
     assert other.current and not cautious.current
-    assert follow(second, cautious).score().estimate == cautious.score == first.score().estimate
+    assert follow(second, cautious).score().estimate == first.score().estimate
+    assert cautious.score == first.score(metric=cautious.metric).estimate
 
 
 @pytest.mark.parametrize(("key", "code", "gap"), [("speakers", "related-rows", 0.1), ("drift", "time-order", 0.04)])
 @pytest.mark.parametrize("technique", [techniques.KFold(5), model_selection.ShuffleSplit(3, random_state=0)])
 def test_a_technique_that_ignores_the_problem_is_run_and_flagged(key, code, gap, technique):
     result = evaluate(sample(key), None, technique)
-    finding = audit(result)[0]
+    finding = audit(result, metric=result.metrics[0])[0]
     honest, flattering = finding.answers
     assert (finding.code, finding.severity) == (code, "flatters")
-    assert flattering.score == result.score().estimate > honest.score + gap
+    assert flattering.score == result.score(metric=finding.metric).estimate > honest.score + gap
 
 
 def test_the_question_is_in_the_users_words():
@@ -114,7 +115,7 @@ def test_rare_class():
 
 def test_imbalance_offers_weights_that_help():
     finding = by_code(sample("imbalanced"))["imbalance"]
-    weighted, unweighted, _ = finding.answers
+    weighted, unweighted = finding.answers
     assert "95.0%" in finding.evidence and weighted.score > unweighted.score + 0.1
     assert "no-skill" not in by_code(sample("imbalanced"))
 
