@@ -3,7 +3,7 @@
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
 from cvcore.models import MODELS, models_for
-from cvcore.models.preprocessing import encoded_width
+from cvcore.models.columns import encoded_width
 from cvcore.scoring import BASELINE, beats_baseline
 from cvcore.words import quoted
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cvcore.engine.prepare import Encoded
 from cvcore.models import Learner, Model
-from cvcore.models.preprocessing import encoded_width
+from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
 from cvcore.runtime.tasks import CORES
 from cvcore.techniques import Splits

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import joblib
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from cvcore.engine.batches import FitCost, Size, batches, refit_seconds
+from cvcore.engine.blending import blend
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, Encoding, check_memory, encode
-from cvcore.engine.recognise import Recognised, recognise
+from cvcore.engine.recognise import Recognised, can_share_steps, recognise
 from cvcore.engine.refit import Outcomes, refit_pipelines, refit_prepared
 from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.engine.shortcuts.votes import TREE_WIDTH
@@ -74,7 +76,9 @@ class _Run:
         self.problem, self.splits, self.learners, self.seed = problem, splits, learners, seed
         self.listener = listener
         self.pipelines = {
-            i: each.pipeline(problem, seed) for i, each in enumerate(learners) if not isinstance(each, SelfRunning)
+            i: each.pipeline_on(problem, splits, seed)
+            for i, each in enumerate(learners)
+            if not isinstance(each, SelfRunning) and not _is_blend(each)
         }
         self.recognised: dict[int, Recognised] = {
             i: found
@@ -91,11 +95,22 @@ class _Run:
         for i, found in self.recognised.items():
             sharing.setdefault(found.encoding, []).append(i)
         steps = [step for encoding, models in sharing.items() for step in self._fast_steps(encoding, models)]
+        unknown = [i for i in self.pipelines if i not in self.recognised]
+        work = [(partial(self._refit_pipelines, models), models) for models in self._sharing_steps(unknown)]
         for i, learner in enumerate(self.learners):
-            if i not in self.recognised:
-                step = self._let_run if isinstance(learner, SelfRunning) else self._refit_pipeline
-                steps.append((partial(step, i), len(self.splits) * self._seconds_per_fold([i], self.size)))
+            if i not in self.pipelines:
+                work.append((partial(self._blend if _is_blend(learner) else self._let_run, i), [i]))
+        steps += [(step, len(self.splits) * self._seconds_per_fold(models, self.size)) for step, models in work]
         return steps
+
+    def _sharing_steps(self, models: Sequence[int]) -> list[list[int]]:
+        """The models in sets whose pipelines differ only in the last step, so that the rest is fitted once a fold."""
+        alike: dict[object, list[int]] = {}
+        for i in models:
+            pipeline = self.pipelines[i]
+            shares = len(models) > 1 and isinstance(self.learners[i], Model) and can_share_steps(pipeline)
+            alike.setdefault(joblib.hash(pipeline.steps[:-1]) if shares else i, []).append(i)
+        return list(alike.values())
 
     def _fast_steps(self, encoding: Encoding, sharing: Sequence[int]) -> Iterator[Step]:
         """For models whose columns are encoded alike: each shortcut in turn, then a refit of what they leave."""
@@ -146,11 +161,12 @@ class _Run:
             estimators = {i: (self.recognised[i].estimator, self.recognised[i].scaled) for i in models}
             self._refit(refit_prepared, (data, self.splits, estimators), models, size, in_turn)
 
-    def _refit_pipeline(self, model: int) -> None:
-        problem, pipeline = self.problem, self.pipelines[model]
-        check_memory(self.size.rows, self.size.width, self.size.width > problem.X.shape[1])
-        shared = (problem.X, problem.y, problem.classes, self.splits, {model: pipeline})
-        self._refit(refit_pipelines, shared, [model], self.size, _ties_follow_threads(pipeline, self.size))
+    def _refit_pipelines(self, models: Sequence[int]) -> None:
+        problem, size, pipelines = self.problem, self.size, {i: self.pipelines[i] for i in models}
+        check_memory(size.rows, size.width, size.width > problem.X.shape[1])
+        in_turn = any(_ties_follow_threads(pipeline, size) for pipeline in pipelines.values())
+        shared = (problem.X, problem.y, problem.classes, self.splits, pipelines)
+        self._refit(refit_pipelines, shared, models, size, in_turn)
 
     def _refit(
         self, function: Callable[..., Outcomes], shared: Any, models: Sequence[int], size: Size, in_turn: bool
@@ -172,6 +188,13 @@ class _Run:
         predictions = learner.run(self.problem, self.splits, self.seed, self.listener)
         self.pieces[model] = [Piece(model, np.arange(len(self.splits)), predictions)]
 
+    def _blend(self, model: int) -> None:
+        learner = self.learners[model]
+        assert isinstance(learner, Model)
+        of_members = partial(predict, self.problem, seed=self.seed)
+        for folds, predictions in blend(of_members, learner, self.problem, self.splits, self.seed):
+            self._keep(None, [Piece(model, folds, predictions)])
+
     def _keep(self, task: object, outcomes: Outcomes) -> None:
         for piece in outcomes:
             if isinstance(piece, Failure) or not (new := self.pending[piece.model, piece.folds]).any():
@@ -182,6 +205,10 @@ class _Run:
             self.pending[piece.model, piece.folds] = False
             self.pieces[piece.model].append(piece)
             self.listener(self.learners[piece.model], self.splits, piece.folds.tolist(), piece.predictions)
+
+
+def _is_blend(learner: Learner) -> bool:
+    return isinstance(learner, Model) and learner.family.members is not None
 
 
 def _ties_follow_threads(estimator: Any, size: Size) -> bool:

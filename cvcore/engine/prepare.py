@@ -12,7 +12,7 @@ import pandas as pd
 import psutil
 
 from cvcore.errors import InputError
-from cvcore.models.preprocessing import MOST_LEVELS, columns_with_gaps
+from cvcore.models.columns import MOST_LEVELS, columns_with_gaps
 from cvcore.problem import Problem
 from cvcore.words import counted
 

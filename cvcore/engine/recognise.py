@@ -19,8 +19,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 from cvcore.engine.prepare import Encoding
+from cvcore.models.columns import MOST_LEVELS, columns_with_gaps, level_counts
 from cvcore.models.learner import defaults_of
-from cvcore.models.preprocessing import MOST_LEVELS, columns_with_gaps, level_counts
 from cvcore.problem import Problem
 
 Test = Callable[[Any], bool]
@@ -110,6 +110,11 @@ def recognise(pipeline: Any, problem: Problem) -> Recognised | None:
         if known
         else None
     )
+
+
+def can_share_steps(pipeline: Any) -> bool:
+    """Return whether what its earlier steps make can be handed to its last step, and then to another pipeline's."""
+    return matches(pipeline, _PIPELINE) and len(pipeline) > 1 and takes_arrays(pipeline[-1])
 
 
 def takes_arrays(estimator: Any) -> bool:

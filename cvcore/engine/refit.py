@@ -5,7 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, prepare
+from cvcore.engine.recognise import can_share_steps
 from cvcore.models.learner import parts_of
 from cvcore.techniques import Splits
 
@@ -48,7 +49,12 @@ def refit_prepared(
         matrices, y = matrices_of(fold)
         seen, unseen = matrices(scaled)
         options = {}
-        if isinstance(estimator, BaseDecisionTree) and estimator.criterion != "poisson":  # which checks the target too
+        # A tree's checks also find missing values, and test the target under the Poisson criterion.
+        if (
+            isinstance(estimator, BaseDecisionTree)
+            and estimator.criterion != "poisson"
+            and not data.encoding.keeps_gaps
+        ):
             seen, unseen, options = as_float32(seen), as_float32(unseen), {"check_input": False}
         with sklearn.config_context(skip_parameter_validation=model in validated):
             validated.add(model)
@@ -60,12 +66,24 @@ def refit_prepared(
 def refit_pipelines(
     shared: tuple[pd.DataFrame, pd.Series, np.ndarray, Splits, Mapping[int, BaseEstimator]], wanted: Wanted
 ) -> Outcomes:
-    """Whole pipelines, on the table as it is."""
+    """Whole pipelines, on the table as it is. Several must be alike in all but their last step."""
     X, y, classes, splits, pipelines = shared
+    first = next(iter(pipelines.values()))
+    # Run apart, the earlier steps transform the test rows once, and not again for the probabilities.
+    apart = can_share_steps(first)
+
+    @lru_cache(maxsize=1)
+    def inputs(fold: int) -> tuple[Any, pd.Series, Any]:
+        train, test = splits[fold]
+        if not apart:
+            return X.iloc[train], y.iloc[train], X.iloc[test]
+        steps = clone(first[:-1])
+        return steps.fit_transform(X.iloc[train], y.iloc[train]), y.iloc[train], steps.transform(X.iloc[test])
 
     def fit(model: int, fold: int) -> Predictions:
-        train, test = splits[fold]
-        return _answers(clone(pipelines[model]).fit(X.iloc[train], y.iloc[train]), X.iloc[test], classes)
+        seen, outcomes, unseen = inputs(fold)
+        estimator = pipelines[model][-1] if apart else pipelines[model]
+        return _answers(clone(estimator).fit(seen, outcomes), unseen, classes)
 
     return _attempt(fit, wanted)
 
@@ -73,7 +91,7 @@ def refit_pipelines(
 def as_float32(matrix: np.ndarray) -> np.ndarray:
     """What trees make of their input, and their one check on it."""
     narrow = matrix.astype(np.float32)
-    if not np.isfinite(narrow).all():
+    if np.isinf(narrow).any():
         raise ValueError("a feature has values too large for a tree (above 3e38)")
     return narrow
 
@@ -123,7 +141,7 @@ def _answers(fitted: Any, unseen: Any, classes: np.ndarray, **options: bool) -> 
     elif margins is not None and type(fitted) is SVC and len(classes) == 2 and margins.all():
         predicted = margins.argmax(axis=1)
     else:
-        predicted = np.searchsorted(classes, fitted.predict(unseen))
+        predicted = np.searchsorted(classes, np.ravel(fitted.predict(unseen)))
     return Predictions(predicted.astype(np.int32), probabilities, margins)
 
 

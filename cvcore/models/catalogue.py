@@ -5,10 +5,12 @@ from typing import Any
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.ensemble import (
-    HistGradientBoostingClassifier,
-    HistGradientBoostingRegressor,
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
+    VotingClassifier,
+    VotingRegressor,
 )
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
 from sklearn.naive_bayes import GaussianNB
@@ -16,8 +18,11 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import SVC, SVR
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from cvcore.models.family import Family
-from cvcore.models.preprocessing import Preprocessing, columns_of, encoded_width
+from cvcore.models.blend import members
+from cvcore.models.boosters import BOOSTERS
+from cvcore.models.columns import columns_of, encoded_width
+from cvcore.models.family import DEPTH, POWERS, TREES, Family
+from cvcore.models.preprocessing import Preprocessing
 from cvcore.problem import Problem, Task
 from cvcore.settings import Setting
 
@@ -26,15 +31,16 @@ BASELINE = "baseline"
 MOST_NEWTON_WEIGHTS = 300
 """Past this many coefficients, factoring the Hessian costs more than iterating."""
 
-POWERS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 FLEXIBILITY = Setting("Flexibility", 1.0, "Higher follows the training rows more closely (C).", POWERS)
 PENALTY = Setting("Penalty", 1.0, "Higher pulls the weights towards zero (alpha).", POWERS)
-DEPTH = Setting("Depth", None, "The most questions in a row (max_depth).", (*range(1, 11), 12, 15, 20, None))
 LEAF = Setting("Smallest leaf", 1, "The fewest rows behind one answer (min_samples_leaf).", (1, 2, 5, 10, 20, 50))
-TREES = Setting("Trees", 100, "More trees take longer.", (10, 25, 50, 100, 200, 500))
 
 
-def _converging(problem: Problem) -> dict[str, Any]:
+def _logistic_presets(problem: Problem) -> dict[str, Any]:
+    columns = columns_of(problem)
+    if columns.texts or columns.many_valued:
+        # TF-IDF values are small, so the usual penalty would leave every probability near the average.
+        return {"solver": "newton-cg", "tol": 1e-6, "max_iter": 200} | ({"C": 10.0} if columns.texts else {})
     # Converging tightly makes the answer independent of the solver's path, so shortcuts can match it.
     n_classes = len(problem.classes)
     weights = encoded_width(problem) * (1 if n_classes == 2 else n_classes)
@@ -56,18 +62,20 @@ MODELS: dict[str, Family] = {
         classifier=LogisticRegression,
         settings={"C": FLEXIBILITY},
         search={"C": POWERS[:-2:2]},
-        presets=_converging,
+        presets=_logistic_presets,
         seconds=lambda rows, cells: 1e-3 + 3e-7 * cells,
     ),
     "lda": Family(
         "Linear discriminant",
         "Draws straight borders between the classes' averages (LDA).",
         classifier=LinearDiscriminantAnalysis,
+        preprocessing=Preprocessing(sparse=False),
     ),
     "naive_bayes": Family(
         "Naive Bayes",
         "Judges each feature on its own, as a bell curve per class.",
         classifier=GaussianNB,
+        preprocessing=Preprocessing(sparse=False),
         settings={
             "var_smoothing": Setting(
                 "Smoothing",
@@ -144,7 +152,7 @@ MODELS: dict[str, Family] = {
         "Asks a series of yes-or-no questions about the features.",
         DecisionTreeClassifier,
         DecisionTreeRegressor,
-        preprocessing=Preprocessing(scale=False),
+        preprocessing=Preprocessing(impute=False, scale=False),
         settings={"max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"max_depth": (1, 2, 3, 4, 6, 8, 12, None)},
         seconds=lambda rows, cells: 1e-3 + 2e-7 * cells,
@@ -154,26 +162,29 @@ MODELS: dict[str, Family] = {
         "Averages many trees, each grown on a random draw of the rows.",
         RandomForestClassifier,
         RandomForestRegressor,
-        preprocessing=Preprocessing(scale=False),
+        preprocessing=Preprocessing(impute=False, scale=False),
         settings={"n_estimators": TREES, "max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"max_depth": (3, 8, None), "n_estimators": (25, 50, 100)},
         seconds=lambda rows, cells: 0.05 + 1e-5 * cells,
     ),
-    "boosting": Family(
-        "Gradient boosting",
-        "Adds small trees one by one, each correcting those before it.",
-        HistGradientBoostingClassifier,
-        HistGradientBoostingRegressor,
+    "extra_trees": Family(
+        "Extra trees",
+        "Averages many trees whose questions are drawn at random.",
+        ExtraTreesClassifier,
+        ExtraTreesRegressor,
         preprocessing=Preprocessing(scale=False),
-        settings={
-            "max_iter": TREES,
-            "learning_rate": Setting("Step size", 0.1, "How much each tree corrects (learning_rate).", POWERS[2:7]),
-            "max_depth": DEPTH,
-        },
-        search={"learning_rate": (0.03, 0.1, 0.3), "max_iter": (25, 50, 100, 200)},
-        # Early stopping holds out random rows, blind to groups and time, and only on large tables.
-        presets=lambda problem: {"early_stopping": False},
-        seconds=lambda rows, cells: 0.05 + 2e-6 * cells,
+        settings={"n_estimators": TREES, "max_depth": DEPTH, "min_samples_leaf": LEAF},
+        search={"min_samples_leaf": (20, 5, 2, 1)},
+        seconds=lambda rows, cells: 0.05 + 3e-6 * cells,
+    ),
+    **BOOSTERS,
+    "blend": Family(
+        "Blend",
+        "Averages a linear model, boosting and trees, weighed inside each fold. Our best, with no settings.",
+        VotingClassifier,
+        VotingRegressor,
+        members=members,
+        seconds=lambda rows, cells: 0.5 + 1e-5 * cells,
     ),
 }
 

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from cvcore.errors import InputError
 from cvcore.models.family import Family
@@ -25,7 +26,7 @@ class Custom(Tunable):
     """
 
     def __init__(self, source: Any) -> None:
-        self.source = source
+        self.source = _clonable_catboost(source) if type(source).__module__.startswith("catboost") else source
         self.key = type(source).__name__
 
     @property
@@ -64,7 +65,12 @@ class Custom(Tunable):
             return estimator
         if any(isinstance(each, Pipeline) for each in (self.source, getattr(self.source, "estimator", None))):
             return Pipeline([("model", estimator)])
-        preprocessing = Preprocessing(scale=False, keep_names=self._packages().isdisjoint(BOOSTING_PACKAGES))
+        if self.source.get_params().get("cat_features"):  # it was set up for the table's own columns
+            return Pipeline([("model", estimator)])
+        keep_names = self._packages().isdisjoint(BOOSTING_PACKAGES)
+        preprocessing = Preprocessing(
+            scale=False, sparse=get_tags(self.source).input_tags.sparse, keep_names=keep_names
+        )
         return Pipeline([*preprocessing.steps(problem), ("model", estimator)])
 
     def pipeline_parameter(self, problem: Problem, name: str, value: Any) -> tuple[str, Any]:
@@ -84,6 +90,13 @@ class Custom(Tunable):
 
     def _needs_numbered_classes(self, problem: Problem) -> bool:
         return problem.task == "classification" and "xgboost" in self._packages()
+
+
+def _clonable_catboost(model: Any) -> Any:
+    """scikit-learn can clone its lists only as tuples. Unless told otherwise, it prints and writes nothing."""
+    params = {name: tuple(value) if name.endswith("_features") else value for name, value in model.get_params().items()}
+    quiet = {} if params.keys() & {"verbose", "silent", "logging_level", "verbose_eval"} else {"verbose": False}
+    return type(model)(**{"allow_writing_files": False} | quiet | params)
 
 
 def as_learners(models: Any) -> list[Learner]:

@@ -10,9 +10,15 @@ from cvcore.models.preprocessing import Preprocessing
 from cvcore.problem import Problem, Task
 from cvcore.settings import Setting
 
+POWERS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+DEPTH = Setting("Depth", None, "The most questions in a row (max_depth).", (*range(1, 11), 12, 15, 20, None))
+TREES = Setting("Trees", 100, "More trees take longer.", (10, 25, 50, 100, 200, 500))
 CLASS_WEIGHT = Setting(
     "Class weights", None, "Balanced makes a rare class count as much (class_weight).", (None, "balanced"), unset="none"
 )
+
+Members = Mapping[str, tuple[str, Mapping[str, Any]]]
+"""By name, catalogue keys with their parameters."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,10 @@ class Family:
     """Values worth trying, each from the simplest model to the most flexible."""
     presets: Callable[[Problem], dict[str, Any]] = lambda problem: {}
     """Where we depart from the estimator's defaults."""
-    native_categories: Callable[[list[int], int], dict[str, Any]] = lambda positions, n_numbers: {}
-    """The parameters that tell the estimator which columns are categories, given those and how many come before."""
+    native_categories: Callable[[list[int]], dict[str, Any]] = lambda positions: {}
+    """The parameters that tell the estimator that the columns at these positions are categories."""
+    open_ended: bool = False
+    """Whether the estimator takes parameters that it does not list."""
     numbered_classes: bool = False
     """Whether its classifier takes only the labels 0, 1, 2 and so on."""
     least_rows: Callable[[Mapping[str, Any]], Any] = lambda params: 1
@@ -42,6 +50,8 @@ class Family:
     """Whether, with these parameters, its answers can run far past the targets that it was trained on."""
     seconds: Callable[[int, int], float] = lambda rows, cells: 1e-3 + 5e-8 * cells
     """One fit, to within a factor of ten or so. It only sizes tasks: the estimate that users see is measured."""
+    members: Callable[[Problem], Members] | None = None
+    """For a blend, the models that it averages."""
     remedy: str = ""
     """What to do if its package cannot be imported."""
 
@@ -70,7 +80,7 @@ class Family:
         """Return the settings on offer, each with the default that this problem gets."""
         presets = self.presets(problem)
         own = {name: replace(each, default=presets.get(name, each.default)) for name, each in self.settings.items()}
-        classifies = problem.task == "classification" and self.suits(problem.task)
+        classifies = problem.task == "classification" and self.suits(problem.task) and not self.members
         weighs = classifies and hasattr(self.estimator_class(problem.task)(), "class_weight")
         return own | ({"class_weight": CLASS_WEIGHT} if weighs else {})
 

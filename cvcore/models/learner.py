@@ -11,6 +11,7 @@ from sklearn.ensemble import VotingClassifier
 
 from cvcore.models.family import Family
 from cvcore.problem import Problem
+from cvcore.techniques import Splits
 
 
 class Learner(ABC):
@@ -35,6 +36,10 @@ class Learner(ABC):
     @abstractmethod
     def pipeline(self, problem: Problem, seed: int) -> BaseEstimator:
         """Return the unfitted scikit-learn equivalent, for `problem.X`."""
+
+    def pipeline_on(self, problem: Problem, splits: Splits, seed: int) -> BaseEstimator:
+        """Return `pipeline` as it is fitted on these folds: any folds that it makes itself respect what they do."""
+        return self.pipeline(problem, seed)
 
 
 class Tunable(Learner):

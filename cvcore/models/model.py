@@ -11,6 +11,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from cvcore.errors import InputError, public
+from cvcore.models.blend import blend_search, weighing_folds
 from cvcore.models.catalogue import MODELS, models_for
 from cvcore.models.family import Family
 from cvcore.models.learner import Tunable, defaults_of, plain, with_any_labels
@@ -18,6 +19,7 @@ from cvcore.models.preprocessing import Preprocessing
 from cvcore.models.versions import as_installed
 from cvcore.problem import Problem
 from cvcore.steps import PCA, ColumnStep, LogTarget, Step, as_steps
+from cvcore.techniques import Splits
 from cvcore.words import listed, quoted
 
 
@@ -101,7 +103,22 @@ class Model(Tunable):
         ]
         return type(self)(self.key, steps=steps, **self.params | params)
 
+    def members(self, problem: Problem) -> dict[str, "Model"]:
+        """Return the models that a blend averages, by name, each with its steps. Other models have none."""
+        if not self.family.members:
+            return {}
+        if self.params:
+            raise InputError(f"{self.family.title} has no settings. Leave out {quoted(next(iter(self.params)))}.")
+        entries = self.family.members(problem).items()
+        return {name: Model(key, steps=self.steps, **params) for name, (key, params) in entries}
+
     def pipeline(self, problem: Problem, seed: int) -> BaseEstimator:
+        return self.pipeline_on(problem, None, seed)
+
+    def pipeline_on(self, problem: Problem, splits: Splits | None, seed: int) -> BaseEstimator:
+        if members := self.members(problem):
+            pipelines = {name: member.pipeline(problem, seed) for name, member in members.items()}
+            return blend_search(pipelines, weighing_folds(problem, splits, seed))
         preparing = self.preprocessing.steps(problem) if self.preprocessing else []
         own = [(step.key, step.transformer(problem, seed)) for step in self.steps if isinstance(step, ColumnStep)]
         return Pipeline([*preparing, *own, ("model", self.estimator(problem, seed))])
@@ -111,7 +128,7 @@ class Model(Tunable):
         family, kind = self.family, self._estimator_class(problem)
         params = {"random_state": seed} if "random_state" in _parameter_names(kind) else {}
         if self.preprocessing and (positions := self.preprocessing.category_positions(problem)):
-            params |= family.native_categories(positions, positions[0])
+            params |= family.native_categories(positions)
         params |= family.presets(problem) | self.params
         unit_free = family.unit_free(params) if problem.task == "regression" else None
         estimator = kind(
@@ -145,7 +162,7 @@ class Model(Tunable):
             raise InputError(f"{family.title} is not a model for {problem.task}. Choose {others}.")
         kind = family.estimator_class(problem.task)
         known = _parameter_names(kind)
-        if unknown := [name for name in self.params if name not in known]:
+        if (unknown := [name for name in self.params if name not in known]) and not family.open_ended:
             raise InputError(
                 f"{family.title} has no parameter {quoted(unknown[0])}. Use {listed(known, len(known), 'or')}."
             )

@@ -1,34 +1,30 @@
 """The imputing, scaling and encoding that come before a model, as a value and as scikit-learn steps."""
 
-from dataclasses import dataclass
-from itertools import compress
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
+from sklearn.model_selection import KFold
+from sklearn.pipeline import FeatureUnion, Pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder, StandardScaler, TargetEncoder
 
-from cvcore.cache import cached
+from cvcore.models.columns import MOST_LEVELS, Columns, columns_of, columns_with_gaps, level_counts
 from cvcore.problem import Problem
 
-MOST_LEVELS = 50
-"""One-hot encoding gives a category at most this many columns; its rarest values share the last one."""
 MOST_CODES = 255
 """The most values that every tree model can tell apart in one category. The rarest share the last code."""
+MOST_SPARSE_LEVELS = 5_000
+MOST_CHARACTERS = 3_000_000
+"""A column with more text than this is read as words only: pieces of words would take several times as long."""
+TEXT_COMPONENTS = 50
 
 NamedSteps = list[tuple[str, BaseEstimator]]
-
-
-@dataclass(frozen=True)
-class Columns:
-    """Names of columns of `Problem.X`, by how they are prepared."""
-
-    numbers: tuple[str, ...] = ()
-    categories: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -38,72 +34,91 @@ class Preprocessing:
     impute: bool = True
     """Whether missing numbers are filled with the median. If not, the model takes them as they are."""
     scale: bool = True
-    categories: Literal["one-hot", "codes"] = "one-hot"
-    """Codes are for a model that takes categories natively."""
+    categories: Literal["one-hot", "codes", "strings"] = "one-hot"
+    """Codes, and strings in a DataFrame, are for a model that takes categories natively."""
+    sparse: bool = True
+    """Whether the model takes a sparse matrix. If not, text is summed up in a few dense columns."""
     keep_names: bool = True
     """Whether the model can be handed the table itself. Some refuse punctuation in a column's name."""
+    fixed_width: bool = False
+    """Whether a model that takes codes must be told beforehand how many columns it will get."""
 
     def columns(self, problem: Problem) -> Columns:
         """Return the columns that the model is given."""
-        return columns_of(problem)
+        columns = columns_of(problem)
+        if _independent(problem) or (self.sparse and self.categories == "one-hot"):
+            return columns
+        return replace(columns, categories=columns.categories + columns.many_valued, many_valued=())
 
     def category_positions(self, problem: Problem) -> list[int]:
-        """Return the positions of the category codes among the prepared columns."""
+        """Return where the prepared matrix holds categories that the model takes natively."""
         columns = self.columns(problem)
-        start, count = len(columns.numbers), len(columns.categories) * (self.categories == "codes")
+        start, count = len(columns.numbers), len(columns.categories) * self._native(columns)
         return list(range(start, start + count))
 
     def steps(self, problem: Problem) -> NamedSteps:
         """Return the unfitted transformers: only those that this table needs."""
         columns = self.columns(problem)
+        sparse = self.sparse and bool(columns.texts or (columns.many_valued and not _independent(problem)))
         on_numbers: NamedSteps = []
-        if self.impute and not columns_with_gaps(problem).isdisjoint(columns.numbers):
+        # scikit-learn's trees take missing values only in a dense matrix.
+        impute = self.impute or (sparse and self.categories == "one-hot")
+        if impute and not columns_with_gaps(problem).isdisjoint(columns.numbers):
             on_numbers.append(("impute", SimpleImputer(strategy="median", keep_empty_features=True)))
         if self.scale and columns.numbers:
             on_numbers.append(("scale", StandardScaler()))
         if len(columns.numbers) == problem.X.shape[1] and (on_numbers or self.keep_names):
             return on_numbers
-        branches = [
-            ("numbers", Pipeline(on_numbers) if on_numbers else "passthrough", list(columns.numbers)),
-            ("categories", self._encoder(problem, columns), list(columns.categories)),
-        ]
-        return [("prepare", ColumnTransformer([branch for branch in branches if branch[2]]))]
+
+        branches: list[tuple[str, Any, Any]] = []
+        if columns.numbers:
+            branches.append(("numbers", Pipeline(on_numbers) if on_numbers else "passthrough", list(columns.numbers)))
+        if columns.categories:
+            branches.append(("categories", self._encoder(problem, columns), list(columns.categories)))
+        if columns.many_valued:
+            branches.append(("many_valued", self._many_valued_encoder(problem), list(columns.many_valued)))
+        for number, name in enumerate(columns.texts, start=1):
+            branches.append((f"text_{number}", self._vectoriser(problem, name), name))
+        prepare = ColumnTransformer(branches, **({"sparse_threshold": 1.0} if sparse else {}))
+        as_frame = self.categories == "strings" and bool(columns.categories)
+        return [("prepare", prepare), *[("as_frame", FunctionTransformer(pd.DataFrame))] * as_frame]
+
+    def _native(self, columns: Columns) -> bool:
+        return self.categories != "one-hot" and not (self.fixed_width and (columns.many_valued or columns.texts))
 
     def _encoder(self, problem: Problem, columns: Columns) -> BaseEstimator:
-        if self.categories == "one-hot":
+        if not self._native(columns):
             return OneHotEncoder(handle_unknown="infrequent_if_exist", max_categories=MOST_LEVELS, sparse_output=False)
+        if self.categories == "strings":
+            return SimpleImputer(strategy="constant", fill_value="", keep_empty_features=True)
         crowded = any(level_counts(problem)[name] >= MOST_CODES for name in columns.categories)
         return OrdinalEncoder(
             handle_unknown="use_encoded_value", unknown_value=np.nan, max_categories=MOST_CODES if crowded else None
         )
 
+    def _many_valued_encoder(self, problem: Problem) -> BaseEstimator:
+        """Each value's average target, cross-fitted, where rows are independent.
 
-def column_kinds(X: pd.DataFrame) -> tuple[list[str], list[str]]:
-    """Return the names of the columns that hold numbers, and of those that hold strings."""
-    numeric = np.array([dtype.kind in "biuf" for dtype in X.dtypes], dtype=bool)
-    names = X.columns.tolist()
-    return list(compress(names, numeric)), list(compress(names, ~numeric))
+        Folds of random rows would carry the target between a group's rows, or back in time. There nothing is learned
+        from the target: each value gets a sparse column of its own.
+        """
+        if not _independent(problem):
+            return OneHotEncoder(handle_unknown="infrequent_if_exist", max_categories=MOST_SPARSE_LEVELS)
+        kind = {0: "continuous", 2: "binary"}.get(len(problem.classes), "multiclass")
+        encoder = TargetEncoder(target_type=kind, cv=KFold(10, shuffle=True, random_state=0))
+        return Pipeline([("average", encoder), ("scale", StandardScaler())]) if self.scale else encoder
 
-
-@cached
-def columns_of(problem: Problem) -> Columns:
-    """Return all the columns of `problem.X`."""
-    numbers, categories = column_kinds(problem.X)
-    return Columns(tuple(numbers), tuple(categories))
-
-
-@cached
-def columns_with_gaps(problem: Problem) -> frozenset[str]:
-    return frozenset(problem.X.columns[problem.X.isna().to_numpy().any(axis=0)])
-
-
-@cached
-def level_counts(problem: Problem) -> dict[str, int]:
-    """Return how many different values each column of strings has. Missing counts as one."""
-    return {name: problem.X[name].nunique(dropna=False) for name in column_kinds(problem.X)[1]}
+    def _vectoriser(self, problem: Problem, name: str) -> BaseEstimator:
+        """TF-IDF of words and pairs of words, and of pieces of words, which see through endings and misspellings."""
+        words = TfidfVectorizer(token_pattern=r"\w+", ngram_range=(1, 2), sublinear_tf=True, max_features=20_000)
+        pieces = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True, max_features=20_000)
+        short = problem.X[name].str.len().sum() <= MOST_CHARACTERS
+        vectoriser = FeatureUnion([("words", words), ("pieces", pieces)]) if short else words
+        if self.sparse:
+            return vectoriser
+        count = max(1, min(TEXT_COMPONENTS, level_counts(problem)[name] // 2))
+        return Pipeline([("tfidf", vectoriser), ("components", TruncatedSVD(count, random_state=0))])
 
 
-def encoded_width(problem: Problem) -> int:
-    """Return the most columns that one-hot encoding hands to a model."""
-    columns = columns_of(problem)
-    return len(columns.numbers) + sum(min(level_counts(problem)[name], MOST_LEVELS) for name in columns.categories)
+def _independent(problem: Problem) -> bool:
+    return problem.groups is None and problem.time is None

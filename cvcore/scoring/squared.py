@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cvcore.models import BASELINE, Learner
-from cvcore.models.preprocessing import column_kinds, encoded_width
+from cvcore.models.columns import column_kinds, encoded_width
 from cvcore.problem import Problem
 
 PER_KURTOSIS = 4.0

@@ -10,7 +10,7 @@ from cvcore.analysis.wording import gap_in_words
 from cvcore.engine import Predictions, predict
 from cvcore.engine.splitting import featureless
 from cvcore.errors import InputError, public
-from cvcore.models.preprocessing import encoded_width
+from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
 from cvcore.runtime.tasks import run_tasks
 from cvcore.scoring import Metric, Result

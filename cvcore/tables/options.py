@@ -30,7 +30,7 @@ ENCODINGS = {
 """The usual ones. Any Python codec is accepted."""
 DECIMAL_MARKS = {".": "point", ",": "comma"}
 DATE_ORDERS = {"day": "day first", "month": "month first", "year": "year first"}
-TYPES = ("number", "category", "date")
+TYPES = ("number", "category", "text", "date")
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,15 @@ class Options:
     merge_labels: Any = None
     types: Any = None
 
+    def type_of(self, name: str) -> str | None:
+        """Return the type that was asked for this column, if any."""
+        return self.types.get(name) if isinstance(self.types, dict) else self.types
+
     def for_column(self, name: str) -> "Options":
-        """The same options, with each mapping replaced by its entry for this column."""
+        """The same options, with each mapping replaced by its entry for this column. Text is read as categories are."""
         entries = {key: value.get(name) for key, value in vars(self).items() if isinstance(value, dict)}
+        if self.type_of(name) == "text":
+            entries["types"] = "category"
         return replace(self, **entries) if entries else self
 
 

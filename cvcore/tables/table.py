@@ -9,6 +9,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from cvcore.tables.options import Options
+from cvcore.tables.prose import is_prose
 from cvcore.tables.remarks import Remark
 
 Recipe = tuple[str, dict[str, object]]
@@ -60,6 +62,15 @@ class Table:
         """
         positions = np.arange(len(self.frame)) if self.file_rows is None else self.file_rows
         return pd.Series(positions + 1, self.frame.index, name="row")
+
+    @cached_property
+    def texts(self) -> frozenset[str]:
+        """The columns of free text: those given the type "text", and those given none that read as sentences."""
+        asked = Options(types=self.overrides.get("types")).type_of
+        strings = [name for name, dtype in self.frame.dtypes.items() if dtype.kind == "O"]
+        return frozenset(
+            name for name in strings if (asked(name) == "text" if asked(name) else is_prose(self.frame[name]))
+        )
 
     @cached_property
     def digest(self) -> str:

@@ -1,6 +1,6 @@
 """The GridSearchCV that makes the same choices as our search."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -8,9 +8,9 @@ from sklearn import metrics
 from sklearn.model_selection import GridSearchCV
 
 from cvcore.models import Tunable
+from cvcore.models.inner_folds import InnerFolds
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
-from cvcore.tuning.inner import InnerFolds
 
 RESPONSE_METHODS = {
     "predicted": "predict",
@@ -40,7 +40,7 @@ def grid_search(
     return GridSearchCV(
         first.pipeline(problem, folds.seed),
         _in_order(lists),
-        scoring=_scorer(folds.metric, problem),
+        scoring=scorer(folds.metric, problem),
         cv=folds.plain() if regular else folds,
     )
 
@@ -54,8 +54,11 @@ def _in_order(lists: dict[str, list[Any]]) -> Any:
     return [{name: [value], **part} for value in lists[name] for part in (rest if isinstance(rest, list) else [rest])]
 
 
-def _scorer(metric: Metric, problem: Problem) -> Any:
-    """A name where scikit-learn has one that will do. Its named scorers take the positive class to be 1."""
+def scorer(metric: Metric, problem: Problem, make_scorer: Callable[..., Any] = metrics.make_scorer) -> Any:
+    """Return a scorer's name where scikit-learn has one that will do, else what `make_scorer` makes.
+
+    Its named scorers take the positive class to be 1.
+    """
     name, options = metric.sklearn_name, dict[str, Any]()
     if problem.positive is not None and metric.takes("pos_label"):
         name, options = "", {"pos_label": problem.positive}
@@ -67,6 +70,6 @@ def _scorer(metric: Metric, problem: Problem) -> Any:
     if metric.takes("zero_division"):
         options["zero_division"] = 0
     asked = RESPONSE_METHODS[metric.needs]
-    return metrics.make_scorer(
+    return make_scorer(
         metric.sklearn_function, response_method=asked, greater_is_better=metric.higher_is_better, **options
     )

@@ -14,6 +14,7 @@ from cvcore.engine import predict
 from cvcore.engine.predict import rough_seconds
 from cvcore.errors import InputError
 from cvcore.models import Tunable
+from cvcore.models.inner_folds import InnerFolds
 from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
 from cvcore.runtime.tasks import CORES
@@ -21,7 +22,6 @@ from cvcore.scoring import FoldPredictions, Metric
 from cvcore.techniques import Splits
 from cvcore.techniques.splits import Pair
 from cvcore.tuning.grid_search import grid_search
-from cvcore.tuning.inner import InnerFolds
 from cvcore.words import counted
 
 MOST_CELLS = 16_000_000

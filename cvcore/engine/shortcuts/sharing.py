@@ -12,7 +12,7 @@ from cvcore.engine.prepare import Encoded, median_of, one_hot_places, spread_out
 from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
 from cvcore.engine.shortcuts.shortcut import Solved
-from cvcore.models.preprocessing import MOST_LEVELS
+from cvcore.models.columns import MOST_LEVELS
 from cvcore.runtime.jobs import checkpoint
 from cvcore.techniques import Splits
 

@@ -7,14 +7,14 @@ import numpy as np
 from cvcore.errors import InputError
 from cvcore.export.script.folds import FoldsRequest, spelled_out
 from cvcore.export.script.source import INDENT, Source
+from cvcore.models.inner_folds import InnerFolds
 from cvcore.techniques import Splits
-from cvcore.tuning.inner import InnerFolds
 
 
 def splitter_class(source: Source, name: str, inner: InnerFolds, outer: Splits) -> str:
     body = "\n".join(_splitting(source, inner, outer)).replace("\n", "\n" + INDENT * 2)
     return f'''class {name}:
-    """Splits a training set again, to try settings on: {inner.technique.name}."""
+    """Splits a training set again, to choose on: {inner.technique.name}."""
 
     def split(self, X, y, **_):
         {body}
@@ -45,7 +45,7 @@ def _usable(inner: InnerFolds) -> Iterator[str]:
     """What a fold needs, to be fitted and scored."""
     if inner.problem.task == "classification":
         yield "target.iloc[train].nunique() > 1"
-        if inner.metric.needs != "predicted":
+        if inner.needs_same_classes:
             yield "set(target.iloc[train]) == set(target.iloc[test])"
-    elif inner.metric.undefined:
+    elif inner.needs_spread:
         yield "target.iloc[test].nunique() > 1"

@@ -1,53 +1,72 @@
 """The part of a script that builds `models`."""
 
+import inspect
 from collections.abc import Iterator
+from functools import partial
 
 from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer
-from sklearn.pipeline import Pipeline
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import make_scorer
 from sklearn.preprocessing import OneHotEncoder
 
 from cvcore.export.script.inner import splitter_class
 from cvcore.export.script.source import Code, Source
-from cvcore.models.preprocessing import column_kinds
+from cvcore.models.blend import negative_brier
+from cvcore.models.columns import column_kinds
+from cvcore.models.inner_folds import InnerFolds
+from cvcore.models.learner import parts_of
+from cvcore.models.versions import LOGISTIC_TAKES_ALPHA
 from cvcore.scoring import BASELINE, Result
-from cvcore.tuning.inner import InnerFolds
+from cvcore.tuning.grid_search import scorer
 
 
 def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimator], list[str]]:
-    """The models by name, and the classes that the script must define for their inner folds."""
+    """Return the models by name, and what the script must define for their searches: inner folds and scorers."""
     pipelines = {name: result.pipeline(name) for name in result.models}
-    pipelines[BASELINE] = pipelines[BASELINE][-1]  # It ignores the features, so they need no preparing.
-    names: dict[str, str] = {}
-    classes = []
-    for search in pipelines.values():
-        if isinstance(inner := getattr(search, "cv", None), InnerFolds):
-            kind = repr((inner.technique, inner.metric.key))
-            if kind not in names:
-                names[kind] = f"InnerFolds{len(names) + 1 if names else ''}"
-                classes.append(splitter_class(source, names[kind], inner, result.splits))
-            search.cv = Code(f"{names[kind]}()")
-    return pipelines, classes
+    pipelines[BASELINE] = pipelines[BASELINE][-1]
+    splitters: dict[str, str] = {}
+    definitions = []
+    for name, pipeline in pipelines.items():
+        if isinstance(inner := getattr(pipeline, "cv", None), InnerFolds):
+            kind = repr((inner.technique, inner.needs_same_classes, inner.needs_spread))
+            if kind not in splitters:
+                splitters[kind] = f"InnerFolds{len(splitters) + 1 if splitters else ''}"
+                definitions.append(splitter_class(source, splitters[kind], inner, result.splits))
+            pipeline.cv = Code(f"{splitters[kind]}()")
+        if search := result.run(name).predictions.search:
+            pipeline.scoring = scorer(search.metric, result.problem, partial(source.call, make_scorer))
+        elif getattr(pipeline, "scoring", None) is negative_brier:
+            definitions.append(inspect.getsource(negative_brier).replace(": Any", "").rstrip())
+            pipeline.scoring = Code(negative_brier.__name__)
+    return pipelines, list(dict.fromkeys(definitions))
 
 
 def building(source: Source, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
-    searched = [getattr(each, "estimator", each) for each in pipelines.values()]
-    steps = [step for each in searched if isinstance(each, Pipeline) for _, step in each.steps]
-    if preparations := [step for step in steps if isinstance(step, ColumnTransformer)]:
-        yield from _naming_columns(source, result)
+    """Yield the lines that make `models`, with a name for each part that several of them share."""
+    parts = [part for pipeline in pipelines.values() for part in parts_of(pipeline)]
+    preparations = [part for part in parts if isinstance(part, ColumnTransformer)]
+    branches = [branch for step in preparations for branch in step.transformers]
+    yield from _naming_columns(source, result, [columns for _, _, columns in branches if isinstance(columns, list)])
+    for name, part, _ in branches:
+        if isinstance(part, OneHotEncoder):
+            yield from source.define("one_hot", part)
+        elif name.startswith("text_"):
+            yield from source.define("read_text", part)
     for step in preparations:
-        for _, part, _ in step.transformers:
-            if isinstance(part, OneHotEncoder):
-                yield from source.define("one_hot", part)
-        yield from source.define("encode_and_scale" if "StandardScaler" in source.node(step).text else "encode", step)
+        text = source.node(step).text
+        name = "encode_and_scale" if "StandardScaler" in text else "encode_as_codes" if "Ordinal" in text else "encode"
+        yield from source.define(name, step)
+    if LOGISTIC_TAKES_ALPHA and any(isinstance(part, LogisticRegression) for part in parts):
+        yield "# Logistic regression's alpha is 1 / C."
     yield source.assign("models", pipelines)
     source.variables.clear()
 
 
-def _naming_columns(source: Source, result: Result) -> Iterator[str]:
+def _naming_columns(source: Source, result: Result, used: list[list[str]]) -> Iterator[str]:
     for name, columns, keyword in zip(
         ("numbers", "categories"), column_kinds(result.problem.X), ("include", "exclude"), strict=True
     ):
-        if columns:
+        if columns and columns in used:
             source.variables[source.node(columns).text] = name
             yield f'{name} = list(X.select_dtypes({keyword}="number"))'

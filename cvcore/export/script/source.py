@@ -11,8 +11,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
-from sklearn.metrics import make_scorer
 
 from cvcore.errors import InputError
 from cvcore.words import quoted
@@ -94,6 +92,12 @@ class Source:
                 f"A script cannot import {quoted(name or type(thing).__name__)}, which this model uses. "
                 "Build the model from classes and functions of installed packages."
             )
+        if getattr(sys.modules[parts[0]], name, None) is thing:
+            module = parts[0]
+        # imbalanced-learn has a Pipeline too.
+        if any(name in names for other, names in self.imports.items() if other != module):
+            self.imports[module].add(f"{name} as {parts[0]}_{name}")
+            return f"{parts[0]}_{name}"
         self.imports[module].add(name)
         return name
 
@@ -133,13 +137,10 @@ class Source:
             return _counting(value) or Brackets("[", self._items(value), "]")
         if isinstance(value, tuple):
             return Brackets("(", self._items(value), ")") if len(value) != 1 else self.call("tuple", list(value))
-        if isinstance(value, BaseEstimator):
+        if hasattr(value, "get_params") and not isinstance(value, type):
             return self._built(value, value.get_params(deep=False))
         if hasattr(value, "get_n_splits") and type(value).__module__.startswith("sklearn."):
             return self._built(value, vars(value) | getattr(value, "cvargs", {}))
-        if hasattr(value, "_score_func"):  # what make_scorer returns has no public parts
-            options = {"response_method": value._response_method, "greater_is_better": value._sign > 0}
-            return self.call(make_scorer, value._score_func, **options, **value._kwargs)
         return Code(self.imported(value))
 
     def _items(self, values: Iterable[Any]) -> tuple[tuple[str, Node], ...]:
@@ -148,13 +149,17 @@ class Source:
     def _built(self, thing: Any, attributes: Mapping[str, Any]) -> Brackets:
         """A constructor call with the arguments that differ from their defaults."""
         values, keywords = [], {}
-        for name, parameter in inspect.signature(type(thing)).parameters.items():
-            if name not in attributes:
-                continue
-            if parameter.default is parameter.empty and parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
-                values.append(attributes[name])
-            elif isinstance(attributes[name], BaseEstimator) or repr(attributes[name]) != repr(parameter.default):
-                keywords[name] = attributes[name]
+        parameters = inspect.signature(type(thing)).parameters
+        defaults = {name: each.default for name, each in parameters.items()}
+        if hasattr(thing, "get_params") and any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
+            # The boosting packages take parameters that their signatures do not name.
+            defaults |= dict.fromkeys(attributes) | type(thing)().get_params(deep=False)
+        for name in (name for name in defaults if name in attributes):
+            value, default = attributes[name], defaults[name]
+            if default is inspect.Parameter.empty and parameters[name].kind is inspect.Parameter.POSITIONAL_OR_KEYWORD:
+                values.append(value)
+            elif type(value) is not type(default) or repr(value) != repr(default):
+                keywords[name] = value
         return self.call(type(thing), *values, **keywords)
 
     def import_lines(self) -> list[str]:
