@@ -94,13 +94,11 @@ MODELS: dict[str, Family] = {
         regressor=Ridge,
         settings={"alpha": PENALTY},
         search={"alpha": POWERS[:1:-2]},
-        extrapolates=lambda params: True,
     ),
     "linear": Family(
         "Linear regression",
         "The weighted sum of the features that fits best (least squares).",
         regressor=LinearRegression,
-        extrapolates=lambda params: True,
     ),
     "lasso": Family(
         "Lasso",
@@ -118,7 +116,6 @@ MODELS: dict[str, Family] = {
         search={"alpha": POWERS[::-2]},
         presets=lambda problem: {"max_iter": 10_000},
         unit_free=lambda params: params | {"alpha": 0.01} if params.get("alpha") is None else None,
-        extrapolates=lambda params: True,
     ),
     "knn": Family(
         "Nearest neighbours",
@@ -144,7 +141,6 @@ MODELS: dict[str, Family] = {
         },
         search={"C": (0.1, 1.0, 10.0, 100.0), "gamma": (0.001, 0.01, 0.1, 1.0)},
         unit_free=lambda params: params,
-        extrapolates=lambda params: params.get("kernel") in ("linear", "poly"),
         seconds=lambda rows, cells: 1e-3 + 2e-10 * rows * cells,
     ),
     "tree": Family(

@@ -37,10 +37,6 @@ class Custom(Tunable):
     def details(self) -> str:
         return " ".join(repr(self.source).partition("(")[2].removesuffix(")").split())
 
-    @property
-    def extrapolates(self) -> bool:
-        return any(type(part).__module__.startswith("sklearn.linear_model") for part in parts_of(self.source))
-
     def setting(self, name: str) -> Any:
         return self.source.get_params()[name]
 

@@ -46,8 +46,6 @@ class Family:
     """The smallest training set that it can answer from, with these parameters."""
     unit_free: Callable[[dict[str, Any]], dict[str, Any] | None] = lambda params: None
     """For a regressor whose parameters are in the target's units: those to use on a standardised target, if any."""
-    extrapolates: Callable[[Mapping[str, Any]], bool] = lambda params: False
-    """Whether, with these parameters, its answers can run far past the targets that it was trained on."""
     seconds: Callable[[int, int], float] = lambda rows, cells: 1e-3 + 5e-8 * cells
     """One fit, to within a factor of ten or so. It only sizes tasks: the estimate that users see is measured."""
     members: Callable[[Problem], Members] | None = None

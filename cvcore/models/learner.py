@@ -28,11 +28,6 @@ class Learner(ABC):
         """What tells it from another learner with the same key."""
         return ""
 
-    @property
-    def extrapolates(self) -> bool:
-        """Whether its answers can run far past the targets that it was trained on."""
-        return False
-
     @abstractmethod
     def pipeline(self, problem: Problem, seed: int) -> BaseEstimator:
         """Return the unfitted scikit-learn equivalent, for `problem.X`."""

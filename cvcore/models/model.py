@@ -75,10 +75,6 @@ class Model(Tunable):
         return ", ".join([*(f"{name}={value}" for name, value in self.params.items()), *map(repr, self.steps)])
 
     @property
-    def extrapolates(self) -> bool:
-        return self.family.extrapolates(self.params)
-
-    @property
     def least_rows(self) -> int:
         needs = [self.family.least_rows(self.params), *(s.n_components for s in self.steps if isinstance(s, PCA))]
         return max([1, *(count for count in map(plain, needs) if isinstance(count, int))])

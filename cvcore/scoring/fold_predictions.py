@@ -9,7 +9,7 @@ import numpy as np
 
 from cvcore.cache import cached_for
 from cvcore.engine import Predictions
-from cvcore.models.preprocessing import encoded_width
+from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
 from cvcore.techniques import Splits
 

@@ -144,7 +144,9 @@ class Result:
         """Return the unfitted pipeline. Refitting it on `splits` with plain scikit-learn gives `predictions`."""
         run = self.run(model)
         # A tuned model's inner folds follow the outer ones, which only its stored search knows.
-        return (run.predictions.search or run.learner).pipeline(self.problem, self.seed)
+        if run.predictions.search:
+            return run.predictions.search.pipeline(self.problem, self.seed)
+        return run.learner.pipeline_on(self.problem, self.splits, self.seed)
 
     def _fold_scores(self, model: str, metric: str) -> np.ndarray:
         run, score = self.run(model), self.score(model, metric)

@@ -14,6 +14,7 @@ from cvcore.engine.predict import Listener
 from cvcore.errors import InputError, public
 from cvcore.models import Family, Model, Tunable
 from cvcore.models.custom import as_learner
+from cvcore.models.inner_folds import InnerFolds
 from cvcore.models.learner import plain
 from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
@@ -25,7 +26,6 @@ from cvcore.techniques.grouped import group_codes
 from cvcore.techniques.structure import INNER_FOLDS, inner_technique, structure_of
 from cvcore.techniques.technique import FOLDS
 from cvcore.tuning.grid_search import candidates_of, grid_search
-from cvcore.tuning.inner import InnerFolds
 from cvcore.tuning.search import Search, rounds, run_search
 from cvcore.words import listed, quoted
 
@@ -67,6 +67,8 @@ class Tuned(SelfRunning):
             **{name: value for name, value in params.items() if name not in lists}
         )
         lists = lists or {name: values for name, values in _usual_lists(fixed).items() if name not in params}
+        if fixed.family.members:
+            raise InputError(f"{fixed.family.title} tunes itself. Evaluate it as it is, or tune another model.")
         if not lists:
             raise InputError(f"{fixed.title} has no settings to tune. Choose another model, or give values to try.")
         if (size := math.prod(map(len, lists.values()))) > MOST_CANDIDATES:

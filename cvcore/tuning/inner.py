@@ -1,3 +1,0 @@
-from cvcore.models.inner_folds import InnerFolds
-
-__all__ = ["InnerFolds"]
