@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.shared.frame import framed
+from pages.shared import frame
 from pages.shared.launch import lifespan
 
 PAGES = ("Validate", "Data", "Compare", "Tune", "Learn", "Report")
@@ -10,8 +10,8 @@ PAGES = ("Validate", "Data", "Compare", "Tune", "Learn", "Report")
 
 def navigate() -> None:
     pages = [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES]
-    with framed(page := st.navigation(pages, position="top")):
-        page.run()
+    page = st.navigation(pages, position="top")
+    frame.show(page.title, page.run)
 
 
 # Through st.App, a link straight to a page comes here too, instead of to Streamlit's own listing of pages/.

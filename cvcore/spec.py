@@ -10,6 +10,7 @@ import numpy as np
 
 from cvcore.errors import InputError
 from cvcore.models import Learner, Model, as_learners
+from cvcore.problem import Problem
 from cvcore.steps import STEPS, Step
 from cvcore.techniques import TECHNIQUES, Technique
 from cvcore.words import listed, quoted, shortened
@@ -20,10 +21,10 @@ _REMEDY = "Give the text that Spec.to_json returned."
 
 
 class Choices(Mapping[str, Any]):
-    """A frozen, hashable mapping from names to JSON's types. None means "not chosen", so it is left out."""
+    """A frozen, hashable mapping from names to JSON's types."""
 
     def __init__(self, values: Mapping[str, Any] | None = None) -> None:
-        chosen = {name: value for name, value in (values or {}).items() if value is not None}
+        chosen = values or {}
         self._texts = {name: json.dumps(chosen[name], sort_keys=True, default=_plain) for name in sorted(chosen)}
 
     def __getitem__(self, name: str) -> Any:
@@ -40,9 +41,6 @@ class Choices(Mapping[str, Any]):
 
     def __hash__(self) -> int:
         return hash(tuple(self._texts.items()))
-
-    def __or__(self, changes: Mapping[str, Any]) -> "Choices":
-        return Choices({**self, **changes})
 
     def __repr__(self) -> str:
         return repr(dict(self))
@@ -72,7 +70,7 @@ class Spec:
     decision : mapping
         Keywords of `decide`.
     pages : mapping
-        What the dashboard shows and the report includes, by name. It does not change the result.
+        The dashboard's own choices by name, such as what the report includes. `run` does not read them.
 
     Examples
     --------
@@ -96,11 +94,24 @@ class Spec:
             value = getattr(self, each.name)
             if each.default_factory is Choices and not isinstance(value, Choices):
                 _check(each.name, value, Mapping, "a mapping from names to values")
-                object.__setattr__(self, each.name, Choices(value))
+                # As a keyword, None asks for the default. On a page it can be a choice, such as "no limit".
+                kept = {name: v for name, v in value.items() if v is not None or each.name == "pages"}
+                object.__setattr__(self, each.name, Choices(kept))
         _check("technique", self.technique, Technique | None, "one of cvcore.techniques")
         _check("seed", self.seed, int | np.integer, "a whole number")
         _check("metric", self.metric, str | None, "the name of a metric")
         object.__setattr__(self, "models", tuple(as_learners(self.models)))
+
+    @classmethod
+    def of_problem(cls, problem: Problem, **others: Any) -> "Spec":
+        """Return the spec that reads and defines `problem`, with any other fields as keywords.
+
+        The target, task and positive class are named even if they were guessed, so that a new file is asked the
+        same question.
+        """
+        question = {"target": problem.target, "task": problem.task, "positive": problem.positive}
+        reading, subsample = problem.table.overrides, problem.subsample
+        return cls(reading=reading, problem={**problem.overrides, **question}, subsample=subsample, **others)
 
     def __repr__(self) -> str:
         return f"Spec({', '.join(f'{name}={value!r}' for name, value in self._chosen().items())})"

@@ -4,17 +4,16 @@ import streamlit as st
 
 from pages.shared.compare import models, studies
 from pages.shared.compare.studies import STUDIES
-from pages.shared.state import session
-from pages.shared.widgets import viewport
+from pages.shared.widgets import metric_list, viewport
 from pages.shared.widgets.controls import pick
 
 views = {"models": "Models"} | {key: study.title for key, study in STUDIES.items()}
 look: dict = {"width": 240} if viewport.is_narrow() else {"widget": st.segmented_control, "wrap": True, "size": "large"}
 with st.container(horizontal=True, vertical_alignment="bottom"):
     view = pick("Question", "compare.view", views, **look)
-    metric = session.pick_metric()
+    metric = metric_list.draw()
 
 if view == "models":
-    models.draw(metric)
+    models.draw()
 else:
     studies.draw(view, metric)

@@ -8,7 +8,7 @@ from cvcore import InputError
 from cvcore.charts.target import target_distribution
 from cvcore.words import counted, quoted
 from pages.shared.data import columns, preview, reading
-from pages.shared.state import session, source
+from pages.shared.state import cache, session, source
 from pages.shared.widgets import figures, text
 
 table = source.table()
@@ -37,7 +37,7 @@ if problem:
     with right:
         st.subheader(text.literal(f"The target, {quoted(problem.target)}"), anchor=False)
         theme = figures.theme()
-        chart = session.latest("target chart", (problem.key, theme), partial(target_distribution, problem, theme))
+        chart = cache.latest("target chart", (problem.key, theme), partial(target_distribution, problem, theme))
         figures.show(chart, "Target", "How many rows have each value of the target.")
 
 columns.draw(table, problem)

@@ -11,7 +11,7 @@ from cvcore.evaluation.evaluate import SEED
 from cvcore.lessons import LESSONS, Lesson
 from cvcore.settings import Setting
 from pages.shared.learn.player import PLAYING, change, keep_playing, player
-from pages.shared.state import choices, session, work
+from pages.shared.state import cache, choices, session, work
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import control, select, value_of
 
@@ -33,7 +33,7 @@ def own_problem(lesson: Lesson) -> tuple[Problem | None, str]:
     found = session.problem_or_error()
     if isinstance(found, InputError):
         return None, str(found)
-    obstacle = session.latest("obstacle", (found.key, lesson), partial(lesson.obstacle, found))
+    obstacle = cache.latest("obstacle", (found.key, lesson), partial(lesson.obstacle, found))
     return None if obstacle else found, obstacle
 
 
@@ -59,7 +59,9 @@ with st.container(key="lesson_page", gap="xsmall"):
         with bar.container(key="obstacle"):
             text.say(f"A sample is shown instead. {obstacle}")
     teach = partial(lesson.teach, problem, seed, **values)
-    scenes = work.obtain("lesson", (key, problem and problem.key, seed, *values.values()), teach, label="The lesson")
+    scenes = work.obtain(
+        "lesson", (key, problem and problem.key, seed, *values.values()), teach, label="The lesson", needs=lambda: None
+    )
     if scenes:
         with bar.container(horizontal=True, horizontal_alignment="right", width="content"):
             step = player(len(scenes) - 1) if len(scenes) > 1 else 0

@@ -5,11 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from cvcore import audit
 from cvcore.export.walkthrough import Step, walkthrough
-from pages.shared.report import downloads
+from pages.shared.report import downloads, extras
 from pages.shared.report.downloads import NOTE, TITLE, written
-from pages.shared.state import choices, results, session
+from pages.shared.state import cache, choices, results, session
 from pages.shared.validate import findings
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import pick, value_of
@@ -42,23 +41,22 @@ def turn_to(label: str, names: list[str], place: int, **look: Any) -> None:
 
 
 st.html(Path(__file__).parent / "shared" / "static" / "report.css")
-choices.under("report", known=["step", "title", "note", "rows"])
+choices.under("report", known=["step", "title", "note", "rows", "include"])
 result, metric = results.current(), session.metric()
 stage, waiting, files = st.container(key="report_stage"), st.container(), st.container()
 
 with waiting:
+    studies = extras.draw()
     measured = findings.with_effects(result)
-tuning, tested = results.recall("tuning") or (None, None)
-studies = {"tuning": tuning, "tested": tested} | {name: results.recall(name) for name in ("comparison", "nested")}
 rows = value_of(downloads.ROWS, downloads.WITH_ROWS)
-story = session.latest(
+story = cache.latest(
     "walkthrough",
     (results.key(), metric, rows, measured is None, studies),
     lambda: walkthrough(
         result,
         metric=metric,
         rows=rows,
-        findings=audit(result, metric=metric, measure=False) if measured is None else measured,
+        findings=findings.unmeasured(result) if measured is None else measured,
         **studies,
     ),
 )
@@ -80,4 +78,4 @@ with stage:
     show(story.steps[place])
 
 with files:
-    downloads.draw(story)
+    downloads.draw(story, comparison.result if (comparison := studies.get("comparison")) else result)

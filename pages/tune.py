@@ -5,7 +5,7 @@ import streamlit as st
 from cvcore.models import MODELS, models_for
 from pages.shared.state import session, work
 from pages.shared.tune import nested, steps
-from pages.shared.widgets import text
+from pages.shared.widgets import metric_list, text
 from pages.shared.widgets.controls import pick
 
 WAYS = {"steps": "With a test set", "nested": "Nested, for small tables"}
@@ -21,9 +21,9 @@ if not model.family.search:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     way = pick("How to tune", "tune.way", WAYS, widget=st.segmented_control, size="large")
-    metric = session.pick_metric()
+    metric = metric_list.draw()
 
 if way == "steps":
-    steps.draw(model, metric)
+    steps.draw(model)
 else:
     nested.draw(model, metric)

@@ -1,9 +1,9 @@
-"""One visitor's work: at most one request in each named slot, and the results of earlier ones."""
+"""One visitor's work: the requests that are wanted now, by key, and the results of earlier ones."""
 
 import threading
 import time
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from typing import Any, Literal, SupportsFloat
 
 from cvcore.runtime.jobs import POLL_SECONDS, Job, crowding
@@ -16,7 +16,7 @@ TRIAL_SECONDS = 1.0
 SLOW_SECONDS = 10.0
 """If the estimate is above this, it stops and waits to be asked."""
 ABSENT_SECONDS = 20.0
-"""Work stops when its visitor has been gone this long, which is enough to get over a dropped connection."""
+"""Work stops when its visitor has been gone this long, which is enough for a reload or a dropped connection."""
 
 RESULTS = ByteCache(512 * 2**20)
 
@@ -26,13 +26,11 @@ class Request:
 
     def __init__(
         self,
-        key: Hashable,
         compute: Callable[[], Any],
         seconds: Callable[[], SupportsFloat] | None,
         owner: Hashable,
         present: Callable[[], bool],
     ) -> None:
-        self.key = key
         self.cost: SupportsFloat | None = None
         self._compute, self._seconds, self._owner, self._present = compute, seconds, owner, present
         self._offered = False
@@ -89,47 +87,35 @@ class SessionJobs:
     """`present()` says whether the visitor is still there."""
 
     def __init__(self, present: Callable[[], bool] = lambda: True, results: ByteCache = RESULTS) -> None:
-        self.requests: dict[str, Request] = {}
+        self.requests: dict[Hashable, Request] = {}
         self._present, self._results = present, results
         self._owner = object()
         self._lock = threading.Lock()
-        weakref.finalize(self, _abandon, self.requests, results, self._owner)
+        self.close = weakref.finalize(self, _abandon, self.requests, results, self._owner)
+        """Call it to stop all the work and forget its results. It is also called when this object is freed."""
 
     def request(
-        self, slot: str, key: Hashable, compute: Callable[[], Any], seconds: Callable[[], SupportsFloat] | None = None
+        self, key: Hashable, compute: Callable[[], Any], seconds: Callable[[], SupportsFloat] | None = None
     ) -> Request:
-        """The slot's request for this key. Any other that it held is cancelled or, if done, put by."""
+        """Return the request for this key. `compute` is started only if no such work is running or known."""
         with self._lock:
-            old = self.requests.get(slot)
-            if old and old.key == key:
-                return old
-            known = self.take_cached(slot, key)
-            self._put_away(slot)
-            work = compute if known is None else lambda: known
-            self.requests[slot] = Request(key, work, seconds, self._owner, self._present)
-            return self.requests[slot]
+            if key not in self.requests:
+                known = self._results.pop(self._owner, key)
+                work = compute if known is None else lambda: known
+                self.requests[key] = Request(work, seconds, self._owner, self._present)
+            return self.requests[key]
 
-    def clear(self) -> None:
-        """Empty every slot, as when the visitor turns to another problem."""
+    def keep_only(self, keys: Collection[Hashable]) -> None:
+        """Stop all other work. Whatever is done is cached for as long as there is room."""
         with self._lock:
-            for slot in list(self.requests):
-                self._put_away(slot)
-
-    def cache(self, slot: str, key: Hashable, value: Any) -> None:
-        """Keep it for as long as there is room."""
-        self._results.put(self._owner, (slot, key), value)
-
-    def take_cached(self, slot: str, key: Hashable) -> Any:
-        return self._results.pop(self._owner, (slot, key))
-
-    def _put_away(self, slot: str) -> None:
-        if request := self.requests.pop(slot, None):
-            request.job.cancel()
-            if request.job.succeeded:
-                self.cache(slot, request.key, request.job.value)
+            for key in [key for key in self.requests if key not in keys]:
+                job = self.requests.pop(key).job
+                job.cancel()
+                if job.succeeded:
+                    self._results.put(self._owner, key, job.value)
 
 
-def _abandon(requests: dict[str, Request], results: ByteCache, owner: Hashable) -> None:
+def _abandon(requests: dict[Hashable, Request], results: ByteCache, owner: Hashable) -> None:
     while requests:
         requests.popitem()[1].job.cancel()
     results.forget(owner)

@@ -1,33 +1,46 @@
 """What surrounds every page."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from cvcore import InputError
 from pages.shared import sidebar
-from pages.shared.state import choices, results, work
-from pages.shared.widgets import text, viewport
+from pages.shared.data import upload
+from pages.shared.state import address, choices, notices, results, work
+from pages.shared.widgets import metric_list, tab, text, viewport
 
 STATIC = Path(__file__).parent / "static"
 
 
-@contextmanager
-def framed(page: StreamlitPage) -> Iterator[None]:
-    st.set_page_config(f"{page.title} · Foldwise", str(STATIC / "icon.svg"), layout="wide")
+def show(title: str, page: Callable[[], None]) -> None:
+    st.set_page_config(f"{title} · Foldwise", str(STATIC / "icon.svg"), layout="wide")
     st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"))
     st.html(STATIC / "style.css")
+    address.follow()
+    notices.drop_stale(choices.snapshot())
     viewport.watch()
+    tab.watch()
+    is_lesson = title == "Learn"  # each lesson has its own table and model
+    asks_for_file = choices.is_awaiting_file() and not is_lesson
     with st.sidebar:
-        sidebar.draw(with_model=page.title != "Learn")  # each lesson has its own
-    choices.write_link()
+        sidebar.draw(with_model=not is_lesson, with_refusal=not asks_for_file)
+    address.write()
     results.label_subsample()
+    with work.for_page(title):
+        _run(upload.ask_for_awaited_file if asks_for_file else page)
+    address.write()  # the page may have dropped a choice that does not fit
+    notices.draw(choices.snapshot())
+
+
+def _run(page: Callable[[], None]) -> None:
+    """A page that ends early still shows the control that can mend it. The others are in the sidebar."""
+    metric_list.begin_page()
     try:
-        yield
+        page()
     except InputError as error:
         text.error(error)
+        metric_list.draw_if_at_fault()
     except work.NotReady:
-        pass
+        metric_list.draw_if_at_fault()

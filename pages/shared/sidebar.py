@@ -5,9 +5,6 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from cvcore import InputError, Problem
 from cvcore.evaluation.evaluate import SEED
@@ -16,12 +13,12 @@ from cvcore.samples import SAMPLES
 from cvcore.settings import Setting
 from cvcore.techniques import TECHNIQUES, Technique
 from cvcore.words import counted, quoted
-from pages.shared.state import choices, session, source
+from pages.shared.data import upload
+from pages.shared.state import cache, choices, session, source, visit
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import control, folded, pick, select
 
 TASKS = {"classification": "A class (classification)", "regression": "A number (regression)"}
-FORMATS = "CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF. It is never sent anywhere else."
 SPLITTING_COLUMNS = {
     "groups": ("Group column", "Rows with the same value here belong to one person, device or site."),
     "time": ("Time column", "Puts the rows in order, so that only later rows are tested."),
@@ -29,8 +26,12 @@ SPLITTING_COLUMNS = {
 TUNE = Setting("Tune inside each fold", False, "Search the settings on each fold's training rows (nested).")
 
 
-def draw(with_model: bool) -> None:
+def draw(with_model: bool, with_refusal: bool) -> None:
     _data()
+    if with_refusal:
+        upload.refusal()
+    if choices.is_awaiting_file():
+        return
     found = session.problem_or_error()
     if isinstance(found, Problem) and with_model:
         _target(found, beside_technique=session.technique().respects)
@@ -41,35 +42,13 @@ def draw(with_model: bool) -> None:
 
 
 def _data() -> None:
-    file = source.upload()
-    options = ({file.source: file.name} if file else {}) | {key: f"Sample: {s.title}" for key, s in SAMPLES.items()}
-    sample = SAMPLES.get(choices.store().source)
-    select("Data", "source", options, choices.store().source, choices.use_source, help=sample and sample.about)
-    # A fresh key empties the uploader, so that the list above is the one place that names the data in use.
-    attempt = st.session_state.setdefault("uploads", 0)
-    if given := st.file_uploader("Or your own table", key=f"uploader {attempt}", help=FORMATS):
-        _take(given)
-        st.session_state["uploads"] += 1
-        st.rerun()
-    chosen_then, refusal = st.session_state.get("refusal", (None, ""))
-    if chosen_then == choices.snapshot():
-        text.error(refusal)
-    else:
-        st.session_state.pop("refusal", None)
-    if choices.store().awaited:
-        st.info("This link was made for an uploaded file. Upload it again to get its choices back.")
-
-
-def _take(given: UploadedFile) -> None:
-    """A refusal is shown until the visitor chooses anything else."""
-    try:
-        source.accept(given.name, given.getvalue())
-        st.session_state.pop("refusal", None)
-    except InputError as error:
-        st.session_state["refusal"] = choices.snapshot(), f"{quoted(given.name)} was not loaded. {error}"
-    # Streamlit would keep every file until the visitor leaves.
-    if (context := get_script_run_ctx()) and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, given.file_id)
+    file, in_use = visit.current().upload, visit.current().source
+    options = {in_use: "The link's file (not here yet)"} if choices.is_awaiting_file() else {}
+    options |= {file.source: file.name} if file else {}
+    options |= {key: f"Sample: {sample.title}" for key, sample in SAMPLES.items()}
+    about = SAMPLES[in_use].about if in_use in SAMPLES else None
+    select("Data", "source", options, in_use, choices.use_source, help=about)
+    upload.uploader("Or your own table")
 
 
 def _overriding(name: str) -> Callable[[Any], None]:
@@ -79,7 +58,7 @@ def _overriding(name: str) -> Callable[[Any], None]:
 def _target(problem: Problem | None, beside_technique: str | None = None) -> None:
     columns = {name: name for name in source.table().frame.columns}
     target = problem.target if problem else choices.get("target")
-    guessed = problem and choices.get("target") != target and choices.store().source not in SAMPLES
+    guessed = problem and choices.get("target") != target and visit.current().source not in SAMPLES
     label = "Target (guessed)" if guessed else "Target"
     select(label, "target", columns, target, _overriding("target"), help="The column to predict.")
 
@@ -95,10 +74,13 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
                 _splitting_column(name, problem)
 
     folded(_task_in_words(problem), "target options", options, type="compact")
+    if problem is None and (told := choices.spec().problem.keys() - {"target"}):
+        label = "Back to the guessed settings"
+        st.button(label, type="tertiary", icon=":material/undo:", on_click=choices.clear, args=list(told))
 
 
 def _splitting_column(name: str, problem: Problem | None) -> None:
-    chosen, found = choices.get(name), getattr(problem, name, None)
+    chosen, found = session.applicable(choices.spec(), source.table()).get(name), getattr(problem, name, None)
     if chosen is not None:
         automatic = "(automatic)"
     else:
@@ -144,7 +126,7 @@ def _technique(problem: Problem) -> None:
     for name in names[:1]:
         _technique_control(chosen, name)
     try:
-        fits = session.latest("fits", (problem.key, chosen), lambda: chosen.fits(problem))
+        fits = cache.latest("fits", (problem.key, chosen), lambda: chosen.fits(problem))
         size = counted(fits, "search", "searches") if session.is_tuned() else counted(fits, "fit")
         text.aside(f"{size}. {chosen.use}")
     except InputError:
@@ -169,17 +151,9 @@ def _technique(problem: Problem) -> None:
 
 
 def _switch(best: Technique, key: str) -> None:
-    if key == best.key and not choices.under("technique"):
-        session.set_technique(None)
-    else:
-        choices.put("technique", key)
+    choices.put_or_clear({"technique": None if key == best.key else key})
 
 
 def _technique_control(chosen: Technique, name: str) -> None:
-    def change(value: Any) -> None:
-        if choices.get("technique") is None:
-            session.set_technique(chosen)
-        choices.put(f"technique.{name}", value)
-
     moot = name == "repeats" and session.repeats_are_moot(type(chosen), getattr(chosen, "shuffle", None))
-    control(f"technique.{name}", chosen.settings()[name], getattr(chosen, name), change, disabled=moot)
+    control(f"technique.{name}", chosen.settings()[name], getattr(chosen, name), disabled=moot)

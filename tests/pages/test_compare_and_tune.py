@@ -3,13 +3,10 @@ import re
 
 import pytest
 
+import cvcore
 from cvcore.evaluation import evaluate
 from pages.shared.compare.studies import STUDIES
-from tests.pages.app import choose, go_to, key_of, open_page, settle, upload, words
-
-
-def click(app, label):
-    return settle(next(button for button in app.button if button.label == label).click().run())
+from tests.pages.app import choose, click, go_to, key_of, open_page, reopened, settle, unfold, upload, words
 
 
 def test_compare_opens_with_a_result_and_fits_only_an_added_model(monkeypatch):
@@ -84,15 +81,44 @@ def test_a_model_without_settings_offers_those_that_have_some():
     assert "The best setting is depth" in words(click(app, "Decision tree"))
 
 
-def test_the_report_keeps_a_comparison_while_another_table_is_looked_at():
-    def has_comparison(app):
-        return any("Other models" in each for each in app.pills[0].options)
+def steps_of(app):
+    return " ".join(app.pills(key_of(app, "report.step")).options)
 
-    app = go_to(open_page("compare", data="iris"), "report")
-    first = app.selectbox(key_of(app, "source")).value
-    assert has_comparison(app)
-    assert not has_comparison(choose(app, "source", app.selectbox(key_of(app, "source")).options[0]))
-    assert has_comparison(choose(app, "source", first))
+
+def test_the_report_holds_what_was_chosen_and_not_what_was_visited():
+    app = open_page("compare", data="iris")
+    plain_steps = steps_of(open_page("report", data="iris"))
+    assert steps_of(go_to(go_to(app, "tune"), "report")) == plain_steps
+    settle(go_to(app, "compare").pills("compare.models").set_value(["Naive Bayes"]).run())
+    click(go_to(app, "tune"), "Show the test score")
+    steps = steps_of(go_to(app, "report"))
+    assert "Other models" in steps and "Tuning" in steps
+    assert steps_of(again := reopened(app, "report")) == steps
+    assert "GaussianNB" in unfold(again, "report script").code[0].value
+    assert steps_of(settle(app.pills(key_of(app, "report.include")).set_value([]).run())) == plain_steps
+
+
+def test_a_look_at_the_test_score_is_recalled_whatever_happens_to_the_search():
+    app = click(open_page("tune", data="iris", model="knn"), "Show the test score")
+    assert reopened(app, "tune").metric
+    values = app.multiselect(key_of(app, "tune.knn.n_neighbors")).value
+    for tried in ([*values, "2"], ["500"]):
+        settle(app.multiselect(key_of(app, "tune.knn.n_neighbors")).set_value(tried).run())
+        assert "looked at before (1 time)" in words(app) and "have not been used" not in words(app)
+
+
+def test_the_nested_search_is_not_run_again_for_the_other_pages(monkeypatch):
+    app = open_page("tune", data="iris", model="knn", **{"tune.way": "nested"})
+    monkeypatch.setattr(cvcore, "evaluate", pytest.fail)
+    settle(app.toggle("keep tuned").set_value(True).run())
+    assert not app.error and "Tuned nearest neighbours gets" in words(go_to(app, "validate"))
+
+
+@pytest.mark.parametrize("page", ["validate", "compare", "tune", "report"])
+def test_an_error_leaves_the_metric_that_caused_it_on_the_page(page):
+    app = open_page(page, data="iris", model="svm", metric="log_loss", **{"tune.inside": "true"})
+    assert "gives no probabilities" in words(app)
+    assert not choose(app, "metric", "Accuracy").error
 
 
 def test_too_many_neighbours_are_explained_in_words():

@@ -1,13 +1,9 @@
-import gc
 import json
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 import pytest
-from streamlit.components.v2.bidi_component.main import _make_trigger_id
 
-from pages.shared.state import source
-from tests.pages.app import choose, open_page, settle, unfold, upload, words
+from tests.pages.app import choose, click, edit, editor, go_to, key_of, open_page, settle, unfold, upload, words
 
 ROWS = [
     f"{n % 28 + 1:02}/03/2020;{n * 7 % 23},5;{n % 3};{-999 if n % 9 == 0 else n % 7};{'ab'[n % 2]}" for n in range(60)
@@ -20,20 +16,8 @@ def app():
     return upload(open_page("data"), "export.csv", FILE)
 
 
-def editor(app):
-    return next(each.proto for each in app.get("bidi_component") if each.proto.component_name == "columns")
-
-
 def columns(app):
     return pd.DataFrame(json.loads(editor(app).json)["columns"]).set_index("column")
-
-
-def edit(app, name, **cells):
-    """AppTest cannot use a component, so this sends what a browser would."""
-    states, ((what, value),) = app._tree.get_widget_states(), cells.items()
-    event = {"event": "edit", "value": {"column": name, "what": what, "value": value}}
-    states.widgets.add(id=_make_trigger_id(editor(app).id, "events"), json_trigger_value=json.dumps([event]))
-    return settle(app._run(states))
 
 
 def test_the_page_says_what_was_read_and_assumed(app):
@@ -62,6 +46,8 @@ def test_a_guess_can_be_overridden_and_restored(app):
         ("zone", "role", "target"),
         ("size", "role", "left out"),
         ("day", "role", "time"),
+        ("day", "role", "time and feature"),
+        ("zone", "role", "group and feature"),
     ],
 )
 def test_types_and_roles_can_be_edited(app, name, what, value):
@@ -96,18 +82,34 @@ def test_every_column_of_a_wide_table_can_be_reached():
     assert "No column has “d”" in words(app.text_input[0].set_value("d").run())
 
 
-def test_uploads_past_the_servers_memory_wait_for_someone_to_leave(monkeypatch):
-    monkeypatch.setattr(source, "_held", WeakKeyDictionary())
-    monkeypatch.setattr(source, "MOST_HELD", len(FILE))
-    first, second = upload(open_page("data"), "first.csv", FILE), open_page("data")
-    assert "From “again.csv”" in words(upload(first, "again.csv", FILE + b"\n"))
-    assert "memory is full" in words(upload(second, "second.csv", FILE)) and "569 rows" in words(second)
-    del first.session_state["upload"]
-    gc.collect()
-    assert "60 rows" in words(upload(second, "second.csv", FILE)) and not second.error
-
-
-def test_a_left_out_column_is_still_out_on_coming_back_to_its_target(app):
+def test_a_left_out_column_stays_out_whatever_the_target(app):
     edit(app, "size", role="left out")
-    assert columns(choose(app, "target", "zone")).loc["size", "role"] == "feature"
+    assert columns(choose(app, "target", "zone")).loc["size", "role"] == "left out"
+    assert columns(choose(app, "target", "size")).loc["size", "role"] == "target"
     assert columns(choose(app, "target", "label")).loc["size", "role"] == "left out"
+
+
+def test_types_and_the_target_outlast_another_header_row(app):
+    choose(edit(app, "level", type="category"), "target", "zone")
+    before = columns(unfold(app, "reading options"))[["type", "role"]]
+    assert "zone" not in columns(choose(app, "reading header_row", "No header")).index
+    for row in ("Row 2", "(automatic)"):
+        assert columns(choose(app, "reading header_row", row))[["type", "role"]].equals(before)
+
+
+def test_a_guessed_target_stays_the_target_when_its_type_changes():
+    rows = pd.DataFrame({"a": [n * 7 % 23 / 3 for n in range(60)], "b": [n * 5 % 59 / 7 for n in range(60)]})
+    app = edit(upload(open_page("data"), "t.csv", rows.to_csv(index=False).encode()), "b", type="category")
+    assert app.selectbox(key_of(app, "target")).value == "b" and "“b”" in app.error[0].value
+    assert "to predict “b”" in words(edit(app, "b", type="number"))
+
+
+def test_confirming_the_guess_clears_its_question(app):
+    while "Please check" in words(app):
+        click(app, "Confirm")
+    assert not go_to(app, "validate").get("page_link")
+
+
+def test_a_message_does_not_outlive_its_file(app):
+    assert "cannot be read as numbers" in words(edit(app, "label", type="number").run())
+    assert "cannot be read as numbers" not in words(choose(app, "source", "Sample: Wine"))

@@ -1,9 +1,5 @@
-from tests.pages.app import open_page, plain, settle, upload, words
+from tests.pages.app import click, open_page, plain, upload, words
 from tests.problem.tables import plain as plain_table
-
-
-def click(app, start):
-    return settle(next(button for button in app.button if plain(button.label).startswith(start)).click().run())
 
 
 def test_a_clean_table_gets_one_quiet_line():

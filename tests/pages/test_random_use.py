@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.examples import messy_frame
-from tests.pages.app import go_to, open_page, settle, unfold, upload
+from tests.pages.app import go_to, open_page, reopened, settle, unfold, upload
 
 PAGES = ("validate", "data", "compare", "tune", "learn", "report")
 FILES = {
@@ -51,9 +51,7 @@ def assert_nothing_is_left_over(app, steps):
     if app.main.error and not app.main.header:  # a link to impossible choices falls back to defaults instead
         assert not app.main.get("plotly_chart"), steps
         return
-    fresh, file = open_page(**app.query_params), app.session_state.get("upload")
-    if file and file.source in app.query_params["data"]:
-        upload(fresh, file.name, file.content)
+    fresh = reopened(app)
     if not any(button.label == "Run" for each in (app, fresh) for button in each.button):
         assert on_screen(fresh) == seen, steps
 

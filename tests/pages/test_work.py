@@ -10,8 +10,13 @@ from cvcore.runtime import jobs, session_jobs
 from cvcore.studies.cost import Cost, Pilot
 from pages.shared.state import results, work
 from tests.examples import messy_frame
-from tests.pages.app import open_page, settle, upload, words
+from tests.pages.app import choose, go_to, key_of, open_page, settle, upload, visit_of, words
 from tests.runtime.chores import until
+
+
+def job_of(app, model="lda"):
+    requests = visit_of(app).jobs.requests.items()
+    return next(request.job for (kind, key), request in requests if kind == "result" and key[1].key == model)
 
 
 @pytest.fixture
@@ -29,9 +34,15 @@ def slow(monkeypatch):
             until(lambda: jobs.checkpoint() or gate.is_set())
         return result
 
+    def beside(result, models, with_models=cvcore.with_models):
+        return held_back(result.problem, models) if models == cvcore.Model("lda") else with_models(result, models)
+
     monkeypatch.setattr(cvcore, "evaluate", held_back)
+    monkeypatch.setattr(cvcore, "with_models", beside)
     pilot = Pilot([1000, 4000], [5, 180], further_fold=0, spread=0)
-    monkeypatch.setattr(results, "estimate", lambda *arguments: Cost(4000, 10, False, [pilot]))
+    monkeypatch.setattr(
+        results, "estimate", lambda _, model, *rest: Cost(4000, 10, False, [pilot]) if model.key == "lda" else 0
+    )
     monkeypatch.setattr(session_jobs, "TRIAL_SECONDS", 0)
     monkeypatch.setattr(work, "QUICK_SECONDS", 0)
     app.selectbox("model").select("Linear discriminant").run()
@@ -42,31 +53,54 @@ def slow(monkeypatch):
 def test_slow_work_is_offered_then_shows_its_folds_survives_a_page_change_and_ends(slow):
     app, gate = slow
     assert "Validating will take about 3 minutes" in words(app) and not app.header
-    app.button("run result").click().run()
+    app.button("run Validating").click().run()
     until(lambda: "from 1 of 10 folds" in words(app.run()))
     assert "minutes left" in app.get("progress")[0].proto.text
-    job = app.session_state["jobs"].requests["result"].job
+    job = job_of(app)
     app.switch_page("pages/data.py").run()
     gate.set()
     assert job.wait(20)
     app.switch_page("pages/validate.py").run()
     assert "Linear discriminant" in app.header[0].value
-    assert app.session_state["jobs"].requests["result"].job is job
+    assert job_of(app) is job
 
 
 def test_cancel_stops_the_work_and_offers_it_again(slow):
     app, _ = slow
-    app.button("run result").click().run()
-    app.button("cancel result").click().run()
-    assert "Validating was stopped" in words(app) and app.button("run result")
-    assert app.session_state["jobs"].requests["result"].job.wait(2)
+    app.button("run Validating").click().run()
+    app.button("cancel Validating").click().run()
+    assert "Validating was stopped" in words(app) and app.button("run Validating")
+    assert job_of(app).wait(2)
+
+
+def test_work_stops_when_a_choice_on_another_page_leaves_it_unwanted(slow):
+    app, _ = slow
+    job = job_of(app.button("run Validating").click().run())
+    app.switch_page("pages/data.py").run()
+    assert not job.cancelled
+    choose(app, "model", "Decision tree")
+    assert job.wait(2) and not job.succeeded
+
+
+def test_a_compared_model_runs_on_until_it_is_unticked(slow):
+    app, _ = slow
+    choose(app, "model", "Naive Bayes")
+    go_to(app, "compare")
+    settle(app.pills(key_of(app, "compare.models")).set_value(["Linear discriminant"]).run())
+    job = job_of(app.button("run Linear discriminant").click().run())
+    app.selectbox(key_of(app, "model")).select("Linear discriminant").run()
+    assert job_of(app) is job and not job.cancelled
+    app.selectbox(key_of(app, "model")).select("Naive Bayes").run()
+    assert job_of(app) is job and not job.cancelled
+    app.pills(key_of(app, "compare.models")).set_value([]).run()
+    assert job.wait(2) and not job.succeeded
 
 
 def test_a_subsample_is_used_and_labelled_on_every_page_until_it_is_undone(slow):
     app, _ = slow
-    assert "Use 1,000 of the 4,000 rows" in app.button("subsample result").label
-    settle(app.button("subsample result").click().run())
-    assert app.session_state["jobs"].requests["result"].job.value.splits.n_rows == 1000
+    assert "Use 1,000 of the 4,000 rows" in app.button("subsample Validating").label
+    settle(app.button("subsample Validating").click().run())
+    assert job_of(app).value.splits.n_rows == 1000
     for page in ("data", "report", "validate"):
         assert "subsample of 1,000 of the 4,000 rows" in words(app.switch_page(f"pages/{page}.py").run())
     assert words(app).count("subsample of") == 1
@@ -86,4 +120,4 @@ def test_a_crash_gives_a_message_and_a_retry(monkeypatch, error, message):
         patch.setattr(cvcore, "evaluate", crash)
         app = open_page()
     assert message in words(app) and "secret" not in words(app)
-    assert settle(app.button("run result").click().run()).header
+    assert settle(app.button("run Validating").click().run()).header

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from cvcore import InputError
-from cvcore.runtime import session_jobs as desk_module
+from cvcore.runtime import session_jobs
 from cvcore.runtime.jobs import checkpoint
 from cvcore.runtime.result_cache import ByteCache
 from cvcore.runtime.session_jobs import SessionJobs
@@ -25,38 +25,36 @@ def reach(request, state):
     return request
 
 
-def test_the_same_key_keeps_its_job_and_a_new_key_cancels_it():
-    desk = SessionJobs()
-    first, elsewhere = desk.request("result", 1, endless), desk.request("tuning", 1, endless)
-    assert desk.request("result", 1, endless) is first
-    assert reach(desk.request("result", 2, lambda: "two"), "done").job.value == "two"
+def test_the_same_key_keeps_its_job_and_work_that_is_not_kept_stops():
+    jobs = SessionJobs()
+    first, other = jobs.request(1, endless), jobs.request(2, endless)
+    assert jobs.request(1, endless) is first
+    jobs.keep_only([2])
     assert first.job.wait(2) and first.state == "stopped"
-    assert elsewhere.state == "running"
-    desk.clear()
-    assert elsewhere.job.wait(2)
+    assert other.state == "running"
+    jobs.close()
+    assert other.job.wait(2)
 
 
 def test_earlier_results_come_back_to_their_visitor_alone():
     ann, bob = SessionJobs(), SessionJobs()
-    for key in (1, 2):
-        reach(ann.request("result", key, lambda key=key: f"ann's {key}"), "done")
-    assert reach(bob.request("result", 1, lambda: "bob's"), "done").job.value == "bob's"
-    assert reach(ann.request("result", 1, endless), "done").job.value == "ann's 1"
+    reach(ann.request(1, lambda: "ann's"), "done")
+    ann.keep_only([])
+    assert reach(bob.request(1, lambda: "bob's"), "done").job.value == "bob's"
+    assert reach(ann.request(1, endless), "done").job.value == "ann's"
 
 
 def test_quick_work_is_never_estimated():
     asked = []
-    reach(SessionJobs().request("result", 1, lambda: 1, lambda: asked.append(1)), "done")
+    reach(SessionJobs().request(1, lambda: 1, lambda: asked.append(1)), "done")
     assert not asked
 
 
 @pytest.mark.parametrize(("seconds", "state"), [(3, "running"), (600, "offered")])
 def test_only_slow_work_waits_to_be_asked(monkeypatch, seconds, state):
-    monkeypatch.setattr(desk_module, "TRIAL_SECONDS", 0)
-    allowed, desk = threading.Event(), SessionJobs()
-    request = reach(
-        desk.request("result", 1, lambda: until(lambda: checkpoint() or allowed.is_set()), lambda: seconds), state
-    )
+    monkeypatch.setattr(session_jobs, "TRIAL_SECONDS", 0)
+    allowed, jobs = threading.Event(), SessionJobs()
+    request = reach(jobs.request(1, lambda: until(lambda: checkpoint() or allowed.is_set()), lambda: seconds), state)
     assert request.estimate == seconds
     request.run()
     assert request.state == "running"
@@ -73,30 +71,31 @@ def test_a_failure_is_kept_and_can_be_retried():
             raise outcome
         return outcome
 
-    desk = SessionJobs()
-    request = reach(desk.request("result", 1, compute), "failed")
+    jobs = SessionJobs()
+    request = reach(jobs.request(1, compute), "failed")
     assert str(request.job.error) == "Too few rows."
     request.run()
     assert reach(request, "done").job.value == "fine"
 
 
 def test_work_stops_when_its_visitor_has_gone(monkeypatch):
-    monkeypatch.setattr(desk_module, "ABSENT_SECONDS", 0.1)
+    monkeypatch.setattr(session_jobs, "ABSENT_SECONDS", 0.1)
     here = [True]
-    desk = SessionJobs(lambda: here[0])
-    request = desk.request("result", 1, endless)
+    jobs = SessionJobs(lambda: here[0])
+    request = jobs.request(1, endless)
     assert not request.job.wait(0.3)
     here[0] = False
     assert request.job.wait(5) and request.state == "stopped"
 
 
-def test_a_forgotten_desk_leaves_nothing_behind():
+def test_forgotten_jobs_leave_nothing_behind():
     cache = ByteCache(MEGABYTE)
-    desk = SessionJobs(results=cache)
-    reach(desk.request("result", 1, lambda: np.ones(1000)), "done")
-    job = desk.request("result", 2, endless).job
+    jobs = SessionJobs(results=cache)
+    reach(jobs.request(1, lambda: np.ones(1000)), "done")
+    jobs.keep_only([])
+    job = jobs.request(2, endless).job
     assert cache.bytes > 8000
-    del desk
+    del jobs
     gc.collect()
     assert job.wait(2) and cache.bytes == 0
 

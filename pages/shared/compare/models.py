@@ -5,13 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 import cvcore
-from cvcore import Result
+from cvcore import Model
 from cvcore.analysis.comparison import ModelComparison
 from cvcore.charts.comparison import paired_chart, ranking_chart
 from cvcore.models import MODELS, Learner, models_for
 from cvcore.scoring import BASELINE
-from cvcore.studies.cost import estimate
-from pages.shared.state import choices, results, session, work
+from pages.shared.state import cache, choices, results, session
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import bound
 
@@ -21,59 +20,62 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 ABOUT_PAIRS = "A paired t-test, corrected for the overlap between training sets. p is adjusted by Holm's method."
 
 
-def draw(metric: str) -> None:
+def draw() -> None:
     top = st.container()
-    rivals = _rivals()
-    problem, technique, seed = session.problem(), session.technique(), session.seed()
-    folds_key = results.folds_key()
-    base = work.obtain(
-        "folds", folds_key, lambda: cvcore.evaluate(problem, BASELINE, technique, seed), label="Splitting"
-    )
-    if base is None:
+    _rival_pills()
+    if (found := comparison()) is None:
         return
-    # Each model has its own slot, so that a slow or failing one holds back no other. The first is Validate's.
-    slots = {"result": session.learner()} | {f"compare {key}": session.model(key) for key in rivals}
-    runs = {slot: each.run() for slot, learner in slots.items() if (each := _evaluated(slot, base, learner))}
-    if not runs:
-        return
-    learners = [run.learner for run in runs.values()]
-    merged = replace(base, runs=runs | dict(base.runs))
-    found = session.latest(
-        "comparison",
-        (folds_key, learners, metric),
-        lambda: cvcore.compare_models(cvcore.with_models(merged, learners), metric),
-    )
-    results.remember("comparison", found)
     with top:
         text.headline(found.conclusion)
-        text.aside(f"{found.correction} Every model gets the same folds: {base.splits.name}.")
+        text.aside(f"{found.correction} Every model gets the same folds: {found.result.splits.name}.")
     _details(found)
 
 
+def comparison() -> ModelComparison | None:
+    """Return the comparison of the models that are ready, the sidebar's first. The others show their progress."""
+    if (base := results.evaluation(Model(BASELINE), "Splitting", _compared)) is None:
+        return None
+    # Each model is its own piece of work, so that a slow or failing one holds back no other.
+    ready = (results.evaluation(learner, learner.title, _compared, base) for learner in _compared())
+    if not (runs := {str(place): each.run() for place, each in enumerate(ready) if each}):
+        return None
+    learners, metric = [run.learner for run in runs.values()], session.metric()
+    merged = replace(base, runs=runs | dict(base.runs))
+    return cache.latest(
+        "comparison",
+        (results.folds_key(), learners, metric),
+        lambda: cvcore.compare_models(cvcore.with_models(merged, learners), metric),
+    )
+
+
+def _compared() -> list[Learner]:
+    return [session.learner(), *(session.model(key) for key in _rivals() if key != _own())]
+
+
+def _own() -> str | None:
+    """A tuned model can be held against its untuned self."""
+    return None if session.is_tuned() else session.model_key()
+
+
 def _rivals() -> list[str]:
-    problem, own = session.problem(), None if session.is_tuned() else session.model_key()
+    """Return the keys of the chosen models, in the catalogue's order."""
+    problem = session.problem()
     keys = models_for(problem.task)
     usual = [keys[0], "tree", *["knn"] * (len(problem.y) <= MOST_ROWS_FOR_NEIGHBOURS)]
     chosen = choices.get(RIVALS, usual, lambda value: isinstance(value, list) and all(key in keys for key in value))
+    return [key for key in keys if key in chosen]
+
+
+def _rival_pills() -> None:
+    keys, chosen, own = models_for(session.problem().task), _rivals(), _own()
     by_title = {MODELS[key].title: key for key in keys if key != own}
     shown = [title for title, key in by_title.items() if key in chosen]
 
     def change(titles: list[str]) -> None:
-        choices.put(RIVALS, [by_title[title] for title in titles] + [key for key in chosen if key == own])
+        choices.put(RIVALS, [key for key in keys if (key in chosen if key == own else MODELS[key].title in titles)])
 
     label = text.literal(f"{session.learner().title} against")
     st.pills(label, list(by_title), selection_mode="multi", default=shown, wrap=True, **bound(RIVALS, shown, change))
-    return [by_title[title] for title in shown]
-
-
-def _evaluated(slot: str, base: Result, learner: Learner) -> Result | None:
-    return work.obtain(
-        slot,
-        (base.problem.key, learner, session.technique(), base.seed),
-        lambda: cvcore.with_models(base, learner),
-        label=learner.title,
-        seconds=lambda: estimate(base.problem, learner, base.technique, base.seed),
-    )
 
 
 def _details(found: ModelComparison) -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 from cvcore.charts import studies as charts
 from cvcore.studies import curve, importance, permutation, scope, sweep, technique_comparison
 from cvcore.words import counted
-from pages.shared.state import results, session, work
+from pages.shared.state import cache, results, work
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import pick
 
@@ -100,7 +100,7 @@ def draw(view: str, metric: str) -> None:
         options = _options(view)
         about = st.container()
     key = results.key(), metric, *options.values()
-    fits = session.latest("study fits", (view, key), lambda: study.fits(result, **options))
+    fits = cache.latest("study fits", (view, key), lambda: study.fits(result, **options))
     found = work.obtain(
         f"study {view}",
         key,

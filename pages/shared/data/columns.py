@@ -7,18 +7,18 @@ import pandas as pd
 import streamlit as st
 
 from cvcore import InputError, Problem, Table
-from cvcore.problem import ROLES, role_overrides
+from cvcore.problem import ROLES, role_of, role_overrides
 from cvcore.tables.options import TYPES
 from cvcore.tables.overview import column_overview
 from cvcore.words import quoted
-from pages.shared.state import choices, session, source
+from pages.shared.state import cache, choices, notices, session, source
 from pages.shared.widgets import text
 
-ROLE_CHOICES = ("features", "groups", "time")
+ROLE_CHOICES = tuple(name for name in choices.PROBLEM if name not in ("target", *session.TARGET_CHOICES))
 SHORT_LIST, PAGE_LENGTH = 16, 100
 ABOUT = (
     "Features are used to predict the target. Rows of one group stay in the same fold. Time puts the rows in order, "
-    "so that only later rows are tested. Codes, such as postcodes, should be categories."
+    "so that only later rows are tested. Either can be a feature too. Codes, such as postcodes, should be categories."
 )
 HEADINGS = ("Column", "Type", "Role", "Why", "Missing", "Distribution", "Values")
 FRAME = (
@@ -31,7 +31,7 @@ SCRIPT = Path(__file__).with_suffix(".js").read_text()
 def draw(table: Table, problem: Problem | None) -> None:
     st.subheader("Columns", anchor=False)
     text.aside(ABOUT)
-    overview = session.latest("column overview", table.key, lambda: column_overview(table.frame))
+    overview = cache.latest("column overview", table.key, lambda: column_overview(table.frame))
     rows = [_row(each, problem) for each in _wanted(overview, table).reset_index(names="column").to_dict("records")]
     # The count of edits makes the browser redraw, and so take back an edit that was refused.
     data = {"columns": rows, "options": {"type": TYPES, "role": ROLES}, "edits": st.session_state.get("edits", 0)}
@@ -61,7 +61,8 @@ def _wanted(overview: pd.DataFrame, table: Table) -> pd.DataFrame:
 def _row(column: dict, problem: Problem | None) -> dict:
     role, share = problem.roles[column["column"]] if problem else None, column["missing"]
     missing = f"{share:.1%}" if share >= 0.001 else "under 0.1%" if share else ""
-    return column | {"role": role.kind if role else "", "why": role.reason if role else "", "missing": missing}
+    shown = role_of(problem, column["column"]) if problem else ""
+    return column | {"role": shown, "why": role.reason if role else "", "missing": missing}
 
 
 def _apply(column: str, what: str, value: str) -> None:
@@ -73,18 +74,18 @@ def _apply(column: str, what: str, value: str) -> None:
     else:
         earlier = source.reading().get("types")
         types = (earlier if isinstance(earlier, dict) else {}) | {column: value}
-        choices.put("reading", source.reading() | {"types": types})
+        session.change_reading(source.reading() | {"types": types})
 
 
 def _set_role(column: str, role: str) -> None:
     """A role that leaves no problem to solve is undone, with the reason."""
     found = session.problem_or_error()
     problem = found if isinstance(found, Problem) else None
-    before = {name: choices.get(name) for name in session.PROBLEM_CHOICES}
+    before = choices.spec()
     try:
         session.override(**role_overrides(problem, column, role))
     except InputError as error:
-        text.notice(str(error))
+        notices.add(str(error))
     if problem and isinstance(after := session.problem_or_error(), InputError):
-        text.notice(f"{after} The roles are as before.")
-        choices.put_or_clear(before)
+        notices.add(f"{after} The roles are as before.")
+        choices.use_spec(before)

@@ -11,12 +11,11 @@ from cvcore.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARAT
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
 from cvcore.words import counted, quoted
-from pages.shared.state import choices, source
+from pages.shared.state import choices, session, source
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import folded, select
 
 FORMATS = {"text": "Text", "workbook": "A workbook", "parquet": "A Parquet file", "arff": "An ARFF file"}
-LAYOUT_OPTIONS = ("sheet", "header_row", "separator", "encoding")
 SHOWN_QUESTIONS, MOST_QUESTIONS = 3, 30
 SHOWN_NOTES = 6
 MOST_BUTTONS = 3
@@ -37,32 +36,40 @@ def in_words(table: Table) -> str:
 
 
 def questions(table: Table) -> None:
-    if not table.questions:
-        return
-    with st.container(border=True, gap="xsmall"):
-        st.markdown("**Please check:** the file can be read in more than one way.")
-        numbered = list(enumerate(table.questions[:MOST_QUESTIONS]))
-        for number, question in numbered[:SHOWN_QUESTIONS]:
-            _ask(number, question)
-        if rest := numbered[SHOWN_QUESTIONS:]:
-            with st.expander(counted(len(rest), "more question"), type="compact"):
-                for number, question in rest:
-                    _ask(number, question)
+    """The open questions, and folded away those that have been answered."""
+    numbered = list(enumerate(table.questions[:MOST_QUESTIONS]))
+    unanswered = [(number, question) for number, question in numbered if question in table.open_questions]
+    if unanswered:
+        with st.container(border=True, gap="xsmall"):
+            st.markdown("**Please check:** the file can be read in more than one way.")
+            for number, question in unanswered[:SHOWN_QUESTIONS]:
+                _ask(number, question, is_open=True)
+            _ask_folded("more question", unanswered[SHOWN_QUESTIONS:], is_open=True)
+    _ask_folded("answered question", [each for each in numbered if each not in unanswered], is_open=False)
 
 
-def _ask(number: int, question: Remark) -> None:
+def _ask_folded(noun: str, numbered: list[tuple[int, Remark]], is_open: bool) -> None:
+    if numbered:
+        with st.expander(counted(len(numbered), noun), type="compact"):
+            for number, question in numbered:
+                _ask(number, question, is_open)
+
+
+def _ask(number: int, question: Remark, is_open: bool) -> None:
     def answer(label: str) -> None:
-        choices.put("reading", question.answered(source.reading(), label))
+        session.change_reading(question.answered(source.reading(), label))
 
     words, buttons = st.columns([3, 2], vertical_alignment="center")
     with words:
         text.say(question.message)
-    with buttons, st.container(horizontal_alignment="right"):
+    with buttons, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         labels = {label: label for label, _ in question.choices}
         chosen = next((label for label, value in question.choices if value == question.chosen), None)
         look = {"label_visibility": "collapsed"}
         widget: Any = st.segmented_control if len(labels) <= MOST_BUTTONS else st.selectbox
         select(text.literal(question.message), f"question {number}", labels, chosen, answer, widget, **look)
+        if is_open and chosen:
+            st.button("Confirm", key=f"confirm {number}", icon=":material/check:", on_click=answer, args=[chosen])
 
 
 def notes(table: Table, problem: Problem | None) -> None:
@@ -109,7 +116,4 @@ def _override(option: str, label: str, values: Mapping[Any, str], in_use: Any) -
 
 
 def _change(option: str, value: Any) -> None:
-    kept = {} if option == "sheet" else source.reading()
-    if option in LAYOUT_OPTIONS:  # the columns may be other ones now
-        kept = {name: earlier for name, earlier in kept.items() if not isinstance(earlier, dict)}
-    choices.put("reading", {name: new for name, new in (kept | {option: value}).items() if new is not None})
+    session.change_reading({name: new for name, new in (source.reading() | {option: value}).items() if new is not None})

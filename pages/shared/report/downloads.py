@@ -13,7 +13,7 @@ from cvcore.export.script.data import file_stem
 from cvcore.export.sheets import SHEETS, too_long
 from cvcore.export.walkthrough import Walkthrough
 from cvcore.settings import Setting
-from pages.shared.state import choices, results, session
+from pages.shared.state import cache, choices
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import bound, control, pick, value_of
 
@@ -25,9 +25,10 @@ def written(name: str) -> str:
     return choices.get(name, "", lambda value: isinstance(value, str))
 
 
-def draw(story: Walkthrough) -> None:
+def draw(story: Walkthrough, result: Result) -> None:
+    """`result` holds the story's model first, and any that it is compared with."""
     title, note = written(TITLE), written(NOTE)
-    result, image_format = story.subject.result, value_of("image_format", IMAGE_FORMAT)
+    image_format = value_of("image_format", IMAGE_FORMAT)
     st.subheader("Take it with you", anchor=False)
     left, right = st.columns([1, 2])
     left.text_input("Title", title, placeholder=story.title, max_chars=150, **bound(TITLE, title))
@@ -54,7 +55,7 @@ def draw(story: Walkthrough) -> None:
     formats = {each: each.upper() for each in IMAGE_FORMAT.choices}
     pick("The camera at a chart's top right saves it as", "image_format", formats, widget=st.segmented_control)
     if (source := st.expander("Read the script", key="report script", on_change="rerun")).open:
-        source.code(session.latest("script", results.key(), partial(to_script, result)))
+        source.code(cache.latest("script", result, partial(to_script, result)))
 
 
 def _button(result: Result, label: str, made: Callable[[], str | bytes], ending: str, **look: Any) -> None:

@@ -1,91 +1,96 @@
-"""Everything a visitor has chosen, by name. It outlives page changes, and is mirrored in the address bar."""
+"""Reading and editing the visitor's Spec, one named choice at a time.
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+A name, such as "target" or "compare.view", is also the choice's name in a link. Its value is made of JSON's types.
+"""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
-import streamlit as st
-
+from cvcore import Spec, define_problem
 from cvcore.samples import SAMPLES
 from cvcore.words import quoted
-from pages.shared.state import link
-from pages.shared.widgets.text import notice
+from pages.shared.state import cache, notices, visit
 
-# A name is one of these, alone or followed by a dot and anything.
+PROBLEM = tuple(inspect.signature(define_problem).parameters)[1:]
+"""Kept in `Spec.problem`."""
+FIELDS = ("reading", "seed", "metric", "decision")
+"""Kept in the field of the same name."""
+SUBSAMPLE = "subsample"
+"""A number of rows."""
+# Any other name is one of these, alone or followed by a dot and anything. It is kept in `Spec.pages`.
+FOR_ONE_TABLE = ("technique", "fold", "validate", "compare", "tune", "predict", "report")
 FOR_ALL_TABLES = ("model", "seed", "board", "lesson", "image_format")
-FOR_ONE_TABLE = (
-    *("reading", "target", "task", "positive", "features", "groups", "time"),
-    *("technique", "metric", "fold", "subsample", "compare", "tune", "report"),
-)
-SOURCE = "data"
-FILE = "file-"
 
 
-@dataclass
-class Store:
-    source: str = next(iter(SAMPLES))
-    """A sample's key, or `FILE` and the start of a file's digest."""
-    awaited: str | None = None
-    """The file that the link was made for, until it is uploaded or something else is chosen."""
-    shared: dict[str, Any] = field(default_factory=dict)
-    by_source: dict[str, dict[str, Any]] = field(default_factory=dict)
-    by_target: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)
-    """By source and target: what was chosen for a target that is no longer in use."""
-    from_link: set[str] = field(default_factory=set)
-
-    def home(self, name: str, source: str | None = None) -> dict[str, Any]:
-        if name.partition(".")[0] in FOR_ALL_TABLES:
-            return self.shared
-        return self.by_source.setdefault(source or self.source, {})
-
-    def of(self, source: str) -> dict[str, Any]:
-        return self.by_source.get(source, {}) | self.shared
+def is_known(name: str) -> bool:
+    return name in (*PROBLEM, *FIELDS, SUBSAMPLE) or name.partition(".")[0] in (*FOR_ONE_TABLE, *FOR_ALL_TABLES)
 
 
-def store() -> Store:
-    try:
-        return st.session_state["choices"]
-    except KeyError:
-        return st.session_state.setdefault("choices", _read_link())
+def by_name(spec: Spec) -> dict[str, Any]:
+    """Return what a spec holds, by the names of the choices."""
+    held = {name: getattr(spec, name) for name in FIELDS} | {SUBSAMPLE: spec.subsample.get("rows")}
+    given = {name: dict(value) if isinstance(value, Mapping) else value for name, value in held.items() if value}
+    return {**spec.problem, **given, **spec.pages}
+
+
+def from_names(chosen: Mapping[str, Any]) -> Spec:
+    """Return the spec that holds these choices. Raises InputError for a value of the wrong type."""
+    rest = {name: value for name, value in chosen.items() if name not in (*FIELDS, SUBSAMPLE)}
+    return Spec(
+        problem={name: value for name, value in rest.items() if name in PROBLEM},
+        pages={name: value for name, value in rest.items() if name not in PROBLEM},
+        subsample={"rows": chosen.get(SUBSAMPLE)},
+        **{name: chosen[name] for name in FIELDS if chosen.get(name) is not None},
+    )
+
+
+def spec() -> Spec:
+    """Return the choices as they were made. `session.spec` fills in what they leave open, such as the technique."""
+    held = visit.current()
+    return held.specs.get(held.source) or held.specs.setdefault(held.source, Spec())
+
+
+def snapshot() -> tuple[str, Spec]:
+    """Return a value that differs whenever the data or a choice does."""
+    return visit.current().source, spec()
+
+
+def named() -> dict[str, Any]:
+    return cache.latest("choices", spec(), lambda: by_name(spec()))
 
 
 def get(name: str, default: Any = None, allowed: Callable[[Any], bool] = lambda value: True) -> Any:
-    """The choice, if there is one. One that does not fit is dropped, and reported if it came from a link."""
-    home = store().home(name)
-    if name in home and not allowed(home[name]):
-        if not store().awaited:  # or it may well fit the file that is to come
+    """Return the choice, or `default`. One that is not `allowed` is dropped, and reported if it came from a link."""
+    if name in (chosen := named()) and not allowed(chosen[name]):
+        if not is_awaiting_file():  # or it may well fit the file that is to come
             reject(name)
         return default
-    return home.get(name, default)
+    return chosen.get(name, default)
 
 
 def put(name: str, value: Any) -> None:
-    """`value` is made of JSON's types."""
-    clear(name)
-    store().home(name)[name] = value
+    assert is_known(name), f"{name!r} would be lost from a link: add its first word to FOR_ONE_TABLE"
+    _hold(named() | {name: value}, [name])
 
 
-def put_or_clear(values: dict[str, Any]) -> None:
+def put_or_clear(values: Mapping[str, Any]) -> None:
     """None goes back to the default."""
     for name, value in values.items():
         clear(name) if value is None else put(name, value)
 
 
 def clear(*names: str) -> None:
-    """Back to the default."""
-    store().awaited = None
-    for name in names:
-        store().home(name).pop(name, None)
-        store().from_link.discard(name)
+    """Go back to the defaults."""
+    _hold({name: value for name, value in named().items() if name not in names}, names)
 
 
 def under(prefix: str, known: Collection[str] | None = None) -> dict[str, Any]:
-    """The choices named `prefix.something`, by that last part. A link's names outside `known` are reported."""
-    found = {
-        name.removeprefix(f"{prefix}."): v for name, v in store().home(prefix).items() if name.startswith(f"{prefix}.")
-    }
-    for name in () if known is None else found.keys() - set(known):
-        if f"{prefix}.{name}" in store().from_link:
+    """Return the choices named `prefix.something`, by that last part. A link's names outside `known` are reported."""
+    found = {name.removeprefix(f"{prefix}."): v for name, v in named().items() if name.startswith(f"{prefix}.")}
+    for name in () if known is None else sorted(found.keys() - set(known)):
+        if f"{prefix}.{name}" in visit.current().from_link:
             reject(f"{prefix}.{name}")
             del found[name]
     return found
@@ -96,48 +101,37 @@ def clear_under(prefix: str) -> None:
 
 
 def reject(name: str) -> None:
-    value = store().home(name).pop(name)
-    if name in store().from_link:
-        store().from_link.discard(name)
-        _say_ignored(name, value)
-    write_link()
+    """Drop a choice that does not fit, and say so if it came from a link."""
+    if name in visit.current().from_link:
+        say_ignored(name, named()[name])
+    clear(name)
 
 
-def snapshot() -> tuple[str, dict[str, Any]]:
-    """Differs whenever a choice does."""
-    held = store()
-    return held.source, held.of(held.source)
+def say_ignored(name: str, value: object) -> None:
+    notices.add(f"The link asks for {quoted(f'{name}={value}')}, which is not available. The default is used instead.")
+
+
+def is_awaiting_file() -> bool:
+    """Return whether the choices are for a file that is not here, as when a link was given to someone else."""
+    held = visit.current()
+    return held.source not in SAMPLES and not (held.upload and held.upload.source == held.source)
 
 
 def use_source(source: str) -> None:
-    store().source, store().awaited = source, None
+    """Turn to another table and its own choices. The model, the seed and the way of looking carry over."""
+    held = visit.current()
+    carried = {name: value for name, value in named().items() if name.partition(".")[0] in FOR_ALL_TABLES}
+    held.source, held.from_link = source, set()
+    own = {name: value for name, value in named().items() if name.partition(".")[0] not in FOR_ALL_TABLES}
+    _hold(own | carried, ())
 
 
-def write_link() -> None:
-    source = store().awaited or store().source
-    texts = {name: link.encode(value) for name, value in store().of(source).items()}
-    params = {SOURCE: source} | {name: text for name, text in texts.items() if text is not None}
-    if params != st.query_params.to_dict():
-        st.query_params.from_dict(params)
+def use_spec(chosen: Spec) -> None:
+    """Replace all the choices for the table in use. For a spec with a technique or models, see `session.use_spec`."""
+    held = visit.current()
+    held.specs[held.source] = replace(chosen, technique=None, models=())
 
 
-def _read_link() -> Store:
-    made, params = Store(), st.query_params.to_dict()
-    source = params.pop(SOURCE, made.source)
-    if source in SAMPLES:
-        made.source = source
-    elif source.startswith(FILE):
-        made.awaited = source
-    else:
-        _say_ignored(SOURCE, source)
-    for name, text in params.items():
-        if name.partition(".")[0] in (*FOR_ALL_TABLES, *FOR_ONE_TABLE):
-            made.home(name, source)[name] = link.decode(text)
-            made.from_link.add(name)
-        else:
-            _say_ignored(name, text)
-    return made
-
-
-def _say_ignored(name: str, value: object) -> None:
-    notice(f"The link asks for {quoted(f'{name}={value}')}, which is not available. The default is used instead.")
+def _hold(chosen: Mapping[str, Any], edited: Collection[str]) -> None:
+    use_spec(from_names(chosen))
+    visit.current().from_link.difference_update(edited)

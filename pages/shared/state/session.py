@@ -1,61 +1,103 @@
 """What the visitor's choices add up to: a problem, a model and a technique."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-import cvcore
-from cvcore import InputError, Model, Problem, Table
+from cvcore import InputError, Model, Problem, Spec, Table, Tuned
 from cvcore.evaluation.evaluate import SEED
 from cvcore.models import MODELS, Learner, models_for
+from cvcore.problem import merged_overrides
 from cvcore.samples import SAMPLES
-from cvcore.scoring import METRICS, metrics_for
+from cvcore.scoring import metrics_for
 from cvcore.settings import Setting
 from cvcore.studies.cost import LEAST_ROWS
-from cvcore.studies.subsample import subsample
+from cvcore.studies.replay import problem_for
 from cvcore.techniques import TECHNIQUES, Technique, recommend
-from pages.shared.state import choices, source, work
+from pages.shared.state import cache, choices, notices, source, visit
 from pages.shared.tune import space
-from pages.shared.widgets.controls import pick, value_of
+from pages.shared.widgets.controls import value_of
 
-TARGET_CHOICES = ("task", "positive", "features")
-PROBLEM_CHOICES = ("target", *TARGET_CHOICES, "groups", "time")
+TARGET_CHOICES = ("task", "positive")
+"""They are about the target. Every other keyword of `define_problem` names columns."""
 TECHNIQUE_SETTINGS = {name for kind in TECHNIQUES.values() for name in kind.settings()}
 TUNED = "tune.inside"
-Value = TypeVar("Value")
 
 
-def latest(name: str, key: object, compute: Callable[[], Value]) -> Value:
-    """For what reads every row but fits nothing: computed again only when `key` changes."""
-    held = st.session_state.get(f"latest {name}")
-    if held is None or held[0] != key:
-        held = st.session_state[f"latest {name}"] = (key, compute())
-    return held[1]
+def spec() -> Spec:
+    """Return every choice, with what was left open filled in: `cvcore.run` gives the screen's result from it."""
+    chosen = choices.spec()
+    return replace(part("technique", "models", "metric")[1], decision=chosen.decision, pages=chosen.pages)
+
+
+def part(*names: str) -> tuple[Hashable, Spec]:
+    """Return the key of work that depends on the table, problem and seed, and on these further fields of the Spec."""
+    further: dict[str, Callable[[], Any]] = {"technique": technique, "models": learner, "metric": metric}
+    found = problem()
+    base = cache.latest("problem's spec", found, lambda: Spec.of_problem(found))
+    return found.table.digest, replace(base, seed=seed(), **{name: further[name]() for name in names})
+
+
+def use_spec(chosen: Spec) -> None:
+    """Make a spec from elsewhere, such as `result.spec`, the choices for the table in use."""
+    choices.use_spec(chosen)
+    if isinstance(problem_or_error(), InputError):
+        return
+    if chosen.technique and chosen.technique != technique():
+        set_technique(chosen.technique)
+    if chosen.models and chosen.models[0] != learner():
+        set_learner(chosen.models[0])
+
+
+def change_reading(overrides: dict[str, Any]) -> None:
+    """Read the table another way, unless that cannot be done. A guessed target stays the target."""
+    guess = None if choices.get("target") else _target()
+    try:
+        source.read(source.data(), overrides)
+    except InputError as error:
+        notices.add(f"{error} The table is read as before.")
+        return
+    choices.put("reading", overrides)
+    if guess in source.table().frame.columns and _target() != guess:
+        choices.put("target", guess)
+
+
+def _target() -> str | None:
+    found = problem_or_error()
+    return found.target if isinstance(found, Problem) else choices.get("target")
 
 
 def problem_or_error() -> Problem | InputError:
-    """Asked for many times in a run, so the choices are checked again only when one of them has changed."""
-    return latest("problem as chosen", choices.snapshot(), _problem_or_error)
+    """It is asked for many times in a run, so the choices are checked again only when one of them has changed."""
+    key = choices.snapshot(), choices.is_awaiting_file()
+    return cache.latest("problem as chosen", key, _problem_or_error)
 
 
 def _problem_or_error() -> Problem | InputError:
-    table = source.table()
-    overrides = _problem_overrides(table)
-    rows = choices.get(work.SUBSAMPLE, None, lambda rows: isinstance(rows, int) and rows >= LEAST_ROWS)
+    try:
+        table = source.table()
+    except InputError as error:
+        return error
+    rows = choices.get(choices.SUBSAMPLE, None, lambda rows: isinstance(rows, int) and rows >= LEAST_ROWS)
+    sample, overrides = SAMPLES.get(visit.current().source), applicable(choices.spec(), table)
+    wanted = Spec(problem={"target": sample and sample.target} | overrides, subsample={"rows": rows})
+    linked = [name for name in choices.PROBLEM if name in visit.current().from_link & choices.spec().problem.keys()]
 
     def define() -> Problem | InputError:
-        work.session_jobs().clear()  # whatever is still running is for another problem
         try:
             with st.spinner("Looking at the columns"):
-                whole = cvcore.define_problem(table, **overrides)
-                return subsample(whole, rows) if rows else whole
+                return problem_for(wanted, table)
         except InputError as error:
             return error
 
-    found = latest("problem", (table.key, overrides, rows), define)
-    if isinstance(found, InputError) and (linked := choices.store().from_link & set(PROBLEM_CHOICES) & set(overrides)):
-        choices.reject(max(linked, key=PROBLEM_CHOICES.index))
+    if "target" in linked and "target" not in overrides:
+        choices.reject("target")
+        return _problem_or_error()
+    found = cache.latest("problem", (table.key, table.name, wanted), define)
+    if isinstance(found, InputError) and linked:
+        choices.reject(linked[-1])
         return _problem_or_error()
     return found
 
@@ -68,40 +110,41 @@ def problem() -> Problem:
     return found
 
 
-def _problem_overrides(table: Table) -> dict[str, Any]:
-    """Those that still fit: columns come and go with the way that a file is read."""
+def applicable(chosen: Spec, table: Table) -> dict[str, Any]:
+    """Return the keywords of `define_problem` that apply to this table.
 
-    def is_column(name: object) -> bool:
-        return isinstance(name, str) and name in table.frame.columns
+    The others stay chosen: they apply again when their column is back, or is no longer the target.
+    """
+    target = chosen.problem.get("target")
 
-    sample = SAMPLES.get(choices.store().source)
-    overrides = {
-        "target": choices.get("target", sample and sample.target, is_column),
-        "task": choices.get("task", None, lambda task: isinstance(task, str)),
-        "positive": choices.get("positive", None, lambda label: not isinstance(label, list | dict)),
-        "features": choices.get("features", None, lambda names: isinstance(names, list) and all(map(is_column, names))),
-        "groups": choices.get("groups", None, lambda name: name is False or is_column(name)),
-        "time": choices.get("time", None, lambda name: name is False or is_column(name)),
-    }
-    return {name: value for name, value in overrides.items() if value is not None}
+    def fits(name: object, keyword: str) -> bool:
+        is_target = name == target and keyword not in ("target", "use")
+        return not isinstance(name, str) or (name in table.frame.columns and not is_target)
+
+    kept = {}
+    for keyword, value in chosen.problem.items():
+        if keyword in TARGET_CHOICES:
+            kept[keyword] = value if fits(target, "target") else None
+        elif isinstance(value, dict):
+            kept[keyword] = {name: each for name, each in value.items() if fits(name, keyword)} or None
+        elif keyword == "features" and isinstance(value, list):
+            kept[keyword] = [name for name in value if fits(name, keyword)] or None
+        elif all(fits(name, keyword) for name in (value if isinstance(value, list) else [value])):
+            kept[keyword] = value
+    return {keyword: value for keyword, value in kept.items() if value is not None}
 
 
 def override(**changes: Any) -> None:
-    """Changes keywords of `define_problem`; None goes back to the guess."""
-    if target := changes.get("target"):
-        _swap_target_choices(target)
-        choices.clear(*(name for name in ("groups", "time") if choices.get(name) == target))
+    """Change keywords of `define_problem`. None goes back to the guess."""
+    target = _target()
+    if changes.get("target", target) != target:
+        choices.clear(*TARGET_CHOICES, "features")
+    elif changes.keys() & set(TARGET_CHOICES) and visit.current().source not in SAMPLES:
+        changes["target"] = target  # they would not suit another guess
     if "task" in changes:
         choices.clear("positive")
-    choices.put_or_clear(changes)
-
-
-def _swap_target_choices(target: str) -> None:
-    """Each target keeps its own, so a column that was left out is still out on coming back to it."""
-    found, kept = problem_or_error(), choices.store().by_target
-    source, earlier = choices.store().source, found.target if isinstance(found, Problem) else choices.get("target")
-    kept[source, earlier] = {name: choices.get(name) for name in TARGET_CHOICES}
-    choices.put_or_clear(kept.get((source, target), dict.fromkeys(TARGET_CHOICES)))
+    merged = merged_overrides(choices.spec().problem, changes)
+    choices.put_or_clear({name: merged[name] for name in changes})
 
 
 def seed() -> int:
@@ -113,22 +156,17 @@ def metric() -> str:
     return choices.get("metric", keys[0], keys.__contains__)
 
 
-def pick_metric() -> str:
-    titles = {key: METRICS[key].title for key in metrics_for(problem().task)}
-    return pick("Metric", "metric", titles, help=METRICS[metric()].about, width=180)
-
-
 def model_key() -> str:
     keys = models_for(problem().task)
     return choices.get("model", keys[0], keys.__contains__)
 
 
 def model_settings(key: str) -> dict[str, Setting]:
-    return latest(f"settings {key}", problem().key, lambda: MODELS[key].settings_for(problem()))
+    return cache.latest(f"settings {key}", problem().key, lambda: MODELS[key].settings_for(problem()))
 
 
 def model(key: str | None = None) -> Model:
-    """A catalogue model with the parameters chosen for it; by default the sidebar's."""
+    """Return a catalogue model with the parameters chosen for it; by default the sidebar's."""
     key = key or model_key()
     settings, prefix = model_settings(key), f"model.{key}"
     params = {
@@ -141,9 +179,14 @@ def is_tuned() -> bool:
     return bool(MODELS[model_key()].search) and choices.get(TUNED, False, lambda on: isinstance(on, bool))
 
 
+def tuned() -> Tuned:
+    """Return the sidebar's model with the values to try, whether or not the sidebar tunes it."""
+    return space.tuned(model(), metric())
+
+
 def learner() -> Learner:
-    """The sidebar's model, as it is evaluated."""
-    return space.tuned(model(), metric()) if is_tuned() else model()
+    """Return the sidebar's model, as it is evaluated."""
+    return tuned() if is_tuned() else model()
 
 
 def set_model(key: str, **params: Any) -> None:
@@ -152,18 +195,35 @@ def set_model(key: str, **params: Any) -> None:
         choices.put(f"model.{key}.{name}", value)
 
 
+def set_learner(chosen: Learner) -> None:
+    """Make a catalogue model the sidebar's, with its own settings and no others."""
+    fixed = chosen.fixed if isinstance(chosen, Tuned) else chosen
+    if not isinstance(fixed, Model):
+        raise InputError(f"{chosen.title} is not a model of the catalogue, so only Python can fit it.")
+    choices.clear(TUNED)
+    choices.clear_under(f"model.{fixed.key}")
+    set_model(fixed.key, **fixed.params)
+    if isinstance(chosen, Tuned):
+        choices.put(TUNED, True)
+        space.use(chosen)
+
+
 def recommended() -> Technique:
-    return latest("recommended", problem().key, lambda: recommend(problem()))
+    return cache.latest("recommended", problem().key, lambda: recommend(problem()))
 
 
 def technique() -> Technique:
+    """Return the chosen technique, or the recommended one, with whichever of the chosen settings it has."""
     key = choices.get("technique", None, list(TECHNIQUES).__contains__)
-    kind = TECHNIQUES[key] if key else type(recommended())
-    settings = kind.settings()
-    if not choices.under("technique", TECHNIQUE_SETTINGS) and not key:
-        return recommended()
-    values = {name: value_of(f"technique.{name}", setting) for name, setting in settings.items()}
-    return kind(**values | ({"repeats": 1} if repeats_are_moot(kind, values.get("shuffle")) else {}))
+    usual, told = TECHNIQUES[key]() if key else recommended(), choices.under("technique", TECHNIQUE_SETTINGS)
+    values = {
+        name: value_of(f"technique.{name}", setting, getattr(usual, name))
+        for name, setting in usual.settings().items()
+        if name in told
+    }
+    if repeats_are_moot(type(usual), values.get("shuffle", getattr(usual, "shuffle", None))):
+        values["repeats"] = 1
+    return replace(usual, **values)
 
 
 def repeats_are_moot(kind: type[Technique], shuffle: bool | None) -> bool:

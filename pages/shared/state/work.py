@@ -1,20 +1,20 @@
-"""Anything that fits models goes through here, and runs in the background."""
+"""Anything that fits models goes through here. It runs in the background, for as long as some page wants it."""
 
 import time
-from collections.abc import Callable, Hashable, Sequence
-from functools import partial
-from typing import SupportsFloat, TypeVar
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, SupportsFloat, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cvcore import InputError
 from cvcore.analysis.wording import duration
 from cvcore.engine.finished_folds import FinishedFolds
 from cvcore.runtime.jobs import WorkerLost, crowding
-from cvcore.runtime.session_jobs import Request, SessionJobs
+from cvcore.runtime.session_jobs import Request
 from cvcore.studies.cost import Cost
-from pages.shared.state import choices
+from pages.shared.state import choices, session, visit
+from pages.shared.state.visit import Need
 from pages.shared.widgets import text
 
 Value = TypeVar("Value")
@@ -24,7 +24,7 @@ QUICK_SECONDS = 1.0
 """Work that ends within this is waited for, so that the page goes from one result straight to the next."""
 MOST_CROWDING = 4
 REDRAW_SECONDS = 0.4
-SUBSAMPLE = "subsample"
+_ASKED, _WAITING = "work asked for in this run", "work is waiting"
 # Streamlit's own sign of work would blink at every redraw.
 _HIDE_STATUS = "<style>[data-testid=stStatusWidget] { visibility: hidden; }</style>"
 
@@ -37,47 +37,90 @@ class NotReady(Exception):
     """
 
 
+def _shared_choices() -> Hashable:
+    return session.part("technique", "models", "metric")
+
+
 def obtain(
-    slot: str,
+    kind: str,
     key: Hashable,
     compute: Callable[[], Value],
     *,
     label: str,
     seconds: Callable[[], SupportsFloat] | None = None,
     preview: Preview | None = None,
+    needs: Callable[[], Hashable] = _shared_choices,
 ) -> Value | None:
-    """The value for `key`, or None while its estimate, its progress or its error is on the page.
+    """Return the value of `compute()`, or None while its estimate, its progress or its error is on the page.
+
+    Work is identified by `kind` and `key`, which is its part of the Spec (`session.part`) and any further choices. It
+    stops when its page no longer asks for it or, on any page, when `needs()` changes.
 
     `compute` and `seconds` run in other threads, and must not use Streamlit. If `seconds` gives a `Cost`, a
-    subsample is offered beside it. `preview` draws the folds that have finished.
+    subsample is offered beside it. `preview` draws the folds that have finished. `label` is unique on the page.
     """
-    request = session_jobs().request(slot, key, compute, seconds)
+    request = visit.current().jobs.request((kind, key), compute, seconds)
+    st.session_state[_ASKED][kind, key] = Need(needs, _read(needs))
     # A busy server waits longer, since showing progress means drawing the page twice.
     request.job.wait(request.job.started + QUICK_SECONDS * min(crowding(), MOST_CROWDING) - time.monotonic())
     if (state := request.state) == "done":
         return request.job.value
     if state == "failed":
-        _failure(slot, request)
+        _failure(request, label)
         return None
+    st.session_state[_WAITING] = True
     with st.container(border=True):
         if state in ("trying", "running"):
             st.html(_HIDE_STATUS)
-            _progress(slot, request, label, preview)
+            _progress(request, label, preview)
         else:
-            _offer(slot, request, label)
+            _offer(request, label)
     return None
 
 
-def session_jobs() -> SessionJobs:
-    if "jobs" not in st.session_state:
-        context = get_script_run_ctx()
-        assert context is not None
-        st.session_state["jobs"] = SessionJobs(partial(st.runtime.get_instance().is_active_session, context.session_id))
-    return st.session_state["jobs"]
+def finished(kind: str, key: Hashable) -> Any:
+    """Return the value of work that is done and still wanted, or None. Nothing is started."""
+    request = visit.current().jobs.requests.get((kind, key))
+    return request.job.value if request else None
+
+
+def is_waiting() -> bool:
+    """Return whether any work that the page has asked for so far has neither succeeded nor failed."""
+    return st.session_state[_WAITING]
+
+
+@contextmanager
+def for_page(page: str) -> Iterator[None]:
+    """Note what a page asks for, and stop the work that no page wants."""
+    needs = visit.current().needs
+    asked: dict[Hashable, Need] = {}
+    st.session_state[_ASKED], st.session_state[_WAITING] = asked, False
+    _stop_unwanted()  # before new work has to share the cores with it
+    try:
+        yield
+        needs[page] = {}
+    finally:  # a run that was cut short has not said all that it wants
+        needs.setdefault(page, {}).update(asked)
+    _stop_unwanted()
+
+
+def _stop_unwanted() -> None:
+    held = visit.current()
+    now = {read: _read(read) for read in {need.read for asked in held.needs.values() for need in asked.values()}}
+    for page, asked in held.needs.items():
+        held.needs[page] = {key: need for key, need in asked.items() if now[need.read] == need.value}
+    held.jobs.keep_only({key for asked in held.needs.values() for key in asked})
+
+
+def _read(needs: Callable[[], Hashable]) -> Hashable:
+    try:
+        return needs()
+    except InputError:  # the choices allow no problem
+        return None
 
 
 @st.fragment(run_every=REDRAW_SECONDS)
-def _progress(slot: str, request: Request, label: str, preview: Preview | None) -> None:
+def _progress(request: Request, label: str, preview: Preview | None) -> None:
     job, state = request.job, request.state
     if state not in ("trying", "running"):
         st.rerun()
@@ -88,12 +131,12 @@ def _progress(slot: str, request: Request, label: str, preview: Preview | None) 
         status = f"about {duration(left)} left" if left else f"{duration(time.monotonic() - job.started)} so far"
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.progress(float(job.share_done), f"**{text.literal(label)}:** {status}")
-        st.button("Cancel", key=f"cancel {slot}", on_click=job.cancel)
+        st.button("Cancel", key=f"cancel {label}", on_click=job.cancel)
     if preview and state == "running":
         preview(job.partial_results[:])
 
 
-def _offer(slot: str, request: Request, label: str) -> None:
+def _offer(request: Request, label: str) -> None:
     takes = f"will take about {duration(request.estimate)}" if request.estimate else ""
     if request.state == "offered":
         st.markdown(f"**{text.literal(label)} {takes}.** You can look at other pages while it runs.")
@@ -101,18 +144,18 @@ def _offer(slot: str, request: Request, label: str) -> None:
         st.markdown(f"**{text.literal(label)} was stopped.**" + f" From the start, it {takes}." * bool(takes))
     rows = request.cost.quick_rows if isinstance(request.cost, Cost) else None
     with st.container(horizontal=True):
-        st.button("Run", key=f"run {slot}", type="primary", icon=":material/play_arrow:", on_click=request.run)
+        st.button("Run", key=f"run {label}", type="primary", icon=":material/play_arrow:", on_click=request.run)
         if rows and isinstance(cost := request.cost, Cost):
             st.button(
                 f"Use {rows:,} of the {cost.rows:,} rows (about {duration(cost.seconds_for(rows))})",
-                key=f"subsample {slot}",
+                key=f"subsample {label}",
                 help="A subsample that keeps the mix of classes, the groups and the period. Every page will use it.",
                 on_click=choices.put,
-                args=[SUBSAMPLE, rows],
+                args=[choices.SUBSAMPLE, rows],
             )
 
 
-def _failure(slot: str, request: Request) -> None:
+def _failure(request: Request, label: str) -> None:
     error = request.job.error
     if isinstance(error, InputError | WorkerLost):
         text.error(error)
@@ -121,4 +164,4 @@ def _failure(slot: str, request: Request) -> None:
     else:
         text.error("Something went wrong that is no fault of yours. The server's log has the details.")
     if not isinstance(error, InputError):
-        st.button("Try again", key=f"run {slot}", icon=":material/refresh:", on_click=request.run)
+        st.button("Try again", key=f"run {label}", icon=":material/refresh:", on_click=request.run)

@@ -1,7 +1,5 @@
 """Nested cross-validation: a whole search inside each of the sidebar's folds."""
 
-from functools import partial
-
 import streamlit as st
 
 import cvcore
@@ -9,10 +7,9 @@ from cvcore import Model, Result
 from cvcore.charts.board import View, fold_board
 from cvcore.charts.board.membership import plainest_order
 from cvcore.charts.tuning import nested_chart
-from cvcore.studies.cost import estimate
 from cvcore.tuning.nested import Nested
 from cvcore.words import counted, listed
-from pages.shared.state import results, session, work
+from pages.shared.state import cache, results, session, work
 from pages.shared.tune import keep, space
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import pick
@@ -21,27 +18,15 @@ MOST_LISTED_FOLDS = 200
 
 
 def draw(model: Model, metric: str) -> None:
-    results.remember("nested", None)
     top = st.container()
     space.editor(model)
-    problem, technique, seed = session.problem(), session.technique(), session.seed()
-    tuned = space.tuned(model, metric)
-    key = problem.key, tuned, technique, seed
-    fits = session.latest("nested fits", key, lambda: technique.fits(problem) * tuned.fits(problem))
+    problem, technique, tuned = session.problem(), session.technique(), session.tuned()
+    key = results.folds_key(), tuned
+    fits = cache.latest("nested fits", key, lambda: technique.fits(problem) * tuned.fits(problem))
     size = counted(len(tuned.candidates), "setting")
     text.aside(f"{model.title}: {size} tried inside each outer fold, about {counted(fits, 'fit')} in all.")
-    result = work.obtain(
-        "result" if session.is_tuned() else "nested",
-        key,
-        lambda: cvcore.evaluate(problem, tuned, technique, seed),
-        label="The nested search",
-        seconds=lambda: estimate(problem, tuned, technique, seed),
-        preview=partial(results.show_finished_folds, tuned),
-    )
-    if result is None:
+    if (found := outcome()) is None:
         return
-    found = session.latest("nested", key, lambda: cvcore.nested(result))
-    results.remember("nested", found)
     with top:
         text.headline(found.conclusion)
     st.subheader("What each fold chose", anchor=False)
@@ -50,7 +35,13 @@ def draw(model: Model, metric: str) -> None:
         nested_chart(found, figures.theme()), "nested", "Each outer fold's setting, search score and test score."
     )
     _boards(found, metric, key)
-    keep.draw(result, key, found.search.grid)
+    keep.draw(found.result, key, found.search.grid)
+
+
+def outcome() -> Nested | None:
+    """Return the nested search as it is chosen, or None while it is not ready."""
+    result = results.evaluation(session.tuned(), "The nested search", lambda: [session.tuned()])
+    return None if result is None else cache.latest("nested", result, lambda: cvcore.nested(result))
 
 
 def _boards(found: Nested, metric: str, key: tuple) -> None:

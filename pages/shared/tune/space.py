@@ -21,6 +21,12 @@ def tuned(model: Model, metric: str) -> Tuned:
     return Tuned(model.key, metric=metric, **model.params | lists)
 
 
+def use(chosen: Tuned) -> None:
+    """Try this model's values from now on."""
+    for name, values in chosen.grid.items():
+        choices.put(f"tune.{chosen.key}.{name}", list(map(written, values)))
+
+
 def editor(model: Model) -> None:
     family = model.family
     for column, (name, usual) in zip(st.columns(len(family.search)), family.search.items(), strict=True):

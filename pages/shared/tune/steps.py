@@ -1,9 +1,9 @@
 """Tuning in four steps, with a test set that is scored only when asked."""
 
 from collections.abc import Hashable
+from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 import cvcore
 from cvcore import Model, Result
@@ -14,75 +14,110 @@ from cvcore.techniques import HoldOut, Splits
 from cvcore.tuning.holdout import SHARE_ASIDE, aside_in_words
 from cvcore.tuning.tune import Tuning, tune_fits
 from cvcore.words import counted
-from pages.shared.state import choices, results, session, work
-from pages.shared.tune import keep, space
+from pages.shared.internals import Container
+from pages.shared.state import cache, choices, session, work
+from pages.shared.tune import keep, looks, space
 from pages.shared.widgets import figures, text
 from pages.shared.widgets.controls import pick
 
 STEPS = ("Set a test set aside", "Search the rest", "Retrain", "Score once")
 SHARES = {share: f"{share:.0%}" for share in (0.1, 0.15, SHARE_ASIDE, 0.25, 0.3, 0.4)}
-LOOKS = "tune.looks"
 
 
-def draw(model: Model, metric: str) -> None:
-    results.remember("tuning", None)
+def draw(model: Model) -> None:
     top = st.container()
     with _numbered(1, st.container(border=True)):
-        aside, aside_key = _set_aside()
+        _set_aside()
     wide, narrow = st.columns([2, 1])
     second, third, fourth = (
         _numbered(number, column.container(border=True, height="stretch"))
         for number, column in enumerate((wide, narrow, narrow), 2)
     )
     with second:
-        tuning = _search(model, metric, aside, aside_key)
-    if tuning is None:
-        third.caption("Waits for the search.")
-        fourth.caption("The test rows have not been used.")
-        return
-    with top:
-        text.headline(tuning.conclusion)
+        tuning = _search(model)
+    if tuning:
+        with top:
+            text.headline(tuning.conclusion)
     with third:
-        chosen, tested = _retrain(tuning, aside_key)
-    if tested is None:
-        return
+        tested = _retrain(tuning)
     with fourth:
-        shown = _score(tuning, tested, (aside_key, chosen, metric))
-    results.remember("tuning", (tuning, tested if shown else None))
-    keep.draw(tested, (aside_key, chosen), tuning.search.grid)
+        _score(tuning, tested)
+    if tuning and tested:
+        keep.draw(tested, (_holdout_key(), _chosen(tuning)), tuning.search.grid)
 
 
-def _numbered(number: int, box: DeltaGenerator) -> DeltaGenerator:
+def outcome() -> tuple[Tuning | None, Result | None]:
+    """Return the search once it is ready, and the test set's result if its score has been asked for."""
+    tuning = _tuning()
+    return tuning, _tested(tuning) if tuning and looks.is_shown(_score_name(tuning)) else None
+
+
+def _share() -> float:
+    return choices.get("tune.share", SHARE_ASIDE, list(SHARES).__contains__)
+
+
+def _holdout_key() -> Hashable:
+    return session.part(), _share(), session.technique().respects
+
+
+def _holdout() -> Splits:
+    arguments = session.problem(), _share(), session.seed(), session.technique()
+    return cache.latest("holdout", _holdout_key(), lambda: cvcore.set_aside(*arguments))
+
+
+def _search_key() -> Hashable:
+    return _holdout_key(), session.tuned()
+
+
+def _tuning() -> Tuning | None:
+    problem, tuned = session.problem(), session.tuned()
+    holdout, seed = _holdout(), session.seed()
+    return work.obtain(
+        "tuning",
+        _search_key(),
+        lambda: cvcore.tune(problem, tuned, holdout, seed),
+        label="The search",
+        seconds=lambda: estimate(problem, tuned, HoldOut(), seed),
+        needs=_search_key,
+    )
+
+
+def _chosen(tuning: Tuning) -> Tunable:
+    return tuning.simplest if choices.get("tune.pick") == "simplest" else tuning.best
+
+
+def _tested(tuning: Tuning) -> Result | None:
+    chosen = _chosen(tuning)
+    key = _holdout_key(), chosen
+    return work.obtain("retrained", key, lambda: tuning.test(chosen), label="Retraining", needs=_search_key)
+
+
+def _score_name(tuning: Tuning) -> object:
+    """A change to the search makes it another look, even if the same setting wins."""
+    return _search_key(), _chosen(tuning)
+
+
+def _numbered(number: int, box: Container) -> Container:
     box.subheader(f"{number}. {STEPS[number - 1]}", anchor=False)
     return box
 
 
-def _set_aside() -> tuple[Splits, Hashable]:
-    problem, technique, seed = session.problem(), session.technique(), session.seed()
+def _set_aside() -> None:
     control, picture = st.columns([1, 6], vertical_alignment="bottom")
     with control:
-        share = pick("Test share", "tune.share", SHARES, SHARE_ASIDE)
-    key = problem.key, share, seed, type(technique)
-    aside = session.latest("aside", key, lambda: cvcore.set_aside(problem, share, seed, technique))
+        pick("Test share", "tune.share", SHARES, SHARE_ASIDE)
     with picture:
-        words = aside_in_words(problem, aside)
+        words = aside_in_words(session.problem(), _holdout())
         text.aside(words)
-        figures.show(aside_chart(aside, figures.theme()), "set-aside", words)
-    return aside, key
+        figures.show(aside_chart(_holdout(), figures.theme()), "set-aside", words)
 
 
-def _search(model: Model, metric: str, aside: Splits, aside_key: Hashable) -> Tuning | None:
+def _search(model: Model) -> Tuning | None:
     space.editor(model)
-    problem, seed, tuned = session.problem(), session.seed(), space.tuned(model, metric)
-    fits = session.latest("tune fits", (aside_key, tuned), lambda: tune_fits(problem, tuned, aside))
+    tuned = session.tuned()
+    fits = cache.latest("tune fits", _search_key(), lambda: tune_fits(session.problem(), tuned, _holdout()))
     about = st.container()
-    tuning = work.obtain(
-        "tuning",
-        (aside_key, tuned),
-        lambda: cvcore.tune(problem, tuned, aside, seed),
-        label="The search",
-        seconds=lambda: estimate(problem, tuned, HoldOut(), seed),
-    )
+    tuning = _tuning()
     with about:
         how = f" by {tuning.search.folds.technique.name}" if tuning else ""
         size = counted(len(tuned.candidates), "setting")
@@ -94,43 +129,37 @@ def _search(model: Model, metric: str, aside: Splits, aside_key: Hashable) -> Tu
     return tuning
 
 
-def _retrain(tuning: Tuning, aside_key: Hashable) -> tuple[Tunable, Result | None]:
-    chosen = tuning.best
+def _retrain(tuning: Tuning | None) -> Result | None:
+    if tuning is None:
+        text.aside("Waits for the search.")
+        return None
     if tuning.simplest == tuning.best:
         text.say("No simpler setting comes within a standard error of the best.")
     else:
         models = {"best": tuning.best, "simplest": tuning.simplest}
         options = {kind: f"The {kind}: {tuning.described(each)}" for kind, each in models.items()}
-        chosen = models[pick("Setting", "tune.pick", options, widget=st.radio, label_visibility="collapsed")]
-    tested = work.obtain("retrained", (aside_key, chosen), lambda: tuning.test(chosen), label="Retraining")
-    if tested:
-        text.aside(
-            f"Fitted once, with {tuning.described(chosen)}, on all {tuning.aside.train_sizes[0]:,} training rows."
-        )
-    return chosen, tested
+        pick("Setting", "tune.pick", options, widget=st.radio, label_visibility="collapsed")
+    if tested := _tested(tuning):
+        setting, rows = tuning.described(_chosen(tuning)), tuning.aside.train_sizes[0]
+        text.aside(f"Fitted once, with {setting}, on all {rows:,} training rows.")
+    return tested
 
 
-def _score(tuning: Tuning, tested: Result, key: Hashable) -> bool:
-    """Whether the score is on show. The count of looks is a choice, so it is kept per table and over a reload."""
-    seen: set[Hashable] = st.session_state.setdefault("test scores seen", set())
-    looks = choices.get(LOOKS, 0, lambda count: isinstance(count, int) and count >= 0)
-
-    def look() -> None:
-        seen.add(key)
-        choices.put(LOOKS, looks + 1)
-
-    if key in seen:
-        st.metric(
-            f"{tuning.metric.title} on the test set",
-            tuning.metric.format(tested.score(metric=tuning.metric.key).estimate),
-        )
+def _score(tuning: Tuning | None, tested: Result | None) -> None:
+    earlier = looks.count()
+    if tuning and tested and looks.is_shown(_score_name(tuning)):
+        earlier -= 1
+        score = tested.score(metric=tuning.metric.key)
+        st.metric(f"{tuning.metric.title} on the test set", tuning.metric.format(score.estimate))
         text.aside(tuning.tested_in_words(tested))
-    else:
+    elif tuning and tested:
         text.aside("Settle on a setting first. Choosing again after a look would flatter the score.")
+        look = partial(looks.show, _score_name(tuning))
         st.button("Show the test score", type="primary", icon=":material/visibility:", on_click=look)
-    if earlier := max(looks - (key in seen), 0):
+    elif not earlier:
+        text.aside("The test rows have not been used.")
+    if earlier > 0:
         st.warning(
             f"A test score for this table has been looked at before ({counted(earlier, 'time')}). "
             "If that guided your choices, this one flatters."
         )
-    return key in seen

@@ -11,8 +11,8 @@ from cvcore.analysis import folds, mistakes
 from cvcore.charts.board import PANELS, View, fold_board
 from cvcore.evaluation.training import on_training_rows
 from cvcore.settings import Setting
-from pages.shared.state import choices, results, session, work
-from pages.shared.widgets import figures, text, viewport
+from pages.shared.state import cache, choices, results, work
+from pages.shared.widgets import figures, metric_list, text, viewport
 from pages.shared.widgets.controls import bound, control, pick
 
 TRAINING = Setting("Training scores", False, "Also score each fit on its own training rows. A wide gap is overfitting.")
@@ -40,12 +40,16 @@ def draw(result: Result) -> None:
         mix = pick(
             "Class balance of" if classes else "Spread of", "board.balance", BALANCES if classes else SPREADS, width=195
         )
-        metric = session.pick_metric()
+        metric = metric_list.draw()
         fold = _fold_picker(result)
         wanted = control("board.training", TRAINING)
     place = st.container()
     trained = wanted and work.obtain(
-        "training", results.key(), lambda: on_training_rows(result), label="Scoring the training rows"
+        "training",
+        results.key(),
+        lambda: on_training_rows(result),
+        label="Scoring the training rows",
+        needs=results.key,
     )
     side, _, unit = mix.partition("-")
     view = View(None, metric, order, side, unit == "counts", fold, trained.score(metric=metric) if trained else None)
@@ -90,5 +94,5 @@ def _chart(result: Result, view: View) -> None:
         about = f"The fold board: {', '.join(panels)} for each fold of {result.splits.name}."
         theme = figures.theme()
         shown = results.key(), theme, replace(view, training=None), view.training is None
-        figure = session.latest(key, shown, partial(fold_board, result, theme, view, panels))
+        figure = cache.latest(key, shown, partial(fold_board, result, theme, view, panels))
         figures.show(figure, key, about, on_select=select, selection_mode="points")

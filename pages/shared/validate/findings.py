@@ -1,13 +1,13 @@
 """What could make the score misleading: the top finding in one line, and all of them with their questions."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from cvcore import Result
+from cvcore import Model, Result
 from cvcore.checks import Answer, Finding, all_clear, audit
 from cvcore.scoring import METRICS
 from cvcore.techniques import Technique
-from pages.shared.state import choices, results, session, work
+from pages.shared.internals import Container
+from pages.shared.state import cache, choices, results, session, work
 from pages.shared.widgets import text
 
 BADGES = {
@@ -18,19 +18,18 @@ BADGES = {
 }
 
 
-def lead(result: Result) -> DeltaGenerator:
+def lead(result: Result) -> Container:
     """Draws the line without fitting anything, and returns its place for `draw` to complete."""
     place = st.empty()
-    _line(place, _known(result))
+    _line(place, unmeasured(result))
     return place
 
 
-def draw(result: Result, place: DeltaGenerator) -> None:
-    found, metric = _known(result), session.metric()
+def draw(result: Result, place: Container) -> None:
+    found = unmeasured(result)
     cards = st.container()
     if (measured := with_effects(result)) is not None:
         found = measured
-        st.session_state["findings"] = (result, metric, found)
         _line(place, found)
     with cards:
         if found:
@@ -46,16 +45,15 @@ def with_effects(result: Result) -> list[Finding] | None:
     return work.obtain("findings", key, lambda: audit(result, metric=metric), label="Measuring the alternatives")
 
 
-def _known(result: Result) -> list[Finding]:
-    """The findings so far: with their measured effects once those are in."""
-    seen, metric, found = st.session_state.get("findings", (None, None, []))
-    if seen is not result or metric != session.metric():
-        found = audit(result, metric=session.metric(), measure=False)
-        st.session_state["findings"] = (result, session.metric(), found)
-    return found
+def unmeasured(result: Result) -> list[Finding]:
+    """Return the findings without fitting anything, unless their measured effects are in already."""
+    metric = session.metric()
+    key = results.key(), metric
+    measured = work.finished("findings", key)
+    return measured or cache.latest("findings", key, lambda: audit(result, metric=metric, measure=False))
 
 
-def _line(place: DeltaGenerator, found: list[Finding]) -> None:
+def _line(place: Container, found: list[Finding]) -> None:
     if quiet := all_clear(found):
         cautions = "; ".join(finding.title[0].lower() + finding.title[1:] for finding in found)
         place.caption(text.literal(quiet + (f" Keep in mind (see below): {cautions}." if found else "")))
@@ -99,10 +97,9 @@ def _apply(answer: Answer) -> None:
     if answer.view and answer.view != "table":
         choices.put("compare.view", answer.view)
     if answer.model:  # as it was scored: with its own defaults
-        choices.clear(session.TUNED)
-        choices.clear_under(f"model.{answer.model}")
-    if answer.model or answer.params:
-        session.set_model(answer.model or session.model_key(), **answer.params)
+        session.set_learner(Model(answer.model))
+    if answer.params:
+        session.set_model(session.model_key(), **answer.params)
     if answer.metric:
         choices.put("metric", answer.metric)
     if answer.technique:

@@ -75,8 +75,8 @@ def pick(label: str, name: str, options: Mapping[Any, str], default: Any = ..., 
     return value
 
 
-def value_of(name: str, setting: Setting) -> Any:
-    return _own(setting.choices, choices.get(name, setting.default, setting.allows))
+def value_of(name: str, setting: Setting, default: Any = ...) -> Any:
+    return _own(setting.choices, choices.get(name, setting.default if default is ... else default, setting.allows))
 
 
 def _own(options: Iterable[Any], value: Any) -> Any:

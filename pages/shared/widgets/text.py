@@ -60,8 +60,3 @@ def _written(column: pd.Series) -> list[object]:
 
 def error(cause: object) -> None:
     st.error(literal(cause), icon=":material/error:")
-
-
-def notice(text: str) -> None:
-    """A passing message that stays until it is closed."""
-    st.toast(literal(text), icon=":material/info:", duration="infinite")

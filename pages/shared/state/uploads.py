@@ -1,0 +1,91 @@
+"""Taking a new file in: whether there is room for it, whether it can be used, and which choices it keeps."""
+
+import hashlib
+import threading
+from dataclasses import replace
+
+import psutil
+
+from cvcore import InputError, Spec, Table
+from pages.shared.state import choices, notices, session, source, visit
+from pages.shared.state.visit import Upload
+from pages.shared.tune import looks
+
+MOST_HELD = psutil.virtual_memory().total // 4
+"""Bytes for all visitors' files and tables. The rest is for reading and fitting them."""
+
+_claiming = threading.Lock()
+
+
+class Unusable(InputError):
+    """The file can be read, but as it is read there is nothing to validate."""
+
+
+def accept(name: str, content: bytes, even_if_unusable: bool = False) -> None:
+    """Make this file the table in use. On an InputError, nothing changes.
+
+    An unusable file is refused only if it would replace another. Otherwise the Data page may yet mend it.
+    """
+    held = visit.current()
+    before = replace(held, specs=dict(held.specs), from_link=set(held.from_link), cache=dict(held.cache))
+    replaces = not even_if_unusable and (held.upload is not None or choices.is_awaiting_file())
+    try:
+        said = _turn_to(Upload(source.FILE + hashlib.sha256(content).hexdigest()[:12], name, content))
+        if replaces and isinstance(found := session.problem_or_error(), InputError):
+            raise Unusable(str(found))
+    except InputError:
+        vars(held).update(vars(before))
+        raise
+    if said:
+        notices.add(said)
+
+
+def _turn_to(new: Upload) -> str:
+    """Return what the visitor should be told about their choices, if anything."""
+    held, for_link = visit.current(), choices.is_awaiting_file()
+    _claim(len(new.content))
+    is_new = held.source.startswith(source.FILE) and new.source not in held.specs
+    inherited = _inherited(new) if is_new else None
+    held.upload = new
+    if held.source != new.source:
+        choices.use_source(new.source)
+    if inherited:
+        choices.use_spec(inherited)
+        looks.forget()
+    _claim(len(new.content) + int(source.table().frame.memory_usage(deep=True).sum()))
+    if not (is_new and for_link):
+        return ""
+    outcome = "The link's choices fit it, and are used." if inherited else "The link's choices do not fit it."
+    return f"This is not the file that the link was made for. {outcome}"
+
+
+def _inherited(new: Upload) -> Spec | None:
+    """Return the choices of the file in use, or of the awaited one, if they suit the new file too."""
+    chosen, earlier = choices.spec(), None if choices.is_awaiting_file() else source.table()
+    by_column = {name: value for name, value in chosen.reading.items() if isinstance(value, dict)}
+    for reading in [chosen.reading] + [by_column] * (by_column != chosen.reading):  # it may be laid out another way
+        try:
+            table = source.read(new, dict(reading))
+        except InputError:
+            continue
+        if _columns(table) == _columns(earlier) if earlier else session.applicable(chosen, table) == chosen.problem:
+            return replace(chosen, reading=reading)
+    return None
+
+
+def _columns(table: Table) -> set[object]:
+    """Without a header the names say nothing, so the types must agree too."""
+    return {name if table.has_header else (name, kind.kind in "iuf") for name, kind in table.frame.dtypes.items()}
+
+
+def _claim(size: int) -> None:
+    """The claim ends when the visitor replaces the file, or the visit ends. Someone who is alone is never refused."""
+    own = visit.current()
+    with _claiming:
+        others = sum(each.held_bytes for each in list(visit.VISITS.values()) if each is not own)
+        if others and others + size > MOST_HELD:
+            raise InputError(
+                "The server's memory is full of other visitors' tables. "
+                f"Try a smaller file, or try again {visit.KEPT_MINUTES} minutes after someone has left."
+            )
+        own.held_bytes = size

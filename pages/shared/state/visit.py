@@ -1,0 +1,115 @@
+"""All that the server holds for one browser tab. It outlives a reload, and ends some time after the tab is closed."""
+
+import gc
+import secrets
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import streamlit as st
+
+from cvcore import Spec
+from cvcore.runtime.session_jobs import SessionJobs
+from cvcore.samples import SAMPLES
+from pages.shared import internals
+
+FIRST_SAMPLE = next(iter(SAMPLES))
+KEPT_MINUTES = 10
+"""How long a visit waits for its tab to come back."""
+RECONNECT_SECONDS = 60
+"""After this, Streamlit's own session is closed. Left alone, it is freed only when another visitor leaves."""
+
+
+class Upload(NamedTuple):
+    source: str
+    name: str
+    content: bytes
+
+
+class Need(NamedTuple):
+    """Why a piece of work is wanted: `read()` gave `value` when a page asked for it."""
+
+    read: Callable[[], Hashable]
+    value: Hashable
+
+
+@dataclass
+class Connection:
+    """The Streamlit session that shows a visit. A reload brings a new one."""
+
+    session: str
+    last_seen: float = field(default_factory=time.monotonic)
+
+    def is_open(self) -> bool:
+        return internals.is_connected(self.session)
+
+
+@dataclass(eq=False)
+class Visit:
+    connection: Connection
+    jobs: SessionJobs
+    token: str = field(default_factory=secrets.token_urlsafe)
+    """The secret that brings the visit back. Only the tab's own storage holds it, never a link."""
+    source: str = FIRST_SAMPLE
+    """The data in use: a sample's key, or the `source` of an upload, which may not be here."""
+    specs: dict[str, Spec] = field(default_factory=dict)
+    """The choices, by source."""
+    from_link: set[str] = field(default_factory=set)
+    """The names of the choices that stand as a link gave them."""
+    address: dict[str, str] | None = None
+    """What the address bar was last given. None until it has been read."""
+    upload: Upload | None = None
+    held_bytes: int = 0
+    needs: dict[str, dict[Hashable, Need]] = field(default_factory=dict)
+    """By page, the keys of the work that it asked for."""
+    cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+
+
+VISITS: dict[str, Visit] = {}
+"""By token."""
+
+
+def current() -> Visit:
+    if "visit" not in st.session_state:
+        connection = Connection(internals.session_id())
+        new = st.session_state["visit"] = Visit(connection, SessionJobs(connection.is_open))
+        VISITS[new.token] = new
+    return st.session_state["visit"]
+
+
+def resume(token: str) -> None:
+    """Carry on with the visit that this tab had before it was reloaded, if that has not ended."""
+    new, earlier = current(), VISITS.get(token)
+    if earlier is None or earlier is new:
+        return
+    if earlier.connection.is_open():  # a duplicated tab: it gets the file, and goes its own way
+        new.upload, new.held_bytes, new.specs = earlier.upload, earlier.held_bytes, earlier.specs | new.specs
+        return
+    # The visit that was begun in the meantime takes the closed session, and ends with it.
+    earlier.connection.session, new.connection.session = new.connection.session, earlier.connection.session
+    new.jobs.keep_only(())
+    new.cache.clear()
+    if earlier.address != new.address:
+        earlier.address = None
+    st.session_state["visit"] = earlier
+
+
+def end_absent(now: float) -> None:
+    """End the visits whose tabs have been gone too long, and give their memory back. Call it on the event loop."""
+    count = len(VISITS)
+    for each in list(VISITS.values()):
+        connection = each.connection
+        if connection.is_open():
+            connection.last_seen = now
+        elif now - connection.last_seen > RECONNECT_SECONDS:
+            internals.close_session(connection.session)
+        if now - connection.last_seen > 60 * KEPT_MINUTES:
+            del VISITS[each.token]
+            each.jobs.close()
+            each.cache.clear()
+            each.upload = None
+    if len(VISITS) < count:
+        gc.collect()
+        pa.default_memory_pool().release_unused()
