@@ -67,6 +67,8 @@ class Spec:
     seed : int
     metric : str, optional
         The metric to report. By default, the one that suits the problem.
+    interval : str, optional
+        As for `evaluate`.
     decision : mapping
         Keywords of `decide`.
     pages : mapping
@@ -86,6 +88,7 @@ class Spec:
     models: Sequence[Any] = ()
     seed: int = 0
     metric: str | None = None
+    interval: str | None = None
     decision: Mapping[str, Any] = field(default_factory=Choices)
     pages: Mapping[str, Any] = field(default_factory=Choices)
 
@@ -100,6 +103,7 @@ class Spec:
         _check("technique", self.technique, Technique | None, "one of cvcore.techniques")
         _check("seed", self.seed, int | np.integer, "a whole number")
         _check("metric", self.metric, str | None, "the name of a metric")
+        _check("interval", self.interval, str | None, "the name of a kind of interval")
         object.__setattr__(self, "models", tuple(as_learners(self.models)))
 
     @classmethod

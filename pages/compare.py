@@ -9,11 +9,12 @@ from pages.shared.widgets.controls import pick
 
 views = {"models": "Models"} | {key: study.title for key, study in STUDIES.items()}
 look: dict = {"width": 240} if viewport.is_narrow() else {"widget": st.segmented_control, "wrap": True, "size": "large"}
-with st.container(horizontal=True, vertical_alignment="bottom"):
+with (bar := st.container(horizontal=True, vertical_alignment="bottom")):
     view = pick("Question", "compare.view", views, **look)
-    metric = metric_list.draw()
 
 if view == "models":
     models.draw()
 else:
-    studies.draw(view, metric)
+    studies.draw(view)
+with bar:  # last, since the default metric is known only with the result
+    metric_list.draw()

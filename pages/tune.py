@@ -21,7 +21,7 @@ if not model.family.search:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     way = pick("How to tune", "tune.way", WAYS, widget=st.segmented_control, size="large")
-    metric = metric_list.draw()
+    metric = metric_list.draw(session.search_metric())
 
 if way == "steps":
     steps.draw(model)

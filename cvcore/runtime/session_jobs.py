@@ -105,6 +105,11 @@ class SessionJobs:
                 self.requests[key] = Request(work, seconds, self._owner, self._present)
             return self.requests[key]
 
+    def value(self, key: Hashable) -> Any:
+        """Return the value of work that is done and still wanted, or None. Nothing is started."""
+        request = self.requests.get(key)
+        return request.job.value if request else None
+
     def keep_only(self, keys: Collection[Hashable]) -> None:
         """Stop all other work. Whatever is done is cached for as long as there is room."""
         with self._lock:

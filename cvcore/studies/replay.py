@@ -38,7 +38,7 @@ def run(spec: Spec, table: Table | pd.DataFrame | Source) -> Result:
     """
     check_made_by("result.spec or Spec.from_json", Spec, spec)
     problem = problem_for(spec, table_for(spec, table))
-    return evaluate(problem, spec.models or None, spec.technique, spec.seed)
+    return evaluate(problem, spec.models or None, spec.technique, spec.seed, interval=spec.interval)
 
 
 def table_for(spec: Spec, source: Table | pd.DataFrame | Source) -> Table:

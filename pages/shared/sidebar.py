@@ -10,6 +10,7 @@ from cvcore import InputError, Problem
 from cvcore.evaluation.evaluate import SEED
 from cvcore.models import MODELS, models_for
 from cvcore.samples import SAMPLES
+from cvcore.scoring import INTERVALS
 from cvcore.settings import Setting
 from cvcore.techniques import TECHNIQUES, Technique
 from cvcore.words import counted, quoted
@@ -138,6 +139,7 @@ def _technique(problem: Problem) -> None:
         for name in names[1:]:
             _technique_control(chosen, name)
         control("seed", SEED)
+        pick("95% interval", "interval", INTERVALS, help="How the range around each score is worked out.")
 
     folded("Pros, cons and settings", "technique options", options, type="compact")
     if chosen != best:

@@ -43,7 +43,7 @@ def comparison() -> ModelComparison | None:
     merged = replace(base, runs=runs | dict(base.runs))
     return cache.latest(
         "comparison",
-        (results.folds_key(), learners, metric),
+        (base, learners, metric),
         lambda: cvcore.compare_models(cvcore.with_models(merged, learners), metric),
     )
 

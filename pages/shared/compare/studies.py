@@ -10,7 +10,7 @@ import streamlit as st
 from cvcore.charts import studies as charts
 from cvcore.studies import curve, importance, permutation, scope, sweep, technique_comparison
 from cvcore.words import counted
-from pages.shared.state import cache, results, work
+from pages.shared.state import cache, results, session, work
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import pick
 
@@ -93,8 +93,8 @@ def _options(view: str) -> dict[str, int]:
     return {study.option: pick(study.option.capitalize(), f"compare.{view}", amounts, study.amounts[1], width=110)}
 
 
-def draw(view: str, metric: str) -> None:
-    study, result = STUDIES[view], results.current()
+def draw(view: str) -> None:
+    study, result, metric = STUDIES[view], results.current(), session.metric()
     top = st.container()
     with st.container(horizontal=not viewport.is_narrow(), vertical_alignment="bottom"):
         options = _options(view)

@@ -15,13 +15,13 @@ from pages.shared.state import cache, notices, visit
 
 PROBLEM = tuple(inspect.signature(define_problem).parameters)[1:]
 """Kept in `Spec.problem`."""
-FIELDS = ("reading", "seed", "metric", "decision")
+FIELDS = ("reading", "seed", "metric", "interval", "decision")
 """Kept in the field of the same name."""
 SUBSAMPLE = "subsample"
 """A number of rows."""
 # Any other name is one of these, alone or followed by a dot and anything. It is kept in `Spec.pages`.
 FOR_ONE_TABLE = ("technique", "fold", "validate", "compare", "tune", "predict", "report")
-FOR_ALL_TABLES = ("model", "seed", "board", "lesson", "image_format")
+FOR_ALL_TABLES = ("model", "seed", "interval", "board", "lesson", "image_format")
 
 
 def is_known(name: str) -> bool:

@@ -1,6 +1,7 @@
 """The evaluations that pages share."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,9 +9,11 @@ import streamlit as st
 import cvcore
 from cvcore import Problem, Result
 from cvcore.analysis.partial_scores import PartialScores
+from cvcore.cache import cached
 from cvcore.charts.partial_scores import MOST_FOLDS, partial_scores_chart
 from cvcore.engine.finished_folds import FinishedFolds
 from cvcore.models import Learner
+from cvcore.scoring import INTERVALS
 from cvcore.studies.cost import estimate
 from cvcore.studies.subsample import subsample_note
 from pages.shared.state import cache, choices, session, work
@@ -19,7 +22,7 @@ from pages.shared.widgets import figures, text
 
 def key() -> Hashable:
     """Return a value that differs whenever `current` would."""
-    return session.part("technique", "models")
+    return session.part("technique", "models", "interval")
 
 
 def folds_key() -> Hashable:
@@ -44,15 +47,26 @@ def evaluation(
     a model that is fitted beside others does not show its folds as they finish.
     """
     arguments = session.problem(), learner, session.technique(), session.seed()
-    return work.obtain(
-        "result",
-        (folds_key(), learner),
+    found = work.obtain(
+        *session.evaluation_key(learner),
         lambda: cvcore.with_models(beside, learner) if beside else cvcore.evaluate(*arguments),
         label=label,
         seconds=lambda: estimate(*arguments),
         preview=None if beside else partial(_show_finished_folds, learner),
         needs=lambda: (folds_key(), learner in wanted()),
     )
+    return None if found is None else with_chosen_interval(found)
+
+
+def with_chosen_interval(result: Result) -> Result:
+    """The kind of interval needs no refit, so it is no part of any work's key."""
+    interval = session.interval() or next(iter(INTERVALS))
+    return result if result.interval == interval else _with_interval(result, interval)
+
+
+@cached
+def _with_interval(result: Result, interval: str) -> Result:
+    return replace(result, interval=interval)
 
 
 def _show_finished_folds(learner: Learner, finished: Sequence[FinishedFolds]) -> None:

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from cvcore import InputError, Model, Problem, Spec, Table, Tuned
+from cvcore import InputError, Model, Problem, Spec, Table, Tuned, lead_metric
 from cvcore.evaluation.evaluate import SEED
 from cvcore.models import MODELS, Learner, models_for
 from cvcore.problem import merged_overrides
 from cvcore.samples import SAMPLES
-from cvcore.scoring import metrics_for
+from cvcore.scoring import INTERVALS, metrics_for
 from cvcore.settings import Setting
 from cvcore.studies.cost import LEAST_ROWS
 from cvcore.studies.replay import problem_for
@@ -29,12 +29,17 @@ TUNED = "tune.inside"
 def spec() -> Spec:
     """Return every choice, with what was left open filled in: `cvcore.run` gives the screen's result from it."""
     chosen = choices.spec()
-    return replace(part("technique", "models", "metric")[1], decision=chosen.decision, pages=chosen.pages)
+    return replace(part("technique", "models", "metric", "interval")[1], decision=chosen.decision, pages=chosen.pages)
 
 
 def part(*names: str) -> tuple[Hashable, Spec]:
     """Return the key of work that depends on the table, problem and seed, and on these further fields of the Spec."""
-    further: dict[str, Callable[[], Any]] = {"technique": technique, "models": learner, "metric": metric}
+    further: dict[str, Callable[[], Any]] = {
+        "technique": technique,
+        "models": learner,
+        "metric": chosen_metric,
+        "interval": interval,
+    }
     found = problem()
     base = cache.latest("problem's spec", found, lambda: Spec.of_problem(found))
     return found.table.digest, replace(base, seed=seed(), **{name: further[name]() for name in names})
@@ -151,9 +156,35 @@ def seed() -> int:
     return value_of("seed", SEED)
 
 
+def interval() -> str | None:
+    """None is the default kind."""
+    chosen = choices.get("interval", None, list(INTERVALS).__contains__)
+    return None if chosen == next(iter(INTERVALS)) else chosen
+
+
+def metrics() -> list[str]:
+    return metrics_for(problem().task, forward=technique().respects == "time")
+
+
+def chosen_metric() -> str | None:
+    return choices.get("metric", None, metrics().__contains__)
+
+
+def search_metric() -> str:
+    """Return the metric to tune by. It cannot wait for a result, as `metric` does."""
+    return chosen_metric() or lead_metric(problem())
+
+
 def metric() -> str:
-    keys = metrics_for(problem().task)
-    return choices.get("metric", keys[0], keys.__contains__)
+    """Return the metric to report. Its default can depend on the sidebar's result, so ask for that first."""
+    if chosen_metric() or is_tuned():
+        return search_metric()
+    return lead_metric(visit.current().jobs.value(evaluation_key(model())) or problem())
+
+
+def evaluation_key(evaluated: Learner) -> tuple[str, Hashable]:
+    """Return the kind and key of the work that evaluates a model on the sidebar's folds."""
+    return "result", (part("technique"), evaluated)
 
 
 def model_key() -> str:
@@ -181,7 +212,7 @@ def is_tuned() -> bool:
 
 def tuned() -> Tuned:
     """Return the sidebar's model with the values to try, whether or not the sidebar tunes it."""
-    return space.tuned(model(), metric())
+    return space.tuned(model(), search_metric())
 
 
 def learner() -> Learner:

@@ -80,8 +80,7 @@ def obtain(
 
 def finished(kind: str, key: Hashable) -> Any:
     """Return the value of work that is done and still wanted, or None. Nothing is started."""
-    request = visit.current().jobs.requests.get((kind, key))
-    return request.job.value if request else None
+    return visit.current().jobs.value((kind, key))
 
 
 def is_waiting() -> bool:

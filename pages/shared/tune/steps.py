@@ -15,7 +15,7 @@ from cvcore.tuning.holdout import SHARE_ASIDE, aside_in_words
 from cvcore.tuning.tune import Tuning, tune_fits
 from cvcore.words import counted
 from pages.shared.internals import Container
-from pages.shared.state import cache, choices, session, work
+from pages.shared.state import cache, choices, results, session, work
 from pages.shared.tune import keep, looks, space
 from pages.shared.widgets import figures, text
 from pages.shared.widgets.controls import pick
@@ -89,7 +89,8 @@ def _chosen(tuning: Tuning) -> Tunable:
 def _tested(tuning: Tuning) -> Result | None:
     chosen = _chosen(tuning)
     key = _holdout_key(), chosen
-    return work.obtain("retrained", key, lambda: tuning.test(chosen), label="Retraining", needs=_search_key)
+    tested = work.obtain("retrained", key, lambda: tuning.test(chosen), label="Retraining", needs=_search_key)
+    return None if tested is None else results.with_chosen_interval(tested)
 
 
 def _score_name(tuning: Tuning) -> object:

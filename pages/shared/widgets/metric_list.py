@@ -3,18 +3,20 @@
 import streamlit as st
 
 from cvcore import Problem
-from cvcore.scoring import METRICS, metrics_for
+from cvcore.scoring import METRICS
 from pages.shared.state import choices, session
-from pages.shared.widgets.controls import pick
+from pages.shared.widgets.controls import select
 
 _DRAWN = "metric list drawn"
 
 
-def draw() -> str:
-    """Return the metric in use."""
+def draw(in_use: str | None = None) -> str:
+    """Return the metric in use: by default, `session.metric()`."""
     st.session_state[_DRAWN] = True
-    titles = {key: METRICS[key].title for key in metrics_for(session.problem().task)}
-    return pick("Metric", "metric", titles, session.metric(), help=METRICS[session.metric()].about, width=180)
+    key = in_use or session.metric()
+    titles = {each: METRICS[each].title for each in session.metrics()}
+    select("Metric", "metric", titles, key, help=METRICS[key].about, width=180)
+    return key
 
 
 def begin_page() -> None:
