@@ -14,7 +14,7 @@ from cvcore.tables.layout.names import unique_names
 from cvcore.tables.options import Options, check_column_names, checked_options
 from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
-from cvcore.tables.types.columns import ZONE_NOTE, finite, type_columns
+from cvcore.tables.types.columns import Typed, finite, type_columns
 from cvcore.tables.types.conventions import Conventions
 from cvcore.tables.types.numbers import EXACT_LIMIT
 
@@ -34,16 +34,18 @@ def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[st
     if not frame.index.is_unique or isinstance(frame.index, pd.MultiIndex):
         frame = frame.reset_index(drop=True)
         remarks.append(Remark("The index did not give each row one label of its own, so rows are numbered from 0."))
-    changed = _changed_columns(frame, options, remarks)
+    typed = _changed_columns(frame, options)
+    changed = typed.values
     label_types = {
         name: kind for name in changed if not options.for_column(name).types and (kind := _label_type(frame[name]))
     }
     if changed:
         columns = {name: changed.get(name, column.array) for name, column in frame.items()}
         frame = pd.DataFrame(columns, index=frame.index)
-    notes = tuple(remark.message for remark in gathered(remarks))
+    notes = tuple(remark.message for remark in gathered([*remarks, *typed.remarks]))
     origin, overrides = _fingerprint(frame) + repr(label_types).encode(), {"types": types} if types else {}
-    return Table(frame, name, origin, notes, overrides=overrides, label_types=label_types)
+    origin += b"".join(offsets.tobytes() for offsets in typed.utc_offsets.values())
+    return Table(frame, name, origin, notes, overrides=overrides, label_types=label_types, rules=typed.rules, utc_offsets=typed.utc_offsets)
 
 
 def _label_type(column: pd.Series) -> type | None:
@@ -57,11 +59,12 @@ def _label_type(column: pd.Series) -> type | None:
     return int if whole else None
 
 
-def _changed_columns(frame: pd.DataFrame, options: Options, remarks: list[Remark]) -> dict[str, Any]:
-    """New values for the columns that do not yet fit a Table."""
+def _changed_columns(frame: pd.DataFrame, options: Options) -> Typed:
+    """Return new values for the columns that do not yet fit a Table."""
     floats = frame.select_dtypes("float64")
     infinite = set(floats.columns[np.isinf(floats.to_numpy(float)).any(axis=0)])
     changed, cells, categories = {}, {}, set()
+    remarks: list[Remark] = []
     for name, kind in frame.dtypes.items():
         fits = isinstance(kind, np.dtype) and (kind in (np.int64, np.float64, bool) or kind.kind == "M")
         wanted = options.for_column(name).types
@@ -69,6 +72,9 @@ def _changed_columns(frame: pd.DataFrame, options: Options, remarks: list[Remark
             continue
         said: list[Remark] = []
         column = frame[name].infer_objects()
+        if (column.dtype.kind == "m" or isinstance(column.dtype, pd.DatetimeTZDtype)) and wanted != "category":
+            cells[name] = pa.chunked_array(pa.array(column))
+            continue
         values = None if wanted else _typed_values(column, said)
         remarks.extend(replace(remark, columns=(name,)) for remark in said)
         if values is not None:
@@ -79,9 +85,8 @@ def _changed_columns(frame: pd.DataFrame, options: Options, remarks: list[Remark
         # pandas reads digits as numbers, so a column of them that is text was made text on purpose.
         if column.dtype == "str" and column.head(100).str.isdigit().all() and column.str.isdigit().all():
             categories.add(name)
-    typed, said = type_columns(cells, np.arange(len(frame)), options, Conventions(), frozenset(categories))
-    remarks.extend(said)
-    return changed | typed
+    typed = type_columns(cells, np.arange(len(frame)), options, Conventions(), frozenset(categories))
+    return replace(typed, values=changed | typed.values, remarks=remarks + typed.remarks)
 
 
 def _typed_values(column: pd.Series, remarks: list[Remark]) -> Any:
@@ -93,12 +98,7 @@ def _typed_values(column: pd.Series, remarks: list[Remark]) -> Any:
     if isinstance(kind, pd.PeriodDtype):
         return column.dt.to_timestamp().to_numpy()
     if kind.kind == "M":
-        dates = pd.DatetimeIndex(column)
-        remarks.extend([ZONE_NOTE] if dates.tz else [])
-        return (dates.tz_convert(None) if dates.tz else dates).to_numpy()
-    if kind.kind == "m":
-        remarks.append(Remark("read lengths of time as seconds."))
-        return column.dt.total_seconds().to_numpy(float, na_value=np.nan)
+        return pd.DatetimeIndex(column).to_numpy()
     if types.is_bool_dtype(kind):
         return None if column.hasnans else column.to_numpy(bool)
     if types.is_integer_dtype(kind):

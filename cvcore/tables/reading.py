@@ -54,14 +54,14 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
     check_column_names(options, list(body.columns))
     conventions = grid.conventions or Conventions.of(body.columns.values(), grid.reading.separator)
     categories = frozenset(n for n, place in zip(body.columns, body.places, strict=True) if place in grid.categories)
-    values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
-    totals, about_totals = find_totals(body.columns, values, body.rows, options.totals_row)
+    typed = type_columns(body.columns, body.rows, options, conventions, categories)
+    totals, about_totals = find_totals(body.columns, typed.values, body.rows, options.totals_row)
     if len(totals):
         body = body.without(totals)
-        values, about_columns = type_columns(body.columns, body.rows, options, conventions, categories)
+        typed = type_columns(body.columns, body.rows, options, conventions, categories)
 
     comma = [Remark("Read numbers with a decimal comma.")] * (conventions.decimal == "," and not options.decimal)
-    remarks = gathered([*body.remarks, *comma, *about_totals, *about_columns])
+    remarks = gathered([*body.remarks, *comma, *about_totals, *typed.remarks])
     reading = replace(
         grid.reading,
         header_row=body.header_row,
@@ -70,7 +70,7 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
         date_order=next((str(remark.chosen) for remark in remarks if remark.option == "date_order"), None),
     )
     return Table(
-        frame=pd.DataFrame(values, copy=len(values) > _MOST_LOOSE_COLUMNS),
+        frame=pd.DataFrame(typed.values, copy=len(typed.values) > _MOST_LOOSE_COLUMNS),
         name=name or _name_of(source),
         origin=content,
         notes=tuple(remark.message for remark in remarks),
@@ -78,6 +78,8 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
         reading=reading,
         overrides=overrides,
         find_recipe=partial(find_recipe, int(body.rows[0]), body.places),
+        rules=typed.rules,
+        utc_offsets=typed.utc_offsets,
         file_rows=body.rows,
     )
 

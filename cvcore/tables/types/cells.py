@@ -1,5 +1,6 @@
 """What a single cell's text can mean, and the distinct cells of a column."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Callable
@@ -62,6 +63,26 @@ def _composed(cell: str) -> str:
     return unicodedata.normalize("NFC", cell).replace("\u00a0", " ")
 
 
+def folded(label: str) -> str:
+    """Return what the spellings of one label have in common: no case, spare spaces or final stop."""
+    if re.search("[！-～]", label):
+        label = unicodedata.normalize("NFKC", label)
+    return " ".join(label.casefold().split()).removesuffix(".")
+
+
+def cell_text(cell: object) -> str:
+    """Return a typed cell, such as a workbook's, as text that can be read in only one way."""
+    if isinstance(cell, float):
+        text = repr(float(cell)).removesuffix(".0")
+        return text + "0" if text[-4:-3] == "." and 1 <= abs(cell) < 1000 else text  # 1.2340 is never a thousand
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ")
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return str(cell)
+
+
 def rewritten(cells: pa.Array, where: pa.Array, change: Callable[[str], str]) -> pa.Array:
     if not where.true_count:
         return cells
@@ -111,11 +132,11 @@ MONTHS = {
 MONTH_NAME = "|".join(sorted(MONTHS, key=len, reverse=True))
 _NUMBER = r"(?:\d+|\d{1,3}(?:[.,'’ \u00a0\u202f]\d\d\d?)*[.,'’ \u00a0\u202f]\d{3})(?:[.,]\d*)?|[.,]\d+"
 _CLOCK = r"\d\d?[:.]\d\d[\d:.]*\s?(?:[ap]m|z|utc|gmt)?(?:[-+][\d:]+)?"
-_DAY = (
+_ANY_DAY = (
     rf"\d+[-/.]\d+[-/.]\d+|\d{{4}}[-/]\d\d"
     rf"|(?:\w+,\s)?(?:\d+\w?\w?[-/\s.]*)?(?:{MONTH_NAME})[-/\s.,]*\d+(?:\w?\w?[-/,\s]+\d+)?"
 )
-_DATE = re.compile(rf"(?!(?:{_NUMBER})$)(?:{_DAY})(?:[T,\s]+{_CLOCK})?|\d{{8}}T\d{{6}}Z?", re.IGNORECASE)
+_DATE = re.compile(rf"(?!(?:{_NUMBER})$)(?:{_ANY_DAY})(?:[T,\s]+{_CLOCK})?|\d{{8}}T\d{{6}}Z?", re.IGNORECASE)
 _VALUE = re.compile(
     rf"'?[-+−–(]?(?:{CURRENCY}\s?|%)?[-−(]?(?:{_NUMBER})(?:(?:e[-+]?|d[-+])\d+)?[-)]?\s?(?:%|{CURRENCY})?\)?"
     rf"|{_DATE.pattern}|{_CLOCK}|[-+]?inf(?:inity)?|true|false|{ACCOUNTING_ZERO}",

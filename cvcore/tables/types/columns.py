@@ -4,12 +4,13 @@ import os
 import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cvcore.errors import InputError
 from cvcore.tables.options import Options
@@ -18,14 +19,31 @@ from cvcore.tables.types import dates
 from cvcore.tables.types.cells import MISSING_VALUE, Distinct, among, looks_like_value, matching
 from cvcore.tables.types.conventions import Conventions, choose_mark, choose_order
 from cvcore.tables.types.labels import MOST_LABELS, read_labels
-from cvcore.tables.types.missing_codes import without_stand_ins
+from cvcore.tables.types.missing_codes import find_missing_codes
 from cvcore.tables.types.numbers import Numerals, narrowed
 from cvcore.tables.types.plain import is_exact, plain_dates, plain_numbers
+from cvcore.tables.types.century import choose_last_year
+from cvcore.tables.types.durations import might_be_durations, seconds_of
+from cvcore.tables.types.rules import KIND_OF_DTYPE, Rule
 from cvcore.words import counted, listed, quoted
 
+_ZONE_NOTE = Remark("kept times with a time zone in their local time.")
+_DURATION_NOTE = Remark("read lengths of time as seconds.")
 _THREADS_FROM_ROWS = 50_000
 _CODE = r"[A-Z]+-?\d+|\d+-?[A-Z]+"
 _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha|dt)(?![a-z])|(?<=[a-z])(?-i:Date)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Typed:
+    """Typed columns, by name."""
+
+    values: dict[str, Any]
+    rules: dict[str, Rule]
+    """What was decided, in the form that reads new rows in the same way."""
+    utc_offsets: dict[str, np.ndarray]
+    """For times written with more than one offset from UTC: each row's, in seconds."""
+    remarks: list[Remark]
 
 
 def type_columns(
@@ -34,20 +52,23 @@ def type_columns(
     options: Options,
     conventions: Conventions,
     categories: frozenset[str] = frozenset(),
-) -> tuple[dict[str, Any], list[Remark]]:
-    """Each column's values, and what there is to say about them. `rows` places the cells in the file."""
+) -> Typed:
+    """Return the columns typed. `rows` places the cells in the file, and `categories` are declared by it."""
+    typings = [_Typing(name, rows, options.for_column(name), conventions, name in categories) for name in columns]
 
-    def run(name: str) -> tuple[Any, list[Remark]]:
-        typing = _Typing(name, rows, options.for_column(name), conventions, name in categories, [])
-        values = typing.values(columns[name])
-        if isinstance(values, np.ndarray):  # Arrow lends its memory read-only
-            values = np.require(values, requirements="W")
-        return values, [replace(remark, columns=(name,)) for remark in typing.remarks]
+    def run(typing: _Typing) -> Any:
+        values = typing.values(columns[typing.name])
+        # Arrow lends its memory read-only.
+        return np.require(values, requirements="W") if isinstance(values, np.ndarray) else values
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list((pool.map if len(rows) >= _THREADS_FROM_ROWS else map)(run, columns))
-    values = {name: result[0] for name, result in zip(columns, results, strict=True)}
-    return values, [remark for _, remarks in results for remark in remarks]
+        values = list((pool.map if len(rows) >= _THREADS_FROM_ROWS else map)(run, typings))
+    return Typed(
+        dict(zip(columns, values, strict=True)),
+        {typing.name: Rule(**typing.decided) for typing in typings},
+        {typing.name: typing.utc_offsets for typing in typings if typing.utc_offsets is not None},
+        [replace(remark, columns=(typing.name,)) for typing in typings for remark in typing.remarks],
+    )
 
 
 def finite(values: np.ndarray, remarks: list[Remark]) -> np.ndarray:
@@ -65,41 +86,59 @@ def _is_free_text(column: pa.ChunkedArray) -> bool:
     first = Distinct.of(column[: 2 * MOST_LABELS]).cells
     sample = first[::50]
     values = Numerals.of(sample).valid | ~np.isnat(np.fmin(*map(dates.DateParts.of(sample).values, ("day", "month"))))
-    return len(first) > MOST_LABELS and (values | ~np.isnan(dates.hours_of(sample))).mean() < 0.05
+    values |= ~np.isnan(np.fmin(dates.hours_of(sample), seconds_of(sample)))
+    return len(first) > MOST_LABELS and values.mean() < 0.05
 
 
-ZONE_NOTE = Remark("converted times with a time zone to UTC.")
-
-
-@dataclass(frozen=True)
+@dataclass
 class _Typing:
     name: str
     rows: np.ndarray
     options: Options
     conventions: Conventions
     declared_category: bool
-    remarks: list[Remark]
+    remarks: list[Remark] = field(default_factory=list)
+    decided: dict[str, Any] = field(default_factory=dict)
+    """The fields of the column's `Rule`."""
+    utc_offsets: np.ndarray | None = None
 
     def values(self, column: pa.ChunkedArray) -> Any:
-        wanted = self.options.types
+        wanted, told = self.options.types, self.options.decimal
+        mark, missing = told or self.conventions.decimal or ".", tuple(self.options.missing or ())
+        self.decided = {"kind": "number", "decimal": mark, "strict": told is not None, "missing": missing}
         if pa.types.is_timestamp(column.type) and wanted in (None, "date"):
-            self.remarks.extend([ZONE_NOTE] if column.type.tz else [])
-            return column.to_numpy().astype("datetime64[us]")
-        if (
-            column.type == pa.string()
-            or pa.types.is_timestamp(column.type)
-            or wanted == "category"
-            or not is_exact(column)
-        ):
-            values = self._from_text(column.cast(pa.string()))
-        else:
-            values = column.to_numpy()
-        if not isinstance(values, np.ndarray) or values.dtype.kind not in "if":
+            return self._local_times(column)
+        if pa.types.is_duration(column.type):
+            self.remarks.append(_DURATION_NOTE)
+            self.decided["kind"] = "seconds"
+            column = pa.chunked_array([pa.array(column.to_pandas().dt.total_seconds())])
+        as_text = column.type == pa.string() or pa.types.is_timestamp(column.type) or wanted == "category"
+        values = self._from_text(column.cast(pa.string())) if as_text or not is_exact(column) else column.to_numpy()
+        if not isinstance(values, np.ndarray):
             return values
-        values = without_stand_ins(finite(values, self.remarks), self.options.missing, self.remarks)
+        if values.dtype.kind not in "if":
+            self.decided["kind"] = KIND_OF_DTYPE.get(values.dtype.kind, "label")
+            return values
+        values = finite(values, self.remarks)
+        if codes := find_missing_codes(values, self.options.missing, self.remarks):
+            values = np.where(np.isin(values, codes), np.nan, values)
+            self.decided["missing"] = missing or codes
         if wanted == "date" or (wanted is None and _DATE_NAME.search(self.name)):
             values = self._dates_from_numbers(values)
         return narrowed(values) if values.dtype.kind == "f" else values
+
+    def _local_times(self, column: pa.ChunkedArray) -> np.ndarray:
+        self.decided |= {"kind": "date", "zone": column.type.tz}
+        times = column.to_numpy().astype("datetime64[us]")
+        if not column.type.tz:
+            return times
+        local = pc.local_timestamp(column).to_numpy().astype("datetime64[us]")
+        self.remarks.append(_ZONE_NOTE)
+        self._keep_offsets((local - times) / np.timedelta64(1, "s"))
+        return local
+
+    def _keep_offsets(self, offsets: np.ndarray) -> None:
+        self.utc_offsets = np.nan_to_num(offsets) if np.fmin.reduce(offsets) < np.fmax.reduce(offsets) else None
 
     def _from_text(self, column: pa.ChunkedArray) -> Any:
         wanted = self.options.types
@@ -125,7 +164,9 @@ class _Typing:
 
     def _labels(self, distinct: Distinct) -> Any:
         na_means_missing = self.conventions.na_means_missing
-        return read_labels(distinct, self.options, na_means_missing, self.remarks, self.declared_category)
+        labels, rule = read_labels(distinct, self.options, na_means_missing, self.remarks, self.declared_category)
+        self.decided = dict(vars(rule))
+        return labels
 
     def _interpret(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
         """A number or a date for each distinct cell, or None if the column is text."""
@@ -133,16 +174,25 @@ class _Typing:
         present = np.flatnonzero(~missing)
         sample = distinct.cells.take(present[:: max(1, len(present) // 100)]).to_pylist()
         if wanted == "number" and sample and all(cell.lower() in ("true", "false") for cell in sample):
+            self.decided["kind"] = "boolean"
             return np.where(missing, np.nan, matching(distinct.cells, "(?i)true"))
         if wanted or sum(bool(re.search(r"\d", cell)) and len(cell) < 60 for cell in sample) >= len(sample) / 3:
             numeric = wanted or any(looks_like_value(cell) or cell[:1].isdigit() for cell in sample)
             values = self._numbers(distinct, missing) if numeric and wanted != "date" else None
             if values is None and wanted != "number" and any(map(dates.might_be_date, sample)):
                 values = None if dates.are_seasons(sample) else self._dates(distinct, missing)
-            if values is None and wanted != "date" and any(":" in cell[:4] for cell in sample):
-                said = [Remark("read times as numbers, so that 8:15 is 8.25.")]
-                values = self._accepted("number", dates.hours_of(distinct.cells), distinct, missing, said)
+            if values is None and wanted != "date":
+                values = self._lengths_of_time(distinct, missing, sample)
             return values
+        return None
+
+    def _lengths_of_time(self, distinct: Distinct, missing: np.ndarray, sample: list[str]) -> np.ndarray | None:
+        if might_be_durations(sample):
+            seconds = seconds_of(distinct.cells)
+            return self._accepted("number", seconds, distinct, missing, [_DURATION_NOTE], kind="seconds")
+        if any(":" in cell[:4] for cell in sample):
+            said = [Remark("read times as numbers, so that 8:15 is 8.25.")]
+            return self._accepted("number", dates.hours_of(distinct.cells), distinct, missing, said, kind="hours")
         return None
 
     def _numbers(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
@@ -159,21 +209,33 @@ class _Typing:
         if numerals.symbols:
             mixed = " They are mixed, and were not converted." if len(numerals.symbols) > 1 else ""
             said.append(Remark(f"read as numbers, without the {listed(map(quoted, numerals.symbols))}.{mixed}"))
-        return self._accepted("number", values, distinct, missing, said)
+        if numerals.evident_mark() or numerals.two_readings().any():
+            self.decided["decimal"] = mark
+        return self._accepted("number", values, distinct, missing, said, unit=numerals.unit)
 
     def _dates(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
         parts = dates.DateParts.of(distinct.cells)
-        said = [ZONE_NOTE] if parts.zoned else []
-        values = parts.values(choose_order(parts, self.options.date_order, self.conventions, said))
-        if parts.has_short_years:
-            first = 1900 + dates.CENTURY_PIVOT
-            said.append(Remark(f"read two-digit years as {first} to {first + 99}."))
-        return self._accepted("date", np.where(missing, dates.NO_DATE, values), distinct, missing, said)
+        said = [_ZONE_NOTE] if parts.zoned else []
+        order = choose_order(parts, self.options.date_order, self.conventions, said)
+        short_years = parts.short_years(order)
+        last_year = choose_last_year(short_years, self.name) if len(short_years) else dates.LAST_YEAR
+        if len(short_years):
+            years = last_year - (last_year - short_years) % 100
+            said.append(Remark(f"read two-digit years as {years.min():.0f} to {years.max():.0f}."))
+        values = np.where(missing, dates.NO_DATE, parts.values(order, last_year))
+        decided = {"date_order": order if parts.open_order.any() else self.options.date_order, "last_year": last_year}
+        accepted = self._accepted("date", values, distinct, missing, said, **decided)
+        if accepted is not None and parts.zoned:
+            self._keep_offsets(parts.utc_offsets[distinct.positions])
+        return accepted
 
     def _accepted(
-        self, kind: str, values: np.ndarray, distinct: Distinct, missing: np.ndarray, said: list[Remark]
+        self, kind: str, values: np.ndarray, distinct: Distinct, missing: np.ndarray, said: list[Remark], /, **rule: Any
     ) -> np.ndarray | None:
-        """`values`, if the cells that could not be read are few enough to be slips and not categories."""
+        """Return `values`, if the cells that could not be read are few enough to be slips and not categories.
+
+        Only then do the remarks `said` and the fields of the `rule` count.
+        """
         read = ~pd.isna(values)
         stray = ~read & ~missing
         good, bad = int(distinct.counts[read].sum()), int(distinct.counts[stray].sum())
@@ -189,6 +251,7 @@ class _Typing:
         accepted = slips or self.options.types is not None
         if accepted:
             self.remarks.extend(said)
+            self.decided |= rule
         if bad and (accepted or bad <= good / (1 if kind == "date" or stray.sum() <= 3 else 4)):
             self.remarks.append(self._stray_question(kind, distinct, stray, accepted))
         return values if accepted else None
@@ -216,6 +279,7 @@ class _Typing:
             values = read(numbers.astype(float))
             if present.any() and not np.isnat(values[present]).any():
                 self.remarks.append(Remark(f"read as dates, taking the numbers for {spelling}."))
+                self.decided |= {"kind": "date", "from_numbers": True}
                 return values
         if self.options.types == "date":
             raise self._cannot_be("date", [f"{number:g}" for number in numbers[present][:3]])

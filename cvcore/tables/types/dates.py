@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from cvcore.tables.types.cells import MONTH_NAME, MONTHS, as_mask, matching
 
-CENTURY_PIVOT = 40
-"""Two-digit years below this are after 2000."""
+LAST_YEAR = 2039
+"""The latest year that two digits mean, unless their column suggests another."""
 NO_DATE = np.datetime64("NaT", "us")
 
 _FEWEST_IN_A_LOG = 8
@@ -86,18 +86,24 @@ class DateParts:
         return cls(parts, open_order, zoned)
 
     @property
-    def has_short_years(self) -> bool:
-        return bool((self.parts["year"] < 100).any())
+    def utc_offsets(self) -> np.ndarray:
+        """How many seconds each time is ahead of UTC; 0 where it does not say."""
+        return self.parts["shift"] * 3600 + np.copysign(self.parts["shift_minutes"], self.parts["shift"]) * 60
 
-    def values(self, order: str) -> np.ndarray:
-        """In UTC where a zone is given; NaT where a cell is no date in this order."""
-        year, month, day, hour, minute, second, shift, shift_minutes = (self.parts[name] for name in _PARTS)
+    def short_years(self, order: str) -> np.ndarray:
+        """Return the years that are written with two digits."""
+        years = np.where(self.open_order & (order == "year"), self.parts["day"], self.parts["year"])
+        return years[years < 100]
+
+    def values(self, order: str, last_year: int = LAST_YEAR) -> np.ndarray:
+        """Return the local times as they are written, and NaT where a cell is no date in this order."""
+        year, month, day, hour, minute, second = (self.parts[name] for name in _PARTS[:6])
         if order == "month":
             day, month = np.where(self.open_order, [month, day], [day, month])
         elif order == "year":
             day, year = np.where(self.open_order, [year, day], [day, year])
-        year = np.where(year < 100, year + np.where(year < CENTURY_PIVOT, 2000, 1900), year)
-        seconds = (hour - shift) * 3600 + (minute - np.copysign(shift_minutes, shift)) * 60 + second
+        year = np.where(year < 100, last_year - (last_year - year) % 100, year)
+        seconds = hour * 3600 + minute * 60 + second
         return _assemble(year, month, day, np.where((hour <= 24) & (minute < 60) & (second < 61), seconds, np.nan))
 
     def possible_orders(self) -> list[str]:

@@ -1,7 +1,5 @@
 """Text columns: which cells are missing, and which spellings are one label."""
 
-import re
-import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -11,7 +9,8 @@ import pyarrow.compute as pc
 
 from cvcore.tables.options import Options
 from cvcore.tables.remarks import Remark
-from cvcore.tables.types.cells import MISSING, Distinct, among, matching
+from cvcore.tables.types.cells import MISSING, Distinct, among, folded, matching
+from cvcore.tables.types.rules import Rule
 from cvcore.words import listed, quoted
 
 MOST_LABELS = 10_000
@@ -22,23 +21,31 @@ _REGIONS = frozenset(("EU", "EMEA", "APAC", "LATAM"))
 
 def read_labels(
     distinct: Distinct, options: Options, na_means_missing: bool, remarks: list[Remark], declared: bool = False
-) -> pd.api.extensions.ExtensionArray | np.ndarray:
-    """Text, or booleans if every cell is true or false. Labels that the file has `declared` change only if asked."""
+) -> tuple[pd.api.extensions.ExtensionArray | np.ndarray, Rule]:
+    """Return text, or booleans if every cell is true or false, and the rule. `declared` labels change only if asked."""
     cells = distinct.cells
     missing = among(cells, (frozenset({""}) if declared else MISSING) | {str(cell) for cell in options.missing or ()})
     if declared:
         missing |= matching(cells, "NA") & (options.na_is_label is False)
     elif _keeps_na(cells, missing, options.na_is_label, na_means_missing, remarks):
         missing &= ~matching(cells, "NA")
-    labels = pc.if_else(missing, None, cells)
+    labels = written = pc.if_else(missing, None, cells)
     if len(labels) < 20 and {(label or "true").lower() for label in labels.to_pylist()} <= {"true", "false"}:
         if not missing.any() and options.types is None:
-            return matching(cells, "(?i)true")[distinct.positions]
+            return matching(cells, "(?i)true")[distinct.positions], Rule("boolean")
         labels = pc.utf8_capitalize(labels)
     elif len(labels) <= MOST_LABELS and (options.merge_labels or not declared):
         labels = _merged(labels, distinct, options.merge_labels, remarks)
     column = distinct.column if labels.equals(distinct.written) else labels.take(distinct.positions)
-    return pd.array(column.cast(pa.large_string()), dtype="str")
+    changed = labels is not written and zip(written.to_pylist(), labels.to_pylist(), strict=True)
+    rule = Rule(
+        "label",
+        missing=(*(options.missing or ()), *["NA"] * (declared and options.na_is_label is False)),
+        merged={cell: label for cell, label in changed or () if cell != label},
+        declared=declared,
+        strict=options.merge_labels is False,
+    )
+    return pd.array(column.cast(pa.large_string()), dtype="str"), rule
 
 
 def _keeps_na(
@@ -59,12 +66,12 @@ def _keeps_na(
 def _merged(labels: pa.Array, distinct: Distinct, told: bool | None, remarks: list[Remark]) -> pa.Array:
     cells = labels.to_pylist()
     named = {cell for cell in cells if cell is not None}
-    if len(set(map(_folded, named))) == len(named):
+    if len(set(map(folded, named))) == len(named):
         return labels
     spellings: dict[str, Counter[str]] = {}
     for cell, count in zip(cells, distinct.counts.tolist(), strict=True):
         if cell is not None:
-            spellings.setdefault(_folded(cell), Counter())[cell] += count
+            spellings.setdefault(folded(cell), Counter())[cell] += count
     groups = [group for group in spellings.values() if len(group) > 1]
     mostly_unique = len(spellings) > max(50, len(distinct.column) / 2)
     if mostly_unique and told is None:
@@ -79,12 +86,6 @@ def _merged(labels: pa.Array, distinct: Distinct, told: bool | None, remarks: li
     remarks.append(Remark(text, option="merge_labels", choices=(("Merge", True), ("Keep apart", False)), chosen=merge))
     usual = {cell: group.most_common(1)[0][0] for group in groups for cell in group} if merge else {}
     return pa.array([usual.get(cell, cell) for cell in cells], pa.string())
-
-
-def _folded(label: str) -> str:
-    if re.search("[！-～]", label):
-        label = unicodedata.normalize("NFKC", label)
-    return " ".join(label.casefold().split()).removesuffix(".")
 
 
 def _differ_on_purpose(group: Counter[str]) -> bool:

@@ -15,18 +15,19 @@ _COMPANIONS = frozenset((-7, -8, -77, -88, -97, -98, -997, -998, 77, 88, 97, 98,
 _FIRST_VALUES = 1000
 
 
-def without_stand_ins(values: np.ndarray, told: Sequence[object] | None, remarks: list[Remark]) -> np.ndarray:
+def find_missing_codes(values: np.ndarray, told: Sequence[object] | None, remarks: list[Remark]) -> tuple[float, ...]:
+    """Return the numbers among `values` that are to be read as missing."""
     named = tuple(float(cell) for cell in told or () if isinstance(cell, int | float) and (values == cell).any())
     suspects = named or _suspects(values, np.fmin, _LOW) + _suspects(values, np.fmax, _HIGH)
     if not suspects:
-        return values
+        return ()
     removed = named if told is not None else tuple(end for end in suspects if _is_evident(end, suspects, values))
     asked = removed or suspects
     found, spelled = np.isin(values, asked), listed(f"{number:.10g}" for number in asked)
     text = f"read {spelled} as missing" if removed else f"kept {spelled}, which may stand for a missing value,"
     choices = (("A real value", ()), ("Missing", asked))
     remarks.append(Remark(text, option="missing", choices=choices, chosen=removed, cells=int(found.sum())))
-    return np.where(found, np.nan, values) if removed else values
+    return removed
 
 
 def _suspects(values: np.ndarray, extreme: np.ufunc, codes: frozenset[float]) -> tuple[float, ...]:
@@ -52,7 +53,12 @@ def _stands_apart(end: float, values: np.ndarray, rest: np.ndarray) -> bool:
     low, high = float(rest.min()), float(rest.max())
     if end == -1:  # only as a common value in what are otherwise counts or amounts
         return low >= 0 and count > 0.05 * len(values) and count > 3 * int((rest < 1).sum()) and high > 10
-    return (end < 0 <= low) or min(abs(end - low), abs(end - high)) > high - low > 0
+    return is_far_outside(end, low, high)
+
+
+def is_far_outside(code: float, low: float, high: float) -> bool:
+    """Return whether `code` is negative where no value is, or further from the values than they are spread."""
+    return (code < 0 <= low) or min(abs(code - low), abs(code - high)) > high - low > 0
 
 
 def _is_evident(end: float, suspects: Sequence[float], values: np.ndarray) -> bool:

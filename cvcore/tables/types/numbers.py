@@ -49,18 +49,24 @@ class Numerals:
     negative: np.ndarray
     symbols: tuple[str, ...]
     fits: dict[str, np.ndarray]
+    unit: str
 
     @classmethod
-    def of(cls, cells: pa.Array) -> "Numerals":
+    def of(cls, cells: pa.Array, unit: str | None = None) -> "Numerals":
+        """`unit` is what may follow each number. Left out, it is found from the cells."""
         digits, negative, symbols = cells, np.zeros(len(cells), bool), set()
         if not matching(cells, r"[-+]?[\d.,]*|[-+]?[\d.,]*\d[eE][-+]?\d+").all():
-            cells, unit = _without_unit(rewritten(cells, pc.match_substring_regex(cells, _UNUSUAL), _usual))
+            cells = rewritten(cells, pc.match_substring_regex(cells, _UNUSUAL), _usual)
+            if unit := _common_unit(cells) if unit is None else unit:
+                cells = pc.if_else(pc.ends_with(cells, unit), pc.utf8_slice_codeunits(cells, 0, -len(unit)), cells)
+                symbols.add(unit.strip())
             opening, sign, before, inner, digits, minus, after, closing = pc.extract_regex(cells, _DRESSED).flatten()
             signs = pc.binary_join_element_wise(opening, sign, inner, minus, closing, "")
             negative = matching(signs, r"[-−–]|\(\)")
             digits = pc.if_else(negative | matching(signs, r"\+?"), pc.replace_substring(digits, "∞", "inf"), None)
-            symbols = {symbol for part in (before, after) for symbol in part.unique().to_pylist() if symbol} | unit
-        return cls(digits, negative, tuple(sorted(symbols)), {m: matching(digits, _spelling(m)) for m in ".,"})
+            symbols |= {symbol for part in (before, after) for symbol in part.unique().to_pylist() if symbol}
+        fits = {mark: matching(digits, _spelling(mark)) for mark in ".,"}
+        return cls(digits, negative, tuple(sorted(symbols)), fits, unit or "")
 
     @property
     def valid(self) -> np.ndarray:
@@ -100,13 +106,10 @@ def _usual(cell: str) -> str:
     return cell
 
 
-def _without_unit(cells: pa.Array) -> tuple[pa.Array, set[str]]:
+def _common_unit(cells: pa.Array) -> str:
     """Many amounts of one unit (12.5 kg) are measurements. A few (36 or 60 months) are categories."""
     units = pc.extract_regex(cells, _UNIT).flatten()[0].drop_null()
-    if len(units) <= 10 or len(units.unique()) > 1:
-        return cells, set()
-    unit = units[0].as_py()
-    return pc.if_else(pc.ends_with(cells, unit), pc.utf8_slice_codeunits(cells, 0, -len(unit)), cells), {unit.strip()}
+    return units[0].as_py() if len(units) > 10 and len(units.unique()) == 1 else ""
 
 
 def narrowed(values: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ _MISSING = pa.array(MISSING_VALUE)
 _NULL = pa.scalar(None, pa.string())
 _ONE = pa.scalar(1, pa.int32())
 _WHOLE = re.compile(r"-?\d+")
-_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
+_PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"-?\d{1,3}(\.\d{3})?")
 _ISO_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d([T ][\d:.]+)?")
 
@@ -23,7 +23,7 @@ def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | Non
     """`mark` is the decimal mark in force, or None if in doubt. Beside 724, 1.234 is always in doubt."""
     sample, untidy = _sample(column)
     whole = all(map(_WHOLE.fullmatch, sample))
-    if not (whole or all(map(_NUMBER.fullmatch, sample))):
+    if not (whole or all(map(_PLAIN_NUMBER.fullmatch, sample))):
         return None
     integers = _cast(column, pa.int64(), untidy) if whole else None
     if integers is not None:
