@@ -22,11 +22,11 @@ from cvcore.problem.cadence import find_cadence
 from cvcore.problem.dependence import Dependence, settle_dependence
 from cvcore.problem.features import plan_features, ticked
 from cvcore.problem.problem import Problem, Task
+from cvcore.problem.recipe import make_recipe
 from cvcore.problem.target import guess_target, guess_task, outcome_values, positive_class
 from cvcore.problem.time_features import time_features
 from cvcore.tables import Table, table_from_frame
 from cvcore.tables.recipe.features import feature_frame
-from cvcore.tables.recipe.recipe import Recipe
 from cvcore.words import listed, quoted
 
 
@@ -75,7 +75,7 @@ def define_problem(
     timed = [*time_features(time_values, cadence)] if time_values is not None and dependence.structure == "time" else []
     rows = table.frame if len(frame) == len(table.frame) else table.frame.loc[frame.index]
     used_boxes = tuple(name for name in tick_boxes if name == target or name in names)
-    recipe = Recipe(plan_features(rows, names, codes, used_boxes, timed), used_boxes)
+    recipe = make_recipe(table, columns, target, plan_features(rows, names, codes, used_boxes, timed), used_boxes)
     roles = roles_of(columns, target, names, dependence)
     given = {
         "target": target,
@@ -97,7 +97,7 @@ def define_problem(
         positive=used_positive,
         roles=roles,
         groups=dependence.groups,
-        time=time_values,
+        time=None if time_values is None else table.in_true_order(time_values),
         structure=dependence.structure,
         notes=tuple(notes_on(len(table.frame) - len(frame), target, columns, roles, dependence, tick_boxes)),
         key=hashlib.sha256(repr((identity, getattr(time_values, "name", None))).encode()).hexdigest(),

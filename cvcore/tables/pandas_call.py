@@ -7,25 +7,30 @@ from typing import Any
 
 import pandas as pd
 
-from cvcore.tables.table import Reading, Recipe, Table
+from cvcore.tables.table import Reading, Table
 from cvcore.tables.types.cells import MISSING
 
+PandasCall = tuple[str, dict[str, object]]
 
-def find_recipe(first_row: int, places: list[int], table: Table) -> Recipe | None:
-    """`first_row` and `places` say where the data's rows start and its columns are in the file."""
+
+def pandas_call(table: Table) -> PandasCall | None:
+    """Return the name of a pandas reader and the keywords that make it give exactly `table.frame`, if there are any.
+
+    It is checked by reading the file again.
+    """
     content = table.origin
-    for reader, keywords in _candidates(content, first_row, places, table):
+    for reader, keywords in _candidates(content, table):
         try:
             with warnings.catch_warnings(action="ignore"):
                 frame = getattr(pd, reader)(io.BytesIO(content), **keywords)
-        except Exception:  # whatever pandas objects to, this is not the recipe
+        except Exception:  # whatever pandas objects to, this is not the call
             continue
         if frame.equals(table.frame) and list(frame.columns) == list(table.frame.columns):
             return reader, keywords
     return None
 
 
-def _candidates(content: bytes, first_row: int, places: list[int], table: Table) -> Iterator[Recipe]:
+def _candidates(content: bytes, table: Table) -> Iterator[PandasCall]:
     """The shortest call first."""
     reading, frame = table.reading, table.frame
     if reading is None or reading.format == "arff":
@@ -42,9 +47,9 @@ def _candidates(content: bytes, first_row: int, places: list[int], table: Table)
         yield reader, basics | ({"na_values": stand_ins} if stand_ins else {})
     layout = {
         "header": None,
-        "skiprows": first_row,
+        "skiprows": int(table.row_numbers.iloc[0]) - 1,
         "nrows": len(frame),
-        "usecols": places,
+        "usecols": list(table.places),
         "names": list(frame),
     }
     missing = sorted(word for word in MISSING if word in ("", "NA") or word.encode() in content)

@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -19,7 +18,6 @@ from cvcore.tables.grid import Grid
 from cvcore.tables.layout.body import EMPTY, lay_out
 from cvcore.tables.layout.totals import find_totals
 from cvcore.tables.options import Options, check_column_names, checked_options
-from cvcore.tables.pandas_call import find_recipe
 from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
 from cvcore.tables.types.columns import type_columns
@@ -77,7 +75,7 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
         questions=tuple(remark for remark in remarks if remark.choices),
         reading=reading,
         overrides=overrides,
-        find_recipe=partial(find_recipe, int(body.rows[0]), body.places),
+        places=tuple(body.places),
         rules=typed.rules,
         utc_offsets=typed.utc_offsets,
         file_rows=body.rows,

@@ -12,6 +12,7 @@ from cvcore.export.safe_csv import GUARD, needs_guard
 from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
 from cvcore.problem import Problem
 from cvcore.tables import Table
+from cvcore.tables.pandas_call import pandas_call
 from cvcore.tables.recipe.features import KINDS, Feature, tick_box
 
 
@@ -22,11 +23,11 @@ def file_stem(table: Table) -> str:
 
 def reading(source: Source, table: Table) -> Iterator[str]:
     """The first line sets `path`."""
-    recipe = table.pandas_recipe()
-    path = PureWindowsPath(table.name).name if recipe else f"{file_stem(table)}_cleaned.csv"
+    call = pandas_call(table)
+    path = PureWindowsPath(table.name).name if call else f"{file_stem(table)}_cleaned.csv"
     yield f"path = sys.argv[1] if len(sys.argv) > 1 else {literal(path)}"
-    if recipe:
-        reader, keywords = recipe
+    if call:
+        reader, keywords = call
         if "nrows" in keywords:
             yield "# nrows stops at this file's last row of data: change it for a longer file."
         yield source.assign("data", source.call(f"pd.{reader}", Code("path"), **keywords))
@@ -138,15 +139,24 @@ def _ways_to_group(source: Source, problem: Problem) -> Iterator[tuple[str, pd.S
             yield f"{alike}\n{code}  # a row and its copies", groups
 
 
-def timing(problem: Problem) -> str:
+def timing(source: Source, problem: Problem) -> str:
     assert problem.time is not None
-    return f"times = data[{literal(str(problem.time.name))}]"
+    code = f"times = data[{literal(str(problem.time.name))}]"
+    if problem.time.name not in problem.table.utc_offsets:
+        return code
+    return f'{code} - pd.to_timedelta(pd.read_csv({_rows_file(source, problem)})["utc_offset"].to_numpy(), "s")'
 
 
 def _rows_file(source: Source, problem: Problem) -> str:
     def rows() -> pd.DataFrame:
-        groups = {} if problem.groups is None else {"group": pd.factorize(problem.groups, sort=True)[0]}
-        return pd.DataFrame({"row": problem.table.frame.index.get_indexer(problem.X.index), **groups})
+        frame = problem.table.frame
+        columns = {"row": frame.index.get_indexer(problem.X.index)}
+        if problem.groups is not None:
+            columns["group"] = pd.factorize(problem.groups, sort=True)[0]
+        if problem.time is not None and problem.time.name in problem.table.utc_offsets:
+            ahead = frame.loc[problem.X.index, problem.time.name] - problem.time
+            columns["utc_offset"] = ahead.dt.total_seconds().to_numpy()
+        return pd.DataFrame(columns)
 
     name = f"{file_stem(problem.table)}_rows.csv"
     source.files[name] = rows

@@ -69,7 +69,7 @@ class Rule:
     def _typed(self, column: pd.Series) -> np.ndarray | None:
         """Return the values of a column that is typed or plainly written, or None if its cells need a closer look."""
         kind = KIND_OF_DTYPE.get(column.dtype.kind)
-        if kind == "seconds" and self.kind in ("seconds", "hours"):
+        if kind == "seconds" and self.kind in ("number", "seconds", "hours"):
             return column.dt.total_seconds().to_numpy(float, na_value=np.nan) / (3600 if self.kind == "hours" else 1)
         if kind == self.kind == "date":
             local = column.dt.tz_convert(self.zone) if self.zone and column.dt.tz else column
