@@ -5,6 +5,7 @@ import json
 import pandas as pd
 import pytest
 
+from cvcore.tables.pandas_call import pandas_call
 from cvcore.tables import read_table
 from tests.tables.saving import read, workbook
 
@@ -50,11 +51,11 @@ def test_a_table_is_the_same_in_csv_and_parquet(real_files):
     ],
     ids=range(5),
 )
-def test_the_pandas_recipe_gives_the_same_frame(content):
+def test_the_pandas_call_gives_the_same_frame(content):
     table = read(content)
-    reader, keywords = table.pandas_recipe()
+    reader, keywords = pandas_call(table)
     pd.testing.assert_frame_equal(getattr(pd, reader)(io.BytesIO(content), **keywords), table.frame)
 
 
 def test_there_is_no_recipe_when_reading_took_more_than_pandas_does():
-    assert read("x,y\n$1,Yes\n$2,yes\n").pandas_recipe() is None
+    assert pandas_call(read("x,y\n$1,Yes\n$2,yes\n")) is None

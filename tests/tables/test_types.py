@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cvcore.tables.pandas_call import pandas_call
 from cvcore.errors import InputError
 from tests.tables.saving import read, workbook
 
@@ -168,7 +169,7 @@ def test_evident_stand_ins_are_counted_in_one_question():
     table = read("a,b\n" + "1.5,-200\n-200,7\n2.5,9\n3.5,-200\n4,8\n" * 3)
     assert table.notes == ("“a” and “b”: read -200 as missing in 9 cells.",)
     assert table.frame.isna().sum().tolist() == [3, 6]
-    assert table.pandas_recipe() == ("read_csv", {"na_values": [-200]})
+    assert pandas_call(table) == ("read_csv", {"na_values": [-200]})
 
 
 def test_type_overrides():

@@ -60,7 +60,7 @@ def _write(source: Source, result: Result, model: str | None) -> str:
     if _uses("groups", splitting + splitters):
         loading.append(data.grouping(source, problem))
     if _uses(r"factorize\(times", splitting + splitters):
-        loading.append(data.timing(problem))
+        loading.append(data.timing(source, problem))
     finding = [path, *_checking_files([name for name in source.files if name not in cleaned])]
     setup = _paragraphs(finding, loading, [f"# Folds: {shortened(result.splits.name, WIDTH)}.", *splitting])
     work = _paragraphs(
