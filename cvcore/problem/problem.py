@@ -69,7 +69,7 @@ class Problem:
     @property
     def tick_boxes(self) -> tuple[str, ...]:
         """The features, and perhaps the target, that hold one mark and blanks. Each is used as 1 and 0."""
-        return self.recipe.tick_boxes
+        return tuple(self.recipe.tick_boxes)
 
     @property
     def date_parts(self) -> dict[str, Feature]:

@@ -20,7 +20,7 @@ def make_recipe(
 ) -> Recipe:
     """Return the recipe. `columns` hold the rows that have a target."""
     used = {target, *(feature.source for feature in features)}
-    codes = sorted({code for asked in table.questions if asked.option == "missing" for code in asked.chosen if code < 0})
+    codes = sorted({code for asked in table.questions if asked.option == "missing" for code in asked.chosen})
     told = table.overrides.get("missing")
     rules = {}
     for name, dtype in table.frame.dtypes.items():
@@ -46,5 +46,5 @@ def _categories(cells: pd.Series, column: Column, tick_box: bool) -> tuple[str, 
 def _with_codes(rule: Rule, codes: Sequence[float], values: np.ndarray) -> Rule:
     """Return `rule` with the file's codes for missing, which new rows may hold in a column that had no gap so far."""
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    further = [code for code in codes if code < low and code not in rule.missing and is_far_outside(code, low, high)]
-    return replace(rule, missing=(*rule.missing, *further))
+    further = [code for code in codes if code < min(low, 0) and is_far_outside(code, low, high)]
+    return replace(rule, missing=tuple(dict.fromkeys([*rule.missing, *further])))

@@ -74,8 +74,9 @@ def importance(result: Result, model: str | None = None, metric: str | None = No
 def _sources(problem: Problem) -> dict[str, list[str]]:
     """The table's columns, each with the columns of X that were made from it."""
     sources: dict[str, list[str]] = {}
+    source_of = {feature.name: feature.source for feature in problem.recipe.features}
     for name in problem.X:
-        sources.setdefault(problem.date_parts[name].source if name in problem.date_parts else name, []).append(name)
+        sources.setdefault(source_of.get(name, name), []).append(name)
     return sources
 
 

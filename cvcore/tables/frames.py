@@ -45,7 +45,16 @@ def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[st
     notes = tuple(remark.message for remark in gathered([*remarks, *typed.remarks]))
     origin, overrides = _fingerprint(frame) + repr(label_types).encode(), {"types": types} if types else {}
     origin += b"".join(offsets.tobytes() for offsets in typed.utc_offsets.values())
-    return Table(frame, name, origin, notes, overrides=overrides, label_types=label_types, rules=typed.rules, utc_offsets=typed.utc_offsets)
+    return Table(
+        frame,
+        name,
+        origin,
+        notes,
+        overrides=overrides,
+        label_types=label_types,
+        rules=typed.rules,
+        utc_offsets=typed.utc_offsets,
+    )
 
 
 def _label_type(column: pd.Series) -> type | None:

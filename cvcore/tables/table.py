@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,8 +12,7 @@ import pandas as pd
 from cvcore.tables.options import Options
 from cvcore.tables.prose import is_prose
 from cvcore.tables.remarks import Remark
-
-Recipe = tuple[str, dict[str, object]]
+from cvcore.tables.types.rules import Rule
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,12 @@ class Table:
     """The keywords that `read_table` was given."""
     label_types: Mapping[str, type] = field(default_factory=dict)
     """For a DataFrame's categories of whole numbers or truth values, which `frame` holds as text: int or bool."""
-    find_recipe: Callable[["Table"], Recipe | None] | None = field(default=None, repr=False)
+    rules: Mapping[str, Rule] = field(default_factory=dict, repr=False)
+    """How the cells of each column were read. A DataFrame has none for columns that were typed already."""
+    utc_offsets: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
+    """`frame` holds local times. For columns with more than one offset from UTC: each row's, in seconds."""
+    places: tuple[int, ...] = field(default=(), repr=False)
+    """Where each column is in the file, counted from 0."""
     file_rows: np.ndarray | None = field(default=None, repr=False)
     """Where each row is in the file, counted from 0. None for a DataFrame."""
 
@@ -97,9 +101,10 @@ class Table:
         kind = self.label_types.get(str(labels.name))
         return labels if kind is None else labels == "True" if kind is bool else labels.astype("int64")
 
-    def pandas_recipe(self) -> Recipe | None:
-        """The name of a pandas reader and the keywords that make it give exactly `frame`, if there are any.
-
-        It is checked by reading the file again.
-        """
-        return self.find_recipe(self) if self.find_recipe else None
+    def in_true_order(self, times: pd.Series) -> pd.Series:
+        """Return some of a column's times in UTC, if their local times would put them in another order."""
+        if times.name not in self.utc_offsets:
+            return times
+        offsets = self.utc_offsets[str(times.name)][self.frame.index.get_indexer(times.index)]
+        utc = times - offsets.astype("timedelta64[s]")
+        return times if utc.rank().equals(times.rank()) else utc

@@ -27,7 +27,7 @@ def test_a_clean_frame_is_kept_as_it_is():
         (np.array([1, 2.5, None], object), [1, 2.5, np.nan]),
         (["1.5", " ", "2"], [1.5, np.nan, 2]),
         (pd.to_timedelta(["1min", None]), [60, np.nan]),
-        (pd.to_datetime(["2020-01-01 01:00+01:00"]), pd.to_datetime(["2020-01-01"])),
+        (pd.to_datetime(["2020-01-01 01:00+01:00"]), pd.to_datetime(["2020-01-01 01:00"])),
         (pd.period_range("2020-01", periods=1, freq="M"), pd.to_datetime(["2020-01-01"])),
         ([[1], {"a": 2}], ["[1]", "{'a': 2}"]),
     ],

@@ -5,8 +5,8 @@ import json
 import pandas as pd
 import pytest
 
-from cvcore.tables.pandas_call import pandas_call
 from cvcore.tables import read_table
+from cvcore.tables.pandas_call import pandas_call
 from tests.tables.saving import read, workbook
 
 

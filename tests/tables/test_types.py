@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cvcore.tables.pandas_call import pandas_call
 from cvcore.errors import InputError
+from cvcore.tables.pandas_call import pandas_call
 from tests.tables.saving import read, workbook
 
 NAN = np.nan
@@ -93,7 +93,7 @@ def test_text_stays_as_it_is(cells):
         (["2020-01", "2020-02"], ["2020-01-01", "2020-02-01"]),
         (
             ["2020-03-01T10:00:00.25Z", "2020-03-01 10:00-03:30"],
-            ["2020-03-01 10:00:00.25", "2020-03-01 13:30"],
+            ["2020-03-01 10:00:00.25", "2020-03-01 10:00"],
         ),
         (
             ["2020-02-28", "2020-02-30", "2020-03-01", "?", "1600-01-01"],
@@ -197,7 +197,7 @@ def test_parquet_types():
     assert table.frame.iloc[0].tolist() == [
         1.25,
         pd.Timestamp("2020-01-02"),
-        pd.Timestamp("2020-01-01"),
+        pd.Timestamp("2020-01-01 01:00"),
         True,
         1,
         "1",
@@ -233,7 +233,7 @@ def test_sparse_arff():
         ("2023m8", "2023-08-01"),
         ("2023 Q2", "2023-04-01"),
         ("Q4 2023", "2023-10-01"),
-        ("2023/01/05 2:03:11 PM GMT+1", "2023-01-05 13:03:11"),
+        ("2023/01/05 2:03:11 PM GMT+1", "2023-01-05 14:03:11"),
     ],
 )
 def test_dates_of_other_countries_and_periods(cell, expected):

@@ -68,7 +68,7 @@ class Recipe:
         if absent := [name for name in self.sources if name not in rows]:
             raise InputError(
                 f"The new rows lack {counted(len(absent), 'column')} that the model needs: "
-                f"{listed(map(quoted, absent), 10)}. Add or rename them, or leave them out of the features and fit again."
+                f"{listed(map(quoted, absent), 10)}. Add or rename them, or fit a model without them."
             )
 
     def read(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, np.ndarray]]:

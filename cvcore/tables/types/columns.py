@@ -17,13 +17,13 @@ from cvcore.tables.options import Options
 from cvcore.tables.remarks import Remark
 from cvcore.tables.types import dates
 from cvcore.tables.types.cells import MISSING_VALUE, Distinct, among, looks_like_value, matching
+from cvcore.tables.types.century import choose_last_year
 from cvcore.tables.types.conventions import Conventions, choose_mark, choose_order
+from cvcore.tables.types.durations import might_be_durations, seconds_of
 from cvcore.tables.types.labels import MOST_LABELS, read_labels
 from cvcore.tables.types.missing_codes import find_missing_codes
 from cvcore.tables.types.numbers import Numerals, narrowed
 from cvcore.tables.types.plain import is_exact, plain_dates, plain_numbers
-from cvcore.tables.types.century import choose_last_year
-from cvcore.tables.types.durations import might_be_durations, seconds_of
 from cvcore.tables.types.rules import KIND_OF_DTYPE, Rule
 from cvcore.words import counted, listed, quoted
 
