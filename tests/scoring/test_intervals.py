@@ -3,9 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.linear_model import Ridge
 from sklearn.metrics import root_mean_squared_error
 
 import cvcore
+from benchmarks.calibration import measured
+from benchmarks.generators import SCENARIOS
 from cvcore import techniques
 from cvcore.scoring import METRICS
 from tests.examples import messy_problem, plain_problem
@@ -136,3 +139,54 @@ def test_a_skewed_target_has_larger_values_to_come():
         return X, np.exp(0.4 * (X[:, 0] + random.normal(size=n_rows)))
 
     assert share_covered(draw, "ridge", 150, 60) >= 0.92
+
+
+def test_the_interval_does_not_depend_on_what_the_estimator_is_called():
+    class Renamed(Ridge):
+        pass
+
+    result = cvcore.evaluate(messy_problem("regression"), [Ridge(), Renamed()], techniques.KFold(3))
+    assert result.score(result.models[0]).interval == pytest.approx(result.score(result.models[1]).interval)
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_a_few_rows_that_carry_the_error_leave_no_limit(repeats):
+    random = np.random.default_rng(0)
+    x = random.normal(size=300)
+    y = x + random.normal(size=300) + 40 * (np.arange(300) < 3)
+    result = cvcore.evaluate(plain_problem({"x": x}, y), "ridge", techniques.KFold(5, repeats=repeats))
+    score = result.score(metric="rmse")
+    assert score.interval[1] == np.inf == -result.score(metric="r2").interval[0]
+    assert str(score).endswith("with no upper limit)") and "just 2 of the 300 rows" in score.unbounded
+    assert np.isfinite(result.score().interval).all()
+    report = cvcore.to_html(result, metric="rmse")
+    assert score.unbounded in report and " to inf" not in report
+
+
+@pytest.mark.parametrize(
+    ("technique", "rows"), [(techniques.KFold(2), "100"), (techniques.Bootstrap(5), "12"), (techniques.KFold(5), None)]
+)
+def test_a_score_for_far_fewer_training_rows_says_so(technique, rows):
+    note = cvcore.evaluate(messy_problem("regression", n_rows=200), "ridge", technique).summary.note[0]
+    assert f"trained on about {rows}" in note if rows else not note
+
+
+def test_more_folds_are_recommended_with_nearly_as_many_columns_as_rows():
+    X = np.random.default_rng(0).normal(size=(100, 81))
+    assert [techniques.recommend(plain_problem(X[:, :width], X[:, -1])).k for width in (10, 50, 80)] == [10, 20, 40]
+
+
+def test_the_corrected_t_can_be_chosen():
+    problem = messy_problem("regression")
+    score = cvcore.evaluate(problem, "ridge", techniques.KFold(6), interval="corrected_t").score(metric="mae")
+    known = stats.t(5, score.folds.mean(), score.folds.std(ddof=1) * np.sqrt(1 / 6 + 1 / 5))
+    assert score.interval == pytest.approx(known.interval(0.95))
+    assert "needs two folds" in cvcore.evaluate(problem, None, techniques.HoldOut(), interval="corrected_t").summary.note[0]
+    with pytest.raises(cvcore.InputError, match="corrected_t"):
+        cvcore.evaluate(problem, interval="wald")
+
+
+@pytest.mark.parametrize("name", ["Five groups", "100 rows by 80 columns", "Forward, accelerating trend"])
+def test_the_truth_is_seldom_worse_than_the_interval(name):
+    scenario = next(each for each in SCENARIOS if each.name == name)
+    assert measured(scenario, range(20)).worse.max() <= 0.1
