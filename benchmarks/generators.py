@@ -51,6 +51,15 @@ def counts(random: Generator, signal: np.ndarray) -> np.ndarray:
     return random.poisson(random.gamma(2, np.exp(0.4 * signal))).astype(float)
 
 
+def contaminated(random: Generator, signal: np.ndarray) -> np.ndarray:
+    """One row in twenty has five times the noise."""
+    return random.normal(signal, np.where(random.random(len(signal)) < 0.05, 5, 1))
+
+
+def waiting_times(random: Generator, signal: np.ndarray) -> np.ndarray:
+    return random.exponential(np.exp(0.5 * signal))
+
+
 def rare_slips(random: Generator, signal: np.ndarray) -> np.ndarray:
     """One row in 250 has the wrong sign."""
     return random.laplace(np.where(random.random(len(signal)) < 0.004, -signal, signal), 0.15)
@@ -112,6 +121,8 @@ SCENARIOS = [
     Scenario("Normal errors, hold-out", independent, 200, technique=techniques.HoldOut()),
     Scenario("Normal errors, tree", independent, 150, "tree"),
     Scenario("Overdispersed counts", partial(independent, target=counts), 200),
+    Scenario("Waiting times", partial(independent, target=waiting_times), 250),
+    Scenario("Contaminated errors", partial(independent, target=contaminated), 150),
     Scenario("Student's t(3) errors", partial(independent, target=student), 400),
     Scenario("Log-normal target, 60 rows", partial(independent, target=log_normal), 60),
     Scenario("Log-normal target, 300 rows", partial(independent, target=log_normal), 300),
@@ -121,6 +132,7 @@ SCENARIOS = [
     Scenario("100 rows by 80 columns", partial(independent, columns=80), 100),
     Scenario("Bootstrap, 200 by 60", partial(independent, columns=60), 200, technique=techniques.Bootstrap(10)),
     Scenario("Five groups", partial(grouped, groups=5), 250),
+    Scenario("Eight groups, small shifts", partial(grouped, groups=8, in_target=0.5), 800),
     Scenario("25 groups", partial(grouped, groups=25), 250),
     Scenario("Classes, 60 rows", partial(independent, target=labels), 60, "logistic"),
     Scenario("Classes, nearly separable", partial(independent, target=partial(labels, strength=8)), 200, "logistic"),

@@ -42,8 +42,8 @@ class Sandwich:
     def interval(self, centre: float, inflation: float) -> tuple[float, float]:
         """Return the 95% limits, with the variance multiplied by `inflation`, on the scale that suits the score."""
         bottom, top = self.formula.limits(self.predictions)
+        reach = quantile(self.freedom) * math.sqrt(inflation * self.variance)
         if math.isinf(bottom) and math.isinf(top):
-            reach = quantile(self.freedom) * math.sqrt(inflation * self.variance)
             return centre - reach, centre + reach
         if math.isinf(top):
             near, far = self._log_interval(centre - bottom, inflation)
@@ -52,14 +52,22 @@ class Sandwich:
             near, far = self._log_interval(top - centre, inflation)
             return top - far, top - near
         low, high = self._wilson_interval((centre - bottom) / (top - bottom), top - bottom, inflation)
-        return bottom + low * (top - bottom), bottom + high * (top - bottom)
+        low, high = bottom + low * (top - bottom), bottom + high * (top - bottom)
+        if self.sample.forward:
+            return max(min(low, centre - reach), bottom), min(max(high, centre + reach), top)
+        return low, high
 
     def _wilson_interval(self, share: float, span: float, inflation: float) -> tuple[float, float]:
-        """The score is read as a share of as many trials as would give it its variance."""
+        """The score is read as a share of as many trials as would give it its variance.
+
+        Forward in time the trials are the rows, and Student's interval adds the spread between periods: read as
+        trials, one poor period among perfect ones would leave room for almost any score.
+        """
         share, rows = min(max(share, 0), 1), self.sample.n_rows * self.formula.counted_share(self.predictions)
         # One imagined row decides the number of trials where the score is perfect and shows no variance.
         trials = (share * (1 - share) + 1 / rows) / (self.variance / span**2 + 1 / rows**2)
-        pull = quantile(self.freedom) ** 2 * inflation / trials
+        trials, freedom = (rows, self.sample.n_rows - 1) if self.sample.forward else (trials, self.freedom)
+        pull = quantile(freedom) ** 2 * inflation / trials
         middle, half = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
         return max((middle - half) / (1 + pull), 0), min((middle + half) / (1 + pull), 1)
 
@@ -72,7 +80,7 @@ class Sandwich:
         if distance <= formula.cost_of_guessing(predictions, ROUNDING):
             return 0.0, unseen
         seen = self.variance / (distance * formula.power) ** 2 + 1 / sample.n_rows**2
-        reach = max(quantile(self.freedom) * math.sqrt(seen), quantile(math.inf) * self._normal_error())
+        reach = max(quantile(self.freedom) * math.sqrt(seen), quantile(sample.n_units - 1) * self._normal_error())
         factor = math.exp(min(reach * math.sqrt(inflation * self.dimension_factor) * formula.power, _LARGEST_EXPONENT))
         far = distance * factor if sample.n_units >= FEWEST_UNITS else math.inf
         return distance / factor, max(far, unseen) if predictions.n_classes else far

@@ -22,6 +22,7 @@ class SamplingUnits:
     """Distinct rows: repeats add none."""
     related: bool
     """Whether a unit is more than one row."""
+    forward: bool
     periods: int
     """Forward in time, how many times longer the tested span is than the period that an interval is for; else 1."""
 
@@ -45,11 +46,15 @@ class SamplingUnits:
         return min(2 * total**2 / spread if spread > 0 else np.inf, self.n_units - 1)
 
     def shared_error(self, errors: np.ndarray) -> float:
-        """Return the share of the squared error that comes from the units' mean errors: 1 for independent rows."""
+        """Return the share of the mean squared error that is drawn anew with each unit: 1 for independent rows.
+
+        If the units' mean errors are normal with mean b and variance v, their squares vary by 2v(v + 2b²).
+        """
         if not self.related:
             return 1.0
-        between = np.bincount(self.units, errors) ** 2 / np.maximum(np.bincount(self.units), 1)
-        return float(between.sum() / (errors @ errors or 1))
+        bias = errors.mean()
+        between = (np.bincount(self.units, errors - bias) ** 2 / np.maximum(np.bincount(self.units), 1)).sum()
+        return float(np.sqrt(between) * np.sqrt(between + 2 * len(errors) * bias**2) / (errors @ errors or 1))
 
 
 @cached
@@ -65,4 +70,5 @@ def _units(splits: Splits) -> SamplingUnits:
     else:
         units = tested
     n_units = n_rows if units is tested else int(np.count_nonzero(np.bincount(units)))
-    return SamplingUnits(units, n_units, n_rows, n_units < n_rows, min(len(splits), n_units) if splits.forward else 1)
+    periods = min(len(splits), n_units) if splits.forward else 1
+    return SamplingUnits(units, n_units, n_rows, n_units < n_rows, splits.forward, periods)

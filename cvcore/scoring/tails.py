@@ -2,8 +2,8 @@
 
 import numpy as np
 
-MOST_DOMINANT_SHARE = 0.04
-"""With normal errors 12% of the rows carry half of the squared error. This is a third as many."""
+MOST_DOMINANT_SHARE = 0.05
+"""With normal errors 12% of the rows carry half of the squared error. This is under half as many."""
 MOST_DOMINANT_ROWS = 29
 """From 30 rows on, the usual rule of thumb trusts the mean of even a skewed variable."""
 

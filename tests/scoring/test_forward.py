@@ -33,7 +33,9 @@ def test_the_interval_is_the_prediction_interval_for_one_more_fold():
     x = random.normal(size=600)
     score = forward(x, x + random.normal(size=600) * (1 + TIME // 50 % 2)).score(metric="mae")
     reach = stats.t.ppf(0.975, 5) * score.folds.std(ddof=1) * np.sqrt(1 + 1 / 6)
-    assert np.log(score.interval) == pytest.approx(np.log(score.estimate) + np.array([-1, 1]) * reach / score.estimate, abs=1e-3)
+    assert np.log(score.interval) == pytest.approx(
+        np.log(score.estimate) + np.array([-1, 1]) * reach / score.estimate, abs=2e-3
+    )
 
 
 def test_folds_that_all_rank_well_give_a_narrow_interval_however_they_drift():

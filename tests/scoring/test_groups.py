@@ -14,7 +14,9 @@ def patients(n_patients, rows_each, seed=0):
     patient = np.arange(n_patients).repeat(rows_each)
     y = random.integers(0, 2, len(patient))
     reading = random.normal(0, 4, n_patients)[patient] + random.normal(2.5 * y)
-    return plain_problem({"reading": reading, "patient": patient}, y, features=["reading"], groups="patient", positive=1)
+    return plain_problem(
+        {"reading": reading, "patient": patient}, y, features=["reading"], groups="patient", positive=1
+    )
 
 
 @pytest.mark.parametrize("technique", [techniques.LeaveOneGroupOut(), techniques.GroupKFold(5)])

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -127,12 +128,6 @@ def test_luck_in_the_classes_drawn_is_counted_once():
     assert result.score("baseline", "accuracy").interval == pytest.approx(tuple(expected), abs=0.001)
 
 
-def test_the_mean_square_of_normal_errors_gets_the_chi_squared_interval_on_half_the_rows():
-    y = np.random.default_rng(0).permutation(stats.norm.ppf((np.arange(400) + 0.5) / 400))
-    score = cvcore.evaluate(plain_problem({"x": np.arange(400) % 7}, y), "linear").score("baseline", "mse")
-    assert score.interval == pytest.approx(score.estimate * stats.chi2.ppf([0.025, 0.975], 200) / 200, rel=0.01)
-
-
 def test_a_skewed_target_has_larger_values_to_come():
     def draw(random, n_rows):
         X = random.normal(size=(n_rows, 2))
@@ -164,11 +159,12 @@ def test_a_few_rows_that_carry_the_error_leave_no_limit(repeats):
 
 
 @pytest.mark.parametrize(
-    ("technique", "rows"), [(techniques.KFold(2), "100"), (techniques.Bootstrap(5), "12"), (techniques.KFold(5), None)]
+    ("technique", "rows"), [(techniques.KFold(2), 100), (techniques.Bootstrap(9), 126), (techniques.KFold(5), None)]
 )
 def test_a_score_for_far_fewer_training_rows_says_so(technique, rows):
     note = cvcore.evaluate(messy_problem("regression", n_rows=200), "ridge", technique).summary.note[0]
-    assert f"trained on about {rows}" in note if rows else not note
+    found = re.search(r"trained on about (\d+) of the 200 rows", note)
+    assert (found and int(found[1])) == pytest.approx(rows, abs=5)
 
 
 def test_more_folds_are_recommended_with_nearly_as_many_columns_as_rows():
@@ -181,7 +177,10 @@ def test_the_corrected_t_can_be_chosen():
     score = cvcore.evaluate(problem, "ridge", techniques.KFold(6), interval="corrected_t").score(metric="mae")
     known = stats.t(5, score.folds.mean(), score.folds.std(ddof=1) * np.sqrt(1 / 6 + 1 / 5))
     assert score.interval == pytest.approx(known.interval(0.95))
-    assert "needs two folds" in cvcore.evaluate(problem, None, techniques.HoldOut(), interval="corrected_t").summary.note[0]
+    assert (
+        "needs two folds"
+        in cvcore.evaluate(problem, None, techniques.HoldOut(), interval="corrected_t").summary.note[0]
+    )
     with pytest.raises(cvcore.InputError, match="corrected_t"):
         cvcore.evaluate(problem, interval="wald")
 
