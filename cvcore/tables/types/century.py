@@ -9,7 +9,7 @@ from cvcore.tables.types.dates import LAST_YEAR
 
 _BIRTH = re.compile(r"birth|(?<![a-z])(born|dob)(?![a-z])|geburt|naissance|nacimiento", re.IGNORECASE)
 _LONGEST_GAP = 5
-"""Years no further apart than this belong to one stretch of time."""
+"""Years no further apart than this belong to one stretch of time, as do any as close as the column's others."""
 
 
 def choose_last_year(short_years: np.ndarray, name: str) -> int:
@@ -20,7 +20,8 @@ def choose_last_year(short_years: np.ndarray, name: str) -> int:
     """
     now = datetime.date.today().year
     years = np.unique(2000 + short_years.astype(int))
-    stretches = np.split(years, np.flatnonzero(np.diff(years) > _LONGEST_GAP) + 1)
+    past = np.concatenate([years[years > LAST_YEAR] - 100, years[years <= now]])
+    stretches = np.split(years, np.flatnonzero(np.diff(years) > np.diff(past).max(initial=_LONGEST_GAP)) + 1)
     ahead = (short_years > now - 2000) & (short_years <= LAST_YEAR - 2000)
     births = bool(_BIRTH.search(name))
     latest = now
