@@ -28,8 +28,16 @@ def is_averaged(metric: Metric, predictions: FoldPredictions, splits: Splits, fo
         return False
     if defined.all():
         return True
+    if splits.forward and metric.key == "roc_auc":
+        # Quiet periods of one class can be most of the rows. Unlike a precision, ROC AUC does not rise without them.
+        rarest = predictions.counts[1][:, _rarest(predictions.counts[1].sum(axis=0))]
+        return bool(2 * rarest[defined].sum() >= rarest.sum())
     ranked = splits.test_rows[defined[splits.fold_of]]
     return bool(2 * np.count_nonzero(np.bincount(ranked)) >= SamplingUnits.of(splits).n_rows)
+
+
+def _rarest(class_rows: np.ndarray) -> int:
+    return int(np.where(class_rows, class_rows, np.inf).argmin())
 
 
 @cached

@@ -38,10 +38,11 @@ def test_the_interval_is_the_prediction_interval_for_one_more_fold():
     )
 
 
-def test_folds_that_all_rank_well_give_a_narrow_interval_however_they_drift():
+@pytest.mark.parametrize("quiet_folds", [[8], [6, 7, 9, 10]])
+def test_folds_that_all_rank_well_give_a_narrow_interval_however_they_drift(quiet_folds):
     random = np.random.default_rng(0)
-    y = (TIME % 25 < 10) & (TIME // 50 != 8)
+    y = (TIME % 25 < 10) & ~np.isin(TIME // 50, quiet_folds)
     result = forward(3.5 * y + random.normal(size=600) + 3 * np.sin(TIME // 50), y, model="logistic")
     score = result.score(metric="roc_auc")
-    assert 0.85 < score.interval[0] < np.nanmin(score.folds)
+    assert score.averaged and 0.75 < score.interval[0] < np.nanmin(score.folds)
     assert beats_baseline(result, metric="roc_auc")
