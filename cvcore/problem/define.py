@@ -62,7 +62,7 @@ def define_problem(
     y = table.as_given(y) if used_task == "classification" else y
     used_positive = positive_class(y, positive) if used_task == "classification" else None
 
-    usable = _usable(columns, target, [*(chosen or ()), *filter(used.get, used)])
+    usable = _usable(columns, target, table.texts, [*(chosen or ()), *filter(used.get, used)])
     evidence = diagnose(columns, usable, target, used_task, group_choice or None, time_choice or None)
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice)
     names = with_uses(frame, chosen or _default_features(columns, usable, dependence), used)
@@ -75,7 +75,8 @@ def define_problem(
     timed = [*time_features(time_values, cadence)] if time_values is not None and dependence.structure == "time" else []
     rows = table.frame if len(frame) == len(table.frame) else table.frame.loc[frame.index]
     used_boxes = tuple(name for name in tick_boxes if name == target or name in names)
-    recipe = make_recipe(table, columns, target, plan_features(rows, names, codes, used_boxes, timed), used_boxes)
+    planned = plan_features(rows, names, codes, used_boxes, table.texts, timed)
+    recipe = make_recipe(table, columns, target, planned, used_boxes)
     roles = roles_of(columns, target, names, dependence)
     given = {
         "target": target,
@@ -122,10 +123,10 @@ def _labelled_rows(
     return frame, columns | columns_of(frame[tick_boxes]), tick_boxes
 
 
-def _usable(columns: Mapping[str, Column], target: str, chosen: list[str]) -> list[Column]:
+def _usable(columns: Mapping[str, Column], target: str, texts: frozenset[str], chosen: list[str]) -> list[Column]:
     """The columns that could be features."""
     others = [column for name, column in columns.items() if name != target]
-    usable = [column for column in others if not column.flaw]
+    usable = [column for column in others if not column.flaw or (column.name in texts and column.distinct > 1)]
     # With nothing else to predict from, 1, 2, 3... is the x of a curve.
     usable = usable or [c for c in others if c.flaw == IDENTIFIER and c.counts_rows and not c.named_as_number]
     usable = usable or [columns[name] for name in dict.fromkeys(chosen)]

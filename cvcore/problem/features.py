@@ -23,6 +23,7 @@ def plan_features(
     names: Sequence[str],
     codes: Collection[str],
     tick_boxes: Collection[str],
+    texts: Collection[str],
     timed: Sequence[Feature] = (),
 ) -> tuple[Feature, ...]:
     """Return the features made from the columns `names`, those from dates last.
@@ -37,6 +38,7 @@ def plan_features(
     names = [name for name in names if not timed or name != timed[0].source]
     dtypes = {name: dtype.kind for name, dtype in frame.dtypes.items()}
     kinds = {name: "as_number" for name in names if dtypes[name] == "b"}
+    kinds |= dict.fromkeys(texts, "as_text")
     kinds |= dict.fromkeys(codes, "as_category") | dict.fromkeys(tick_boxes, "tick_box")
     dates = [name for name in names if dtypes[name] == "M" and name not in kinds]
     plain = [Feature(name, name, kinds.get(name)) for name in names if name not in dates]

@@ -1,5 +1,7 @@
 """What each of a table's columns holds, in miniature."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -20,22 +22,26 @@ def binned(values: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
     return np.histogram(values, edges)
 
 
-def column_overview(frame: pd.DataFrame) -> pd.DataFrame:
+def column_overview(frame: pd.DataFrame, texts: Collection[str] = ()) -> pd.DataFrame:
     """One row per column: `type`, the `missing` share, its `values` in a few words, and `bars` for their spread.
 
-    In a large table the bars, and the labels that are named, come from a seeded sample of the rows.
+    For a column among `texts`, the bars are of its length in words. In a large table the bars, and the labels that
+    are named, come from a seeded sample of the rows.
     """
     most_rows = min(50_000, max(500, _SAMPLE_CELLS // frame.shape[1]))
     sample = frame.sample(most_rows, random_state=0) if len(frame) > most_rows else frame
-    rows = [_overview(column, sample[name]) for name, column in frame.items()]
+    rows = [_overview(column, sample[name], name in texts) for name, column in frame.items()]
     return pd.DataFrame(rows, index=frame.columns, columns=["type", "missing", "values", "bars"])
 
 
-def _overview(column: pd.Series, sample: pd.Series) -> tuple[str, float, str, list[int]]:
+def _overview(column: pd.Series, sample: pd.Series, is_text: bool) -> tuple[str, float, str, list[int]]:
     kind = {"i": "number", "f": "number", "M": "date"}.get(column.dtype.kind, "category")
     missing = float(np.mean(pd.isna(column.array)))
     if missing == 1:
         return kind, missing, "", []
+    if is_text and len(cells := sample.dropna().iloc[:5_000]):
+        lengths = cells.str.count(r"\S+").to_numpy(dtype=float)
+        return "text", missing, shortened(cells.iloc[0], 48), binned(lengths, _BARS)[0].tolist()
     if kind == "category":
         counts = sample.value_counts()
         named = ", ".join(shortened(name, 16) for name in counts.index[:3])

@@ -17,7 +17,7 @@ def test_useless_columns_are_left_out_with_a_reason():
         counter=rows + 7,
         customerID=rows * 7919 % 100_003,
         code=[f"X{row * 31}" for row in rows],
-        remark=[f"called on day {row} about it" for row in rows],
+        remark=[f"Call From Customer {row}" for row in rows],
         same=1,
         blank=np.nan,
         part=np.where(rows < 150, "train", "test"),

@@ -23,6 +23,11 @@ def as_category(column: pd.Series) -> pd.Series:
     return column.astype("str").str.removesuffix(".0") if column.dtype.kind == "f" else column.astype("str")
 
 
+def as_text(column: pd.Series) -> pd.Series:
+    """Return free text with a word in place of each blank."""
+    return column.astype("str").fillna("_blank_")
+
+
 def tick_box(column: pd.Series) -> pd.Series:
     """Return 1 for a mark and 0 for a blank."""
     return column.notna().astype(int)
@@ -78,7 +83,18 @@ def place_in_season(column: pd.Series, origin: float, step: float, length: int) 
 
 KINDS: dict[str, Callable[..., pd.Series]] = {
     make.__name__: make
-    for make in (as_number, as_category, tick_box, date_part, as_dates, elapsed, wave, date_name, place_in_season)
+    for make in (
+        as_number,
+        as_category,
+        as_text,
+        tick_box,
+        date_part,
+        as_dates,
+        elapsed,
+        wave,
+        date_name,
+        place_in_season,
+    )
 }
 
 

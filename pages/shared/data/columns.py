@@ -31,7 +31,7 @@ SCRIPT = Path(__file__).with_suffix(".js").read_text()
 def draw(table: Table, problem: Problem | None) -> None:
     st.subheader("Columns", anchor=False)
     text.aside(ABOUT)
-    overview = cache.latest("column overview", table.key, lambda: column_overview(table.frame))
+    overview = cache.latest("column overview", table.key, lambda: column_overview(table.frame, table.texts))
     rows = [_row(each, problem) for each in _wanted(overview, table).reset_index(names="column").to_dict("records")]
     # The count of edits makes the browser redraw, and so take back an edit that was refused.
     data = {"columns": rows, "options": {"type": TYPES, "role": ROLES}, "edits": st.session_state.get("edits", 0)}
