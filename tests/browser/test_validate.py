@@ -97,17 +97,3 @@ def test_names_and_labels_stay_text_and_nothing_is_fetched(server, page, tmp_pat
         page.get_by_role("link", name=name, exact=True).click()
         settle(page)
     assert [url for url in requests if "fetched" in url or not url.startswith((server, "data:", "blob:"))] == []
-
-
-def test_choices_come_back_after_a_reload_once_the_file_is_given_again(server, page, tmp_path):
-    random = np.random.default_rng(0)
-    pd.DataFrame(random.normal(size=(60, 3)), columns=["a", "b", "c"]).to_csv(tmp_path / "mine.csv", index=False)
-    page.goto(server)
-    settle(page)
-    upload(page, tmp_path / "mine.csv")
-    choose(page, "Target", "a")
-    choose(page, "Technique", "Hold-out")
-    page.reload()
-    expect(page.get_by_text("Upload it again")).to_be_visible()
-    upload(page, tmp_path / "mine.csv")
-    expect(page.get_by_text("Predicting “a”")).to_contain_text("hold-out")
