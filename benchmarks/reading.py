@@ -1,4 +1,4 @@
-"""Reading and typing a clean CSV, beside `pandas.read_csv` with its defaults.
+"""Reading and typing a clean CSV upload, beside `pandas.read_csv` with its defaults.
 
 python -m benchmarks.reading [--megabytes 100] [--repeats 5]
 """
@@ -38,14 +38,14 @@ def write(path: Path, kind: str, megabytes: float) -> None:
     sample(kind, int(megabytes * 1e6 / row_bytes)).to_csv(path, index=False)
 
 
-def measure(reader: str, path: Path, upload: bool, repeats: int) -> tuple[float, float]:
-    """The best time in seconds, and the peak of the first read's extra memory in MB."""
-    content = path.read_bytes() if upload else b""
+def measure(reader: str, path: Path, repeats: int) -> tuple[float, float, float]:
+    """Return the best elapsed and CPU time in seconds, and the peak of the first read's extra memory in MB."""
+    content = path.read_bytes()
 
-    def read() -> float:
-        start = time.perf_counter()
-        READERS[reader](io.BytesIO(content) if upload else path)
-        return time.perf_counter() - start
+    def read() -> tuple[float, float]:
+        start, cpu_start = time.perf_counter(), time.process_time()
+        READERS[reader](io.BytesIO(content))
+        return time.perf_counter() - start, time.process_time() - cpu_start
 
     process = psutil.Process()
     before = peak = process.memory_info().rss
@@ -54,12 +54,13 @@ def measure(reader: str, path: Path, upload: bool, repeats: int) -> tuple[float,
     while first.is_alive():
         peak = max(peak, process.memory_info().rss)
         time.sleep(0.002)
-    return min(read() for _ in range(repeats)), (peak - before) / 1e6
+    elapsed, cpu = np.min([read() for _ in range(repeats)], axis=0)
+    return elapsed, cpu, (peak - before) / 1e6
 
 
-def in_new_process(reader: str, path: Path, upload: bool, repeats: int) -> tuple[float, float]:
+def in_new_process(reader: str, path: Path, repeats: int) -> tuple[float, float, float]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, reader, path, upload, repeats).result()
+        return pool.submit(measure, reader, path, repeats).result()
 
 
 def main() -> None:
@@ -68,21 +69,19 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
     print(f"{os.cpu_count()} cores, pandas {pd.__version__}, best of {arguments.repeats}\n")
-    print("| Columns | Size | Given as | Foldwise | pandas | Time ratio | Foldwise RAM | pandas RAM |")
-    print("|---|--:|---|--:|--:|--:|--:|--:|")
+    print("| Columns | Size | Foldwise | pandas | Time ratio | CPU ratio | Foldwise RAM | pandas RAM |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "clean.csv"
         for kind in ("mixed", "numbers"):
             for megabytes in (arguments.megabytes / 10, arguments.megabytes):
                 write(path, kind, megabytes)
                 pd.testing.assert_frame_equal(*(read(path) for read in READERS.values()), check_exact=True)
-                for upload in (True, False):
-                    ours, theirs = (in_new_process(reader, path, upload, arguments.repeats) for reader in READERS)
-                    print(
-                        f"| {kind} | {megabytes:g} MB | {'upload' if upload else 'path'} | {ours[0]:.2f} s "
-                        f"| {theirs[0]:.2f} s | {ours[0] / theirs[0]:.2f} "
-                        f"| {ours[1]:.0f} MB | {theirs[1]:.0f} MB |"
-                    )
+                ours, theirs = (in_new_process(reader, path, arguments.repeats) for reader in READERS)
+                print(
+                    f"| {kind} | {megabytes:g} MB | {ours[0]:.2f} s | {theirs[0]:.2f} s | {ours[0] / theirs[0]:.2f} "
+                    f"| {ours[1] / theirs[1]:.2f} | {ours[2]:.0f} MB | {theirs[2]:.0f} MB |"
+                )
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
     "cp1252": "Western",
+    "iso8859-1": "Western (Latin-1)",
     "mac-roman": "Western (old Mac)",
     "cp1250": "Central European",
     "cp1257": "Baltic",
@@ -25,7 +26,9 @@ ENCODINGS = {
     "gb18030": "Simplified Chinese",
     "cp950": "Traditional Chinese",
     "cp932": "Japanese",
+    "euc_jis_2004": "Japanese (EUC)",
     "cp949": "Korean",
+    "euc_kr": "Korean (EUC)",
 }
 """The usual ones. Any Python codec is accepted."""
 DECIMAL_MARKS = {".": "point", ",": "comma"}
@@ -78,7 +81,7 @@ def _is_cell_list(value: object) -> bool:
 
 
 _FILE_RULES: dict[str, Rule] = {
-    "sheet": (lambda value: isinstance(value, str), "the name of a sheet"),
+    "sheet": (lambda value: isinstance(value, str), "the name of a sheet, or of a file in a zip"),
     "header_row": (
         lambda value: type(value) is int and value >= 0,
         "a row number from 1, or 0 for no header",

@@ -33,7 +33,7 @@ def pandas_call(table: Table) -> PandasCall | None:
 def _candidates(content: bytes, table: Table) -> Iterator[PandasCall]:
     """The shortest call first."""
     reading, frame = table.reading, table.frame
-    if reading is None or reading.format == "arff":
+    if reading is None or reading.format not in ("text", "workbook", "parquet"):
         return
     if reading.format == "parquet":
         yield "read_parquet", {}

@@ -1,23 +1,16 @@
 """File -> Table: format, then layout, then column types."""
 
 import os
-import re
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from cvcore.errors import InputError
-from cvcore.tables.formats.arff import is_arff, read_arff
-from cvcore.tables.formats.delimited import read_delimited
-from cvcore.tables.formats.encoding import about_encoding, as_utf8
-from cvcore.tables.formats.parquet import read_parquet
-from cvcore.tables.formats.source import Source, fetch, identify, unpack
-from cvcore.tables.formats.workbook import read_workbook
-from cvcore.tables.grid import Grid
-from cvcore.tables.layout.body import EMPTY, lay_out
+from cvcore.tables.formats import read_grid
+from cvcore.tables.formats.source import Source, fetch
+from cvcore.tables.layout.body import lay_out
 from cvcore.tables.layout.totals import find_totals
-from cvcore.tables.options import Options, check_column_names, checked_options
+from cvcore.tables.options import check_column_names, checked_options
 from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
 from cvcore.tables.types.columns import type_columns
@@ -28,11 +21,12 @@ _MOST_LOOSE_COLUMNS = 100
 
 
 def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> Table:
-    """Reads delimited text, a workbook, Parquet or ARFF from a path or a binary file object.
+    """Read delimited text, a workbook, Parquet, ARFF, JSON, SPSS, Stata or SAS from a path or a binary file object.
 
     Whatever is not overridden is guessed, and what matters is reported in the table's `notes`.
 
-    - `sheet`, `separator`, `encoding`
+    - `sheet`: a sheet of a workbook, or a file in a zip
+    - `separator`, `encoding`
     - `header_row`: counted from 1, or 0 for none
     - `totals_row`: 'drop' or 'keep'
 
@@ -47,7 +41,7 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
     options = checked_options(overrides)
     overrides = {option: value for option, value in overrides.items() if value is not None}
     content = fetch(source)
-    grid = _read_grid(unpack(content), options)
+    grid = read_grid(content, options)
     body = lay_out(grid, options.header_row)
     check_column_names(options, list(body.columns))
     conventions = grid.conventions or Conventions.of(body.columns.values(), grid.reading.separator)
@@ -80,19 +74,6 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
         utc_offsets=typed.utc_offsets,
         file_rows=body.rows,
     )
-
-
-def _read_grid(content: bytes, options: Options) -> Grid:
-    kind = identify(content)
-    if kind == "workbook":
-        return read_workbook(content, options.sheet)
-    if kind == "parquet":
-        return read_parquet(content)
-    text, encoding = as_utf8(content, options.encoding)
-    if not re.search(rb"\S", text):
-        raise InputError(EMPTY)
-    grid = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, options)
-    return replace(grid, remarks=(*about_encoding(content, encoding, options.encoding), *grid.remarks))
 
 
 def _name_of(source: Source) -> str:

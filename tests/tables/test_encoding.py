@@ -1,5 +1,6 @@
 import pytest
 
+from cvcore.tables.options import ENCODINGS
 from tests.tables.saving import read
 
 TOWNS = {
@@ -33,6 +34,12 @@ def test_encodings_are_recognised_however_late_the_first_accent(encoding, plain_
     assert read(saved(towns, encoding, plain_rows)).frame["town"].tolist()[-4:] == towns
 
 
+@pytest.mark.parametrize("encoding", ["cp1254", "cp949"])
+def test_code_pages_that_are_never_taken_for_western_are_recognised(encoding):
+    towns = TOWNS[encoding].split() * 3
+    assert read(saved(towns, encoding)).frame["town"].tolist() == towns
+
+
 @pytest.mark.parametrize("word", ["£5 off", "Temp (°C)", "café", "Größe", "São Paulo", "it’s", "€ zone", "José", "“x”"])
 def test_one_western_word_is_enough(word):
     table = read(saved(["Bern"] * 20 + [word], "cp1252"))
@@ -48,7 +55,7 @@ def test_euro_signs_beside_german_names():
 def test_currency_signs_are_not_taken_for_letters(form):
     table = read("".join(map(form.format, range(12, 20))).encode("cp1252"))
     assert list(range(12, 20)) in table.frame.T.to_numpy().tolist()
-    assert not table.questions
+    assert table.reading.encoding == "cp1252"
 
 
 @pytest.mark.parametrize("plain_rows", [0, 40_000])
@@ -57,8 +64,12 @@ def test_another_code_page_is_one_answer_away(encoding, plain_rows):
     towns = TOWNS[encoding].split()
     content = saved(towns, encoding, plain_rows)
     (question,) = read(content).questions
-    (answer,) = [label for label, page in question.choices if page == encoding]
-    assert answer.partition(": ")[2] in towns
-    answered = read(content, **question.answered({}, answer))
+    answered = read(content, **question.answered({}, ENCODINGS[encoding]))
     assert answered.frame["town"].tolist()[-4:] == towns
     assert not answered.open_questions
+
+
+def test_utf8_with_one_bad_byte_is_one_answer_away():
+    content = saved(["Zürich", "Genève"], "utf-8") + b"2,caf\xe9\r\n"
+    (question,) = read(content).questions
+    assert read(content, **question.answered({}, "UTF-8")).frame["town"].tolist() == ["Zürich", "Genève", "caf\ufffd"]

@@ -51,7 +51,6 @@ REFUSED = {
     "header in ARFF": (lambda: b"@relation r\n@attribute x real\n@data\n", "no rows of data"),
     "picture": (lambda: b"\x89PNG\r\n\x1a\n" + bytes(50), "a picture"),
     "pickle": (lambda: pickle.dumps(pd.DataFrame(ROWS)), "pickle"),
-    "JSON": (lambda: b'[\n {"x": 1}]', "JSON"),
     "noise": (lambda: np.random.default_rng(0).bytes(5000), "neither text nor"),
     "cut xlsx": (lambda: workbook({"Data": ROWS})[:-300], "cut short"),
     "cut xls": (lambda: workbook({"Data": ROWS}, "xlwt")[:900], "cut short"),
@@ -59,7 +58,7 @@ REFUSED = {
     "cut gzip": (lambda: gzip.compress(b"x,y\n1,2\n")[:-6], "cut short"),
     "locked workbook": (lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
     "locked zip": (locked_zip, "password"),
-    "two in a zip": (lambda: zipped(b"x\n1\n", b"y\n2\n"), "holds 2 files"),
+    "empty zip": (zipped, "holds no table"),
     "far-flung cells": (far_flung, "stray cells"),
     "repeated cells": (repeated_cells, "past the limit"),
     "too many rows": (lambda: b"x,y\n" + b"1,2\n" * 2_100_000, "2,000,000 rows"),
@@ -98,7 +97,7 @@ def test_repeated_text_in_parquet_is_measured_before_it_is_unpacked(monkeypatch)
         ({"separator": "::"}, "one character"),
         ({"encoding": "klingon"}, "another encoding"),
         ({"types": {"z": "number"}}, "does not have"),
-        ({"types": {"x": "int"}}, "'number', 'category' or 'date'"),
+        ({"types": {"x": "int"}}, "'number', 'category', 'text' or 'date'"),
     ],
 )
 def test_bad_overrides(overrides, message):

@@ -84,7 +84,7 @@ def test_an_open_quote_far_down_swallows_no_rows():
 
 
 def test_plain_numbers_are_parsed_once_and_never_held_as_text(monkeypatch):
-    schemas, parse = [], regular.pl.read_csv
-    monkeypatch.setattr(regular.pl, "read_csv", lambda *a, **k: schemas.append(k["schema"]) or parse(*a, **k))
+    parsed, parse = [], regular.csv.read_csv
+    monkeypatch.setattr(regular.csv, "read_csv", lambda *given: parsed.append(parse(*given)) or parsed[-1])
     read("Title\nn,x,kind\n" + "1,0.5,a\n20,,b\n3,1.25,\n" * 200)
-    assert [list(schema.values()) for schema in schemas] == [[regular.pl.Int64, regular.pl.Float64, regular.pl.String]]
+    assert [list(map(str, cells.schema.types)) for cells in parsed] == [["int64", "double", "string"]]

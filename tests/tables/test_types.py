@@ -202,7 +202,7 @@ def test_parquet_types():
         1,
         "1",
     ]
-    assert "“list”: left out" in table.notes[0]
+    assert any("“list”: left out" in note for note in table.notes)
 
 
 def test_arff_says_how_its_numbers_and_dates_are_written():

@@ -14,7 +14,7 @@ from cvcore.tables.formats.regular import read_regular
 from cvcore.tables.formats.scans import count_rows
 from cvcore.tables.formats.separators import guess_separator, split_rows, with_gaps_marked
 from cvcore.tables.grid import Grid, columns_from_rows
-from cvcore.tables.layout.header import long_comment_length
+from cvcore.tables.layout.comments import long_comment_length
 from cvcore.tables.options import SEPARATORS, Options
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading

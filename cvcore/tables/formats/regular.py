@@ -1,21 +1,21 @@
-"""Long text whose rows all have the same number of fields -> Grid, on all cores, by Polars' parser.
+"""Long text whose rows all have the same number of fields -> Grid, on all cores, by Arrow's parser.
 
 The first rows are read in the ordinary way. Columns that they show to be plain numbers are parsed straight to
 numbers; if a later cell is anything else, all is split again as text.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
-import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from cvcore.tables import limits
-from cvcore.tables.formats.scans import count_of, has_escaped_quotes, has_leading_zeros
+from cvcore.tables.formats.scans import contains, count_of, count_rows, has_escaped_quotes, has_leading_zeros
 from cvcore.tables.formats.separators import split_rows
 from cvcore.tables.grid import Grid, blanks, columns_from_rows
 from cvcore.tables.layout.body import first_data_row
@@ -25,9 +25,8 @@ from cvcore.tables.types.cells import MISSING
 from cvcore.tables.types.conventions import Conventions
 from cvcore.tables.types.plain import plain_kind
 
-_MOST_CHUNKED_COLUMNS = 100
-"""Past this, handling each column in many pieces costs more than joining them."""
-_KINDS = {pa.string(): pl.String, pa.int64(): pl.Int64, pa.float64(): pl.Float64}
+_BLOCK_BYTES, _BLOCK_ROWS = 4 * limits.MEGABYTE, 5_000
+"""A block holds many rows even of a wide table, or each column would come in tiny pieces."""
 
 
 def read_regular(text: memoryview, lines: list[str], reading: Reading, options: Options) -> Grid | None:
@@ -65,80 +64,56 @@ class _Parser:
 
     def with_numbers(self, start: int, kinds: list[pa.DataType]) -> pa.Table | None:
         """Whole numbers stay text in a file that has leading zeros, which parsing would lose."""
-        if set(kinds) == {pa.string()}:
-            return None
-        if pa.int64() not in kinds:
-            return self.split(start, kinds)
-        below = self._below(start)
-        if not has_leading_zeros(below[: limits.MEGABYTE], self.separator):
-            if (cells := self._parse(start, kinds)) is None:
-                return None
-            with ThreadPoolExecutor(1) as pool:  # each takes one core
-                zeros, table = pool.submit(has_leading_zeros, below, self.separator), _as_arrow(cells)
-            if not zeros.result():
-                return table
-        return self.with_numbers(start, [pa.string() if kind == pa.int64() else kind for kind in kinds])
+        if pa.int64() in kinds and has_leading_zeros(self._below(start), self.separator):
+            kinds = [pa.string() if kind == pa.int64() else kind for kind in kinds]
+        return None if set(kinds) == {pa.string()} else self.split(start, kinds)
 
     def split(self, start: int, kinds: Sequence[pa.DataType]) -> pa.Table | None:
-        """The rows from line `start` on, or None unless each is empty or has one field of each kind."""
-        cells = self._parse(start, kinds)
-        return None if cells is None else _as_arrow(cells)
-
-    def _parse(self, start: int, kinds: Sequence[pa.DataType]) -> pl.DataFrame | None:
-        source, end = self._bytes(), self.lines[0][-1]
-        quoting = b'"' in source
-        if (quoting and has_escaped_quotes(self.text)) or (end == "\r" and b"\n" in source):
+        """Return the rows from line `start` on, or None unless each is empty or has one field of each kind."""
+        below = self._below(start)
+        quoting = contains(below, '"')
+        if quoting and has_escaped_quotes(below):
             return None
-        words = {str(place): "" if kind == pa.string() else self.missing for place, kind in enumerate(kinds)}
+        limits.check_shape(count_rows(below), len(kinds))
+        # Arrow has one list of missing words for all columns, and in text they may be labels.
+        missing = "" if set(kinds) == {pa.string()} else self.missing
+        schema = {str(place): kind for place, kind in enumerate(kinds)}
+        block = min(max(_BLOCK_BYTES, _BLOCK_ROWS * len(self.lines[-1])), limits.MAX_BYTES)
         try:
-            cells = pl.read_csv(
-                source,
-                has_header=False,
-                separator=self.separator,
-                eol_char=end,
-                quote_char='"' if quoting else None,
-                skip_lines=start,
-                n_rows=limits.most_rows(len(kinds)) + 1,
-                schema={str(place): _KINDS[kind] for place, kind in enumerate(kinds)},
-                null_values=words if quoting or self.missing else None,
+            cells = csv.read_csv(
+                pa.BufferReader(below),
+                csv.ReadOptions(column_names=list(schema), block_size=block),
+                csv.ParseOptions(
+                    delimiter=self.separator, quote_char='"' if quoting else False, ignore_empty_lines=False
+                ),
+                csv.ConvertOptions(
+                    check_utf8=False, column_types=schema, null_values=["", missing], strings_can_be_null=not missing
+                ),
             )
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        except pa.ArrowException:
             return None
-        limits.check_shape(*cells.shape)
-        if quoting and start + len(cells) != count_of(end, self.text) + (self.text[-1] != ord(end)):
+        end = self.lines[0][-1]
+        if quoting and len(cells) != count_of(end, below) + (below[-1] != ord(end)):
             return None  # a quote that is never closed would swallow the rows below
-        doubtful = self._has_short_rows(start, cells, quoting) or (any(words.values()) and _has_empty_rows(cells))
-        return None if doubtful else cells
-
-    def _bytes(self) -> bytes:
-        """Polars takes no view, and a copy is needed only if the text was trimmed."""
-        whole = self.text.obj
-        return whole if isinstance(whole, bytes) and len(whole) == len(self.text) else bytes(self.text)
+        if not missing:
+            return cells
+        cells = pa.table(list(map(_with_empty_as_null, cells.columns)), cells.column_names)
+        return None if _has_empty_rows(cells) else cells
 
     def _below(self, start: int) -> memoryview:
         return self.text[len("".join(self.lines[:start]).encode()) :]
 
-    def _has_short_rows(self, start: int, cells: pl.DataFrame, quoting: bool) -> bool:
-        """Polars fills them in without a word, but the text then has too few separators."""
-        if not cells[:, -1].has_nulls():
-            return False
-        below, gaps = self._below(start), cells.width - 1
-        inside = (column.str.count_matches(self.separator, literal=True).sum() for column in cells.select(pl.col(str)))
-        lacking = gaps * len(cells) - count_of(self.separator, below)
-        lacking += sum(map(int, inside)) if quoting else 0
-        return lacking > 0 and lacking != gaps * len(re.findall(rb"\n(?=\r?\n)", below))
+
+def _with_empty_as_null(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if column.type != pa.string() or not pc.any(empty := pc.equal(column, "")).as_py():
+        return column
+    return pc.if_else(empty, None, column)
 
 
-def _as_arrow(cells: pl.DataFrame) -> pa.Table:
-    table = (cells.rechunk() if cells.width > _MOST_CHUNKED_COLUMNS else cells).to_arrow()
-    columns = [column.cast(pa.string()) if column.type == pa.large_string() else column for column in table.columns]
-    return pa.table(columns, table.column_names)
-
-
-def _has_empty_rows(cells: pl.DataFrame) -> bool:
+def _has_empty_rows(cells: pa.Table) -> bool:
     """Only the text can tell a row of missing values from an empty one."""
-    gaps_everywhere = all(column.has_nulls() for column in cells)
-    return gaps_everywhere and cells.select(pl.all_horizontal(pl.all().is_null()).any()).item()
+    gaps_everywhere = all(column.null_count for column in cells.columns)
+    return gaps_everywhere and pc.any(reduce(pc.and_, (column.is_null() for column in cells.columns))).as_py()
 
 
 def _joined(top: Grid, widths: np.ndarray, rest: pa.Table) -> Grid:

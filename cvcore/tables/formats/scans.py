@@ -14,6 +14,10 @@ def count_of(character: str, text: memoryview) -> int:
     return sum(int(np.count_nonzero(piece == ord(character))) for piece in _pieces(text))
 
 
+def contains(text: memoryview, character: str) -> bool:
+    return any((piece == ord(character)).any() for piece in _pieces(text))
+
+
 def count_rows(text: memoryview) -> int:
     """The lines or, if they are too many, those that end outside quotes, up to a little past the limit."""
     end = "\n" if re.search(rb"\n", text) else "\r"

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
 from cvcore.tables import limits
+from cvcore.tables.layout.comments import is_comment, may_be_comment
 from cvcore.tables.types.cells import looks_like_value
 
 csv.field_size_limit(limits.MAX_BYTES)
@@ -19,9 +20,7 @@ _BARE_COMMA = re.compile(r",(?! \D)")
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """The fields of each row. A quote that is never closed is text, and does not swallow the rows below."""
     if separator == " ":
-        lines = (
-            line.replace("\t", " ").strip().replace("# ", "#\u00a0", line.startswith("# ")) + "\n" for line in lines
-        )
+        lines = (line.replace("\t", " ").strip().replace("# ", "#\u00a0", is_comment(line)) + "\n" for line in lines)
     elif separator == "  ":
         lines, separator = (re.sub(r"\s{2,}", "\t", line.strip()) + "\n" for line in lines), "\t"
     unread = iter(lines)
@@ -73,7 +72,7 @@ def with_gaps_marked(lines: Iterable[str], spaces: str) -> Iterator[str]:
 def guess_separator(lines: list[str]) -> tuple[str, ...]:
     """The likeliest separator, then any other that the lines allow just as well."""
     lines = [line for line in lines if line.strip()]
-    uncommented = [line for line in lines if not line.startswith("#")]
+    uncommented = [line for line in lines if not may_be_comment(line)]
     lines = uncommented if len(uncommented) > 1 else lines
     scores = {separator: weight * _fit(lines, separator) for separator, weight in _PREFERENCE.items()}
     best = max(scores, key=scores.__getitem__)

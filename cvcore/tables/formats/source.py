@@ -1,6 +1,5 @@
-"""Fetches a file's bytes, unpacks them, and tells their format from their content."""
+"""Fetches a file's bytes, and tells their format from their content."""
 
-import gzip
 import io
 import os
 import re
@@ -14,11 +13,17 @@ import pyarrow as pa
 
 from cvcore.errors import InputError
 from cvcore.tables import limits
-from cvcore.words import counted, listed, quoted
+from cvcore.words import quoted
 
 Source = str | os.PathLike[str] | BinaryIO
 
-ADVICE = "Save the table as CSV, Excel, Parquet or ARFF."
+ADVICE = "Save the table as CSV, Excel, Parquet or JSON."
+_STATISTICAL = {
+    rb"\$FL[23]@\(#\)": "spss",
+    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\0": "stata",
+    rb"\0{12}\xc2\xea\x81\x60\xb3\x14\x11\xcf": "sas",
+    rb"HEADER RECORD\*{7}LIB": "xport",
+}
 _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
     rb"BM....\0\0\0\0|....ftyp(heic|avif)": "a picture",
@@ -28,7 +33,7 @@ _NOT_TABLES = {
     rb"7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "an archive other than zip or gzip",
     rb".{257}ustar[\0 ]": "a tar archive",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table[\s>]|svg)": "a web page or XML",
-    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:': "JSON",
+    rb"\0{12}\xc2\xea\x81\x63": "a SAS catalog of labels, to be zipped together with its data",
     rb"version https://git-lfs": "a Git LFS pointer to the data, and not the data itself",
 }
 
@@ -52,29 +57,17 @@ def fetch(source: Source) -> bytes:
     return content
 
 
-def unpack(content: bytes) -> bytes:
-    """The file inside a gzip or zip archive; any other content as it is."""
-    if _is_gzip(content):
-        with archive_errors(), gzip.open(pa.BufferReader(content)) as file:
-            content = file.read(limits.MAX_BYTES + 1)
-    elif _is_zip(content) and not _is_zipped_workbook(content):
-        with archive_errors(), zipfile.ZipFile(pa.BufferReader(content)) as archive:
-            member = _only_member(archive)
-            limits.check_bytes(member.file_size, limits.MAX_BYTES, "Unpacked, the file")
-            with archive.open(member) as inner:
-                content = inner.read(member.file_size + 1)
-    limits.check_bytes(len(content), limits.MAX_BYTES, "Unpacked, the file")
-    return content
-
-
 def identify(content: bytes) -> str:
-    """'workbook', 'parquet' or 'text'."""
-    if content[:4] == b"\xd0\xcf\x11\xe0" or (_is_zip(content) and _is_zipped_workbook(content)):
+    """Return 'workbook', 'parquet', 'spss', 'stata', 'sas', 'xport' or 'text'."""
+    if content[:4] == b"\xd0\xcf\x11\xe0" or (is_zip(content) and is_zipped_workbook(content)):
         return "workbook"
     if content[:5] == b"PAR1\x15" or content[:4] == content[-4:] == b"PAR1":
         return "parquet"
-    if _is_zip(content) or _is_gzip(content):
+    if is_zip(content) or is_gzip(content):
         raise InputError("The archive holds another archive. Unpack it and choose the table inside.")
+    for signature, kind in _STATISTICAL.items():
+        if re.match(signature, content):
+            return kind
     for signature, what in _NOT_TABLES.items():
         if re.match(signature, content[:1024], re.DOTALL):
             raise InputError(f"This file is {what}. {ADVICE}")
@@ -91,30 +84,14 @@ def archive_errors() -> Iterator[None]:
         raise InputError("The workbook or archive is cut short or damaged. Download it or save it again.") from error
 
 
-def _is_zip(content: bytes) -> bool:
+def is_zip(content: bytes) -> bool:
     return content[:4] in (b"PK\x03\x04", b"PK\x05\x06")
 
 
-def _is_gzip(content: bytes) -> bool:
+def is_gzip(content: bytes) -> bool:
     return content[:2] == b"\x1f\x8b"
 
 
-def _is_zipped_workbook(content: bytes) -> bool:
+def is_zipped_workbook(content: bytes) -> bool:
     with archive_errors(), zipfile.ZipFile(pa.BufferReader(content)) as archive:
         return not {"xl/workbook.xml", "content.xml"}.isdisjoint(archive.namelist())
-
-
-def _only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
-    if "[Content_Types].xml" in archive.namelist():
-        raise InputError(f"This file is an Office document, but not an .xlsx workbook. {ADVICE}")
-    members = [
-        member
-        for member in archive.infolist()
-        if not re.search(r"(^|/)(__MACOSX/|\.[^/]*$|$)", member.filename)  # folders and hidden files
-    ]
-    if len(members) != 1:
-        names = f" ({listed(quoted(member.filename) for member in members)})" if members else ""
-        raise InputError(f"The zip holds {counted(len(members), 'file')}{names}. Choose a single table.")
-    if members[0].flag_bits & 1:
-        raise InputError("The zip is protected by a password. Unpack it and choose the table inside.")
-    return members[0]

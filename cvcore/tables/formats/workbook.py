@@ -1,10 +1,10 @@
 """Excel and OpenDocument workbooks -> Grid."""
 
-import datetime
 import io
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,10 +13,13 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from cvcore.errors import InputError
 from cvcore.tables import limits
-from cvcore.tables.formats.sheet_sizes import check_sheet_sizes, check_span
+from cvcore.tables.formats.extent import Extent, check_span, column_letters
+from cvcore.tables.formats.sheet_xml import SheetXml, measure_sheets, without_strays
+from cvcore.tables.formats.source import is_zip
 from cvcore.tables.grid import Grid, columns_from_rows
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
+from cvcore.tables.types.cells import cell_text
 from cvcore.words import counted, listed, quoted
 
 _TRIAL = """
@@ -30,29 +33,81 @@ with contextlib.suppress(Exception):  # an ordinary error is met again, and expl
 
 
 def read_workbook(content: bytes, wanted: str | None) -> Grid:
-    if content.startswith(b"PK"):
-        check_sheet_sizes(content)
     with _calamine_errors(content):
-        if not content.startswith(b"PK"):
+        if not is_zip(content):
             _open_in_another_process(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        states = {sheet.name: sheet.visible for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
-        if wanted is not None and wanted not in states:
-            raise InputError(f"There is no sheet {quoted(wanted)}. Choose {listed(map(quoted, states), 10, 'or')}.")
-        visible = [name for name, state in states.items() if state == SheetVisibleEnum.Visible]
-        merges = not _is_open_document(content)
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in ([wanted] if wanted else visible)]
-        sheet = _main_sheet(sheets)
-        check_span(sheet.total_height + 1, sheet.total_width + 1)
-        rows = sheet.to_python(skip_empty_area=False)
-        filled = _fill_merged(rows, sheet.merged_cell_ranges if merges else [])
-    remarks = []
-    if wanted is None and sum(other.height > 0 for other in sheets) > 1:
-        remarks.append(Remark(f"Read the sheet {quoted(sheet.name)}, of the {len(states)} in the workbook."))
-    if filled:
-        remarks.append(Remark(f"Filled {counted(filled, 'cell')} with the value of the merged cell above."))
-    columns, _ = columns_from_rows([_text(cell) for cell in row] for row in rows)
+            return _read(content, {}, wanted, merges=True)
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            measured = measure_sheets(archive)
+            trimmed = without_strays(archive, (xml for name, xml in measured.items() if wanted in (None, name)))
+            return _read(trimmed or content, measured, wanted, merges="content.xml" not in archive.namelist())
+
+
+def _read(content: bytes, measured: dict[str, SheetXml], wanted: str | None, merges: bool) -> Grid:
+    """`measured` has the sheets of an .xlsx file. Those of other workbooks are loaded when the file is opened."""
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    states = {sheet.name: sheet.visible for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
+    if wanted is not None and wanted not in states:
+        raise InputError(f"There is no sheet {quoted(wanted)}. Choose {listed(map(quoted, states), 10, 'or')}.")
+    extents = {
+        name: measured[name].extent if name in measured and measured[name].extent.cells else _extent(book, name)
+        for name in ([wanted] if wanted else states)
+    }
+    filled = [name for name, extent in extents.items() if extent.cells]
+    visible = [name for name in filled if states[name] == SheetVisibleEnum.Visible]
+    sheet = _main_sheet(book, {name: extents[name] for name in visible or filled or extents}, merges)
+    extent = extents[sheet.name]
+    rows = [row[: extent.width] for row in sheet.to_python(skip_empty_area=False, nrows=extent.height)[: extent.height]]
+    merged = _fill_merged(rows, sheet.merged_cell_ranges if merges else [])
+    remarks = [] if wanted else _about_sheets(sheet.name, [name for name in filled if name not in visible], extents)
+    remarks += _about_cells(extent, measured.get(sheet.name), merged)
+    columns, _ = columns_from_rows([cell_text(cell) for cell in row] for row in rows)
     return Grid(columns, Reading("workbook", tuple(states), sheet.name), remarks=tuple(remarks))
+
+
+def _extent(book: CalamineWorkbook, name: str) -> Extent:
+    sheet = book.get_sheet_by_name(name)
+    check_span(sheet.total_height + 1, sheet.total_width + 1)
+    rows: Counter[int] = Counter()
+    columns: Counter[int] = Counter()
+    for number, row in enumerate(sheet.to_python(skip_empty_area=False), 1):
+        if count := len(row) - row.count(""):
+            rows[number] = count
+            columns.update(place for place, cell in enumerate(row, 1) if cell != "")
+    return Extent.of(rows, columns)
+
+
+def _about_sheets(chosen: str, hidden: list[str], extents: dict[str, Extent]) -> list[Remark]:
+    if sum(extent.cells > 0 for extent in extents.values()) < 2 and not hidden:
+        return []
+    text = f"Read the {'hidden ' * (chosen in hidden)}sheet {quoted(chosen)}, of the {len(extents)} in the workbook."
+    if others := [name for name in hidden if name != chosen]:
+        largest = max(others, key=lambda name: extents[name].cells)
+        more = (
+            "more data: choose it under Sheet to read it"
+            if extents[largest].cells > extents[chosen].cells
+            else "data too"
+        )
+        text += f" The hidden sheet {quoted(largest)} holds {more}."
+    return [Remark(text)]
+
+
+def _about_cells(extent: Extent, xml: SheetXml | None, merged: int) -> list[Remark]:
+    said = []
+    strays = [f"row {row:,}" for row in extent.stray_rows]
+    if strays := strays + [f"column {column_letters(column)}" for column in extent.stray_columns]:
+        said.append(f"Left out stray cells far from the table, in {listed(strays)}.")
+    if xml and xml.uncalculated:
+        text = (
+            f"No result is stored for {counted(xml.uncalculated, 'formula')}, starting in cell {xml.first_uncalculated}"
+        )
+        remedy = "Open the workbook in Excel or LibreOffice and save it, to have them calculated."
+        if extent.cells - xml.uncalculated <= extent.width:
+            raise InputError(f"{text}. {remedy}")
+        said.append(f"{text}, so those cells are missing. {remedy}")
+    if merged:
+        said.append(f"Filled {counted(merged, 'cell')} with the value of the merged cell above.")
+    return list(map(Remark, said))
 
 
 def _open_in_another_process(content: bytes) -> None:
@@ -61,10 +116,6 @@ def _open_in_another_process(content: bytes) -> None:
     subprocess.run(
         [sys.executable, "-P", "-c", _TRIAL], input=content, capture_output=True, timeout=seconds, check=True
     )
-
-
-def _is_open_document(content: bytes) -> bool:
-    return content.startswith(b"PK") and "content.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
 
 
 @contextmanager
@@ -81,10 +132,16 @@ def _calamine_errors(content: bytes) -> Iterator[None]:
         ) from error
 
 
-def _main_sheet(sheets: list[CalamineSheet]) -> CalamineSheet:
-    """The first that is not much smaller than the largest: summaries are small, and descriptions all words."""
+def _main_sheet(book: CalamineWorkbook, extents: dict[str, Extent], merges: bool) -> CalamineSheet:
+    """Return the first that is not much smaller than the largest: summaries are small, and descriptions all words."""
+    most = max(extent.cells for extent in extents.values())
+    large = {name: extent for name, extent in extents.items() if extent.cells >= 0.4 * most}
+    for extent in large.values():
+        check_span(extent.height, extent.width)
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in large]
     sizes = [
-        sheet.height * np.mean([sum(map(_weight, row)) for row in sheet.to_python(nrows=100)] or [0])
+        min(sheet.height, large[sheet.name].height)
+        * np.mean([sum(map(_weight, row)) for row in sheet.to_python(nrows=100)] or [0])
         for sheet in sheets
     ]
     return next(sheet for sheet, size in zip(sheets, sizes, strict=True) if size >= 0.8 * max(sizes))
@@ -103,15 +160,3 @@ def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int
                 row[left] = rows[top][left]
                 filled += 1
     return filled
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        text = repr(cell).removesuffix(".0")
-        return text + "0" if text[-4:-3] == "." and 1 <= abs(cell) < 1000 else text  # 1.2340 is never a thousand
-    if isinstance(cell, datetime.datetime):
-        return cell.isoformat(" ")
-    if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(cell)

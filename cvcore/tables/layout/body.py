@@ -9,7 +9,8 @@ import pyarrow as pa
 from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.grid import Grid
-from cvcore.tables.layout.header import COMMENT_MARK, Top, find_top, long_comment_length
+from cvcore.tables.layout.comments import long_comment_length, without_mark
+from cvcore.tables.layout.header import Top, find_top
 from cvcore.tables.layout.names import unique_names
 from cvcore.tables.layout.non_data_rows import blank_rows, comments, copies_of, footer, is_empty, second_table
 from cvcore.tables.remarks import Remark, row_list
@@ -119,7 +120,7 @@ def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, hea
 def _header_cells(head: list[list[str]], top: Top) -> list[str]:
     if top.header is None:
         return [""] * len(head[0])
-    names = [COMMENT_MARK.sub("", head[top.header][0]), *head[top.header][1:]]
+    names = [without_mark(head[top.header][0]), *head[top.header][1:]]
     if top.units and not all(names):
         names = [name or lower for name, lower in zip(names, head[top.units[0]], strict=True)]
     above = head[top.header - 1] if top.header else []

@@ -2,19 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 from statistics import median
 
 import numpy as np
 
+from cvcore.tables.layout.comments import is_comment, long_comment_length, without_mark
 from cvcore.tables.types.cells import MISSING_VALUE, looks_like_date, looks_like_value
 
 _MOST_COLUMNS = 120
-_MOST_COMMENTS, _KEPT_COMMENTS = 5_000, 10
-COMMENT_MARK = re.compile(r"^#\s")
 _RULE = re.compile(r"[-=:+|– ]{3,}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%°€$£].?|[-=:+–]+|[kcmµμn]?[gmlLsVAWJ]([²³23]|/\w+)?|years?|days?|min|units?|[kh]?Pa|USD|EUR"
@@ -105,7 +103,7 @@ class _Sample:
         return (numbered or _is_series(values)) and not any(map(_is_series, below))
 
     def is_comment(self, number: int) -> bool:
-        return COMMENT_MARK.match(self.rows[number][0]) is not None
+        return is_comment(self.rows[number][0])
 
     def is_caption(self, number: int) -> bool:
         """A title, a comment or a detail of the export."""
@@ -153,13 +151,7 @@ class _Sample:
 
     def has_only_units(self, number: int) -> bool:
         cells = self.words(number) or [cell for cell in self.rows[number] if cell]
-        return bool(cells) and all(_UNIT.fullmatch(COMMENT_MARK.sub("", cell)) for cell in cells)
-
-
-def long_comment_length(lines: Iterable[str]) -> int:
-    """How many lines of a # block on top to look past. Its last few are kept, as one may be the header."""
-    ends = (number for number, line in enumerate(islice(lines, _MOST_COMMENTS)) if line.strip()[:1] not in ("#", ""))
-    return max(next(ends, 0) - _KEPT_COMMENTS, 0)
+        return bool(cells) and all(_UNIT.fullmatch(without_mark(cell)) for cell in cells)
 
 
 def find_top(rows: list[list[str]], widths: np.ndarray | None, header_row: int | None) -> Top:

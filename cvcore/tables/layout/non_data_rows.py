@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cvcore.tables.grid import Grid
+from cvcore.tables.layout.comments import MARK, may_be_comment
 from cvcore.tables.layout.totals import TOTAL
 from cvcore.tables.types.cells import MISSING, MISSING_VALUE, PADDING, as_mask, looks_like_value
 
 _FOOTNOTE = re.compile(
-    r"#(?!\d)|[*©]|```|\+?-{3}|\(?\d+ (rows?|records?)\b"
+    r"[*©]|```|\+?-{3}|\(?\d+ (rows?|records?)\b"
     r"|(sources?|notes?|generated|exported|printed|copyright|end of)\b",
     re.I,
 )
@@ -59,10 +60,10 @@ def comments(grid: Grid, kept: np.ndarray) -> np.ndarray:
     """Rows that start with # and stop short. Colours start with # too, but fill their rows."""
     if len(grid.columns) < 2 or grid.columns[0].type != pa.string():
         return np.array([], int)
-    marked = np.flatnonzero(as_mask(pc.starts_with(grid.columns[0], "#")) & kept)
+    marked = np.flatnonzero(as_mask(pc.starts_with(grid.columns[0], MARK)) & kept)
     if not 0 < len(marked) < kept.sum() / 2:
         return marked[:0]
-    marked = marked[[cell.strip() not in MISSING for cell in grid.columns[0].take(marked).to_pylist()]]
+    marked = marked[[may_be_comment(cell) for cell in grid.columns[0].take(marked).to_pylist()]]
     return blank_rows(grid.columns[max(1, len(grid.columns) // 2) :], marked)
 
 
@@ -96,6 +97,7 @@ def footer(grid: Grid, kept: np.ndarray, head: list[list[str]]) -> np.ndarray:
         above = last[last < number][-2:]
         after_gap = not kept[number - 1] and len(above) == 2 and above[1] - above[0] == 1
         in_first_column = bool(grid.columns[0][int(number)].as_py())
-        if after_gap or _FOOTNOTE.match(cells[0]) or (first_holds_values and in_first_column and len(cells) == 1):
+        is_note = may_be_comment(cells[0]) or _FOOTNOTE.match(cells[0])
+        if after_gap or is_note or (first_holds_values and in_first_column and len(cells) == 1):
             start = number
     return last[last >= start]

@@ -15,7 +15,17 @@ from pages.shared.state import choices, session, source
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import folded, select
 
-FORMATS = {"text": "Text", "workbook": "A workbook", "parquet": "A Parquet file", "arff": "An ARFF file"}
+FORMATS = {
+    "text": "Text",
+    "workbook": "A workbook",
+    "parquet": "A Parquet file",
+    "arff": "An ARFF file",
+    "json": "JSON",
+    "spss": "An SPSS file",
+    "stata": "A Stata file",
+    "sas": "A SAS file",
+    "xport": "A SAS transport file",
+}
 SHOWN_QUESTIONS, MOST_QUESTIONS = 3, 30
 SHOWN_NOTES = 6
 MOST_BUTTONS = 3
@@ -29,10 +39,14 @@ def in_words(table: Table) -> str:
     if reading.separator and table.frame.shape[1] > 1:
         parts.append(f"separated by {SEPARATORS.get(reading.separator, quoted(reading.separator))}")
     if reading.sheet:
-        parts.append(f"sheet {quoted(reading.sheet)}")
+        parts.append(f"{_part(reading).lower()} {quoted(reading.sheet)}")
     if reading.header_row is not None:
         parts.append(f"names in row {reading.header_row}" if reading.header_row else "no header")
     return f"From {quoted(table.name)}. {', '.join(parts)}."
+
+
+def _part(reading: Reading) -> str:
+    return "Sheet" if reading.format == "workbook" else "File"
 
 
 def questions(table: Table) -> None:
@@ -95,7 +109,7 @@ def overrides(table: Table) -> None:
 def _guesses(reading: Reading) -> None:
     rows = {0: "No header"} | {row: f"Row {row}" for row in [*range(1, HEADER_ROWS), reading.header_row or 1]}
     guesses: list[tuple[str, str, Mapping[Any, str], bool]] = [
-        ("sheet", "Sheet", {name: name for name in reading.sheets}, reading.sheet is not None),
+        ("sheet", _part(reading), {name: name for name in reading.sheets}, reading.sheet is not None),
         ("header_row", "Column names", rows, reading.header_row is not None),
         ("separator", "Separator", SEPARATORS, reading.separator is not None),
         ("encoding", "Encoding", ENCODINGS, reading.encoding is not None),
