@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
+from scipy.spatial import KDTree
 
 from cvcore.problem import Problem, define_problem
 from cvcore.tables import table_from_frame
@@ -88,7 +89,7 @@ def worded_entity(d: Draft) -> pd.DataFrame:
     return d.finish()
 
 
-def stem_entity(d: Draft) -> pd.DataFrame:
+def prefix_entity(d: Draft) -> pd.DataFrame:
     member = pd.Series(d.members(5, 100))
     d.extra.append(np.array([f"x_{a:02}_{b}" for a, b in zip(member, member.groupby(member).cumcount(), strict=True)]))
     return d.finish()
@@ -100,6 +101,79 @@ def repeated_measures(d: Draft) -> pd.DataFrame:
     d.extra += [subject + 1, visit * 2]
     d.shift = d.random.normal(0, d.random.uniform(1, 2), d.rows)[subject] + visit / visit.std() * d.random.uniform(0, 2)
     return d.finish().sample(frac=d.random.uniform(0.7, 1), random_state=d.random)
+
+
+def nested_entities(d: Draft) -> pd.DataFrame:
+    """Pupils with three rows each, in 10 to 30 schools."""
+    school = d.members(10, 30)
+    pupil = pd.factorize(school * d.rows + np.arange(d.rows) // 3)[0]
+    d.inputs += d.random.normal(size=d.inputs.shape)[pupil]
+    d.extra += [school + 1, pupil + 1]
+    return d.finish()
+
+
+def restarted_ids(d: Draft) -> pd.DataFrame:
+    """Two to four centres, each of which numbers its patients from 1."""
+    number, centre = np.divmod(d.members(40, 100), d.random.integers(2, 5))
+    d.extra += [centre + 1, number + 1]
+    return d.finish()
+
+
+def many_copies(d: Draft) -> pd.DataFrame:
+    frame = d.finish()[:100]
+    return frame.loc[frame.index.repeat(d.random.integers(10, 40))].reset_index(drop=True)
+
+
+def relabelled_copies(d: Draft) -> pd.DataFrame:
+    """The table twice over, beside a column that names the export."""
+    frame = d.finish()
+    frame = frame.mul(100).round() if not d.classes and d.random.random() < 0.5 else frame
+    return pd.concat([frame.assign(c98=name) for name in d.words(2)], ignore_index=True)
+
+
+def jittered_copies(d: Draft) -> pd.DataFrame:
+    y, times = d.target(d.score()), d.random.integers(2, 8)
+    d.inputs, d.rows = np.tile(d.inputs, (times, 1)), d.rows * times
+    d.inputs += d.random.normal(0, d.random.uniform(0.005, 0.08), d.inputs.shape)
+    return d.finish(np.tile(y, times))
+
+
+def overlapping_windows(d: Draft) -> pd.DataFrame:
+    """Means over windows that overlap by half or more, from recordings that each have one target."""
+    per_recording, overlaps = max(10, d.rows // d.random.integers(15, 60)), d.random.integers(2, 10)
+    recording = np.arange(d.rows) // per_recording
+    signal = d.random.normal(size=(d.rows + (recording[-1] + 2) * overlaps, d.inputs.shape[1]))
+    windows = lfilter(np.ones(overlaps) / np.sqrt(overlaps), [1], signal, axis=0)
+    d.inputs = windows[np.arange(d.rows) + (recording + 1) * overlaps]
+    return d.finish(d.target(d.random.normal(size=recording[-1] + 1))[recording]).sort_index()
+
+
+def interpolated_rows(d: Draft) -> pd.DataFrame:
+    """A rare class, filled up with points between each row and one of its five nearest."""
+    score = d.score()
+    rare = score > np.quantile(score, d.random.uniform(0.7, 0.93))
+    points, count = d.inputs[rare], d.rows - 2 * rare.sum()
+    start = d.random.integers(0, len(points), count)
+    end = KDTree(points).query(points, 6)[1][start, d.random.integers(1, 6, count)]
+    d.inputs = np.vstack([d.inputs, points[start] + d.random.random((count, 1)) * (points[end] - points[start])])
+    return d.finish(np.where(np.append(rare, np.ones(count)), "b", "a"))
+
+
+def clustered_points(d: Draft) -> pd.DataFrame:
+    count = d.random.integers(20, 41)
+    cluster = d.random.integers(0, count, d.rows)
+    centres = d.random.uniform([40, -5], [50, 10], (count, 2))
+    d.extra += [*(centres[cluster] + d.random.normal(0, d.random.uniform(0.005, 0.04), (d.rows, 2))).round(5).T]
+    d.shift = d.random.normal(0, 2, count)[cluster]
+    return d.finish()
+
+
+def scattered_years(d: Draft) -> pd.DataFrame:
+    count = d.random.integers(6, 25)
+    year = d.random.choice(count, d.rows, p=d.random.dirichlet(np.full(count, 4)))
+    d.extra.append(1995 + year)
+    d.shift = year / count * d.random.uniform(2, 5)
+    return d.finish()
 
 
 def a_few_copies(d: Draft) -> pd.DataFrame:
@@ -203,6 +277,37 @@ def category(d: Draft) -> pd.DataFrame:
     return d.finish()
 
 
+def counter_over_blocks(d: Draft) -> pd.DataFrame:
+    """A row number, in a file that lists one region after another."""
+    d.shift = np.repeat(d.random.normal(size=d.rows), d.random.integers(5, 40))[: d.rows]
+    d.extra.append(np.arange(d.rows) + 1)
+    return d.finish()
+
+
+def factorial_experiment(d: Draft) -> pd.DataFrame:
+    """Named treatments at several doses, with equal numbers of rows for each combination."""
+    treatments, doses = d.random.integers(3, 11), d.random.integers(3, 9)
+    cells = np.arange(treatments * doses).repeat(d.random.integers(1, 6))
+    treatment, dose = np.divmod(cells, doses)
+    y = d.random.normal(0, 2, treatments)[treatment] + np.sqrt(dose) * 2 + d.random.normal(size=len(cells))
+    return pd.DataFrame({"c0": d.words(treatments)[treatment], "c1": dose + 1, "out": y.round(2)})
+
+
+def year_made(d: Draft) -> pd.DataFrame:
+    """The year in which a thing was made: most are recent, and a few are old."""
+    age = d.random.gamma(2, d.random.uniform(2, 10), d.rows).astype(int)
+    d.extra.append(2020 - age)
+    d.shift = -age / age.std()
+    return d.finish()
+
+
+def skewed_amounts(d: Draft) -> pd.DataFrame:
+    """Rounded amounts that are often zero, so that many rows lie close together."""
+    y = d.target(d.score())
+    d.inputs = (np.exp(1.5 * d.inputs) * (d.random.random(d.inputs.shape) < d.random.uniform(0.5, 1))).round(1)
+    return d.finish(y)
+
+
 def whole_measurement(d: Draft) -> pd.DataFrame:
     """Like age: it repeats, and every feature follows it."""
     age = d.random.integers(20, d.random.integers(26, 90), d.rows)
@@ -238,8 +343,17 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Entity with a code": (coded_entity, "entity"),
     "Entity with a number": (numbered_entity, "entity"),
     "Entity with a name": (worded_entity, "entity"),
-    "Entity inside a row identifier": (stem_entity, "entity"),
+    "Entity inside a row identifier": (prefix_entity, "entity"),
     "Repeated measures, alike only in the target": (repeated_measures, "entity"),
+    "Pupils in schools": (nested_entities, "entity"),
+    "Numbers that start again in each centre": (restarted_ids, "entity"),
+    "Ten to forty copies of each row": (many_copies, "copies"),
+    "Copies from two exports": (relabelled_copies, "copies"),
+    "Copies with a little noise": (jittered_copies, "copies"),
+    "Overlapping windows without a clock": (overlapping_windows, "copies"),
+    "Interpolated rows": (interpolated_rows, "copies"),
+    "Points in tight clusters": (clustered_points, "place"),
+    "Years in any order": (scattered_years, "timing"),
     "One to three copied rows": (a_few_copies, "copies"),
     "Copied rows": (copies, "copies"),
     "Trend": (trend, "timing"),
@@ -258,6 +372,10 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Whole-number measurement": (whole_measurement, None),
     "Yes/no columns that repeat by chance": (chance_repeats, None),
     "Rating scales that repeat by chance": (rating_scales, None),
+    "Row number over blocks of rows": (counter_over_blocks, None),
+    "Treatments crossed with doses": (factorial_experiment, None),
+    "Year in which a thing was made": (year_made, None),
+    "Skewed amounts with many zeros": (skewed_amounts, None),
     "Date with no effect": (idle_date, None),
     "Sorted rows with identifiers": (sorted_with_counter, None),
     "Strong predictor": (strong_predictor, None),
@@ -266,7 +384,9 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
 
 
 def alarms(problem: Problem) -> set[str]:
-    return {kind for kind in ("entity", "copies", "timing", "leaks") if getattr(problem.evidence, kind)}
+    evidence = problem.evidence
+    found = {kind for kind in ("entity", "copies", "timing", "place", "leaks") if getattr(evidence, kind)}
+    return found if evidence.interpolated is None else found | {"copies"}
 
 
 def run_scenario(name: str, seeds: range) -> tuple[int, int]:

@@ -5,6 +5,7 @@ import streamlit as st
 from cvcore.analysis import mistakes
 from cvcore.analysis.metric_table import metric_table
 from cvcore.charts import diagnostics
+from cvcore.charts.fold_map import fold_map
 from cvcore.scoring.verdict import setting_in_words, verdict
 from cvcore.studies.subsample import subsample_note
 from cvcore.words import shortened
@@ -46,7 +47,12 @@ if questions := result.problem.table.open_questions:
 board.draw(result)
 findings.draw(result, top)
 
-metrics, charts, worst = st.tabs(["Every metric", "Predictions", "Worst mistakes"], key="details", on_change="rerun")
+titles = ["Map"] * (result.problem.areas is not None) + ["Every metric", "Predictions", "Worst mistakes"]
+*maps, metrics, charts, worst = st.tabs(titles, key="details", on_change="rerun")
+if maps and maps[0].open:
+    with maps[0]:
+        text.aside("Where each fold is tested. A test row beside a training row is easier than one in a new area.")
+        figures.show(fold_map(result, figures.theme()), "map", "A map for each fold, of its training and test rows.")
 if metrics.open:
     with metrics, st.container(key="every_metric"):
         text.table(metric_table(result).iloc[:, : 4 if viewport.is_narrow() else None])

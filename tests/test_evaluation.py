@@ -28,6 +28,7 @@ EVERY_TECHNIQUE = [
     techniques.TimeOrdered(2, sliding=True, gap=1),
     techniques.MonteCarlo(2, 0.2),
     techniques.Bootstrap(2),
+    techniques.Spatial(3),
 ]
 
 
@@ -41,7 +42,10 @@ def test_the_promise_is_checked_for_the_whole_catalogue():
 def test_refitting_the_pipeline_gives_the_predictions(task, technique):
     rows = {"leave_one_out": 24, "leave_p_out": 8}.get(technique.key, 60)
     models = [Model(key, **SMALL.get(key, {})) for key in models_for(task)]
-    result = cvcore.evaluate(messy_problem(task, n_rows=rows), models, technique, seed=3)
+    problem = messy_problem(task, n_rows=rows)
+    if technique.key == "spatial":
+        problem = cvcore.define_problem(problem.table, **problem.overrides, location=("b", "count"))
+    result = cvcore.evaluate(problem, models, technique, seed=3)
     assert len(result.splits) == technique.fits(result.problem)
     for model in result.models:
         assert_same_as_refit(result, model)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.cache import cached_for
-from cvcore.diagnostics.evidence import Copies, Entity
+from cvcore.diagnostics.evidence import Copies, Entity, Place
 from cvcore.models import Learner, Model
 from cvcore.problem import Problem
 from cvcore.scoring import Result, Score
@@ -62,8 +62,10 @@ class Case:
         return (splits[fold] for fold in range(0, len(splits), step))
 
     @for_any_metric
-    def keeps_together(self, related: Entity | Copies) -> bool:
-        codes = pd.factorize(related.labels.loc[self.problem.X.index])[0]
+    def keeps_together(self, related: Entity | Copies | Place) -> bool:
+        labels = self.problem.areas if isinstance(related, Place) else related.labels
+        assert labels is not None
+        codes = pd.factorize(labels.loc[self.problem.X.index])[0]
         return not any(np.isin(codes[test], codes[train], kind="table").any() for train, test in self.folds())
 
     @for_any_metric

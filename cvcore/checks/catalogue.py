@@ -7,6 +7,7 @@ from typing import get_args
 from cvcore.checks import (
     duplicate_rows,
     imbalance,
+    nearby_rows,
     no_skill,
     overfit,
     rare_class,
@@ -27,6 +28,7 @@ CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "target-leak": target_leak.check,
     "related-rows": related_rows.check,
     "time-order": time_order.check,
+    "nearby-rows": nearby_rows.check,
     "duplicate-rows": duplicate_rows.check,
     "sorted-rows": sorted_rows.check,
     "no-skill": no_skill.check,
@@ -54,6 +56,6 @@ def audit(
 
 def all_clear(findings: list[Finding]) -> str:
     """One line on the ways of flattering a score that were looked for and not found; empty if one was."""
-    if any(finding.severity != "caution" or finding.code == "target-leak" for finding in findings):
+    if any(finding.severity != "caution" or finding.code in ("target-leak", "nearby-rows") for finding in findings):
         return ""
     return "Checked for related rows, copies, dependence on time and give-away columns: none found."

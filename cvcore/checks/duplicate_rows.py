@@ -1,31 +1,66 @@
-"""Rows repeat more often than chance would have them."""
+"""Rows repeat, or were made from other rows, more often than chance would have them."""
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
-from cvcore.words import counted
+from cvcore.diagnostics.evidence import Copies
+from cvcore.words import counted, listed, quoted
 
 
 def check(case: Case) -> Finding | None:
     problem, copies = case.problem, case.problem.evidence.copies
+    if (made := problem.evidence.interpolated) is not None:
+        return _interpolated(case, len(made))
     if not copies:
         return None
     kept = case.keeps_together(copies)
-    title = counted(copies.surplus, "row is a copy", "rows are copies")
-    evidence = f"Only {copies.distinct:,} of the {len(copies.labels):,} rows are distinct. " + (
-        "Copies are kept together, so no row is tested on a model that has seen it."
+    title, evidence = _described(case, copies)
+    evidence += (
+        " They are kept together, so no row is tested on a model that has seen it."
         if kept
-        else "Some rows are tested on a model that has trained on their copy."
+        else " Some rows are tested on a model that has trained on their copy."
     )
-    if kept and (problem.evidence.entity or problem.structure == "time"):
-        # The question about entities or time settles the folds.
+    if kept and (problem.evidence.entity or problem.structure == "time" or problem.grouped_by_area):
+        # The question about entities, time or place settles the folds.
         return Finding(title, "handled", evidence, answers=(Answer("See the table", view="table"),))
-    accidents = Answer("Copies of one case", "with copies kept together", {"groups": None}, "recommended", current=kept)
-    genuine = Answer(
-        "Separate cases",
-        "with shuffled folds" if kept else case.these_folds,
-        {"groups": False},
-        "recommended",
-        current=not kept,
+    together = f"with {'runs' if copies.kind == 'runs' else 'copies'} kept together"
+    mixed = "with shuffled folds" if kept else case.these_folds
+    answers = (
+        Answer("Copies of one case", together, {"groups": None}, "recommended", current=kept),
+        Answer("Separate cases", mixed, {"groups": False}, "recommended", current=not kept),
     )
-    question = "Are identical rows copies of one case, or separate cases that match?"
-    return Finding(title, "handled" if kept else "flatters", evidence, (), question, (accidents, genuine))
+    which = "identical" if copies.kind == "exact" else "such"
+    question = f"Are {which} rows copies of one case, or separate cases that match?"
+    return Finding(title, "handled" if kept else "flatters", evidence, (), question, answers)
+
+
+def _described(case: Case, copies: Copies) -> tuple[str, str]:
+    """Return the finding's title and its first sentence."""
+    if copies.kind == "runs":
+        evidence = "Each row is much like the one before it, as with overlapping windows of a recording."
+        return f"Rows come in {copies.distinct:,} runs", evidence
+    if copies.kind == "near":
+        title = counted(copies.surplus, "row is a near-copy", "rows are near-copies")
+        return title, "Some rows lie far closer to another than chance allows, and have much the same target."
+    differing = [quoted(name) for name in case.problem.features if name not in copies.columns]
+    apart = f", apart from {listed(differing)}" if differing else ""
+    title = counted(copies.surplus, "row is a copy", "rows are copies")
+    return title, f"Only {copies.distinct:,} of the {len(copies.labels):,} rows are distinct{apart}."
+
+
+def _interpolated(case: Case, count: int) -> Finding:
+    left_out = case.problem.overrides.get("groups") is not False
+    consequence = (
+        "They are left out, so only real rows are learned from and tested."
+        if left_out
+        else "Rows are tested on a model that has trained on blends of them."
+    )
+    return Finding(
+        f"{count:,} rows are blends of other rows",
+        "handled" if left_out else "flatters",
+        f"Each lies on a straight line between two rows of its class, as after oversampling (SMOTE). {consequence}",
+        question="Were these rows made from the others, or observed?",
+        answers=(
+            Answer("Made from the others", "on the real rows", {"groups": None}, "recommended", current=left_out),
+            Answer("Observed", "with the blends", {"groups": False}, "recommended", current=not left_out),
+        ),
+    )

@@ -1,11 +1,14 @@
 """Several rows describe one person, device or site."""
 
+from dataclasses import replace
+
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
 from cvcore.diagnostics.columns import words_of
 from cvcore.diagnostics.evidence import Entity
-from cvcore.diagnostics.vocabulary import PLACES
-from cvcore.words import quoted
+from cvcore.diagnostics.row_names import PLACES
+from cvcore.diagnostics.thresholds import ALIKE
+from cvcore.words import listed, quoted
 
 
 def check(case: Case) -> Finding | None:
@@ -19,23 +22,25 @@ def check(case: Case) -> Finding | None:
         familiar = f"on later rows of the same {plural}"
     else:
         familiar = "with shuffled folds" if kept else case.these_folds
-    # A time column that the user named would otherwise outrank the groups.
-    untimed = {"time": None} if problem.overrides.get("time") else {}
     new = Answer(
         f"New {plural}",
         f"on {plural} it has not {'heard' if entity.noun == 'speaker' else 'seen'}",
-        {"groups": entity.column, **untimed},
+        {"groups": list(entity.columns) if entity.outer else entity.column},
         "recommended",
         current=kept,
     )
     same = Answer(f"These {entity.count:,}", familiar, {"groups": False}, "recommended", current=not kept)
-    return Finding(
+    finding = Finding(
         f"Rows come from {entity.count:,} {plural}",
         "handled" if kept else "caution" if forward else "flatters",
-        f"{_evidence(entity, len(problem.y))} {_consequence(plural, kept, forward)}",
-        (entity.column,),
-        f"Will you predict for new {plural}, or for these {entity.count:,}?",
-        (new, same),
+        f"{_evidence(entity)} {_consequence(plural, kept, forward)}",
+        entity.columns,
+    )
+    if forward and problem.overrides.get("time") and problem.evidence.time_first:
+        # The answer about time would outrank any answer here.
+        return replace(finding, evidence=f"{finding.evidence} For new {plural}, answer “The same period” about time.")
+    return replace(
+        finding, question=f"Will you predict for new {plural}, or for these {entity.count:,}?", answers=(new, same)
     )
 
 
@@ -46,14 +51,16 @@ def plural_of(entity: Entity) -> str:
     return noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun.endswith("ch") else "s")
 
 
-def _evidence(entity: Entity, rows: int) -> str:
+def _evidence(entity: Entity) -> str:
+    rows = len(entity.labels) - entity.unlabelled
     each = f"with about {rows / entity.count:,.0f} rows each" if rows >= 2 * entity.count else "some on several rows"
     if entity.example:
         source = f"Part of {quoted(entity.column)}, such as {quoted(entity.example)},"
     else:
-        source = quoted(entity.column)
-    alike = ", and rows that share one are alike" if entity.likeness >= 0.1 else ""
-    return f"{source} has {entity.count:,} values, {each}{alike}."
+        source = " with ".join(map(quoted, entity.columns))
+    alike = ", and rows that share one are alike" if entity.feature_share >= ALIKE else ""
+    nested = f" Each {listed(map(quoted, entity.inner))} lies within one." if entity.inner else ""
+    return f"{source} has {entity.count:,} values, {each}{alike}.{nested}"
 
 
 def _consequence(plural: str, kept: bool, forward: bool) -> str:

@@ -1,5 +1,7 @@
 """The target depends on when a row happened."""
 
+from dataclasses import replace
+
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
 from cvcore.checks.related_rows import plural_of
@@ -9,7 +11,7 @@ _SIGNS = {
     "drift": "The level of {target} moves with {time}.",
     "neighbours": "Rows that are close in {time} have much the same {target}.",
     "relation": "What predicts {target} changes with {time}.",
-    "lag": "In order of {time}, a row's features hold the previous row's {target}.",
+    "lag": "Some columns hold the values that others had at an earlier {time}.",
     "panel": "The same series are followed through {time}.",
     "chosen": "You chose {time} as the order in time.",
 }
@@ -31,18 +33,20 @@ def check(case: Case) -> Finding | None:
         consequence = consequence if forward else f"The score is {mixed}, not on later rows."
     else:
         mixed = "with shuffled folds" if forward else case.these_folds
-    # A group column that the user named would otherwise outrank time.
-    ungrouped = {"groups": None} if problem.overrides.get("groups") else {}
-    later = Answer("Later rows", "on later rows", {"time": timing.column, **ungrouped}, "recommended", current=forward)
+    later = Answer("Later rows", "on later rows", {"time": timing.column}, "recommended", current=forward)
     within = Answer("The same period", mixed, {"time": False}, "recommended", current=not forward)
     sign = _SIGNS[timing.sign].format(
         target=quoted(problem.target), time=quoted(timing.column) if timing.column else "the file"
     )
-    return Finding(
+    finding = Finding(
         "Rows depend on time",
         "handled" if forward else "caution" if grouped else "flatters",
         f"{sign} {consequence}",
         (timing.column,) if timing.column else (),
-        "Will you predict later rows, or fill in the same period?",
-        (later, within),
+    )
+    if entity and not forward and problem.overrides.get("groups") and not problem.evidence.time_first:
+        # The answer about the entity would outrank any answer here.
+        return replace(finding, evidence=f"{finding.evidence} For those, answer “These {entity.count:,}”.")
+    return replace(
+        finding, question="Will you predict later rows, or fill in the same period?", answers=(later, within)
     )

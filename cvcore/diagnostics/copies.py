@@ -1,21 +1,22 @@
 """Rows that repeat more often than chance would have them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy.special import pdtrc
 
+from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Copies
 from cvcore.diagnostics.survey import pairs_among
 
-_FALSE_ALARMS = 0.001
-_MOST_ROWS_EACH = 12
-_TIMES_CHANCE = 3
 _HEAPED = 4
+"""Pairs for each surplus row, when repeats come in sets of eight or more."""
 _NEXT_TO_NONE = 0.05
+"""So few pairs expected by chance that even one is a copy."""
 _COLUMNS_TRIED = 30
 
 
@@ -34,22 +35,74 @@ def row_hashes(columns: Sequence[Column]) -> np.ndarray:
     return total
 
 
-def find_copies(features: Sequence[Column], hashes: np.ndarray) -> Copies | None:
-    rows = len(hashes)
-    sizes = _sizes(hashes)
-    distinct, pairs = len(sizes), pairs_among(sizes)
-    if not pairs or rows > _MOST_ROWS_EACH * distinct:
+def find_copies(features: Sequence[Column], target: Column, hashes: np.ndarray) -> Copies | None:
+    """Return the rows that repeat another's features, or its target and all but what labels the copy.
+
+    `hashes` are the features' `row_hashes`.
+    """
+    with_target = hashes + _cell_hashes(target)
+    exact = _exact_copies(features, hashes, with_target)
+    least = (exact.surplus if exact else 0) + thresholds.COPIED_SHARE * len(hashes)
+    for columns, partial in _without_labels(features, with_target, least):
+        if _surplus(partial) >= least and _beyond_chance([*columns, target], partial, thresholds.TIMES_CHANCE**3):
+            return _copies(partial, [*columns, target])
+    return exact
+
+
+def _exact_copies(features: Sequence[Column], hashes: np.ndarray, with_target: np.ndarray) -> Copies | None:
+    if not _beyond_chance(features, hashes):
         return None
-    estimates = _chance_pairs(features, hashes, pairs)
+    copies = _copies(hashes, features)
+    if _surplus(with_target) >= _surplus(hashes) / 2:
+        return copies
+    # With other targets, a few are twins or rows left blank, and a great many are the settings of an experiment.
+    # In between, they may be an entity that no column names.
+    rows, surplus = len(hashes), _surplus(hashes) - _sizes(hashes).max()
+    some = surplus > thresholds.COPIED_SHARE * rows and rows < thresholds.MANY_VALUES * copies.distinct
+    return replace(copies, same_target=False) if some else None
+
+
+def _without_labels(
+    features: Sequence[Column], hashes: np.ndarray, least: float
+) -> Iterator[tuple[list[Column], np.ndarray]]:
+    """Yield the columns that may match when a copy has a new id, date or source, with their and the target's hashes."""
+    fractions = [column for column in features if column.continuous]
+    if thresholds.FEWEST_READINGS <= len(fractions) < len(features):
+        yield fractions, hashes - row_hashes([column for column in features if not column.continuous])
+    labels = sorted((c for c in features if not c.continuous), key=lambda c: (c.kind == "number", c.name))
+    surpluses = {column: _surplus(hashes - _cell_hashes(column)) for column in labels[:_COLUMNS_TRIED]}
+    if surpluses and surpluses[label := max(surpluses, key=surpluses.__getitem__)] >= least:
+        rest = [column for column in features if column is not label]
+        if sum(column.distinct > thresholds.READING_VALUES for column in rest) >= 2:
+            yield rest, hashes - _cell_hashes(label)
+
+
+def _copies(hashes: np.ndarray, columns: Sequence[Column]) -> Copies:
+    codes = pd.factorize(hashes)[0]
+    # One row that fills much of the table is a default, such as all blanks. As a group it would swamp a fold.
+    swamping = np.bincount(codes)[codes] > max(thresholds.STAND_IN_SHARE * len(codes), thresholds.MANY_VALUES)
+    codes = pd.factorize(np.where(swamping, -1 - np.arange(len(codes)), codes))[0]
+    labels = pd.Series(codes + 1, columns[0].series.index, name="copies of a row")
+    return Copies(labels, columns=tuple(column.name for column in columns))
+
+
+def _beyond_chance(columns: Sequence[Column], hashes: np.ndarray, times: float = thresholds.TIMES_CHANCE) -> bool:
+    sizes = np.sort(_sizes(hashes))
+    pairs = pairs_among(sizes)
+    if not pairs or len(sizes) < thresholds.FEWEST_ENTITIES or sizes[-1] > thresholds.MANY_VALUES > sizes[-2] == 1:
+        return False
+    estimates = _chance_pairs(columns, hashes, pairs)
     # Repeats heaped on a few rows are the corner where correlated columns agree, which each estimate misses.
-    heaped = pairs > _HEAPED * (rows - distinct)
-    chance = max(*estimates, heaped * sum(estimates) / _TIMES_CHANCE)
+    heaped = pairs > _HEAPED * (len(hashes) - len(sizes))
+    chance = max(*estimates, heaped * sum(estimates) / thresholds.TIMES_CHANCE)
     if chance > _NEXT_TO_NONE:  # A scale has two such corners: all the lowest answers, and all the highest.
-        pairs -= pairs_among(np.sort(sizes)[-2:])
-    if pairs < _TIMES_CHANCE * (chance + np.sqrt(chance)) or pdtrc(pairs - 1, chance) > _FALSE_ALARMS:
-        return None
-    labels = pd.Series(pd.factorize(hashes)[0] + 1, features[0].series.index, name="copies of a row")
-    return Copies(labels, distinct, rows - distinct)
+        pairs -= pairs_among(sizes[-2:])
+    enough = pairs >= times * chance + thresholds.TIMES_CHANCE * np.sqrt(chance)
+    return bool(enough and pdtrc(pairs - 1, chance) <= thresholds.FALSE_ALARMS)
+
+
+def _surplus(hashes: np.ndarray) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(hashes)) == 0))
 
 
 def _sizes(values: np.ndarray) -> np.ndarray:

@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
 from cvcore.diagnostics.columns import Column, Task
 from cvcore.diagnostics.copies import find_copies, row_hashes
-from cvcore.diagnostics.entities import chosen_entity, find_entity
+from cvcore.diagnostics.entities import chosen_entity, find_entity, outermost
 from cvcore.diagnostics.evidence import Copies, Entity, Evidence, Timing
+from cvcore.diagnostics.file_order import find_log, find_runs
 from cvcore.diagnostics.leaks import find_leaks
-from cvcore.diagnostics.series import find_series, is_panel
+from cvcore.diagnostics.near_copies import find_interpolated, find_jittered
+from cvcore.diagnostics.places import chosen_place, find_place
+from cvcore.diagnostics.row_names import PEOPLE
+from cvcore.diagnostics.series import counts_from_start, find_series, is_panel
 from cvcore.diagnostics.survey import Survey
 from cvcore.diagnostics.timing import find_time, time_dependence
-from cvcore.diagnostics.vocabulary import PEOPLE
 
 
 def diagnose(
@@ -21,66 +23,83 @@ def diagnose(
     features: Sequence[Column],
     target: str,
     task: Task,
-    groups: str | None = None,
+    groups: Sequence[str] = (),
     time: str | None = None,
+    location: Sequence[str] = (),
 ) -> Evidence:
     """Return what the table shows about related rows and leaking columns.
 
-    `features` are the columns that could be features. `groups` and `time` are columns that the user named: they
-    are measured whether or not they would have been found.
+    `features` are the columns that could be features. `groups`, `time` and `location` are columns that the user
+    named: they are measured whether or not they would have been found.
     """
     others = [column for name, column in columns.items() if name != target]
     hashes = row_hashes(features)
-    copies = find_copies(features, hashes)
+    copies = find_copies(features, columns[target], hashes)
     survey = Survey(features, columns[target], task, _shuffled(hashes + row_hashes([columns[target]]), copies))
 
     entity = find_entity([column for column in others if column.name != time], survey)
-    named_entity = None
-    if groups:
-        named_entity = entity if entity and entity.column == groups else chosen_entity(columns[groups], survey)
+    if entity and copies and not copies.same_target:
+        copies = None  # They are that entity's rows.
+    place = find_place(others, survey, named_only=entity is not None)
+    untaken = [column for column in others if column.name not in groups]
+    clock, timing = find_time(untaken, survey, entity)
 
-    clock, timing = find_time([column for column in others if column.name != groups], survey, entity)
+    # Each of these would also make rows lie close together, or follow each other in the file.
+    interpolated = None
+    if not (entity or timing or (place and place.correlation)):
+        interpolated = find_interpolated(survey)
+        copies = (find_jittered(survey, copies) if interpolated is None else None) or copies
+        if not clock and (not copies or copies.kind == "exact"):
+            runs = find_runs(survey)
+            copies, timing = runs or copies, None if runs else find_log(survey)
+
+    leaks = find_leaks(survey, entity, timing)
+    leaking = Evidence(leaks=leaks).leaking
+    if clock and clock.kind == "date" and clock.name in leaking:  # It says when the outcome was recorded.
+        clock, timing = find_time([column for column in untaken if column.name not in leaking], survey, entity)
+
+    used_clock = columns[time] if time else clock
+    series = find_series(others, used_clock, entity)
+    panel = is_panel([columns[name] for name in series], used_clock) and not (entity and entity.noun in PEOPLE)
+    if clock and panel and clock is used_clock:
+        timing = timing or Timing(clock.name, "panel", 0)
     named_timing = None
     if time:
         named_timing = timing if timing and timing.column == time else time_dependence(columns[time], survey)
         named_timing = named_timing or Timing(time, "chosen", 0)
 
-    if not (copies or timing):
-        copies = _restamped(features, columns[target])
-    elif copies and _only_look_alike(copies, hashes, columns[target], entity):
-        copies = None
-    used_clock = columns[time] if time else clock
-    series = find_series(others, used_clock, entity)
-    panel = is_panel([columns[name] for name in series], used_clock) and not (entity and entity.noun in PEOPLE)
-    followed = Timing(clock.name, "panel", 0) if panel and clock and clock is used_clock else None
+    if entity and not panel:  # In a panel each entity is a series of its own, whatever it belongs to.
+        entity = outermost(entity, others, survey)
+    named_entity = None
+    if groups:
+        same = entity and set(entity.columns) == set(groups)
+        named_entity = entity if same else chosen_entity([columns[name] for name in groups], survey)
     return Evidence(
         entity=entity or named_entity,
         copies=copies,
-        timing=timing or followed or named_timing,
-        leaks=find_leaks(survey, entity, timing),
+        timing=timing or named_timing,
+        leaks=leaks,
+        place=chosen_place(columns[location[0]], columns[location[1]], survey) if location else place,
+        interpolated=interpolated,
         time_column=clock.name if clock else None,
         named_entity=named_entity,
         named_timing=named_timing,
         series=series,
         panel=panel,
+        time_first=panel or _time_matters_more(named_timing or timing, used_clock, named_entity or entity),
     )
 
 
-def _restamped(usable: Sequence[Column], target: Column) -> Copies | None:
-    """Rows that were entered again, with the same target and a new date."""
-    undated = [column for column in usable if column.kind != "date"]
-    if len(undated) == len(usable) or sum(column.continuous or column.distinct > 50 for column in undated) < 2:
-        return None
-    return find_copies([*undated, target], row_hashes([*undated, target]))
-
-
-def _only_look_alike(copies: Copies, hashes: np.ndarray, target: Column, entity: Entity | None) -> bool:
-    """Rows with the same features and other targets: a few twins, rows left blank, or one entity's rows."""
-    if not entity and copies.surplus - np.bincount(copies.labels).max() > 0.02 * len(hashes):
-        return False  # So many may be an entity that no column names.
-    return len(hashes) - len(pd.unique(hashes + row_hashes([target]))) < copies.surplus / 2
+def _time_matters_more(timing: Timing | None, clock: Column | None, entity: Entity | None) -> bool:
+    if not (timing and clock and entity):
+        return True
+    return not counts_from_start(clock, entity.count) and timing.strength > entity.target_share
 
 
 def _shuffled(hashes: np.ndarray, copies: Copies | None) -> np.ndarray:
-    rows = np.unique(hashes, return_index=True)[1] if copies else np.argsort(hashes)
+    """Return the rows in an order that depends only on what they hold, with one row for each set of copies."""
+    rows = np.argsort(hashes)
+    if copies:
+        sets = copies.labels.to_numpy() if copies.same_target else hashes
+        rows = rows[np.sort(np.unique(sets[rows], return_index=True)[1])]
     return np.random.default_rng(0).permutation(rows)

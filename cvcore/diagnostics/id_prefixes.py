@@ -16,7 +16,7 @@ def as_text(identifiers: pd.Series) -> pd.Series:
     return identifiers.astype("str").str.removesuffix(".0") if identifiers.dtype.kind in "iuf" else identifiers
 
 
-def stem_patterns(column: Column) -> Iterator[tuple[str, str]]:
+def prefix_patterns(column: Column) -> Iterator[tuple[str, str]]:
     """Replacements that cut ever more off the end of an identifier, and then off its start as well."""
     known = column.series.dropna()
     glance = as_text(known.iloc[:50])
@@ -36,7 +36,7 @@ def stem_patterns(column: Column) -> Iterator[tuple[str, str]]:
 
 
 def _running_digits(identifiers: pd.Series) -> Iterator[tuple[str, str]]:
-    """Last digits that count up from the start for each stem, as in P00701 and P00702. A plain counter's fill up."""
+    """Last digits that count up from the start for each prefix, as in P00701 and P00702. A plain counter's fill up."""
     for digits in (2, 1):
         endings = pd.to_numeric(identifiers.str[-digits:], errors="coerce").dropna()
         if np.quantile(endings, 0.95) < 0.6 * 10**digits and 1 < endings.nunique() > 0.7 * endings.max():

@@ -1,57 +1,123 @@
-"""How alike the rows that share a value are."""
+"""How alike the rows that share a value are, compared with chance."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtrc
 
-from cvcore.diagnostics.survey import Survey, between_shares, level_means, standardised
+from cvcore.diagnostics import thresholds
+from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.survey import Survey, level_means, standardised, unexplained
 
 
-@dataclass(frozen=True)
-class Likeness:
-    features: float = 0
-    """Mean, over the features, of the share of variation between groups; 0 unless it is beyond chance."""
-    typical: float = 0
-    """The median of the same."""
-    highest: float = 0
+@dataclass(frozen=True, eq=False)
+class GroupShares:
+    """The shares of variation that lie between groups. A share that chance explains is 0."""
+
+    features: np.ndarray
+    """One for each feature, highest first."""
     target: float = 0
-    one_outcome: bool = False
-    """Whether the rows of each group all have the same target."""
+    residual: float = 0
+    """For what the features leave of the target."""
+
+    @property
+    def highest(self) -> float:
+        return float(max(self.features.max(initial=0), self.target, self.residual))
+
+    @property
+    def broad(self) -> float:
+        """The features' mean without the highest, since any category may go with one other column."""
+        return float(self.features[1:].mean()) if len(self.features) > 1 else 0
+
+    @property
+    def typical(self) -> float:
+        return float(np.median(self.features[1:])) if len(self.features) > 1 else 0
+
+
+def intraclass_correlations(
+    codes: np.ndarray, values: np.ndarray, ordered: bool = False, false_alarms: float = thresholds.FALSE_ALARMS
+) -> np.ndarray:
+    """Return each column's share of variation between the groups, or 0 where chance explains it.
+
+    Each group is compared with the next one. Entities differ from their neighbours as from anyone, whereas the
+    values of a measurement, such as ages 41 and 42, hardly differ. If the codes are `ordered`, a column that
+    changes smoothly along them gets 0.
+    """
+    sizes, means = level_means(codes, values)
+    steps, spare = len(sizes) - 1, len(codes) - len(sizes)
+    squares = np.einsum("ij,ij->j", values, values)
+    within = np.maximum(squares - sizes @ means**2, 0) / spare
+    weights = 1 / (1 / sizes[1:] + 1 / sizes[:-1])
+    neighbours = weights @ np.diff(means, axis=0) ** 2 / steps
+    between = np.maximum(neighbours - within, 0) / (2 * weights.mean())
+    variance = squares / len(codes) - (sizes @ means / len(codes)) ** 2
+    # Overlapping differences have two thirds as many degrees of freedom as there are of them.
+    chance = fdtrc(2 * steps / 3, spare, neighbours / (within + 1e-9))
+    real = chance < false_alarms / values.shape[1]
+    if ordered:
+        real &= between >= thresholds.ROUGHNESS * (variance - within)
+    return real * between / np.maximum(np.maximum(variance, between + within), 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
 class Comparer:
+    """Measures one grouping after another on the survey's sample."""
+
     survey: Survey
 
     @cached_property
-    def _values(self) -> tuple[np.ndarray, np.ndarray]:
-        rows = self.survey.sample
-        inputs, owners = self.survey.inputs(rows)
-        if self.survey.task == "classification":
-            # Rows of one class are alike anyway, and that is what the model is meant to learn.
-            classes = self.survey.target.codes[rows]
-            inputs = standardised((inputs - level_means(classes, inputs)[1][classes]).round(9))
-        return np.ascontiguousarray(np.hstack([inputs, self.survey.outcomes(rows)])), owners
+    def features(self) -> tuple[np.ndarray, np.ndarray]:
+        """The standardised features less their class's mean, and the column that each came from.
 
-    def likeness(self, name: str, sampled: pd.Series) -> Likeness:
-        values, owners = self._values
-        codes = pd.factorize(sampled, sort=True)[0] + 1
-        codes_in_all = codes.max()
-        shared = (codes > 0) & (np.bincount(codes)[codes] > 1)
-        levels, codes = np.unique(codes[shared], return_inverse=True)
-        if len(levels) < 3:
-            return Likeness()
-        shares, beyond_chance = between_shares(codes, values if shared.all() else values[shared])
+        Rows of one class are alike anyway, and that is what the model is meant to learn.
+        """
+        inputs, owners = self._inputs
+        if self.survey.task == "classification":
+            classes = self.survey.target.codes[self.survey.sample]
+            inputs = standardised((inputs - level_means(classes, inputs)[1][classes]).round(9))
+        return np.ascontiguousarray(inputs), owners
+
+    @cached_property
+    def outcomes(self) -> np.ndarray:
+        return self.survey.outcomes(self.survey.sample)
+
+    @cached_property
+    def _inputs(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.survey.inputs(self.survey.sample)
+
+    @cached_property
+    def _residuals(self) -> np.ndarray:
+        """What a linear model leaves of the target. Text that may name entities must not explain them away."""
+        inputs, owners = self._inputs
+        labels = [c.name for c in self.survey.sampled if c.kind == "text" and c.distinct >= thresholds.FEWEST_ENTITIES]
+        return unexplained(inputs[:, ~np.isin(owners, labels)], self.outcomes)
+
+    def shares(self, column: Column, occasions: Column | None = None) -> GroupShares:
+        """Return how alike the rows that share a value of `column` are. Both columns hold the sample's rows.
+
+        The `occasions` on which each was measured have their own levels, which would hide those of the groups.
+        """
+        shared = np.append(column.sizes > 1, False)[column.codes]
+        if (column.sizes > 1).sum() < 3:
+            return GroupShares(np.empty(0))
+        codes = np.unique(column.numbers[shared], return_inverse=True)[1]
+        residuals, ordered = self._residuals, column.kind == "number"
+        if occasions:
+            residuals = residuals - level_means(occasions.codes + 1, residuals)[1][occasions.codes + 1]
+
+        def measure(values: np.ndarray) -> np.ndarray:
+            level = thresholds.WEAK_EVIDENCE if occasions else thresholds.FALSE_ALARMS  # Occasions are evidence too.
+            return intraclass_correlations(codes, values if shared.all() else values[shared], ordered, level)
+
+        values, owners = self.features
+        by_feature = pd.Series(measure(values) if len(owners) else [], owners, float).groupby(level=0).mean()
         # A team's abbreviation is the same in all its rows, which says nothing about its players.
-        alike = [each.name for each in self.survey.sampled if not each.continuous and each.distinct == codes_in_all]
-        others = np.flatnonzero((owners != name) & ~(np.isin(owners, alike) & (shares[: len(owners)] == 1)))
-        target = shares[len(owners) :].mean() if beyond_chance[len(owners) :].mean() > 4 else 0
-        outcomes = self.survey.target.codes[self.survey.sample[shared]]
-        one_outcome = len(np.unique(codes + len(levels) * outcomes)) == len(levels)
-        if not len(others) or beyond_chance[others].mean() < 3:
-            return Likeness(target=target, one_outcome=one_outcome)
-        source = pd.factorize(owners[others])[0]
-        per_column = np.bincount(source, shares[others]) / np.bincount(source)
-        return Likeness(per_column.mean(), float(np.median(per_column)), per_column.max(), target, one_outcome)
+        same = [each.name for each in self.survey.sampled if _renames(each, column)]
+        features = np.sort(by_feature.drop([column.name, *same], errors="ignore").to_numpy())[::-1]
+        return GroupShares(features, float(measure(self.outcomes).mean()), float(measure(residuals).mean()))
+
+
+def _renames(one: Column, other: Column) -> bool:
+    return not one.continuous and one.distinct == other.distinct and np.array_equal(one.codes, other.codes)

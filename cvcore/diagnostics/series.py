@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from cvcore.diagnostics import thresholds, vocabulary
+from cvcore.diagnostics import row_names, thresholds, vocabulary
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Entity
 
@@ -38,7 +38,7 @@ def find_series(columns: Sequence[Column], clock: Column | None, entity: Entity 
             series = _combined([coded[name] for name in keys])
             if series.max() < most_series and _one_row_each(series, times):
                 return keys
-    own = [column for column in columns if entity and not entity.stem and column.name == entity.column]
+    own = [column for column in columns if entity and not entity.example and column.name == entity.column]
     return (own[0].name,) if is_panel(own, clock) else ()
 
 
@@ -48,7 +48,7 @@ def is_panel(keys: Sequence[Column], clock: Column | None) -> bool:
     People are studied to learn about other people, and a time since each one's start is no calendar.
     """
     words = {word.removesuffix("id") for key in keys for word in key.words} - {""}
-    if not keys or clock is None or words & vocabulary.PEOPLE:
+    if not keys or clock is None or words & row_names.PEOPLE:
         return False
     series = _combined([key.codes + 1 for key in keys])
     visits = pd.unique((series * clock.distinct + clock.codes)[clock.codes >= 0])
@@ -61,7 +61,9 @@ def is_panel(keys: Sequence[Column], clock: Column | None) -> bool:
 
 def counts_from_start(clock: Column, n_subjects: int) -> bool:
     """Return whether the clock is like week 0 to 12 of a study, which comes round again for each new subject."""
-    return bool(clock.kind == "number" and np.nanmax(clock.numbers) < 1800 and clock.distinct <= max(30, n_subjects))
+    if clock.kind != "number" or np.nanmax(clock.numbers) >= 1800:
+        return False
+    return clock.continuous or clock.words[:1] == ["time"] or clock.distinct <= max(30, n_subjects)
 
 
 def _combined(codes: Sequence[np.ndarray]) -> np.ndarray:

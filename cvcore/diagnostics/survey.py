@@ -9,11 +9,12 @@ import pandas as pd
 from scipy import sparse
 
 from cvcore.diagnostics.columns import Column, Task
-from cvcore.diagnostics.thresholds import SAMPLE_ROWS
+from cvcore.diagnostics.thresholds import READING_VALUES, SAMPLE_ROWS
 
 _MOST_COLUMNS = 48
 _MOST_LEVELS = 4
 _MOST_CLASSES = 12
+_STRETCHES = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Survey:
 
     def inputs(self, rows: np.ndarray, without: str | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Standardised features, and the name of the column that each came from."""
-        columns = [column for column in self._spread if column.name != without]
+        columns = [column for column in self.measured if column.name != without and column.kind != "date"]
         blocks = [_as_numbers(column, rows, _MOST_LEVELS) for column in columns]
         owners = np.repeat([column.name for column in columns], [len(block) for block in blocks])
         matrix = standardised(np.vstack([np.empty((0, len(rows))), *blocks]).T)
@@ -43,14 +44,20 @@ class Survey:
         return standardised(standardised(self.target.numbers[rows, None]).clip(-4, 4))
 
     @cached_property
-    def sampled(self) -> list[Column]:
-        """The first features, on the sample's rows."""
-        return [Column(column.name, column.series.iloc[self.sample]) for column in self.features[:_MOST_COLUMNS]]
+    def measured(self) -> list[Column]:
+        """The features that measurements look at: a bounded number, in an order that the file's does not affect."""
+        columns = sorted(self.features, key=lambda column: column.name)
+        return columns[:: len(columns) // (_MOST_COLUMNS + 1) + 1]
 
     @cached_property
-    def _spread(self) -> list[Column]:
-        columns = [column for column in self.features if column.kind != "date"]
-        return columns[:: len(columns) // (_MOST_COLUMNS + 1) + 1]
+    def sampled(self) -> list[Column]:
+        """The measured features, on the sample's rows."""
+        return [on_rows(column, self.sample) for column in self.measured]
+
+    @cached_property
+    def readings(self) -> list[Column]:
+        """The measured features that are numbers with many values."""
+        return [c for c in self.measured if c.continuous or (c.kind == "number" and c.distinct > READING_VALUES)]
 
 
 def standardised(matrix: np.ndarray) -> np.ndarray:
@@ -83,24 +90,15 @@ def level_means(codes: np.ndarray, matrix: np.ndarray) -> tuple[np.ndarray, np.n
     return sizes, members @ matrix / np.maximum(sizes, 1)[:, None]
 
 
-def between_shares(codes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Per column: the intraclass correlation, and how many standard errors it lies above chance.
+def on_rows(column: Column, rows: np.ndarray) -> Column:
+    return Column(column.name, column.series.iloc[rows])
 
-    Groups are compared with their neighbours in sorted order. Entities differ from their neighbours as from
-    anyone, whereas the values of a measurement, such as ages 41 and 42, hardly differ at all.
-    """
-    sizes, means = level_means(codes, values)
-    steps, spare = len(sizes) - 1, len(codes) - len(sizes)
-    within = np.maximum(np.einsum("ij,ij->j", values, values) - sizes @ means**2, 0) / spare
-    weights = 1 / (1 / sizes[1:] + 1 / sizes[:-1])
-    excess = weights @ np.diff(means, axis=0) ** 2 / steps - within
-    between = np.maximum(excess, 0) / (2 * weights.mean())
-    total = np.maximum(np.maximum(values.var(axis=0), between + within), 1e-9)
-    # Neighbours understate a value that is fixed for each entity, if the entities are sorted by it.
-    fixed = (within < 0.01 * total) & (between > 0.2 * total)
-    return np.where(fixed, 1, between / total), np.minimum(
-        excess / (within + 1e-9) / np.sqrt(3 / steps + 2 / spare), 50
-    )
+
+def stretches(rows: np.ndarray) -> np.ndarray:
+    """Return runs of consecutive rows from start to end: a random sample would lose each row's neighbours."""
+    if len(rows) <= SAMPLE_ROWS:
+        return rows
+    return np.concatenate([part[: SAMPLE_ROWS // _STRETCHES] for part in np.array_split(rows, _STRETCHES)])
 
 
 def _as_numbers(column: Column, rows: np.ndarray, most: int) -> np.ndarray:

@@ -7,6 +7,85 @@ SAMPLE_ROWS = 20_000
 
 # Rows that know each other
 
+FALSE_ALARMS = 0.001
+"""The chance of a false alarm in one test. A table meets a dozen or more, so about 1 clean table in 100 has one."""
+WEAK_EVIDENCE = 0.01
+"""The same, for a sign that never decides alone."""
+NEARLY_ALL = 0.9
+"""A share that leaves room for dropouts, missed visits and the like."""
+ALL_BUT_SLIPS = 0.97
+"""A share that leaves room only for typing errors and the odd pupil who changed school."""
+STAND_IN_SHARE = 0.2
+"""One value among many that holds this share of the rows stands for "none" or "not yet"."""
+
+FEWEST_ENTITIES = 5
+"""Fewer values are a list of kinds, and would leave too little to train on."""
+MANY_VALUES = 13
+"""More than the months of a year, and than most lists of kinds."""
+EVEN_USE = 1 / 3
+"""The effective share of its values that a label uses. Sizes as uneven as an exponential distribution give a half,
+whereas a few values of a category or an amount take most of the rows."""
+NUMBERS_IN_USE = 0.5
+"""The share of the numbers from first to last that are used, when they were handed out in turn."""
+CODE_END_SHARE = 0.12
+"""The least share of rows in the first and last quarter of those numbers: half of an even spread."""
+ROUGHNESS = 0.25
+"""Labels differ from the next as much as from any other, which gives 1. A trend over six values gives 0.14."""
+ALIKE = 0.1
+"""The least correlation between related rows that makes a visible difference to a score."""
+VERY_ALIKE = 0.4
+"""With no other sign of an entity, its rows must be this alike in most features. Few categories are."""
+AS_ALIKE = 0.7
+"""A person's rows are at least this share as alike as those of one of their visits."""
+MOST_CANDIDATES = 100
+"""Columns tried as entities, which bounds the time on a very wide table."""
+
+TIMES_CHANCE = 3
+"""Repeats must be this many times the estimate of chance, which correlated columns make rough."""
+COPIED_SHARE = 0.02
+"""Rows that match only in part, or differ in their target, count from this share. Fewer cannot move a score."""
+READING_VALUES = 20
+"""Whole numbers with more values than this are measurements, on which distances mean something."""
+FEWEST_READINGS = 3
+"""In fewer dimensions, chance alone puts many rows next to another, or between two."""
+MADE_SHARE = 0.1
+"""The share of rows that must look made from others: ten times what `WEAK_EVIDENCE` lets through."""
+GAP = 0.5
+"""A near-copy is at most this share as far from its original as the next row is."""
+TARGETS_AGREE = 0.8
+"""The correlation between the targets of near-copies. Augmenting keeps the target, or very nearly."""
+OFF_THE_LINE = 0.01
+"""How far rounding takes an interpolated row from its line, as a share of the line's length."""
+
+TIME_SHARE = 0.02
+"""The least share of variation that time must account for. Less is not worth testing on fewer rows."""
+FEWEST_TIMED_ROWS = 15
+"""Fewer rows cannot show a trend beyond chance, nor fill forward folds."""
+TIMES_KNOWN = 0.7
+"""The share of rows that need a time, since forward folds cannot use the others."""
+END_SHARE = 0.08
+"""The least share of rows in the first and last quarter of a span of time. A bell curve leaves about 7% there, and
+ten years of growth from nothing 11%."""
+FEWEST_COUNTED_TIMES = 24
+"""A count named like time that has no more values, and repeats, is a setting of an experiment or a model year."""
+MOST_TIME_COLUMNS = 4
+"""Columns tried as the time, which bounds the cost and the false alarms."""
+RUNS_ON = 0.7
+"""The correlation between one row and the next that marks a log: half of the variation."""
+WINDOWS_OVERLAP = 0.4
+"""The same for windows cut from a recording. They usually overlap by half or more, which gives 0.5."""
+TARGET_CHANGES = 0.2
+"""A value that changes in a smaller share of rows comes in runs."""
+FEWEST_LOGGED_ROWS = 100
+"""File order alone is weak evidence, so it takes this many rows."""
+
+FEWEST_PLACED_ROWS = 50
+"""Fewer points show no pattern on a map."""
+CLUMPED = 1.5
+"""Coordinates with no telling name fill this many times fewer cells of a map than smooth measurements would."""
+CLUSTERS_INTACT = 0.7
+"""Clusters are tight if this share of the points stay in theirs at a quarter of the linking distance."""
+
 # Series through time
 
 PANEL_TIMES = 8

@@ -1,67 +1,76 @@
-"""The columns that could say when each row happened, judged by name and form alone."""
+"""The columns that could say when each row happened, whatever the order of the rows."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from cvcore.diagnostics import vocabulary
+from cvcore.diagnostics import row_names, thresholds
 from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.label_form import effective_count, end_share
 
-_MOST_CLOCKS, _MOST_COUNTERS = 4, 2
-_IN_RUNS = 0.25
-"""The most disorder in years that are sorted anew for each country or product."""
-_STAND_IN = 0.2
-"""A share of rows at the last of many dates that marks it as a stand-in for "not yet"."""
+_UNIX_SECONDS = (1e9, 2.2e9)
+"""From 2001 to 2039."""
 
 
-def clocks_among(columns: Sequence[Column]) -> list[Column]:
-    """Dates first, and the finer first."""
-    clocks = [column for column in columns if _is_clock(column) and not _describes_the_thing(column, columns)]
-    return sorted(clocks, key=lambda clock: (clock.kind != "date", -clock.distinct))[:_MOST_CLOCKS]
+def is_calendar(column: Column) -> bool:
+    """Return whether the values are dates, periods such as 2024-W07, or years."""
+    if column.kind == "date" or column.holds_periods:
+        return True
+    return column.kind == "number" and not column.numbers[0] < 1800 and column.present > 0 and column.holds_years
 
 
-def counters_among(columns: Sequence[Column]) -> list[Column]:
-    """Step counters and Unix times that have no telling name."""
-    return [column for column in columns if _is_counter(column)][:_MOST_COUNTERS]
+def time_columns_among(columns: Sequence[Column], in_panel: bool) -> list[Column]:
+    """Return the likeliest columns first: dates, then other calendars, and the finer before the coarser.
+
+    `in_panel` says that entities have several rows each, so that a short count of weeks may be their clock.
+    """
+    found = [c for c in columns if _tells_time(c, in_panel) and not row_names.named_as_age(c, list(columns))]
+    found = [column for column in found if not any(_long_before(column, other) for other in found[:10])]
+    found.sort(key=lambda column: (column.kind != "date", not is_calendar(column), -column.distinct, column.name))
+    return found[: thresholds.MOST_TIME_COLUMNS]
 
 
-def _is_clock(column: Column) -> bool:
-    words = set(column.words) - vocabulary.NUMBERING - vocabulary.CLOCK_QUALIFIERS
-    if column.kind == "text" and not column.holds_periods:
+def _tells_time(column: Column, in_panel: bool) -> bool:
+    stamped = column.kind == "date" or column.holds_periods
+    named = column.kind == "number" and row_names.named_as_time(column)
+    if not (stamped or named or is_calendar(column) or _holds_unix_times(column)):
         return False
-    stamped = column.kind == "date" or column.holds_periods or not vocabulary.STAMPS.isdisjoint(column.words[-1:])
-    named = bool(words) and words <= vocabulary.CLOCKS | vocabulary.CYCLES
-    if not (stamped or named) or column.distinct < 3 or column.present < 0.7 * len(column.series):
+    if column.distinct < 3 or column.present < thresholds.TIMES_KNOWN * len(column.series):
         return False
     if stamped:
-        return column.distinct < 20 or np.mean(column.numbers == np.nanmax(column.numbers)) < _STAND_IN
-    if column.is_sorted or (column.holds_years and column.disorder <= _IN_RUNS):
-        return True
-    # Out of order, "time" may be a duration. Periods hold about equal numbers of rows, and go on past the end of
-    # a calendar's cycle.
-    even = not column.continuous and column.sizes.std() < 0.25 * column.sizes.mean()
-    in_turn = column.distinct > 0.5 * np.ptp(column.levels) or column.sizes.min() > 1
-    fewest = 60 if words & vocabulary.CYCLES else 12 if words == {"time"} else 0
-    return even and in_turn and column.distinct > fewest
-
-
-def _describes_the_thing(clock: Column, columns: Sequence[Column]) -> bool:
-    """A hire date or a car's year is an age. It moves the target as time would, but new rows have old values too."""
-    if not vocabulary.NOT_WHEN_OBSERVED.isdisjoint(clock.words):
-        return True
-    if not vocabulary.RECENCY.isdisjoint(clock.words):
-        return not clock.is_sorted
-    for name, companions in vocabulary.AGES_BESIDE.items():
-        if set(clock.words) - vocabulary.STAMPS == {name}:
-            return sum(not companions.isdisjoint(column.words) for column in columns) >= 1 + (name == "year")
-    return False
-
-
-def _is_counter(column: Column) -> bool:
-    if column.kind != "number" or not vocabulary.NUMBERING.isdisjoint(column.words):
+        # Many rows on the last of many dates mean "not yet".
+        at_the_end = np.mean(column.numbers == np.nanmax(column.numbers))
+        return column.distinct < 2 / thresholds.STAND_IN_SHARE or at_the_end < thresholds.STAND_IN_SHARE
+    if end_share(column) < thresholds.END_SHARE:
         return False
-    if column.name.lower().endswith("id"):
+    if not named or is_calendar(column):
+        return True
+    if not _ticks_evenly(column):
         return False
-    first = column.numbers[0]
-    unit = 1e12 if first > 1e11 else 1e9
-    return column.counts_rows or (first >= unit and bool((np.abs(column.numbers / unit - 1.6) < 0.6).all()))
+    # Months 1 to 12 come round again, and a few values named "time" are a setting of an experiment.
+    cycle = max(row_names.CYCLE_LENGTHS.get(word, 0) for word in column.words)
+    long = column.distinct > thresholds.FEWEST_COUNTED_TIMES and np.ptp(column.levels) > cycle
+    return long or (not column.continuous and (in_panel or column.distinct == column.present))
+
+
+def _holds_unix_times(column: Column) -> bool:
+    if column.kind != "number" or not column.numbers[0] >= _UNIX_SECONDS[0] or column.named_as_number:
+        return False
+    seconds = column.numbers / (1000 if column.numbers[0] > 1e11 else 1)
+    return bool(np.nanmin(seconds) >= _UNIX_SECONDS[0] and np.nanmax(seconds) <= _UNIX_SECONDS[1])
+
+
+def _ticks_evenly(column: Column) -> bool:
+    """Return whether the values come in equal steps with about as many rows at each, as durations do not."""
+    steps = np.diff(np.sort(column.levels).astype(float))
+    equal_steps = np.mean(np.abs(steps / np.median(steps) - 1) < 0.5) >= thresholds.NEARLY_ALL
+    return bool(equal_steps and effective_count(column.sizes) >= 2 * thresholds.EVEN_USE * column.distinct)
+
+
+def _long_before(column: Column, other: Column) -> bool:
+    """Return whether one calendar reaches far back before another, as years of birth do before years of visits."""
+    if column is other or not all(each.kind == "date" or each.holds_years for each in (column, other)):
+        return False
+    own, later = (c.series.dt.year.to_numpy(float) if c.kind == "date" else c.numbers for c in (column, other))
+    spans = [np.nanmax(years) - np.nanmin(years) + 1 for years in (own, later)]
+    return bool(spans[0] > 2 * spans[1] and np.mean(own > later) < 1 - thresholds.ALL_BUT_SLIPS)

@@ -23,7 +23,8 @@ def roles_of(
         roles[dependence.clock.name] = Role("time", "puts the rows in order")
     if entity := dependence.entity:
         shared = f"a part such as {quoted(entity.example)}" if entity.example else "a value"
-        roles[entity.column] = Role("group", f"rows that share {shared} belong together")
+        shared = listed(map(quoted, entity.columns)) if entity.outer else shared
+        roles |= dict.fromkeys(entity.columns, Role("group", f"rows that share {shared} belong together"))
     return roles | {target: Role("target")}
 
 
@@ -45,7 +46,9 @@ def notes_on(
             left_out.setdefault(role.reason, []).append(quoted(name))
     for reason, names in left_out.items():
         yield f"{listed(names)} {'is' if len(names) == 1 else 'are'} left out ({reason})."
-    if dependence.entity and (count := (column := columns[dependence.entity.column]).missing):
-        yield f"No {quoted(column.name)} in {counted(count, 'row')}: kept together as one more group."
+    if (made := dependence.evidence.interpolated) is not None and made[0] not in columns[target].series.index:
+        yield f"{counted(len(made), 'row')} made by interpolating between other rows are left out."
+    if (entity := dependence.entity) and entity.unlabelled:
+        yield f"No {quoted(entity.column)} in {counted(entity.unlabelled, 'row')}: each counts as a separate case."
     if (clock := dependence.clock) and dependence.structure == "time" and clock.missing:
         yield f"No {quoted(clock.name)} in {counted(clock.missing, 'row')}: not used by time-ordered folds."

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from cvcore.diagnostics.columns import Column
 from cvcore.errors import InputError
-from cvcore.problem.dependence import Choice
+from cvcore.problem.dependence import Choice, Choices
 from cvcore.words import counted, listed, quoted
 
 _NO_FEATURE = "No feature is chosen. Choose at least one column to predict from."
@@ -72,6 +74,28 @@ def splitting_choice(columns: Mapping[str, Column], frame: pd.DataFrame, name: s
             "Choose a column with at least two."
         )
     return column.name
+
+
+def group_choice_of(columns: Mapping[str, Column], frame: pd.DataFrame, names: Any, target: str) -> Choices:
+    """Return the columns whose values together make a group, in the table's order."""
+    if names is None or names is False:
+        return names
+    asked = {splitting_choice(columns, frame, name, target) for name in (names if is_list_like(names) else [names])}
+    if not (known := [name for name in columns if name in asked]):
+        raise InputError("groups is an empty list. Name at least one column, or give False for no groups.")
+    return known
+
+
+def location_choice_of(columns: Mapping[str, Column], frame: pd.DataFrame, names: Any, target: str) -> Choices:
+    """Return the latitude and longitude columns."""
+    if names is None or names is False:
+        return names
+    pair = [str(splitting_choice(columns, frame, name, target)) for name in names] if is_list_like(names) else []
+    if len(pair) != 2 or pair[0] == pair[1] or not columns.keys() >= set(pair):
+        raise InputError(f"location cannot be {quoted(names)}. Give two columns, such as ('latitude', 'longitude').")
+    if other := [name for name in pair if columns[name].kind != "number"]:
+        raise InputError(f"{quoted(other[0])} does not hold numbers, so it is no coordinate. Choose columns that do.")
+    return pair
 
 
 def time_choice_of(columns: Mapping[str, Column], frame: pd.DataFrame, name: str | int | None, target: str) -> Choice:

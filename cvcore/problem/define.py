@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, get_args
 
 import pandas as pd
@@ -14,7 +15,8 @@ from cvcore.problem.arguments import (
     chosen_features,
     chosen_uses,
     column_named,
-    splitting_choice,
+    group_choice_of,
+    location_choice_of,
     time_choice_of,
     with_uses,
 )
@@ -37,15 +39,38 @@ def define_problem(
     task: Task | None = None,
     features: Sequence[str | int] | None = None,
     use: Mapping[str, bool] | None = None,
-    groups: str | int | Literal[False] | None = None,
+    groups: str | int | Sequence[str | int] | Literal[False] | None = None,
     time: str | int | Literal[False] | None = None,
+    location: Sequence[str | int] | Literal[False] | None = None,
     positive: Hashable | None = None,
 ) -> Problem:
     """Say what is predicted, from what, and which rows depend on each other.
 
-    None means guess. `groups=False` and `time=False` mean that there is none to respect. A column is given
-    by its name or its position. `use` keeps (True) or leaves out (False) single columns, and leaves the rest
-    as guessed or as in `features`.
+    None means guess. A column is given by its name or its position.
+
+    Parameters
+    ----------
+    table : Table or DataFrame
+    target : column
+        What to predict.
+    task : "classification" or "regression"
+    features : list of columns
+        What to predict from.
+    use : dict
+        Keeps (True) or leaves out (False) single columns, and leaves the rest as guessed or as in `features`.
+    groups : column, list of columns or False
+        Rows that share its value, or all their values, stay on one side of each split. False treats every row
+        as a separate case, copies included.
+    time : column or False
+        Folds test on later rows than they train on. False mixes the times.
+    location : (latitude, longitude) or False
+        Folds test on areas that they do not train on. False mixes the areas.
+    positive : label
+        The class of interest, where there are two.
+
+    Returns
+    -------
+    Problem
     """
     table = table if isinstance(table, Table) else table_from_frame(table)
     frame, columns = table.frame, columns_of(table.frame)
@@ -53,18 +78,26 @@ def define_problem(
         raise InputError(f"There is no task {quoted(task)}. Choose “classification” or “regression”.")
     target = guess_target(list(columns.values()), table.name) if target is None else column_named(frame, target)
     frame, columns, tick_boxes = _labelled_rows(frame, columns, target)
+    unlabelled = len(table.frame) - len(frame)
     chosen = None if features is None else chosen_features(frame, features, target)
     used = chosen_uses(frame, use, target)
-    group_choice = splitting_choice(columns, frame, groups, target)
+    group_choice = group_choice_of(columns, frame, groups, target)
     time_choice = time_choice_of(columns, frame, time, target)
+    location_choice = location_choice_of(columns, frame, location, target)
     used_task = task or guess_task(columns[target])
     y = outcome_values(columns[target], used_task)
     y = table.as_given(y) if used_task == "classification" else y
     used_positive = positive_class(y, positive) if used_task == "classification" else None
 
     usable = _usable(columns, target, table.texts, [*(chosen or ()), *filter(used.get, used)])
-    evidence = diagnose(columns, usable, target, used_task, group_choice or None, time_choice or None)
-    dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice)
+    named = (group_choice or (), time_choice or None, location_choice or ())
+    evidence = diagnose(columns, usable, target, used_task, *named)
+    if (made := evidence.interpolated) is not None and group_choice is not False:
+        frame, y = frame.drop(made), y.drop(made)
+        columns = columns_of(frame)
+        usable = [columns[column.name] for column in usable]
+        evidence = replace(diagnose(columns, usable, target, used_task, *named), interpolated=made)
+    dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice, location_choice)
     names = with_uses(frame, chosen or _default_features(columns, usable, dependence), used)
     known = dependence.evidence.entity if group_choice is False else None
     # For predictions about the same stores, store 20 is a name, and not twice store 10.
@@ -83,12 +116,25 @@ def define_problem(
         "task": task,
         "features": chosen,
         "use": used or None,
-        "groups": group_choice,
+        "groups": group_choice[0] if group_choice and len(group_choice) == 1 else group_choice,
         "time": time_choice,
+        "location": location_choice,
         "positive": None if positive is None else used_positive,
     }
     grouped_by = None if dependence.groups is None else dependence.groups.name
-    identity = (table.key, target, used_task, names, codes, used_positive, grouped_by, dependence.structure)
+    place = evidence.place and evidence.place.columns
+    identity = (
+        table.key,
+        len(y),
+        place,
+        target,
+        used_task,
+        names,
+        codes,
+        used_positive,
+        grouped_by,
+        dependence.structure,
+    )
     return Problem(
         table=table,
         target=target,
@@ -100,13 +146,14 @@ def define_problem(
         groups=dependence.groups,
         time=None if time_values is None else table.in_true_order(time_values),
         structure=dependence.structure,
-        notes=tuple(notes_on(len(table.frame) - len(frame), target, columns, roles, dependence, tick_boxes)),
+        notes=tuple(notes_on(unlabelled, target, columns, roles, dependence, tick_boxes)),
         key=hashlib.sha256(repr((identity, getattr(time_values, "name", None))).encode()).hexdigest(),
         features=tuple(names),
         recipe=recipe,
         overrides={option: value for option, value in given.items() if value is not None},
         evidence=dependence.evidence,
         cadence=cadence,
+        areas=dependence.areas,
         series=frame[list(evidence.series)] if time_values is not None and evidence.series else None,
     )
 

@@ -6,17 +6,18 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.entities import other_names
-from cvcore.diagnostics.evidence import Copies, Entity, Evidence, Timing
-from cvcore.diagnostics.series import counts_from_start
-from cvcore.problem.problem import Structure
+from cvcore.diagnostics.evidence import Entity, Evidence
+from cvcore.diagnostics.group_labels import joined
+from cvcore.diagnostics.places import areas_of
+from cvcore.problem.problem import AREA, Structure
 
 Choice = str | Literal[False] | None
 """A column; False for "there is none"; None for "guess"."""
+Choices = list[str] | Literal[False] | None
+"""The same, where it may take several columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,46 +32,51 @@ class Dependence:
     clock: Column | None
     series: tuple[str, ...]
     """The columns that name the series of a forecast."""
+    areas: pd.Series | None
+    """Per row, the part of the map that it lies in."""
 
 
 def settle_dependence(
-    evidence: Evidence, columns: Mapping[str, Column], usable: Sequence[Column], groups: Choice, time: Choice
+    evidence: Evidence,
+    columns: Mapping[str, Column],
+    usable: Sequence[Column],
+    groups: Choices,
+    time: Choice,
+    location: Choices,
 ) -> Dependence:
-    """Return what the folds must respect. The user's choices win over what was found."""
+    """Return what the folds must respect. What the user named wins; between two such, or none, the table decides."""
     entity = None if groups is False else evidence.named_entity or evidence.entity
     timing = None if time is False else evidence.named_timing or evidence.timing
     time_column = None if time is False else time or evidence.time_column
     clock = columns[time_column] if time_column else None
-    together = _together(entity, evidence.copies if groups is not False and entity is evidence.entity else None)
+    together = entity.labels if entity else None
+    if evidence.copies and groups is not False and entity is evidence.entity:
+        together = _merged(evidence.copies.labels, into=together)
+
+    areas = None
+    if place := evidence.place:
+        north, east = (columns[name] for name in place.columns)
+        points = np.column_stack([north.numbers, east.numbers])
+        areas = pd.Series(areas_of(points, place.reach), north.series.index, name=AREA)
+        if location or (location is None and place.reach and not entity):
+            together = areas if together is None else _merged(together, into=areas)
+
     structure: Structure = "independent" if together is None else "groups"
-    if timing and _time_comes_first(timing, clock, entity, groups, time, evidence.panel):
+    if timing and (bool(time) if bool(time) != bool(groups or location) else evidence.time_first or not entity):
         structure = "time"
     series = evidence.series if structure == "time" and clock else ()
     # A forecast is for the series that it has seen, so their names are features.
     withheld = entity is not None and not (series and (evidence.panel or entity.column in series))
-    naming = frozenset([entity.column, *other_names(entity, usable)] if entity and withheld else ())
-    return Dependence(evidence, structure, together, entity, naming, clock, series)
+    naming = frozenset([*entity.columns, *other_names(entity, usable)] if entity and withheld else ())
+    return Dependence(evidence, structure, together, entity, naming, clock, series, areas)
 
 
-def _time_comes_first(
-    timing: Timing, clock: Column | None, entity: Entity | None, groups: Choice, time: Choice, panel: bool
-) -> bool:
-    """What the user named wins. A panel is a forecast. Otherwise, whichever has more to do with the target."""
-    if bool(time) != bool(groups):
-        return bool(time)
-    if entity is None or clock is None or panel:
-        return True
-    return not counts_from_start(clock, entity.count) and timing.strength > entity.target_share
-
-
-def _together(entity: Entity | None, copies: Copies | None) -> pd.Series | None:
-    """Entities, joined where a row was copied from one to another, unless that would join most of them."""
-    if not entity or not copies:
-        return entity.labels if entity else copies.labels if copies else None
-    (own, names), copy = pd.factorize(entity.labels), copies.labels.to_numpy()
-    size = len(names) + copy.max()
-    links = sparse.coo_array((np.ones(len(own)), (own, len(names) + copy - 1)), shape=(size, size))
-    count, joined = connected_components(links, directed=False)
-    if not len(names) / 2 < count < len(names):
-        return entity.labels
-    return entity.labels.groupby(joined[own]).transform("first")
+def _merged(links: pd.Series, into: pd.Series | None) -> pd.Series:
+    """Return the groups `into`, joined where rows share one of `links`, unless that would swamp a fold."""
+    if into is None:
+        return links
+    own = pd.factorize(into)[0]
+    codes = joined(own, pd.factorize(links)[0])
+    if codes.max() == own.max() or np.bincount(codes).max() > max(len(own) / 3, np.bincount(own).max()):
+        return into
+    return into.groupby(codes).transform("first")

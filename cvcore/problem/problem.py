@@ -20,6 +20,7 @@ from cvcore.words import counted
 
 Structure = Literal["independent", "groups", "time"]
 RoleKind = Literal["feature", "target", "group", "time", "left out"]
+AREA = "area of the map"
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Problem:
     """How often `time` comes round in the whole table."""
     series: pd.DataFrame | None = None
     """Per row, the columns that tell one series from another, where several rows share each time."""
+    areas: pd.Series | None = None
+    """Per row, the part of the map that it lies in, if the table has coordinates (`evidence.place.columns`)."""
 
     def __repr__(self) -> str:
         features, rows = counted(len(self.features), "feature"), counted(len(self.y), "row")
@@ -74,6 +77,11 @@ class Problem:
     @property
     def date_parts(self) -> dict[str, Feature]:
         return {feature.name: feature for feature in self.recipe.features if feature.name != feature.source}
+
+    @property
+    def grouped_by_area(self) -> bool:
+        """Whether `groups` are areas of the map."""
+        return self.areas is not None and self.groups is not None and self.groups.name == AREA
 
     @cached_property
     def classes(self) -> np.ndarray:
@@ -96,6 +104,7 @@ class Problem:
             groups=None if self.groups is None else self.groups.iloc[positions],
             time=None if self.time is None else self.time.iloc[positions],
             series=None if self.series is None else self.series.iloc[positions],
+            areas=None if self.areas is None else self.areas.iloc[positions],
             key=hashlib.sha256(self.key.encode() + positions.tobytes()).hexdigest(),
         )
 

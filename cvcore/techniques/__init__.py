@@ -6,6 +6,7 @@ from cvcore.techniques.grouped import GroupKFold, LeaveOneGroupOut
 from cvcore.techniques.leave_out import LeaveOneOut, LeavePOut
 from cvcore.techniques.random_splits import Bootstrap, HoldOut, MonteCarlo
 from cvcore.techniques.recommend import recommend
+from cvcore.techniques.spatial import Spatial
 from cvcore.techniques.splits import Splits
 from cvcore.techniques.technique import TECHNIQUES, Technique
 from cvcore.techniques.time_ordered import TimeOrdered
@@ -21,6 +22,7 @@ __all__ = [
     "LeaveOneOut",
     "LeavePOut",
     "MonteCarlo",
+    "Spatial",
     "Splits",
     "StratifiedKFold",
     "Technique",

@@ -28,16 +28,17 @@ MOST_GROUPS_TO_BALANCE = 400
 
 
 def group_codes(problem: Problem) -> np.ndarray:
-    """Each row's group as a number, in the sorted order that scikit-learn gives groups."""
-    if problem.groups is None:
+    """Return each row's group, or failing that its area, as a number in the order that scikit-learn gives groups."""
+    groups = problem.areas if problem.groups is None else problem.groups
+    if groups is None:
         raise InputError(
             "This technique keeps groups of rows together, but no column says which rows belong together. "
             "Choose a group column, or another technique."
         )
-    codes, labels = pd.factorize(problem.groups, sort=True)
+    codes, labels = pd.factorize(groups, sort=True)
     if len(labels) < 2:
         raise InputError(
-            f"All rows have the same {quoted(problem.groups.name)}, so no group is left to test on. "
+            f"All rows have the same {quoted(groups.name)}, so no group is left to test on. "
             "Choose another group column, or another technique."
         )
     return codes

@@ -7,6 +7,7 @@ import numpy as np
 from cvcore.problem import Problem
 from cvcore.techniques.folds import KFold, StratifiedKFold
 from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, GroupKFold, LeaveOneGroupOut, group_codes
+from cvcore.techniques.spatial import Spatial
 from cvcore.techniques.technique import Technique
 from cvcore.techniques.time_ordered import TimeOrdered
 
@@ -17,6 +18,9 @@ LARGE_TABLE = 50_000
 STEADY_TESTS = 150
 """Smaller tables are reshuffled until about this many predictions have been made."""
 MOST_REPEATS = 3
+SMALL_GROUP = 10
+UNEVEN_FOLDS = 2
+"""The largest group may be this many times the size of an average fold."""
 TOLERATED_CHANGE = 0.05
 """By which holding a fold out may change a regression's squared error."""
 MOST_FOLDS = 40
@@ -30,11 +34,18 @@ def recommend(problem: Problem) -> Technique:
     counts = np.bincount(problem.outcomes) if problem.task == "classification" else np.array([n_rows])
     grouped = problem.structure == "groups"
     if grouped:
-        n_groups = int(group_codes(problem).max()) + 1
-        if n_groups <= k:
+        sizes = np.bincount(group_codes(problem))
+        if problem.grouped_by_area:
+            return Spatial(min(FEWER_FOLDS, len(sizes)))
+        # No fold can be smaller than the largest group, so a large one calls for fewer folds, cut by size.
+        k = min(k, max(2, int(UNEVEN_FOLDS * n_rows / sizes.max())))
+        if len(sizes) <= k:
             return LeaveOneGroupOut()
-        if problem.evidence.entity and n_groups <= MOST_GROUPS_TO_BALANCE:
+        large = sizes.max() > max(n_rows / k / 2, SMALL_GROUP)  # Shuffling would ignore its size.
+        if len(sizes) <= MOST_GROUPS_TO_BALANCE and (problem.evidence.entity or large):
             return GroupKFold(k, stratify=len(counts) > 1 and bool(counts.max() >= k))
+        if large:
+            return GroupKFold(k)
     # Copies, or many small groups, are cut as independent rows would be.
     if counts[counts > 0].min() < k or n_rows < 5 * k:
         k = min(FEWER_FOLDS, max(2, int(counts.max())))

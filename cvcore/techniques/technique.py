@@ -65,6 +65,11 @@ class Technique(ABC):
     def settings(cls) -> dict[str, Setting]:
         return {each.name: each.metadata["setting"] for each in fields(cls) if each.metadata}
 
+    @classmethod
+    def applies_to(cls, problem: Problem) -> bool:
+        """Return whether the technique is worth offering for this problem."""
+        return True
+
     @property
     def name(self) -> str:
         """The technique with its settings, in words."""

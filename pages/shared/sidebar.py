@@ -12,7 +12,7 @@ from cvcore.models import MODELS, models_for
 from cvcore.samples import SAMPLES
 from cvcore.scoring import INTERVALS
 from cvcore.settings import Setting
-from cvcore.techniques import TECHNIQUES, Technique
+from cvcore.techniques import TECHNIQUES, Spatial, Technique
 from cvcore.words import counted, quoted
 from pages.shared.data import upload
 from pages.shared.state import cache, choices, session, source, visit
@@ -89,6 +89,9 @@ def _splitting_column(name: str, problem: Problem | None) -> None:
     options: dict[Any, str] = {None: automatic, False: "(none)"}
     target = problem.target if problem else choices.get("target")
     options |= {each: each for each in source.table().frame.columns if each != target}
+    if isinstance(chosen, list | tuple):  # Several columns, as an answer to a finding may name.
+        chosen = tuple(chosen)
+        options[chosen] = " and ".join(chosen)
     label, about = SPLITTING_COLUMNS[name]
     select(label, name, options, chosen, _overriding(name), help=about)
 
@@ -119,9 +122,10 @@ def _model(problem: Problem) -> None:
 
 def _technique(problem: Problem) -> None:
     chosen, best = session.technique(), session.recommended()
-    titles = {key: kind.title + " (recommended)" * (key == best.key) for key, kind in TECHNIQUES.items()}
+    offered = [kind for kind in TECHNIQUES.values() if kind.applies_to(problem) or kind.key == chosen.key]
+    titles = {kind.key: kind.title + " (recommended)" * (kind.key == best.key) for kind in offered}
     select("Technique", "technique", titles, chosen.key, partial(_switch, best))
-    if chosen.respects in SPLITTING_COLUMNS:
+    if chosen.respects in SPLITTING_COLUMNS and not isinstance(chosen, Spatial):
         _splitting_column(chosen.respects, problem)
     names = list(chosen.settings())
     for name in names[:1]:

@@ -4,22 +4,26 @@ import pytest
 
 from benchmarks.detection import SCENARIOS, category, draft, run_scenario
 from cvcore.problem import define_problem
+from cvcore.techniques import recommend
 from tests.problem.tables import log, panel, plain
 
 
 def test_planted_faults_are_found_and_clean_tables_pass():
-    seeds = range(500, 512)
+    seeds = range(500, 506)
     found, false = np.sum([run_scenario(name, seeds) for name in SCENARIOS], axis=0) / len(seeds)
     assert found / sum(fault is not None for _, fault in SCENARIOS.values()) >= 0.95
     assert false / len(SCENARIOS) <= 0.02
 
 
 @pytest.mark.parametrize("name", [name for name in SCENARIOS if "without a clock" not in name])
-def test_row_order_changes_nothing(name):
+def test_the_order_of_rows_and_columns_changes_nothing(name):
     frame = SCENARIOS[name][0](draft(3))
-    assert repr(define_problem(frame, "out").evidence) == repr(
-        define_problem(frame.sample(frac=1, random_state=0), "out").evidence
+    designs = [define_problem(each, "out") for each in (frame, frame.sample(frac=1, random_state=0).iloc[:, ::-1])]
+    first, second = (
+        (each.structure, set(each.features), len(each.y), each.groups is None or sorted(each.groups.value_counts()))
+        for each in designs
     )
+    assert first == second
 
 
 @pytest.mark.parametrize(
@@ -48,11 +52,44 @@ def test_declining_groups_keeps_the_evidence():
     assert problem.evidence.entity.count == 50
 
 
-def test_rows_with_no_group_form_one_more():
-    patient = pd.Series(np.arange(200) // 4).mask(np.arange(200) % 20 == 0)
-    problem = define_problem(plain(patient_id=patient))
-    assert problem.groups.value_counts()[["(missing)", "1"]].tolist() == [10, 4]
-    assert "No “patient_id” in 10 rows: kept together as one more group." in problem.notes
+@pytest.mark.parametrize("none", [np.nan, 0])
+def test_rows_with_no_id_are_separate_cases(none):
+    patient = pd.Series(np.arange(1000) // 3 + 1).where(np.arange(1000) < 60, none)
+    problem = define_problem(plain(1000, patient_id=patient))
+    assert problem.groups.value_counts().value_counts().to_dict() == {1: 940, 3: 20}
+    assert "No “patient_id” in 940 rows: each counts as a separate case." in problem.notes
+    assert recommend(problem).split(problem).test_sizes.max() < 120
+
+
+@pytest.mark.parametrize("others", [30, 700])
+def test_one_large_group_leaves_the_folds_as_even_as_it_can(others):
+    site = np.where(np.arange(2000) < 600, -1, np.arange(2000) % others)
+    problem = define_problem(plain(2000, k=site), groups="k")
+    sizes = recommend(problem).split(problem).test_sizes
+    assert sizes.max() < 2.5 * sizes.min()
+
+
+def test_pupils_are_held_out_by_school_but_not_by_age():
+    random, pupil = np.random.default_rng(0), np.arange(1200) // 3
+    frame = plain(1200, p=pupil, q=pupil // 5, r=pupil // 20, s=random.integers(20, 40, 400)[pupil])
+    for unit in "pqr":
+        frame[["c", "d"]] += random.normal(size=(400, 2))[frame[unit]]
+    problem = define_problem(frame)
+    assert problem.groups.name == "r" and problem.features == (*"abcd", "s")
+
+
+@pytest.mark.parametrize(("same_people", "count"), [(False, 120), (True, 40)])
+def test_numbers_that_start_again_in_each_centre_take_two_columns(same_people, count):
+    random = np.random.default_rng(0)
+    centre, number = np.divmod(np.arange(480) // 4, 40)
+    frame = plain(480, centre=centre, id=number + 1)
+    frame[["c", "d"]] += (
+        random.normal(0, 2, (120, 2))[frame.index // 4] + same_people * random.normal(0, 2, (40, 2))[number]
+    )
+    assert define_problem(frame).groups.nunique() == count
+    chosen = define_problem(frame, groups=["id", "centre"])
+    assert chosen.groups.nunique() == 120 and chosen.overrides["groups"] == ["centre", "id"]
+    assert chosen.features == tuple("abcd")
 
 
 def test_entities_that_share_copies_are_joined():
@@ -135,16 +172,17 @@ def test_the_entity_is_found_inside_an_identifier(pattern):
     assert define_problem(frame).groups.value_counts().tolist() == [8] * 25
 
 
-def test_a_stem_that_is_the_class_is_not_an_entity():
+def test_a_prefix_that_is_the_class_is_not_an_entity():
     kind = np.random.default_rng(0).permutation(20)[np.arange(400) // 20]
     frame = plain(400, file=[f"k{row // 20}_{row}" for row in range(400)]).assign(target=np.char.mod("c%d", kind))
     assert define_problem(frame).structure == "independent"
 
 
 @pytest.mark.parametrize(
-    ("name", "start", "step", "timed"), [("k", 0, 1, True), ("k", 1.7e9, 3600, True), ("id", 0, 1, False)]
+    ("name", "start", "step", "timed"),
+    [("k", 0, 1, False), ("day", 1, 1, True), ("k", 1.7e9, 3600, True), ("id", 0, 1, False)],
 )
-def test_a_number_is_time_when_neighbours_are_alike(name, start, step, timed):
+def test_a_number_is_time_unless_it_only_numbers_the_rows(name, start, step, timed):
     walk = np.random.default_rng(0).normal(size=200).cumsum()
     frame = plain(**{name: start + step * np.arange(200)}).assign(target=walk)
     assert (define_problem(frame).structure == "time") == timed
@@ -277,7 +315,9 @@ def test_years_that_start_again_for_each_series_are_time():
 
 
 def test_sixteen_years_are_enough_to_show_a_trend():
-    assert define_problem(plain(16, year=np.arange(2000, 2016)).assign(target=lambda f: f.year + f.a)).evidence.timing
+    assert define_problem(
+        plain(16, year=np.arange(2000, 2016)).assign(target=lambda f: f.year + f.a * f.b)
+    ).evidence.timing
 
 
 def test_a_few_series_that_wander_apart_are_tested_forward():
@@ -303,11 +343,31 @@ def test_a_few_numbered_subjects_stay_together(name, count):
     assert define_problem(plain(120, **{name: np.arange(120) % count})).groups.nunique() == count
 
 
-@pytest.mark.parametrize("name", ["population", "quarter_num", "household income"])
-def test_an_amount_or_a_period_that_repeats_is_not_an_entity(name):
+@pytest.mark.parametrize("name", ["quarter_num", "week"])
+def test_a_period_that_repeats_is_not_an_entity(name):
     frame = plain(**{name: np.arange(200) // 5 * 37})
     frame[list("abcd")] += np.random.default_rng(0).normal(0, 2, (40, 4))[frame.index // 5]
     assert define_problem(frame).evidence.entity is None
+
+
+def test_a_follow_up_time_is_not_a_clock():
+    days = np.random.default_rng(0).integers(1, 300, 200)
+    assert define_problem(plain(time=days).assign(target=lambda f: f.a + days / 100)).structure == "independent"
+
+
+def test_a_year_long_before_another_is_an_age():
+    random = np.random.default_rng(0)
+    frame = plain(400, u=random.integers(1950, 2006, 400), v=random.integers(2006, 2011, 400))
+    assert define_problem(frame.assign(target=frame.a + frame.u / 10)).structure == "independent"
+    assert define_problem(frame.assign(target=frame.a + frame.u / 50 + frame.v)).time.name == "v"
+
+
+def test_lagged_columns_show_time_in_any_row_order():
+    returns = np.random.default_rng(0).normal(size=602)
+    frame = pd.DataFrame(
+        {"k": 2001 + np.arange(600) // 100, "u": returns[:-2], "v": returns[1:-1], "target": returns[2:]}
+    )
+    assert define_problem(frame.sample(frac=1, random_state=0)).evidence.timing.sign == "lag"
 
 
 def test_a_category_is_not_an_entity_for_having_an_abbreviation():

@@ -20,6 +20,7 @@ from cvcore.models import models_for
 from tests.examples import messy_frame, messy_problem, plain_problem
 from tests.export.hostile import hostile_problem
 from tests.export.running import assert_reproduced, run_scripts
+from tests.problem.tables import mapped, plain
 
 SEED = 7
 QUICK = {"forest": Model("forest", n_estimators=5), "boosting": Model("boosting", max_iter=5, min_samples_leaf=5)}
@@ -122,6 +123,14 @@ def by_table():
     yield "copies", evaluate(cvcore.define_problem(copied, "y"), "ridge", t.GroupKFold(3))
 
 
+def by_related_rows():
+    spread = cvcore.define_problem(mapped(120), "target")
+    yield "tiles", evaluate(spread, Tuned("knn", n_neighbors=[1, 9], inner=2), t.Spatial(3))
+    yield "clusters", evaluate(cvcore.define_problem(mapped(120, clusters=12), "target"), "ridge")
+    frame = plain(60, centre=np.arange(60) % 2 + 9, id=np.arange(60) // 6)
+    yield "two columns", evaluate(cvcore.define_problem(frame, groups=["centre", "id"]), "lda", t.GroupKFold(3))
+
+
 def by_sampled_leave_p_out(monkeypatch):
     monkeypatch.setattr("cvcore.techniques.leave_out.MOST_COMBINATIONS", 15)
     yield "sampled pairs", evaluate(numeric_problem("classification"), "lda", t.LeavePOut(2), SEED)
@@ -132,6 +141,7 @@ def by_sampled_leave_p_out(monkeypatch):
 def results():
     with pytest.MonkeyPatch.context() as monkeypatch:
         results = dict([*by_model(), *by_technique(), *by_search(), *by_table(), *by_sampled_leave_p_out(monkeypatch)])
+        results |= by_related_rows()
         yield results
 
 

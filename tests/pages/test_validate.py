@@ -6,6 +6,7 @@ from cvcore.techniques import TECHNIQUES
 from pages.shared.state import link
 from tests.examples import messy_frame
 from tests.pages.app import choose, go_to, key_of, open_page, settle, unfold, upload, words
+from tests.problem.tables import mapped
 
 MESSY = messy_frame(n_rows=120).to_csv(index=False).encode()
 
@@ -20,6 +21,10 @@ def test_every_sample_shows_a_result_with_no_click(sample):
 
 @pytest.mark.parametrize("key", TECHNIQUES)
 def test_every_technique_states_its_cost_and_draws_a_board(key):
+    if key == "spatial":
+        app = upload(open_page(), "plots.csv", mapped(200, clusters=20).to_csv(index=False).encode())
+        assert app.tabs[0].label == "Map" and f"5 fits. {TECHNIQUES[key].use}" in words(app)
+        return
     app = open_page(data="iris", technique=key, model="naive_bayes", groups="petal width (cm)", fold="1")
     assert f"fit{'s' * (key != 'hold_out')}. {TECHNIQUES[key].use}" in words(app)
     assert "Trained on" in words(app)

@@ -23,3 +23,13 @@ def log(rows=400, seed=0, **columns):
     """Readings that run on from row to row."""
     a, b, c = np.random.default_rng(seed).normal(size=(3, rows)).cumsum(axis=1)
     return pd.DataFrame({**columns, "a": a, "b": b, "target": a + c})
+
+
+def mapped(rows=600, clusters=None):
+    """Points on a map, spread out or in tight clusters, with a target that follows the place."""
+    random = np.random.default_rng(0)
+    points = random.uniform([45, 5], [50, 12], (clusters or rows, 2))[np.arange(rows) % (clusters or rows)]
+    north, east = (points + random.normal(0, 0.01, (rows, 2))).round(5).T
+    a, noise = random.normal(0, 0.3, (2, rows))
+    target = np.sin(2 * north) + np.cos(2 * east) + a + noise
+    return pd.DataFrame({"latitude": north, "longitude": east, "a": a, "target": target})

@@ -8,12 +8,16 @@ from pathlib import PureWindowsPath
 import numpy as np
 import pandas as pd
 
+from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.group_labels import NO_GROUP, combined
+from cvcore.diagnostics.places import areas_of
 from cvcore.export.safe_csv import GUARD, needs_guard
 from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
 from cvcore.problem import Problem
 from cvcore.tables import Table
 from cvcore.tables.pandas_call import pandas_call
 from cvcore.tables.recipe.features import KINDS, Feature, tick_box
+from cvcore.techniques.grouped import group_codes
 
 
 def file_stem(table: Table) -> str:
@@ -112,8 +116,7 @@ def _selection(source: Source, frame: pd.DataFrame, names: list[str]) -> Node:
 
 def grouping(source: Source, problem: Problem) -> str:
     """The first way of making `groups` that gives the same groups in the same order, else a file of them."""
-    assert problem.groups is not None
-    wanted = pd.factorize(problem.groups, sort=True)[0]
+    wanted = group_codes(problem)
     for code, groups in _ways_to_group(source, problem):
         if np.array_equal(pd.factorize(groups, sort=True)[0], wanted):
             return code
@@ -122,21 +125,33 @@ def grouping(source: Source, problem: Problem) -> str:
 
 def _ways_to_group(source: Source, problem: Problem) -> Iterator[tuple[str, pd.Series]]:
     data = problem.table.frame.loc[problem.X.index]
-    for name in (name for name, role in problem.roles.items() if role.kind == "group"):
-        code, labels, entity = f"groups = data[{literal(name)}]", data[name], problem.evidence.entity
-        if entity and entity.column == name and (stem := entity.stem):
-            code += f".str.replace({literal(stem[0])}, {literal(stem[1])}, regex=True)"
-            labels = labels.str.replace(*stem, regex=True)
+    evidence, names = problem.evidence, [name for name, role in problem.roles.items() if role.kind == "group"]
+    if place := evidence.place:
+        columns, imported = list(place.columns), "from sklearn.cluster import DBSCAN\n" * bool(place.reach)
+        areas = f"areas_of({_listed(columns)}.to_numpy(float), reach={place.reach})"
+        code = f"{imported}\n\n{inspect.getsource(areas_of)}\n\ngroups = pd.Series({areas}, X.index)"
+        yield code, pd.Series(areas_of(data[columns].to_numpy(float), place.reach))
+    if len(names) > 1:
+        code = f'groups = {_listed(names)}.astype("str").agg(" / ".join, axis=1)'
+        if not data[names].isna().any(axis=None):
+            yield code, combined([Column(name, data[name].astype("str")) for name in names]).series
+    for name in names:
+        code, labels, entity = f"groups = data[{literal(name)}]", data[name], evidence.entity
+        if entity and entity.column == name and (prefix := entity.prefix):
+            code += f".str.replace({literal(prefix[0])}, {literal(prefix[1])}, regex=True)"
+            labels = labels.str.replace(*prefix, regex=True)
         yield code, labels
-        if labels.hasnans and problem.groups is not None:
-            unknown = str(problem.groups[labels.isna()].iloc[0])
-            yield f'{code}.astype("str").fillna({literal(unknown)})', labels.astype("str").fillna(unknown)
-    if problem.evidence.copies:
-        for names in (list(problem.features), [name for name in data if name != problem.target]):
-            alike = written("alike = ", _selection(source, data, names))
-            code = "groups = alike.groupby(list(alike), sort=False, dropna=False).ngroup()"
-            groups = data.groupby(names, sort=False, dropna=False).ngroup()
-            yield f"{alike}\n{code}  # a row and its copies", groups
+        alone = f"groups.isna().cumsum().map({literal(NO_GROUP)}.format)"
+        filled = f'{code}\ngroups = groups.astype("str").fillna({alone})  # a row with none stands alone'
+        yield filled, labels.astype("str").fillna(labels.isna().cumsum().map(NO_GROUP.format))
+    if evidence.copies and (matching := list(evidence.copies.columns)):
+        alike = written("alike = ", _selection(source, data, matching))
+        code = "groups = alike.groupby(list(alike), sort=False, dropna=False).ngroup()"
+        yield f"{alike}\n{code}  # a row and its copies", data.groupby(matching, sort=False, dropna=False).ngroup()
+
+
+def _listed(names: Sequence[str]) -> str:
+    return f"data[[{', '.join(map(literal, names))}]]"
 
 
 def timing(source: Source, problem: Problem) -> str:
@@ -151,8 +166,8 @@ def _rows_file(source: Source, problem: Problem) -> str:
     def rows() -> pd.DataFrame:
         frame = problem.table.frame
         columns = {"row": frame.index.get_indexer(problem.X.index)}
-        if problem.groups is not None:
-            columns["group"] = pd.factorize(problem.groups, sort=True)[0]
+        if problem.groups is not None or problem.areas is not None:
+            columns["group"] = group_codes(problem)
         if problem.time is not None and problem.time.name in problem.table.utc_offsets:
             ahead = frame.loc[problem.X.index, problem.time.name] - problem.time
             columns["utc_offset"] = ahead.dt.total_seconds().to_numpy()

@@ -123,6 +123,11 @@ def _group_k_fold(technique: techniques.GroupKFold, job: FoldsRequest) -> Iterat
         yield "    seen.append(tests)"
 
 
+def _spatial(technique: techniques.Spatial, job: FoldsRequest) -> Iterator[str]:
+    if job.problem.groups is None or job.problem.grouped_by_area:  # Otherwise `groups` stands for something else.
+        yield job.split(sk.GroupKFold, f"X, y, {job.column('groups')}", n_splits=technique.k)
+
+
 def _leave_p_out(technique: techniques.LeavePOut, job: FoldsRequest) -> Iterator[str]:
     fits = technique.fits(job.problem)
     if fits == math.comb(len(job.problem.y), technique.p):
@@ -197,6 +202,7 @@ _WRITERS: dict[type, Callable[[Any, FoldsRequest], Iterator[str]]] = {
     techniques.MonteCarlo: _draws,
     techniques.GroupKFold: _group_k_fold,
     techniques.LeaveOneGroupOut: lambda _, job: iter([job.split(sk.LeaveOneGroupOut, f"X, y, {job.column('groups')}")]),
+    techniques.Spatial: _spatial,
     techniques.LeaveOneOut: lambda _, job: iter([job.split(sk.LeaveOneOut)]),
     techniques.LeavePOut: _leave_p_out,
     techniques.Bootstrap: _bootstrap,

@@ -1,0 +1,63 @@
+"""Where each fold's test rows lie, drawn from the table's own coordinates with no map tiles."""
+
+import math
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cvcore.charts.style import LIGHT, Spec, Theme, figure, label
+from cvcore.errors import InputError
+from cvcore.scoring import Result
+
+MOST_FOLDS, FOLDS_ACROSS = 10, 5
+MOST_POINTS = 1500
+
+
+def fold_map(result: Result, theme: Theme = LIGHT) -> go.Figure:
+    """Draw a small map for each of the first ten folds, with its test rows over its training rows.
+
+    Parameters
+    ----------
+    result : Result
+        Of a problem with coordinates.
+    theme : Theme
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
+    problem, splits = result.problem, result.splits
+    if not (place := problem.evidence.place):
+        raise InputError("There are no coordinates to draw. Give define_problem location=(latitude, longitude).")
+    north, east = problem.table.frame.loc[problem.X.index, list(place.columns)].to_numpy(float).T
+    shown = np.random.default_rng(0).permutation(len(north))[:MOST_POINTS]
+    # A degree of longitude shrinks towards the poles.
+    stretch = 1 / max(math.cos(math.radians(np.nanmedian(north))), 0.2) if np.nanmax(np.abs(north)) <= 90 else 1
+    hover = f"{label(place.columns[0])} %{{y}}<br>{label(place.columns[1])} %{{x}}<extra></extra>"
+    count = min(len(splits), MOST_FOLDS)
+    traces: list[Spec] = []
+    layout: Spec = {"annotations": []}
+    for fold in range(count):
+        number = fold + 1 if fold else ""
+        x, y = f"x{number}", f"y{number}"
+        sides = zip(splits[fold], ("Training rows", "Test rows"), (theme.train, theme.test), strict=True)
+        for rows, name, colour in sides:
+            rows = np.intersect1d(rows, shown)
+            points = {"type": "scatter", "mode": "markers", "x": east[rows], "y": north[rows], "xaxis": x, "yaxis": y}
+            legend = {"name": name, "legendgroup": name, "showlegend": not fold}
+            traces.append(points | legend | {"marker": {"color": colour, "size": 5}, "hovertemplate": hover})
+        frame = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
+        layout[f"xaxis{number}"] = frame
+        layout[f"yaxis{number}"] = frame | {"scaleanchor": x, "scaleratio": stretch}
+        above = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+        layout["annotations"].append(above | {"text": splits.label(fold), "showarrow": False})
+    lines = math.ceil(count / FOLDS_ACROSS)
+    layout["grid"] = {
+        "rows": lines,
+        "columns": min(count, FOLDS_ACROSS),
+        "pattern": "independent",
+        "xgap": 0.06,
+        "ygap": 0.18,
+    }
+    layout["legend"] = {"y": -0.02, "yanchor": "top", "itemsizing": "constant"}
+    return figure(traces, theme, 70 + 210 * lines, **layout)

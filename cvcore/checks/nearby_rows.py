@@ -1,0 +1,36 @@
+"""Rows that are close on the map have much the same target."""
+
+from cvcore.checks.case import Case
+from cvcore.checks.finding import Answer, Finding, Severity
+from cvcore.words import quoted
+
+
+def check(case: Case) -> Finding | None:
+    problem, place = case.problem, case.problem.evidence.place
+    if not place or problem.areas is None or not (place.correlation or problem.overrides.get("location")):
+        return None
+    apart = case.keeps_together(place)
+    north, east = map(quoted, place.columns)
+    if place.correlation:
+        evidence = f"Rows that are close in {north} and {east} have much the same {quoted(problem.target)}."
+    else:
+        evidence = f"You chose {north} and {east} as each row's place."
+    if place.reach:
+        evidence += f" They lie in {(problem.areas.value_counts() > 1).sum():,} tight clusters."
+    if apart:
+        consequence = "Whole areas are held out, so the score is for new areas."
+    else:
+        consequence = "The score is for places among those in the table, so expect less in new areas."
+    severity: Severity = (
+        "handled"
+        if apart
+        else "flatters"
+        if place.reach and problem.structure != "time" and not problem.evidence.entity
+        else "caution"
+    )
+    new = Answer(
+        "New areas", "in areas it has not seen", {"location": list(place.columns)}, "recommended", current=apart
+    )
+    same = Answer("These areas", "in the same areas", {"location": False}, "recommended", current=not apart)
+    question = "Will you predict in new areas, or in these?"
+    return Finding("Nearby rows are alike", severity, f"{evidence} {consequence}", place.columns, question, (new, same))

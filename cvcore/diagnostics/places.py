@@ -1,0 +1,141 @@
+"""Coordinates, whether nearby rows are alike, and the areas that folds can hold out."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+from scipy.special import ndtri
+from sklearn.cluster import DBSCAN
+
+from cvcore.diagnostics import row_names, thresholds
+from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.evidence import Place
+from cvcore.diagnostics.survey import Survey
+
+_POINTS = 2000
+_MOST_UNNAMED = 12
+"""Columns among which every pair is tried."""
+
+
+def areas_of(points: np.ndarray, reach: float | None) -> np.ndarray:
+    """Return each point's area: its cluster if `reach` joins points into clusters, else one of 32 equal tiles."""
+    areas, known = np.zeros(len(points), int), ~np.isnan(points).any(axis=1)
+    if reach:
+        cells, cell = np.unique(points[known] // reach, axis=0, return_inverse=True)
+        areas[known] = DBSCAN(1.5, min_samples=1).fit_predict(cells)[cell]  # cells that touch are joined
+    for _ in range(0 if reach else 5):
+        for area in np.unique(areas[known])[::-1]:
+            inside = known & (areas == area)
+            along = points[inside, points[inside].std(axis=0).argmax()]
+            areas[inside] = 2 * area + (along > np.median(along))
+    areas[~known] = areas.max() + 1 + np.arange((~known).sum())  # a row with no place stands alone
+    return areas
+
+
+def find_place(columns: Sequence[Column], survey: Survey, named_only: bool) -> Place | None:
+    """Return the coordinates, measured, if there are any.
+
+    Coordinates with no telling name count only in tight clusters, which an entity's measurements also form.
+    """
+    numbers = sorted((c for c in columns if c.kind == "number"), key=lambda column: column.name)
+    named = _named_pair(numbers)
+    if not (pair := named or (None if named_only else _unnamed_pair(numbers, survey))):
+        return None
+    place = chosen_place(*pair, survey, thresholds.FEWEST_ENTITIES if named else thresholds.MANY_VALUES)
+    return place if named or place.reach else None
+
+
+def chosen_place(
+    north: Column, east: Column, survey: Survey, fewest_clusters: int = thresholds.FEWEST_ENTITIES
+) -> Place:
+    """Return these coordinates, measured."""
+    rows = survey.sample[~np.isnan(north.numbers[survey.sample] + east.numbers[survey.sample])][:_POINTS]
+    points = np.column_stack([north.numbers[rows], east.numbers[rows]])
+    if len(rows) < thresholds.FEWEST_PLACED_ROWS:
+        return Place((north.name, east.name), 0, None)
+    # Holding out a cluster that stands for a class would hold out the class.
+    classes = survey.target.distinct if survey.task == "classification" else 0
+    correlation = _neighbour_correlation(points, survey.outcomes(rows))
+    reach = _reach(points, max(fewest_clusters, 2 * classes)) if correlation else None
+    return Place((north.name, east.name), correlation, reach)
+
+
+def _named_pair(numbers: Sequence[Column]) -> tuple[Column, Column] | None:
+    """Return the first columns that are named as a latitude and a longitude, and alike in the rest of their names."""
+    words = {c: _axis_words(c) for c in numbers if c.continuous or c.distinct >= thresholds.FEWEST_ENTITIES}
+    norths = [column for column in words if words[column] & row_names.LATITUDES]
+    easts = {own - row_names.LONGITUDES: column for column, own in words.items() if own & row_names.LONGITUDES}
+    pairs = ((north, easts.get(words[north] - row_names.LATITUDES)) for north in norths)
+    return next(((north, east) for north, east in pairs if east), None)
+
+
+def _axis_words(column: Column) -> frozenset[str]:
+    """Return the words of the name. Among metres on a national grid, or beside "coord", x and y are axes."""
+    words = frozenset(column.words)
+    if words.isdisjoint("xy") or not (any(w.startswith("coord") for w in words) or np.nanmin(column.numbers) > 10_000):
+        return words
+    return frozenset({"x": "easting", "y": "northing"}.get(word, word) for word in words)
+
+
+def _unnamed_pair(numbers: Sequence[Column], survey: Survey) -> tuple[Column, Column] | None:
+    """Return two columns of fractions whose points clump on a map, as settlements do and measurements do not."""
+    rows = survey.sample[:_POINTS]
+    columns = [column for column in numbers if column.continuous and _could_be_coordinate(column, rows)]
+    clumping = {pair: _clumping(*(c.numbers[rows] for c in pair)) for pair in combinations(columns[:_MOST_UNNAMED], 2)}
+    best = max(clumping, key=clumping.__getitem__, default=None)
+    if best is None or clumping[best] < thresholds.CLUMPED:
+        return None
+    north, east = sorted(best, key=lambda c: (np.nanmax(np.abs(c.numbers)) > 90, -np.nanmean(c.numbers)))
+    return north, east
+
+
+def _could_be_coordinate(column: Column, rows: np.ndarray) -> bool:
+    """Return whether the values could be degrees, given to a kilometre or better."""
+    values = column.numbers[rows]
+    varied = len(pd.unique(values)) >= thresholds.FEWEST_PLACED_ROWS and np.mean(values.round(1) == values) < 0.5
+    return bool(varied and 5 < np.nanmax(np.abs(values)) <= 180)
+
+
+def _clumping(one: np.ndarray, other: np.ndarray) -> float:
+    """Return how many times as many cells of a map the points would fill if each coordinate were drawn apart."""
+    points = np.unique((one + 1j * other)[~np.isnan(one + other)])
+    if len(points) < thresholds.FEWEST_PLACED_ROWS or not 1 / 4 < points.real.std() / points.imag.std() < 4:
+        return 0
+    # Ranks make any two smooth distributions look alike, and points along one curve are a formula, not a map.
+    first, second = (ndtri((np.argsort(np.argsort(v)) + 0.5) / len(v)) for v in (points.real, points.imag))
+    correlation = np.corrcoef(first, second)[0, 1]
+    if abs(correlation) > thresholds.NEARLY_ALL:
+        return 0
+    noise = np.random.default_rng(0).normal(size=len(first))
+    smooth = correlation * first + np.sqrt(1 - correlation**2) * noise
+    side = np.sqrt(len(first)) / 4
+    filled = [len(pd.unique(np.floor(first * side) + 1j * np.floor(v * side))) for v in (smooth, second)]
+    return filled[0] / filled[1]
+
+
+def _neighbour_correlation(points: np.ndarray, outcomes: np.ndarray) -> float:
+    """Return the correlation between a row's target and its nearest neighbour's, or 0 if chance explains it."""
+    nearest = KDTree(points).query(points, 2)[1]
+    other = np.where(nearest[:, 0] == np.arange(len(points)), nearest[:, 1], nearest[:, 0])
+    correlation = float((outcomes * outcomes[other]).mean(axis=0).max())
+    # Neighbours are often each other's, so there are about half as many separate pairs as rows.
+    return correlation * (
+        correlation > max(-ndtri(thresholds.FALSE_ALARMS) * np.sqrt(2 / len(points)), thresholds.ALIKE / 2)
+    )
+
+
+def _reach(points: np.ndarray, fewest_clusters: int) -> float | None:
+    """Return a distance that joins the points into tight clusters: much the same ones as at a quarter of it."""
+    extent = float(np.ptp(np.quantile(points, [0.02, 0.98], axis=0), axis=0).max())
+    if not extent:
+        return None
+    reaches = [float(f"{extent / 2**power:.2g}") for power in range(3, 11)]
+    sizes = [np.bincount(areas_of(points, reach)) for reach in reaches]
+    for reach, coarse, fine in zip(reaches, sizes, sizes[2:], strict=False):
+        # The largest of the fine clusters, as many as there are coarse ones, hold most of the points.
+        intact = np.sort(fine)[-len(coarse) :].sum() >= thresholds.CLUSTERS_INTACT * len(points)
+        if intact and coarse.max() <= len(points) / 3 and fewest_clusters <= len(coarse) <= len(points) / 3:
+            return reach
+    return None

@@ -1,0 +1,65 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.detection import draft, interpolated_rows, overlapping_windows
+from cvcore import Model, audit, define_problem, evaluate
+from tests.problem.tables import plain
+
+
+def noise(rows=150, width=8):
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(random.normal(size=(rows, width)).round(3)).add_prefix("m")
+    return frame.assign(target=random.integers(0, 2, rows))
+
+
+def jittered(frame, times, spread=0.03):
+    frame = pd.concat([frame] * times, ignore_index=True)
+    frame.iloc[:, :-1] += np.random.default_rng(2).normal(0, spread, frame.iloc[:, :-1].shape)
+    return frame
+
+
+COPIES = {
+    "thirty each": pd.concat([noise()] * 30, ignore_index=True),
+    "two exports": pd.concat([noise().assign(source=name) for name in "ab"], ignore_index=True),
+    "new source and batch": pd.concat([noise().assign(source=n, lot=len(n)) for n in ("a", "bb")], ignore_index=True),
+    "whole numbers": pd.concat([noise().mul(100).round().assign(source=name) for name in "ab"], ignore_index=True),
+    "other ids": pd.concat([noise()] * 2, ignore_index=True).assign(patient_id=np.arange(300) // 3),
+    "jitter": jittered(noise(), 4),
+    "jitter and exact": pd.concat([jittered(noise(), 2)] * 2, ignore_index=True),
+}
+
+
+@pytest.mark.parametrize("name", COPIES)
+def test_copies_of_noise_score_at_chance(name):
+    result = evaluate(define_problem(COPIES[name], "target", task="classification"), "tree")
+    assert result.score(metric="accuracy").estimate < 0.65
+    assert {each.code: each.severity for each in audit(result, measure=False)}["duplicate-rows"] == "handled"
+
+
+def test_near_copies_are_found_across_the_blocks_of_a_large_table():
+    groups = define_problem(jittered(noise(4000), 2, 0.02), "target").groups.to_numpy()
+    assert (groups[:4000] == groups[4000:]).mean() > 0.99 and len(set(groups)) > 3800
+
+
+def test_windows_of_one_recording_stay_together():
+    frame = overlapping_windows(draft(4))
+    groups = define_problem(frame, "out").groups
+    assert frame["out"].groupby(groups).nunique().max() == 1
+    assert groups.is_monotonic_increasing and groups.nunique() < len(frame) / 8
+
+
+def test_interpolated_rows_are_left_out_unless_they_were_observed():
+    real, frame = draft(6).rows, interpolated_rows(draft(6))
+    problem = define_problem(frame, "out")
+    kept = frame.index[problem.X.index]
+    assert (kept < real).sum() >= 0.99 * real and (kept >= real).sum() <= 0.03 * (len(frame) - real)
+    assert any("interpolating" in note for note in problem.notes)
+    assert len(define_problem(frame, "out", groups=False).y) == len(frame)
+    finding = audit(evaluate(problem, Model("knn")), metric="balanced_accuracy")[0]
+    assert finding.code == "duplicate-rows" and finding.answers[0].score < finding.answers[1].score
+
+
+def test_rounded_measurements_are_neither_blends_nor_near_copies():
+    evidence = define_problem(plain(3000).round(1), "target").evidence
+    assert evidence.interpolated is None and evidence.copies is None
