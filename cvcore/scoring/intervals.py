@@ -8,6 +8,7 @@ from scipy.special import stdtrit
 
 from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.formulas import Formula
+from cvcore.scoring.losses import squared_error
 from cvcore.scoring.sampling_units import SamplingUnits
 
 LEVEL = 0.95
@@ -89,7 +90,7 @@ class Sandwich:
         """Return the relative standard error of the loss under normal errors. Few units can agree more by chance."""
         if not (variance := self.formula.normal_variance(self.predictions)):
             return 0.0
-        shared = self.sample.shared_error(self.predictions.actual - self.predictions.predicted)
+        shared = self.sample.shared_error(self.predictions)
         return shared * math.sqrt(variance / max(self.sample.n_units - 1, 1))
 
 
@@ -99,11 +100,16 @@ def dimension_factor(predictions: FoldPredictions, n_rows: int) -> float:
     p / n is the share of the error that comes from the fit. Past p = n it is n / p. It is never more than the
     predictions' own variance could account for, so a steady model is not charged for columns that it hardly uses.
     """
-    if not predictions.n_columns or not (error := np.mean((predictions.actual - predictions.predicted) ** 2)):
+    if not predictions.n_columns or not (noise := predictions.shared(_prediction_variance_share)):
         return 1.0
     ratio = predictions.n_columns / n_rows
     # At p = n, a ridge penalty of one leaves about the square root of n degrees of freedom.
-    return 1 / (1 - min(ratio, 1 / ratio, float(predictions.predicted.var() / error), 1 - (n_rows + 1) ** -0.5))
+    return 1 / (1 - min(ratio, 1 / ratio, noise, 1 - (n_rows + 1) ** -0.5))
+
+
+def _prediction_variance_share(predictions: FoldPredictions) -> float:
+    error = predictions.shared(squared_error).mean()
+    return float(predictions.predicted.var() / error) if error else 0.0
 
 
 def class_mix_discount(influence: np.ndarray, sample: SamplingUnits, predictions: FoldPredictions) -> float:

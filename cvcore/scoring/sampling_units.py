@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cvcore.cache import cached
+from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.techniques import Splits
 
 MOST_PERIODS, FEWEST_PERIODS = 10, 5
@@ -40,18 +41,19 @@ class SamplingUnits:
 
     def freedom(self, influence: np.ndarray) -> float:
         """Return Satterthwaite's degrees of freedom for `variance`: few, if a few units make up most of it."""
-        squares = np.bincount(self.units, influence / (np.abs(influence).max() or 1)) ** 2
-        total = squares.sum()
-        spread = squares @ squares - total**2 / self.n_units
-        return min(2 * total**2 / spread if spread > 0 else np.inf, self.n_units - 1)
+        totals = influence if self.n_units == len(influence) else np.bincount(self.units, influence)
+        shares = np.square(totals) / (totals @ totals or 1)
+        spread = shares @ shares - 1 / self.n_units
+        return min(2 / float(spread) if spread > 0 else np.inf, self.n_units - 1)
 
-    def shared_error(self, errors: np.ndarray) -> float:
+    def shared_error(self, predictions: FoldPredictions) -> float:
         """Return the share of the mean squared error that is drawn anew with each unit: 1 for independent rows.
 
         If the units' mean errors are normal with mean b and variance v, their squares vary by 2v(v + 2b²).
         """
         if not self.related:
             return 1.0
+        errors = predictions.actual - predictions.predicted
         bias = errors.mean()
         between = (np.bincount(self.units, errors - bias) ** 2 / np.maximum(np.bincount(self.units), 1)).sum()
         return float(np.sqrt(between) * np.sqrt(between + 2 * len(errors) * bias**2) / (errors @ errors or 1))

@@ -98,16 +98,15 @@ class Score:
         variance, freedom = sample.variance(influence), sample.n_units - 1.0
         if isinstance(self.metric.formula, FunctionFormula):
             freedom = min(freedom, JACKKNIFE_BLOCKS - 1)
-        elif self.splits.forward:
-            pass
-        elif self.averaged and len(folds := self._defined_folds) > 1:
-            # Influence is on one ranking of all rows. The folds' own spread is on the right pairs, but is noisy.
-            separate_folds = min(len(folds), sample.n_rows * len(self.folds) / len(pooled.actual))
-            variance = (variance + float(folds.var(ddof=1)) / separate_folds) / 2
-        elif np.isinf(self.limits).any():
-            freedom = sample.freedom(influence)
-        elif self.metric.needs == "predicted":
-            variance -= class_mix_discount(influence, sample, pooled)
+        elif not sample.forward:
+            if self.averaged and len(folds := self._defined_folds) > 1:
+                # Influence is on one ranking of all rows. The folds' own spread is on the right pairs, but is noisy.
+                separate_folds = min(len(folds), sample.n_rows * len(self.folds) / len(pooled.actual))
+                variance = (variance + float(folds.var(ddof=1)) / separate_folds) / 2
+            elif np.isinf(self.limits).any():
+                freedom = sample.freedom(influence)
+            elif self.metric.needs == "predicted":
+                variance -= class_mix_discount(influence, sample, pooled)
         factor = dimension_factor(pooled, self.splits.n_rows)
         return Sandwich(self.metric.formula, pooled, sample, variance, freedom, factor)
 
@@ -184,7 +183,8 @@ class Score:
         if self.dominant_rows:
             error = "error" if self.metric.unscaled.key == "mae" else "squared error"
             cause = f"Half of the {error} comes from just {self.dominant_rows} of the {counted(rows, 'row')} tested"
-        return f"{cause}, so the data put no {side} limit on its {self.metric.in_sentence}."
+        name = self.metric.in_sentence + "".join(self.metric.title.partition(" (")[1:])
+        return f"{cause}, so the data put no {side} limit on its {name}."
 
     @property
     def caveats(self) -> list[str]:
