@@ -11,7 +11,7 @@ from pages.shared.state import choices, uploads, visit
 from pages.shared.widgets import text
 
 KEPT = f"It is kept in the server's memory for this tab alone, until {visit.KEPT_MINUTES} minutes after you close it."
-FORMATS = f"CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF. {KEPT}"
+FORMATS = f"CSV or other delimited text, Excel, OpenDocument, Parquet, JSON, SPSS, Stata, SAS or ARFF. {KEPT}"
 
 
 class Refusal(NamedTuple):
