@@ -13,7 +13,7 @@ from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result, compare, lead_metric
 from cvcore.spec import Spec
 from cvcore.studies.curve import learning_curve
-from cvcore.studies.final import final_model
+from cvcore.final import FinalModel, final_model
 from cvcore.studies.importance import importance
 from cvcore.studies.permutation import permutation_test
 from cvcore.studies.replay import run
@@ -27,6 +27,7 @@ from cvcore.tuning.tuned import Tuned
 
 __all__ = [
     "Decision",
+    "FinalModel",
     "Finding",
     "InputError",
     "Model",

@@ -58,7 +58,7 @@ def refit_prepared(
             seen, unseen, options = as_float32(seen), as_float32(unseen), {"check_input": False}
         with sklearn.config_context(skip_parameter_validation=model in validated):
             validated.add(model)
-            return _answers(deepcopy(estimator).fit(seen, y, **options), unseen, classes, **options)
+            return predictions_from(deepcopy(estimator).fit(seen, y, **options), unseen, classes, **options)
 
     return _attempt(fit, wanted)
 
@@ -83,7 +83,7 @@ def refit_pipelines(
     def fit(model: int, fold: int) -> Predictions:
         seen, outcomes, unseen = inputs(fold)
         estimator = pipelines[model][-1] if apart else pipelines[model]
-        return _answers(clone(estimator).fit(seen, outcomes), unseen, classes)
+        return predictions_from(clone(estimator).fit(seen, outcomes), unseen, classes)
 
     return _attempt(fit, wanted)
 
@@ -123,7 +123,8 @@ def _attempt(fit: Callable[[int, int], Predictions], wanted: Wanted) -> Outcomes
     return [Piece(model, np.array([*parts]), Predictions.joined([*parts.values()])) for model, parts in made.items()]
 
 
-def _answers(fitted: Any, unseen: Any, classes: np.ndarray, **options: bool) -> Predictions:
+def predictions_from(fitted: Any, unseen: Any, classes: np.ndarray, **options: bool) -> Predictions:
+    """Return what a fitted estimator says of the rows `unseen`, with a column for each of `classes`."""
     if not len(classes):
         return Predictions(np.asarray(fitted.predict(unseen, **options), dtype=float).ravel())
     probabilities = margins = None

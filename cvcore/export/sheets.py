@@ -8,6 +8,7 @@ import pandas as pd
 
 from cvcore.errors import InputError, public
 from cvcore.export.safe_csv import as_csv
+from cvcore.problem.identifiers import identifiers_of
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
 from cvcore.techniques import Splits
@@ -77,7 +78,10 @@ SHEETS = {
 
 @public
 def to_csv(result: Result, sheet: str) -> bytes:
-    """One of `SHEETS`: fold_scores, predictions or folds. Folds count from 1, and rows are the file's own."""
+    """One of `SHEETS`: fold_scores, predictions or folds. Folds count from 1, and rows are the file's own.
+
+    The table's identifiers, and its group and time columns, come last on each line that is about a row.
+    """
     check_result(result)
     if sheet not in SHEETS:
         raise InputError(f"There is no sheet {sheet!r}. Choose one of {', '.join(SHEETS)}.")
@@ -86,7 +90,10 @@ def to_csv(result: Result, sheet: str) -> bytes:
     repeat, fold = divmod(frame.fold, len(splits) // splits.repeats)
     frame = frame.assign(fold=fold + 1)
     if "row" in frame:
-        frame["row"] = result.problem.table.row_numbers.loc[frame.row].to_numpy()
+        table, identifiers = result.problem.table, identifiers_of(result.problem)
+        named = table.frame.loc[frame.row, identifiers].set_axis(frame.index)
+        frame["row"] = table.row_numbers.loc[frame.row].to_numpy()
+        frame = frame.join(named.rename(columns=lambda name: name + " (file)" * (name in frame or name == "repeat")))
     if splits.repeats > 1:
         frame.insert(frame.columns.get_loc("fold"), "repeat", repeat + 1)
     return as_csv(frame)

@@ -1,0 +1,47 @@
+"""The layout of the file that a model learned from, for finding the same table in other files."""
+
+import csv
+from dataclasses import replace
+
+import numpy as np
+
+from cvcore.errors import InputError
+from cvcore.problem import Problem
+from cvcore.tables.recipe.any_format import cells_of
+from cvcore.tables.recipe.layout import Cells, Layout, joined
+from cvcore.tables.recipe.plain_text import split_text
+
+MOST_NON_DATA_ROWS = 1000
+FILE_OPTIONS = ("sheet", "separator", "encoding")
+
+
+def layout_of(problem: Problem) -> Layout:
+    """Return the layout of the problem's file, or that of a plain CSV file if its table came from a DataFrame."""
+    table, reading = problem.table, problem.table.reading
+    places = dict(zip(table.frame, table.places or range(table.frame.shape[1]), strict=True))
+    if reading is None:
+        return Layout(places, problem.target)
+    options = {name: value for name in FILE_OPTIONS if (value := getattr(reading, name)) is not None}
+    cells = cells_of(table.origin, options)
+    layout = Layout(places, problem.target, cells.names or (), reading.header_row, options=options, plain=False)
+    if cells.names is None:
+        below = reading.header_row or 0
+        left_out = below + np.flatnonzero(~cells.frame.index[below:].isin(table.row_numbers))
+        left_out = left_out[cells.frame.iloc[left_out].notna().any(axis="columns")][:MOST_NON_DATA_ROWS]
+        header = cells.written(slice(below - 1, below))[0] if below else ()
+        layout = replace(layout, header=header, non_data_rows=sorted(set(map(joined, cells.written(left_out)))))
+    return replace(layout, plain=reading.format == "text" and _splits_plainly(table.origin, layout, cells))
+
+
+def _splits_plainly(content: bytes, layout: Layout, cells: Cells) -> bool:
+    """Return whether the csv module finds the same cells on the same lines as the full reader."""
+    if len(layout.options["separator"]) > 1:
+        return False
+    try:
+        plain = split_text(content, layout).frame.dropna(how="all")
+    except (InputError, csv.Error):
+        return False
+    full = cells.frame.dropna(how="all")
+    return plain.shape == full.shape and all(
+        plain[place].str.strip().fillna("").equals(full[place].str.strip().fillna("")) for place in full
+    )

@@ -1,0 +1,255 @@
+"""The one model to keep, and what it says of new rows."""
+
+import warnings
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.model_selection import GridSearchCV
+
+from cvcore.analysis.decision import Decision
+from cvcore.cache import cached
+from cvcore.errors import InputError, check_made_by, public
+from cvcore.final.download import download_files, pickled, zipped
+from cvcore.final.external import ExternalTest, one_fold_result
+from cvcore.final.first_file import FILE_OPTIONS, layout_of
+from cvcore.final.intervals import PredictionInterval, prediction_interval
+from cvcore.final.reasons import reasons_for_gap
+from cvcore.models import Learner
+from cvcore.problem import Problem, define_problem
+from cvcore.problem.identifiers import identifiers_of
+from cvcore.runtime.tasks import run_tasks
+from cvcore.scoring import Result
+from cvcore.scoring.result import check_result
+from cvcore.tables import Table
+from cvcore.tables.formats.source import Source, fetch
+from cvcore.tables.options import checked_options
+from cvcore.tables.recipe.any_format import cells_of, split_file
+from cvcore.tables.recipe.predictor import NewRows, Predictor
+from cvcore.techniques import Splits
+from cvcore.techniques.structure import structure_of, units_of
+from cvcore.tuning.tuned import Tuned
+from cvcore.words import counted, listed, quoted
+
+Rows = Source | Table | pd.DataFrame | NewRows
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FinalModel:
+    """A model fitted on the whole table, with the recipe that reads new rows for it. `final_model` makes it."""
+
+    result: Result
+    """The cross-validation that says what to expect of it."""
+    name: str
+    """Its name among `result.models`."""
+    problem: Problem
+    """The rows that it learned from: the whole table, even if `result` used a subsample."""
+    learner: Learner
+    """For a tuned model, the one with the settings that the search on all rows chose."""
+    pipeline: BaseEstimator
+    """Fitted. It takes the columns of `problem.X`."""
+    decision: Decision | None = None
+    interval: PredictionInterval | None = None
+    """None for classes, and where too few rows were tested to set one."""
+
+    def __repr__(self) -> str:
+        return f"<FinalModel: {self.name} for {self.problem.target}, fitted on {counted(len(self.problem.y), 'row')}>"
+
+    def with_decision(self, decision: Decision | None) -> "FinalModel":
+        """Return the same fitted model with another cut-off, from `cvcore.decide`, or with none."""
+        if decision is not None:
+            check_made_by("decide", Decision, decision)
+            if (decision.model, decision.positive) != (self.name, self.problem.positive):
+                raise InputError(
+                    f"That cut-off is for {quoted(decision.model)} and the class {quoted(decision.positive)}. "
+                    f"Choose one with cvcore.decide(result, model={self.name!r})."
+                )
+        return replace(self, decision=decision)
+
+    @property
+    def predictor(self) -> Predictor:
+        """All that reads new rows and words the pipeline's answers, as data."""
+        threshold = None if self.decision is None else float(self.decision.threshold)
+        return replace(_predictor(self.problem), threshold=threshold, band=self.interval and self.interval.band)
+
+    def read(self, source: Rows, **options: Any) -> NewRows:
+        """Read new rows with the first file's recipe.
+
+        Parameters
+        ----------
+        source : path, binary file, Table or DataFrame
+            Its columns may be reordered, extra or capitalised otherwise. A missing one raises an InputError.
+        **options
+            `sheet`, `separator` or `encoding`, as for `read_table`.
+
+        Returns
+        -------
+        NewRows
+            With `has_target`, and `notes` that name and count what could not be read. `predict` and `test` take it.
+        """
+        if isinstance(source, NewRows):
+            return source
+        if unknown := sorted(options.keys() - FILE_OPTIONS):
+            raise InputError(f"The first file settles {listed(unknown)}. Give only {listed(FILE_OPTIONS, joiner='or')}.")
+        checked_options(options)
+        predictor = self.predictor
+        if isinstance(source, pd.DataFrame) or (isinstance(source, Table) and source.reading is None):
+            frame = source if isinstance(source, pd.DataFrame) else source.frame
+            if frame.index.name in predictor.recipe.rules and frame.index.name not in frame:
+                frame = frame.reset_index().set_axis(frame.index.rename(None))
+            return predictor.read_rows(frame)
+        if isinstance(source, Table):
+            options = {name: source.overrides[name] for name in FILE_OPTIONS if name in source.overrides} | options
+        content = source.origin if isinstance(source, Table) else fetch(source)
+        cells = cells_of(content, options) if options else split_file(content, predictor.layout)
+        return predictor.read_rows(*predictor.layout.data_rows(cells, predictor.recipe), numbered=True)
+
+    def predict(self, source: Rows) -> pd.DataFrame:
+        """Predict new rows, with a warning that names and counts any cells that could not be read.
+
+        Parameters
+        ----------
+        source : path, binary file, Table, DataFrame or what `read` returns
+
+        Returns
+        -------
+        DataFrame
+            One line for each row: its identifiers, its `row` in the file, `predicted`, and then `p(label)` for each
+            class or the prediction interval from `low` to `high`. If cells had to be filled in, `unreadable` and
+            `blank` name their columns.
+        """
+        rows = self.read(source)
+        if rows is not source and rows.notes:
+            warnings.warn(" ".join(rows.notes), stacklevel=2)
+        return self.predictor.predict(self.pipeline, rows)
+
+    def test(self, source: Rows) -> Result:
+        """Score the model on a second file that has the target.
+
+        Parameters
+        ----------
+        source : path, binary file, Table, DataFrame or what `read` returns
+
+        Returns
+        -------
+        Result
+            With one fold, which trains on the first file and tests the second. As in cross-validation, the likeliest
+            class is predicted. `problem.notes` names what could not be read.
+        """
+        return one_fold_result(self.problem, self.read(source), self.name, self.learner, self.pipeline, self.result.seed)
+
+    def external_test(self, source: Rows, metric: Any = None) -> ExternalTest:
+        """Set the score on a second file beside the cross-validated one, and look for the reasons for any gap.
+
+        Parameters
+        ----------
+        source : path, binary file, Table, DataFrame or what `read` returns
+        metric : str, optional
+            One of `result.metrics`; by default the one that the result leads with.
+
+        Returns
+        -------
+        ExternalTest
+            With `external`, `cross_validated`, `reasons`, and what `test` returns as `result`.
+        """
+        rows = self.read(source)
+        tested, before = self.test(rows), self.result.score(self.name, metric)
+        score, actual = tested.score(self.name, before.metric), tested.problem.y.iloc[len(self.problem.y) :]
+        test = ExternalTest(tested, score, before, reasons_for_gap(self.problem, tested, score), tested.problem.notes)
+        if self.interval:
+            low, high = self.interval.band.around(tested.run().predictions.predicted)
+            return replace(test, covered=float(actual.between(low, high).mean()))
+        if self.decision:
+            flagged = (self.predict(rows).predicted.iloc[actual.index] == self.problem.positive).to_numpy()
+            counts = np.bincount(2 * (actual == self.problem.positive) + flagged, minlength=4).tolist()
+            return replace(test, outcomes=dict(zip(("cleared", "false_alarms", "missed", "caught"), counts, strict=True)))
+        return test
+
+    def files(self) -> dict[str, bytes]:
+        """Return the download, by file name. In one folder, `python predict.py new.csv out.csv` needs no Foldwise."""
+        about = [
+            f"{self.learner.title}, predicting {quoted(self.problem.target)}.",
+            f"Fitted on {counted(len(self.problem.y), 'row')} of {quoted(self.problem.table.name)}.",
+            *([f"{self.decision.rule}."] if self.decision else []),
+            *([str(self.interval)] if self.interval else []),
+        ]
+        return download_files(self.pipeline, self.predictor, about)
+
+    def to_zip(self) -> bytes:
+        """Return `files` as one zip file."""
+        return zipped(self.files())
+
+    def to_bytes(self) -> bytes:
+        """Return a pickle of `pipeline` alone, which loads without Foldwise."""
+        return pickled(self.pipeline)[0]
+
+
+@cached
+def _predictor(problem: Problem) -> Predictor:
+    X = problem.X
+    complete = X.columns[X.notna().all()]
+    medians = dict.fromkeys(complete) | X[complete].median(numeric_only=True).to_dict()
+    positive = None if problem.positive is None else problem.classes.tolist().index(problem.positive)
+    return Predictor(problem.recipe, layout_of(problem), identifiers_of(problem), medians, positive)
+
+
+@public
+def final_model(
+    result: Result, model: str | None = None, *, decision: Decision | None = None, coverage: float = 0.9
+) -> FinalModel:
+    """Refit a model on the whole table. The folds' own models only measured the method.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the decision's, or else the first. A tuned one searches all rows first.
+    decision : Decision, optional
+        From `cvcore.decide`. Its cut-off then decides which class is predicted.
+    coverage : float, optional
+        For numbers, the share of true values that the prediction intervals are to hold.
+
+    Returns
+    -------
+    FinalModel
+        With `predict`, `test`, `external_test` and `files`.
+    """
+    check_result(result)
+    if not isinstance(coverage, Real) or not 0 < coverage < 1:
+        raise InputError(f"The coverage cannot be {quoted(coverage)}. Give a share between 0 and 1, such as 0.9.")
+    name = result.name(decision.model if model is None and isinstance(decision, Decision) else model)
+    problem, learner = result.problem, result.run(name).learner
+    if problem.subsample:
+        problem = define_problem(problem.table, **problem.overrides)
+    untested = _untested(problem, result)
+    if isinstance(learner, Tuned):
+        search = learner.search(problem, untested, result.seed)
+        learner = search.candidates[search.chosen[0]]
+    unfitted = learner.pipeline_on(problem, untested, result.seed)
+    pipeline = run_tasks(_fitted, (problem.X, problem.y), [unfitted])[0]
+    if isinstance(pipeline, str):
+        raise InputError(f"{learner.title} cannot be fitted on all rows: {pipeline}. Choose another model.")
+    interval = prediction_interval(result, name, float(coverage)) if problem.task == "regression" else None
+    return FinalModel(result, name, problem, learner, pipeline, interval=interval).with_decision(decision)
+
+
+def _untested(problem: Problem, result: Result) -> Splits:
+    """Return one fold that trains on every row, and respects the groups or the time that the result's folds do."""
+    rows = np.arange(len(problem.y))
+    splits = Splits.from_tests(len(rows), [rows[:0]], [rows]).like(result.splits)
+    if splits.groups is None or len(splits.groups) == len(rows):
+        return splits
+    return replace(splits, groups=units_of(problem, structure_of(result.problem, result.splits)))
+
+
+def _fitted(shared: tuple[pd.DataFrame, pd.Series], pipeline: BaseEstimator) -> BaseEstimator | str:
+    """Return the fitted pipeline, or why it failed. A search's folds would carry the table's rows, so it is dropped."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            fitted = pipeline.fit(*shared)
+    except Exception as error:  # any estimator may be given, and it may raise anything
+        return str(error).strip().partition("\n")[0] or type(error).__name__
+    return fitted.best_estimator_ if isinstance(fitted, GridSearchCV) else fitted

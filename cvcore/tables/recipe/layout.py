@@ -1,0 +1,136 @@
+"""Where the first file kept its table, and the same columns and rows of data in a new file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from cvcore.tables.recipe.recipe import Recipe, matched_names, name_key
+from cvcore.tables.layout.totals import TOTAL
+from cvcore.tables.types.cells import PADDING
+from cvcore.tables.layout.names import unique_names
+from cvcore.tables.remarks import row_list
+from cvcore.words import counted
+
+TOP_ROWS = 300
+"""How far below its place in the first file the header is looked for."""
+_NOTE = r"#.*|\S+(\s+\S+)+"
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A file split into cells, titles and all."""
+
+    frame: pd.DataFrame
+    """Indexed by the file's own row numbers. Columns are text, or typed where the format has types."""
+    names: Sequence[str] | None = None
+    """Given by formats that keep the names apart from the rows."""
+
+    def written(self, positions: slice | np.ndarray) -> list[list[str]]:
+        """Return some rows as text without padding."""
+        rows = self.frame.iloc[positions].to_numpy(object, na_value="").tolist()
+        return [[str(cell).strip(PADDING) for cell in row] for row in rows]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What was decided about the first file as a whole. Every field is made of JSON's types."""
+
+    places: Mapping[str, int]
+    """Where each column is, counted from 0."""
+    target: str
+    header: Sequence[str] = ()
+    """The cells of the header, as they were written."""
+    header_row: int | None = None
+    """Counted from 1; 0 if the file had no header."""
+    non_data_rows: Sequence[str] = ()
+    """The rows below the header that were left out, such as units and totals, each as `joined` gives it."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """The sheet, separator and encoding."""
+    plain: bool = True
+    """Whether Python's csv module splits the file as Foldwise's reader does."""
+
+    def find_header(self, cells: Cells) -> tuple[int, list[str]]:
+        """Return where the rows below the header start, and the name of each column."""
+        if cells.names is not None:
+            return 0, self._names(cells.names)
+        known = {name_key(name) for name in (*self.places, *self.header)} - {""}
+        top = cells.written(slice((self.header_row or 0) + TOP_ROWS))
+        matches = [len(known.intersection(map(name_key, row))) for row in top]
+        if self.header_row == 0 and not any(matches):
+            return 0, self._by_place(cells.frame.shape[1])
+        best = int(np.argmax(matches))
+        return best + 1, self._names(top[best])
+
+    def _names(self, header: Sequence[str]) -> list[str]:
+        if self.header and name_key(joined(header)) == name_key(joined(self.header)):
+            return self._by_place(len(header), as_before=True)
+        return matched_names(unique_names([header[0].lstrip("# "), *header[1:]], []), self.places)
+
+    def _by_place(self, width: int, as_before: bool = False) -> list[str]:
+        """Return names for columns in the first file's order. With one column fewer, the target is the one."""
+        gone = self.places[self.target] if width == max(self.places.values()) and not as_before else np.inf
+        names = {place - (place > gone): name for name, place in self.places.items() if place != gone}
+        return [names.get(place, "") for place in range(width)]
+
+    def data_rows(self, cells: Cells, recipe: Recipe) -> tuple[pd.DataFrame, list[str]]:
+        """Return the rows of data under the first file's names, and notes on the other rows that hold anything."""
+        start, names = self.find_header(cells)
+        rows = cells.frame.iloc[start:].set_axis(names, axis="columns")
+        if cells.names is not None:
+            return rows[rows.notna().any(axis="columns")], []
+        filled = np.column_stack([_filled(column) for _, column in rows.items()])
+        header = cells.written(slice(start - 1, start))[0] if start else []
+        repeats = {*self.non_data_rows, joined(header)}
+        width = max([len(_trimmed(header)), *(place + 1 for place, name in enumerate(names) if name in self.places)])
+        left_out = {
+            "that hold no data, such as notes or totals": _among(Cells(rows), filled, repeats)
+            | _notes_and_totals(rows, filled, recipe),
+            "with more values than there are columns": filled[:, width:].any(axis=1) & bool(start),
+        }
+        notes = [
+            f"Left out {counted(int(where.sum()), 'row')} {why} ({row_list(rows.index[where].to_numpy() - 1)})."
+            for why, where in left_out.items()
+            if where.any()
+        ]
+        return rows[filled.any(axis=1) & ~np.any([*left_out.values()], axis=0)], notes
+
+    def found(self, names: Sequence[str]) -> int:
+        """Return how many of the first file's columns are among `names`."""
+        return len(self.places.keys() & set(names))
+
+
+def joined(row: Sequence[str]) -> str:
+    return "\t".join(_trimmed(row))
+
+
+def _trimmed(row: Sequence[str]) -> Sequence[str]:
+    return row[: max((place + 1 for place, cell in enumerate(row) if cell), default=0)]
+
+
+def _filled(column: pd.Series) -> np.ndarray:
+    return (column.notna() & (column.str.strip(PADDING) != "" if column.dtype == "str" else True)).to_numpy()
+
+
+def _among(cells: Cells, filled: np.ndarray, rows: set[str]) -> np.ndarray:
+    """Return which rows are among `rows`. Only those that start alike are written out."""
+    first = cells.frame.iloc[:, 0].astype("str").str.strip(PADDING).fillna("")
+    alike = np.flatnonzero(first.isin({row.partition("\t")[0] for row in rows}) & filled.any(axis=1))
+    found = np.zeros(len(first), bool)
+    found[alike] = [joined(row) in rows for row in cells.written(alike)]
+    return found
+
+
+def _notes_and_totals(rows: pd.DataFrame, filled: np.ndarray, recipe: Recipe) -> np.ndarray:
+    """Return which rows are a sentence on its own, or the totals at the bottom."""
+    rule = recipe.rules.get(rows.columns[0])
+    first = rows.iloc[:, 0].astype("str").str.strip(PADDING)
+    first = first.mask(first.isin(rule.categories if rule else ()))
+    notes = first.str.fullmatch(_NOTE).to_numpy() & ~filled[:, 1:].any(axis=1) & (filled.shape[1] > 2)
+    notes |= first.str.match("#").to_numpy() & (filled.sum(axis=1) < filled.shape[1] / 2)
+    for position in np.flatnonzero(filled.any(axis=1) & ~notes)[::-1]:
+        if not TOTAL.fullmatch(str(first.iloc[position])):
+            break
+        notes[position] = True
+    return notes

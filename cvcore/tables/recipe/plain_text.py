@@ -1,0 +1,39 @@
+"""Delimited text to cells with Python's own csv module, so that a model for a CSV file needs no other reader."""
+
+import codecs
+import csv
+import io
+
+import pandas as pd
+
+from cvcore.errors import InputError
+from cvcore.tables.recipe.layout import Cells, Layout
+
+
+def split_text(content: bytes, layout: Layout) -> Cells:
+    """Return the cells of a file that is in UTF-8 or in the first file's encoding."""
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        encoding = layout.options.get("encoding", "utf-8")
+        try:
+            text = content.decode(encoding).removeprefix(codecs.BOM_UTF8.decode())
+        except UnicodeDecodeError:
+            raise InputError(f"The file is not text in {encoding}, as the first was. Save it as CSV in UTF-8.") from None
+    if not text.strip():
+        raise InputError("The file is empty. Choose one with a row for each case.")
+    separators = dict.fromkeys([layout.options.get("separator", ","), ",", ";", "\t"])
+    top = text[:200_000]
+    separator = max(separators, key=lambda each: layout.found(layout.find_header(_split(top, each))[1]))
+    return _split(text, separator)
+
+
+def _split(text: str, separator: str) -> Cells:
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    rows, starts = [], [1]
+    for row in reader:
+        rows.append(row)
+        starts.append(reader.line_num + 1)
+    frame = pd.DataFrame(rows, index=starts[:-1], dtype="str")
+    return Cells(frame.mask(frame == ""))
