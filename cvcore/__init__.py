@@ -8,12 +8,12 @@ from cvcore.checks import Finding, audit
 from cvcore.errors import InputError
 from cvcore.evaluation.evaluate import evaluate, with_models
 from cvcore.export import script_files, to_csv, to_html, to_script
+from cvcore.final import FinalModel, final_model
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result, compare, lead_metric
 from cvcore.spec import Spec
 from cvcore.studies.curve import learning_curve
-from cvcore.final import FinalModel, final_model
 from cvcore.studies.importance import importance
 from cvcore.studies.permutation import permutation_test
 from cvcore.studies.replay import run

@@ -80,11 +80,15 @@ def _joined(problem: Problem, rows: NewRows) -> Problem:
         return pd.concat([first, second], ignore_index=True).set_axis(index)
 
     frame = stacked(table.frame.loc[problem.X.index], rows.frame.iloc[kept])
-    numbers = np.append(table.row_numbers.loc[problem.X.index], kept + 1 if rows.row_numbers is None else rows.row_numbers[kept])
+    numbers = np.append(
+        table.row_numbers.loc[problem.X.index], kept + 1 if rows.row_numbers is None else rows.row_numbers[kept]
+    )
     origin = problem.key.encode() + pd.util.hash_pandas_object(frame.iloc[n_first:]).to_numpy().tobytes()
     return replace(
         problem.take(np.append(np.arange(n_first), np.zeros(len(kept), int))),
-        table=Table(frame, f"{table.name} and a second file", origin, label_types=table.label_types, file_rows=numbers - 1),
+        table=Table(
+            frame, f"{table.name} and a second file", origin, label_types=table.label_types, file_rows=numbers - 1
+        ),
         X=stacked(problem.X, rows.X.iloc[kept]),
         y=stacked(problem.y, y),
         groups=None if problem.groups is None else _groups(problem, frame),

@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,7 @@ from cvcore.techniques.structure import structure_of, units_of
 from cvcore.tuning.tuned import Tuned
 from cvcore.words import counted, listed, quoted
 
-Rows = Source | Table | pd.DataFrame | NewRows
+Rows: TypeAlias = Source | Table | pd.DataFrame | NewRows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +73,9 @@ class FinalModel:
     def predictor(self) -> Predictor:
         """All that reads new rows and words the pipeline's answers, as data."""
         threshold = None if self.decision is None else float(self.decision.threshold)
-        return replace(_predictor(self.problem), threshold=threshold, band=self.interval and self.interval.band)
+        return replace(
+            _predictor(self.problem), threshold=threshold, band=self.interval.band if self.interval else None
+        )
 
     def read(self, source: Rows, **options: Any) -> NewRows:
         """Read new rows with the first file's recipe.
@@ -93,7 +95,9 @@ class FinalModel:
         if isinstance(source, NewRows):
             return source
         if unknown := sorted(options.keys() - FILE_OPTIONS):
-            raise InputError(f"The first file settles {listed(unknown)}. Give only {listed(FILE_OPTIONS, joiner='or')}.")
+            raise InputError(
+                f"The first file settles {listed(unknown)}. Give only {listed(FILE_OPTIONS, joiner='or')}."
+            )
         checked_options(options)
         predictor = self.predictor
         if isinstance(source, pd.DataFrame) or (isinstance(source, Table) and source.reading is None):
@@ -139,7 +143,9 @@ class FinalModel:
             With one fold, which trains on the first file and tests the second. As in cross-validation, the likeliest
             class is predicted. `problem.notes` names what could not be read.
         """
-        return one_fold_result(self.problem, self.read(source), self.name, self.learner, self.pipeline, self.result.seed)
+        return one_fold_result(
+            self.problem, self.read(source), self.name, self.learner, self.pipeline, self.result.seed
+        )
 
     def external_test(self, source: Rows, metric: Any = None) -> ExternalTest:
         """Set the score on a second file beside the cross-validated one, and look for the reasons for any gap.
@@ -165,7 +171,9 @@ class FinalModel:
         if self.decision:
             flagged = (self.predict(rows).predicted.iloc[actual.index] == self.problem.positive).to_numpy()
             counts = np.bincount(2 * (actual == self.problem.positive) + flagged, minlength=4).tolist()
-            return replace(test, outcomes=dict(zip(("cleared", "false_alarms", "missed", "caught"), counts, strict=True)))
+            return replace(
+                test, outcomes=dict(zip(("cleared", "false_alarms", "missed", "caught"), counts, strict=True))
+            )
         return test
 
     def files(self) -> dict[str, bytes]:

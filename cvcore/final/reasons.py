@@ -106,8 +106,13 @@ def _shifts(both: Problem, n_first: int) -> Iterator[Reason]:
         as_labels = column.dtype.kind not in "ifM" or column.nunique() <= 2
         as_labels |= name == both.target and both.task == "classification"
         first, second = column.iloc[:n_first], column.iloc[n_first:]
-        found = [_label_shift(first, second)] if as_labels else [_number_shift(first, second), _gaps_shift(first, second)]
-        share, words = max(((share, words) for share, p, words in found if p < FALSE_ALARMS / len(names) / len(found)), default=(0.0, ""))
+        found = (
+            [_label_shift(first, second)] if as_labels else [_number_shift(first, second), _gaps_shift(first, second)]
+        )
+        share, words = max(
+            ((share, words) for share, p, words in found if p < FALSE_ALARMS / len(names) / len(found)),
+            default=(0.0, ""),
+        )
         if share >= LEAST_SHIFT or (share and name == both.target):
             yield Reason("shifted-column", (name,), share, f"{quoted(name)} has shifted: {words} in the first file.")
 
@@ -119,7 +124,9 @@ def _number_shift(first: pd.Series, second: pd.Series) -> tuple[float, float, st
         return 0, 1, ""
     test = stats.ks_2samp(first.to_numpy().astype(float), second.to_numpy().astype(float), method="asymp")
     new, old = (
-        " to ".join(f"{end:%Y-%m-%d}" if isinstance(end, pd.Timestamp) else number(end) for end in each.quantile([0.1, 0.9]))
+        " to ".join(
+            f"{end:%Y-%m-%d}" if isinstance(end, pd.Timestamp) else number(end) for end in each.quantile([0.1, 0.9])
+        )
         for each in (second, first)
     )
     return float(test.statistic), float(test.pvalue), f"most rows run from {new}, against {old}"

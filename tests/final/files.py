@@ -26,7 +26,9 @@ def customers(n=240, seed=0, start=0):
         {
             "Customer ID": [f"C{start + number:05}" for number in range(n)],
             "spend": [f"{value:,.2f} €".translate(str.maketrans(",.", ".,")) for value in spend],
-            "heat": np.where(np.arange(n) % 9 == 1, "-200", [f"{value:.3f}".replace(".", ",") for value in heat + 0.0001]),
+            "heat": np.where(
+                np.arange(n) % 9 == 1, "-200", [f"{value:.3f}".replace(".", ",") for value in heat + 0.0001]
+            ),
             "joined": joined.strftime("%m/%d/%Y"),
             "plan": np.where(np.arange(n) % 20 == 2, [label.upper() for label in spellings], spellings),
             "member": np.where(random.random(n) < 0.3, "x", ""),

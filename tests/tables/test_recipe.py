@@ -128,4 +128,6 @@ def test_rows_from_several_zones_are_ordered_as_they_happened():
     utc = pd.date_range("2024-01-01", periods=60, freq="h", tz="UTC")
     cells = [str(time.tz_convert(["Asia/Tokyo", "America/Lima"][row % 2])) for row, time in enumerate(utc)]
     content = pd.DataFrame({"when": cells, "x": np.arange(60) % 5, "y": np.arange(60) / 3}).to_csv(index=False)
-    assert cvcore.define_problem(cvcore.read_table(io.BytesIO(content.encode())), "y", time="when").time.is_monotonic_increasing
+    assert cvcore.define_problem(
+        cvcore.read_table(io.BytesIO(content.encode())), "y", time="when"
+    ).time.is_monotonic_increasing

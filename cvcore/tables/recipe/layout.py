@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from cvcore.tables.recipe.recipe import Recipe, matched_names, name_key
-from cvcore.tables.layout.totals import TOTAL
-from cvcore.tables.types.cells import PADDING
 from cvcore.tables.layout.names import unique_names
+from cvcore.tables.layout.totals import TOTAL
+from cvcore.tables.recipe.recipe import Recipe, matched_names, name_key
 from cvcore.tables.remarks import row_list
+from cvcore.tables.types.cells import PADDING
 from cvcore.words import counted
 
 TOP_ROWS = 300

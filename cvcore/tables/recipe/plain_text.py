@@ -19,7 +19,9 @@ def split_text(content: bytes, layout: Layout) -> Cells:
         try:
             text = content.decode(encoding).removeprefix(codecs.BOM_UTF8.decode())
         except UnicodeDecodeError:
-            raise InputError(f"The file is not text in {encoding}, as the first was. Save it as CSV in UTF-8.") from None
+            raise InputError(
+                f"The file is not text in {encoding}, as the first was. Save it as CSV in UTF-8."
+            ) from None
     if not text.strip():
         raise InputError("The file is empty. Choose one with a row for each case.")
     separators = dict.fromkeys([layout.options.get("separator", ","), ",", ";", "\t"])

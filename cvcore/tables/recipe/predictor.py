@@ -100,7 +100,9 @@ class Predictor:
         blank = {}
         for feature in self.recipe.features:
             if feature.name in self.medians and X[feature.name].hasnans:
-                blank[feature.source] = frame[feature.source].isna().to_numpy() & ~unreadable.get(feature.source, np.False_)
+                blank[feature.source] = frame[feature.source].isna().to_numpy() & ~unreadable.get(
+                    feature.source, np.False_
+                )
         blank = {name: where for name, where in blank.items() if where.any()}
         X = X.fillna({name: median for name, median in self.medians.items() if median is not None and X[name].hasnans})
         new = {name: where for name in sources if (where := self._unseen(frame[name])).any()}
