@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 
 import cvcore
@@ -70,7 +71,10 @@ def test_the_cut_off_decides_the_class(final, model, positive):
     result = cvcore.evaluate(cvcore.define_problem(final.problem.table, "left", positive=positive), model)
     decision = cvcore.decide(result, top_share=0.15)
     cut = cvcore.final_model(result, decision=decision)
-    assert (cut.predict(customers()).predicted == positive).mean() == pytest.approx(0.15, abs=0.06)
+    X, column = result.problem.X, ["No", "Yes"].index(positive)
+    scores = cut.pipeline.predict_proba(X)[:, column] if decision.on_probability else cut.pipeline.decision_function(X)
+    flagged = (scores if decision.on_probability or column else -scores) >= decision.threshold
+    assert 0.05 < flagged.mean() < 0.3 and (cut.predict(customers()).predicted == positive).tolist() == flagged.tolist()
     with pytest.raises(InputError, match="That cut-off is for"):
         cvcore.final_model(result, "baseline", decision=decision)
 
@@ -107,7 +111,7 @@ class Halved(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X):
-        return self.level_ + X["visits"].to_numpy()
+        return self.level_ + X[:, 0]
 
 
 def test_the_download_carries_other_readers_and_classes_that_are_not_installed(final, tmp_path, monkeypatch):
@@ -120,8 +124,6 @@ def test_the_download_carries_other_readers_and_classes_that_are_not_installed(f
 
 
 def test_with_another_scikit_learn_it_says_what_to_install(final, tmp_path):
-    import sklearn
-
     process, _ = run_download(final, tmp_path, "new.csv", before="import sklearn; sklearn.__version__ = '1.2.0'")
     assert f"scikit-learn=={sklearn.__version__}, not 1.2.0" in process.stderr and "pip install -r" in process.stderr
 
