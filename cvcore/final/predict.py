@@ -41,7 +41,10 @@ def main(new: str, out: str = "predictions.csv") -> None:
     from foldwise_recipe.tables.recipe.predictor import Predictor
 
     predictor = Predictor.from_json((HERE / "recipe.json").read_text(encoding="utf-8"))
-    pipeline = pickle.loads((HERE / "model.pkl").read_bytes())
+    try:
+        pipeline = pickle.loads((HERE / "model.pkl").read_bytes())
+    except (ImportError, AttributeError) as error:
+        sys.exit(f"The model cannot be loaded: {error}. Install requirements.txt, and any code of yours that it uses.")
     if Path(new).resolve() == Path(out).resolve():
         sys.exit(f"The predictions would replace {new}. Give another name for them.")
     try:

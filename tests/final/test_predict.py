@@ -25,7 +25,9 @@ def chances(final, rows=slice(None)):
 
 
 def test_a_few_raw_rows_are_predicted_as_in_the_whole_file(final, tmp_path):
-    made = final.predict(saved(tmp_path / "new.csv", customers().head(3), TITLE, NOTE))
+    rows = final.read(saved(tmp_path / "new.csv", customers().head(3), TITLE, NOTE))
+    assert rows.notes == ("Left out 1 row of notes, totals or repeated names (row 8).",)
+    made = final.predict(rows)
     assert list(made) == ["Customer ID", "row", "predicted", "p(No)", "p(Yes)"]
     assert made["Customer ID"].tolist() == ["C00000", "C00001", "C00002"] and made.row.tolist() == [4, 5, 6]
     np.testing.assert_allclose(made["p(Yes)"], chances(final, slice(3)))
@@ -105,17 +107,15 @@ def test_the_download_gives_the_same_predictions_without_cvcore(final, tmp_path)
     pd.testing.assert_frame_equal(made, cut.predict(cut.read(new)), check_dtype=False)
 
 
-class Halved(RegressorMixin, BaseEstimator):
-    def fit(self, X, y):
-        self.level_ = y.mean() / 2
-        return self
+def test_the_download_carries_other_readers_and_classes_that_are_not_installed(final, tmp_path):
+    class Halved(RegressorMixin, BaseEstimator):
+        def fit(self, X, y):
+            self.level_ = y.mean() / 2
+            return self
 
-    def predict(self, X):
-        return self.level_ + X[:, 0]
+        def predict(self, X):
+            return self.level_ + X[:, 0]
 
-
-def test_the_download_carries_other_readers_and_classes_that_are_not_installed(final, tmp_path, monkeypatch):
-    monkeypatch.setattr(Halved, "__module__", "__main__")
     final.problem.table.frame.to_parquet(first := tmp_path / "first.parquet")
     own = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(cvcore.read_table(first), "spend"), Halved()))
     process, made = run_download(own, tmp_path / "model", first)

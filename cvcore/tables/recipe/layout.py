@@ -85,7 +85,7 @@ class Layout:
         repeats = {*self.non_data_rows, joined(header)}
         width = max([len(_trimmed(header)), *(place + 1 for place, name in enumerate(names) if name in self.places)])
         left_out = {
-            "that hold no data, such as notes or totals": _among(Cells(rows), filled, repeats)
+            "of notes, totals or repeated names": _among(Cells(rows), filled, repeats)
             | _notes_and_totals(rows, filled, recipe),
             "with more values than there are columns": filled[:, width:].any(axis=1) & bool(start),
         }

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+from itertools import zip_longest
 
 import pandas as pd
 
@@ -37,5 +38,5 @@ def _split(text: str, separator: str) -> Cells:
     for row in reader:
         rows.append(row)
         starts.append(reader.line_num + 1)
-    frame = pd.DataFrame(rows, index=starts[:-1], dtype="str")
+    frame = pd.DataFrame(dict(enumerate(zip_longest(*rows))), index=starts[:-1], dtype="str")
     return Cells(frame.mask(frame == ""))
