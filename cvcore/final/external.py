@@ -94,6 +94,7 @@ def _joined(problem: Problem, rows: NewRows) -> Problem:
         groups=None if problem.groups is None else _groups(problem, frame),
         time=None if problem.time is None else frame[problem.time.name],
         series=None if problem.series is None else frame[problem.series.columns],
+        areas=None,
         notes=(*rows.notes, *notes),
         key=hashlib.sha256(origin).hexdigest(),
         evidence=Evidence(),

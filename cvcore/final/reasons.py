@@ -54,8 +54,8 @@ def entities_in(problem: Problem, frame: pd.DataFrame) -> pd.Series | None:
     if not (columns := _entity_columns(problem)):
         return None
     entity, first = problem.evidence.entity, frame[columns[0]]
-    if entity and entity.stem and columns == [entity.column]:
-        return first.str.replace(*entity.stem, regex=True)
+    if entity and entity.prefix and columns == [entity.column]:
+        return first.str.replace(*entity.prefix, regex=True)
     return first if len(columns) == 1 else frame.groupby(columns, sort=False).ngroup()
 
 
@@ -65,7 +65,7 @@ def _entity_columns(problem: Problem) -> list[str]:
     groups = [name for name, role in problem.roles.items() if role.kind == "group"]
     named = [name for name in identifiers_of(problem) if problem.roles[name].kind == "left out"]
     named = [name for name in named if frame[name].dtype.kind not in "if" or frame[name].min() > len(frame)]
-    return groups or ([entity.column] if entity and entity.column in frame else named[:1])
+    return groups or (list(entity.columns) if entity and entity.column in frame else named[:1])
 
 
 Flagged = tuple[Code, tuple[str, ...], np.ndarray, str]
@@ -103,7 +103,7 @@ def _shifts(both: Problem, n_first: int) -> Iterator[Reason]:
     names = [name for name in (*names, both.target) if both.roles[name].kind != "time"]
     for name in names:
         column = both.y if name == both.target else frame[name]
-        as_labels = column.dtype.kind not in "ifM" or column.nunique() <= 2
+        as_labels = column.dtype.kind not in "ifM" or bool(rules[name].categories) or column.nunique() <= 2
         as_labels |= name == both.target and both.task == "classification"
         first, second = column.iloc[:n_first], column.iloc[n_first:]
         found = (

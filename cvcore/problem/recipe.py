@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ def make_recipe(
 ) -> Recipe:
     """Return the recipe. `columns` hold the rows that have a target."""
     used = {target, *(feature.source for feature in features)}
+    numbered = {feature.source for feature in features if feature.kind == "as_category"}
     codes = sorted({code for asked in table.questions if asked.option == "missing" for code in asked.chosen})
     told = table.overrides.get("missing")
     rules = {}
@@ -27,7 +29,11 @@ def make_recipe(
         kind = KIND_OF_DTYPE.get(dtype.kind, "label")
         rule = table.rules.get(name) or Rule(kind, declared=kind == "label")
         rule = replace(rule, whole=True) if dtype.kind == "i" else rule
-        if name in used and rule.kind == "label":
+        if (
+            name in used
+            and (rule.kind == "label" or (kind == "number" and name in numbered))
+            and name not in table.texts
+        ):
             rule = replace(rule, categories=_categories(table.frame[name], columns[name], name in tick_boxes))
         answered = (told.get(name) if isinstance(told, dict) else told) is not None
         if name in used and rule.kind == "number" and codes and not answered:
@@ -36,10 +42,10 @@ def make_recipe(
     return Recipe(features, {name: str(table.frame[name].dropna().iloc[0]) for name in tick_boxes}, rules)
 
 
-def _categories(cells: pd.Series, column: Column, tick_box: bool) -> tuple[str, ...]:
+def _categories(cells: pd.Series, column: Column, tick_box: bool) -> tuple[Any, ...]:
     """Return the labels of a column, unless it is free text, whose cells have no place in a recipe."""
     if tick_box:
-        return tuple(cells.dropna().unique())
+        return tuple(cells.dropna().unique().tolist())
     return tuple(column.levels.tolist()) if column.distinct <= min(MOST_LABELS, max(50, column.present / 2)) else ()
 
 

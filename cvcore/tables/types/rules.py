@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -41,8 +42,8 @@ class Rule:
     """The time zone that the column declared."""
     merged: Mapping[str, str] = field(default_factory=dict)
     """From other spellings to the label."""
-    categories: tuple[str, ...] = ()
-    """The labels that a model learned from."""
+    categories: tuple[Any, ...] = ()
+    """The labels that a model learned from, or the numbers if they stand for names."""
     declared: bool = False
     """Whether the file declared its labels, so that NA and ? are labels like any other."""
     strict: bool = False
