@@ -1,6 +1,6 @@
 """How often the true score is worse than its 95% interval, and how wide the intervals are.
 
-    python -m benchmarks.calibration [--tables 200] [--seed 2000000] [--only claims]
+    python -m benchmarks.calibration [--tables 200] [--seed 4000000] [--only claims]
 
 Each table is cross-validated, and the model is then fitted on all its rows and scored on new ones: rows of new groups
 where there are groups, and the next period's forward in time. Where the result says that it is for fewer training
@@ -94,7 +94,7 @@ def report(scenarios: list[Scenario], seeds: range) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seed", type=int, default=2_000_000)
+    parser.add_argument("--seed", type=int, default=4_000_000)
     parser.add_argument("--tables", type=int, default=200, help="for each scenario")
     parser.add_argument("--only", default="", help="the scenarios with this in their name")
     options = parser.parse_args()

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import chdtri, stdtrit
 
 from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.formulas import Formula
-from cvcore.scoring.losses import squared_error
+from cvcore.scoring.losses import SQUARED_NORMAL, squared_error
 from cvcore.scoring.sampling_units import SamplingUnits
 
 LEVEL = 0.95
@@ -81,17 +81,21 @@ class Sandwich:
         if distance <= formula.cost_of_guessing(predictions, ROUNDING):
             return 0.0, unseen
         seen = self.variance / (distance * formula.power) ** 2 + 1 / sample.n_rows**2
-        reach = max(quantile(self.freedom) * math.sqrt(seen), quantile(sample.n_units - 1) * self._normal_error())
-        factor = math.exp(min(reach * math.sqrt(inflation * self.dimension_factor) * formula.power, _LARGEST_EXPONENT))
+        reach = max(quantile(self.freedom) * math.sqrt(seen * inflation), self._normal_reach())
+        factor = math.exp(min(reach * math.sqrt(self.dimension_factor) * formula.power, _LARGEST_EXPONENT))
         far = distance * factor if sample.n_units >= FEWEST_UNITS else math.inf
         return distance / factor, max(far, unseen) if predictions.n_classes else far
 
-    def _normal_error(self) -> float:
-        """Return the relative standard error of the loss under normal errors. Few units can agree more by chance."""
+    def _normal_reach(self) -> float:
+        """Return the log of how many times larger the loss could be under normal errors: a few units can look alike.
+
+        The part of the squared error that comes with each unit has the chi-squared limit of a variance component.
+        """
         if not (variance := self.formula.normal_variance(self.predictions)):
             return 0.0
-        shared = self.sample.shared_error(self.predictions)
-        return shared * math.sqrt(variance / max(self.sample.n_units - 1, 1))
+        freedom = max(self.sample.n_units - 1, 1)
+        excess = self.sample.shared_error(self.predictions) * (freedom / chdtri(freedom, (1 + LEVEL) / 2) - 1)
+        return math.sqrt(variance / SQUARED_NORMAL) * math.log1p(excess)
 
 
 def dimension_factor(predictions: FoldPredictions, n_rows: int) -> float:
