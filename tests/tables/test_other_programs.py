@@ -99,6 +99,11 @@ def test_uneven_json_records():
     assert "“tags”: left out" in table.notes[0]
 
 
+@pytest.mark.parametrize("form", ["// saved today\n[{}]", "```json\n[{},]\n```", "[ /* all\nrows */ {}]"])
+def test_comments_and_fences_around_json_are_passed_over(form):
+    assert read(form.format('{"x": 1}, {"x": 2}')).frame["x"].tolist() == [1, 2]
+
+
 def test_json_lines_are_numbered_by_line():
     assert read('{"x": 1}\n\n{"x": 2}\r\n{"x": 3}').row_numbers.tolist() == [1, 3, 4]
 

@@ -16,12 +16,16 @@ from cvcore.tables.formats.typed import Declared, typed_grid
 from cvcore.tables.grid import Grid
 from cvcore.tables.table import Reading
 
-_BETWEEN = re.compile(r"[\s,]*")
+_PADDING = r"(?:\s++|(?://|#|```)[^\n]*+|/\*(?s:.*?)\*/)*+"
+"""White space, and the comments and code fences that people leave around records."""
+_BETWEEN = re.compile(rf"{_PADDING}(?:,{_PADDING})?")
+_OPENING = re.compile(rf"{_PADDING}\[")
+_START = rf'{_PADDING}(?:(?:\[{_PADDING})?\{{{_PADDING}(?:"(?:[^"\\\n]|\\.)*+"\s*:|\}})|\[\s*+(?:\[|\]\s*\Z))'
 _RECORDS = 'Save a list of records, such as [{"age": 41}, {"age": 29}], or one record to a line.'
 
 
 def is_json(text: memoryview) -> bool:
-    return re.match(rb'\s*+(\[\s*+)?\{\s*+("(?:[^"\\\n]|\\.)*+"\s*:|\})|\s*+\[\s*+(\[|\]\s*\Z)', text) is not None
+    return re.match(_START.encode(), text) is not None
 
 
 def read_json(text: memoryview, encoding: str) -> Grid:
@@ -46,7 +50,7 @@ def read_json(text: memoryview, encoding: str) -> Grid:
 def _records(text: str, lines: list[int]) -> Iterable[Any]:
     values = _values(text, lines)
     first = list(islice(values, 2))
-    is_one_object = len(first) == 1 and not re.match(r"\s*\[", text)
+    is_one_object = len(first) == 1 and not _OPENING.match(text)
     return _table_inside(first[0]) if is_one_object else chain(first, values)
 
 
@@ -56,7 +60,7 @@ def _values(text: str, lines: list[int]) -> Iterator[Any]:
     They are parsed one at a time, so that a table past the limits is not loaded whole.
     """
     decode = json.JSONDecoder().raw_decode
-    opening = re.match(r"\s*\[", text)
+    opening = _OPENING.match(text)
     end, start, line = opening.end() if opening else 0, 0, 0
     while (place := _past_gap(text, end)) < len(text) or opening:
         if opening and text.startswith("]", place) and _past_gap(text, place + 1) == len(text):
