@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from cvcore import InputError
-from cvcore.charts.target import target_distribution
+from cvcore.charts import target_distribution
 from cvcore.words import counted, quoted
 from pages.shared.data import columns, preview, reading
 from pages.shared.state import cache, session, source

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cvcore import InputError, Problem
-from cvcore.evaluation.evaluate import SEED
+from cvcore.evaluation import SEED
 from cvcore.lessons import LESSONS, Lesson
 from cvcore.settings import Setting
 from pages.shared.learn.player import PLAYING, change, keep_playing, player

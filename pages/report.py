@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from cvcore.export.walkthrough import Step, walkthrough
+from cvcore.export import Step, walkthrough
 from pages.shared.report import downloads, extras
 from pages.shared.report.downloads import NOTE, TITLE, written
 from pages.shared.state import cache, choices, results, session

@@ -1,7 +1,23 @@
 """What leaves the dashboard: the walkthrough, a script and spreadsheets."""
 
-from cvcore.export.document import to_html
-from cvcore.export.script import script_files, to_script
-from cvcore.export.sheets import to_csv
+from cvcore.export.document import IMAGE_FORMAT, document, to_html
+from cvcore.export.script import script_files, script_zip, to_script
+from cvcore.export.script.data import file_stem
+from cvcore.export.sheets import SHEETS, to_csv, too_long
+from cvcore.export.walkthrough import Step, Walkthrough, walkthrough
 
-__all__ = ["script_files", "to_csv", "to_html", "to_script"]
+__all__ = [
+    "IMAGE_FORMAT",
+    "SHEETS",
+    "Step",
+    "Walkthrough",
+    "document",
+    "file_stem",
+    "script_files",
+    "script_zip",
+    "to_csv",
+    "to_html",
+    "to_script",
+    "too_long",
+    "walkthrough",
+]

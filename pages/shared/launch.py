@@ -13,7 +13,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from cvcore.runtime.tasks import keep_warm
+from cvcore.runtime import keep_warm
 from pages.shared import internals
 from pages.shared.state import visit
 

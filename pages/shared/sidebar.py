@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cvcore import InputError, Problem
-from cvcore.evaluation.evaluate import SEED
+from cvcore.evaluation import SEED
 from cvcore.models import MODELS, models_for
 from cvcore.samples import SAMPLES
 from cvcore.scoring import INTERVALS

@@ -6,8 +6,8 @@ import streamlit as st
 
 import cvcore
 from cvcore import Model
-from cvcore.analysis.comparison import ModelComparison
-from cvcore.charts.comparison import paired_chart, ranking_chart
+from cvcore.analysis import ModelComparison
+from cvcore.charts import paired_chart, ranking_chart
 from cvcore.models import MODELS, Learner, models_for
 from cvcore.scoring import BASELINE
 from pages.shared.state import cache, choices, results, session

@@ -7,8 +7,20 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from cvcore.charts import studies as charts
-from cvcore.studies import curve, importance, permutation, scope, sweep, technique_comparison
+from cvcore import compare_techniques, importance, learning_curve, permutation_test, sweep_k
+from cvcore.charts import importance_chart, learning_chart, permutation_chart, sweep_chart, techniques_chart
+from cvcore.studies import (
+    MOST_CURVE_ROWS,
+    MOST_IMPORTANCE_ROWS,
+    MOST_STUDY_ROWS,
+    Scope,
+    Sweep,
+    compare_techniques_fits,
+    importance_fits,
+    learning_curve_fits,
+    permutation_test_fits,
+    sweep_k_fits,
+)
 from cvcore.words import counted
 from pages.shared.state import cache, results, session, work
 from pages.shared.widgets import figures, text, viewport
@@ -26,7 +38,7 @@ class Study:
     option: str = ""
     amounts: tuple[int, ...] = ()
     """The values of `option` on offer, with the default second."""
-    most_rows: int = scope.MOST_ROWS
+    most_rows: int = MOST_STUDY_ROWS
     weight: float = 1.0
     """One of its fits against an ordinary one, for the estimate of time."""
 
@@ -36,9 +48,9 @@ STUDIES = {
         "Techniques",
         "Trying each technique",
         "under each technique. A dot is the score that one seed would have reported.",
-        technique_comparison.compare_techniques,
-        technique_comparison.compare_techniques_fits,
-        charts.techniques_chart,
+        compare_techniques,
+        compare_techniques_fits,
+        techniques_chart,
         "seeds",
         (5, 20, 50),
     ),
@@ -46,9 +58,9 @@ STUDIES = {
         "Number of folds",
         "Trying each number of folds",
         "with few folds and with many.",
-        sweep.sweep_k,
-        sweep.sweep_k_fits,
-        charts.sweep_chart,
+        sweep_k,
+        sweep_k_fits,
+        sweep_chart,
         "seeds",
         (3, 10, 30),
     ),
@@ -56,9 +68,9 @@ STUDIES = {
         "Is it real?",
         "The permutation test",
         "with the real target, and with scrambled ones (a permutation test).",
-        permutation.permutation_test,
-        permutation.permutation_test_fits,
-        charts.permutation_chart,
+        permutation_test,
+        permutation_test_fits,
+        permutation_chart,
         "permutations",
         (19, 99, 999),
     ),
@@ -66,20 +78,20 @@ STUDIES = {
         "Would more rows help?",
         "The learning curve",
         "on a growing share of each fold's training rows (a learning curve).",
-        curve.learning_curve,
-        curve.learning_curve_fits,
-        charts.learning_chart,
-        most_rows=curve.MOST_ROWS,
+        learning_curve,
+        learning_curve_fits,
+        learning_chart,
+        most_rows=MOST_CURVE_ROWS,
         weight=0.5,
     ),
     "columns": Study(
         "Which columns matter?",
         "Weighing the columns",
         "with one column at a time scrambled in the test rows (permutation importance).",
-        importance.importance,
-        importance.importance_fits,
-        charts.importance_chart,
-        most_rows=importance.MOST_ROWS,
+        importance,
+        importance_fits,
+        importance_chart,
+        most_rows=MOST_IMPORTANCE_ROWS,
         weight=2,
     ),
 }
@@ -106,7 +118,7 @@ def draw(view: str) -> None:
         key,
         lambda: study.run(result, metric=metric, **options),
         label=study.label,
-        seconds=lambda: scope.Scope.of(result, None, metric, study.most_rows).seconds(study.weight * fits),
+        seconds=lambda: Scope.of(result, None, metric, study.most_rows).seconds(study.weight * fits),
     )
     with about:
         notes = found.notes if found else ()
@@ -119,5 +131,5 @@ def draw(view: str) -> None:
     with top:
         text.headline(found.conclusion)
     figures.show(study.chart(found, figures.theme()), f"study-{view}", found.conclusion)
-    if isinstance(found, sweep.Sweep):
+    if isinstance(found, Sweep):
         text.table(found.in_words().iloc[:, [0, 2, 3] if viewport.is_narrow() else slice(None)])

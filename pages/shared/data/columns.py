@@ -8,8 +8,7 @@ import streamlit as st
 
 from cvcore import InputError, Problem, Table
 from cvcore.problem import ROLES, role_of, role_overrides
-from cvcore.tables.options import TYPES
-from cvcore.tables.overview import column_overview
+from cvcore.tables import TYPES, column_overview
 from cvcore.words import quoted
 from pages.shared.state import cache, choices, notices, session, source
 from pages.shared.widgets import text

@@ -7,9 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cvcore import Problem, Table
-from cvcore.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS
-from cvcore.tables.remarks import Remark
-from cvcore.tables.table import Reading
+from cvcore.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, Reading, Remark
 from cvcore.words import counted, quoted
 from pages.shared.state import choices, session, source
 from pages.shared.widgets import text

@@ -7,11 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cvcore import Result, to_csv, to_script
-from cvcore.export.document import IMAGE_FORMAT, document
-from cvcore.export.script import script_zip
-from cvcore.export.script.data import file_stem
-from cvcore.export.sheets import SHEETS, too_long
-from cvcore.export.walkthrough import Walkthrough
+from cvcore.export import IMAGE_FORMAT, SHEETS, Walkthrough, document, file_stem, script_zip, too_long
 from cvcore.settings import Setting
 from pages.shared.state import cache, choices
 from pages.shared.widgets import text

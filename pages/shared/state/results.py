@@ -8,14 +8,13 @@ import streamlit as st
 
 import cvcore
 from cvcore import Problem, Result
-from cvcore.analysis.partial_scores import PartialScores
+from cvcore.analysis import PartialScores
 from cvcore.cache import cached
-from cvcore.charts.partial_scores import MOST_FOLDS, partial_scores_chart
-from cvcore.engine.finished_folds import FinishedFolds
+from cvcore.charts import MOST_FOLDS, partial_scores_chart
+from cvcore.engine import FinishedFolds
 from cvcore.models import Learner
 from cvcore.scoring import INTERVALS
-from cvcore.studies.cost import estimate
-from cvcore.studies.subsample import subsample_note
+from cvcore.studies import estimate, subsample_note
 from pages.shared.state import cache, choices, session, work
 from pages.shared.widgets import figures, text
 

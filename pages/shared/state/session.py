@@ -7,14 +7,13 @@ from typing import Any
 import streamlit as st
 
 from cvcore import InputError, Model, Problem, Spec, Table, Tuned, lead_metric
-from cvcore.evaluation.evaluate import SEED
+from cvcore.evaluation import SEED
 from cvcore.models import MODELS, Learner, models_for
 from cvcore.problem import merged_overrides
 from cvcore.samples import SAMPLES
 from cvcore.scoring import INTERVALS, metrics_for
 from cvcore.settings import Setting
-from cvcore.studies.cost import LEAST_ROWS
-from cvcore.studies.replay import problem_for
+from cvcore.studies import LEAST_ROWS, problem_for
 from cvcore.techniques import TECHNIQUES, Technique, recommend
 from pages.shared.state import cache, choices, notices, source, visit
 from pages.shared.tune import space

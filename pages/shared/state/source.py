@@ -8,8 +8,8 @@ import streamlit as st
 
 from cvcore import InputError, Spec, Table, read_table
 from cvcore.samples import SAMPLES
-from cvcore.studies.replay import table_for
-from cvcore.tables.options import checked_options
+from cvcore.studies import table_for
+from cvcore.tables import checked_options
 from pages.shared.state import cache, choices, notices, visit
 from pages.shared.state.visit import Upload
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import streamlit as st
 
 from cvcore import Spec
-from cvcore.runtime.session_jobs import SessionJobs
+from cvcore.runtime import SessionJobs
 from cvcore.samples import SAMPLES
 from pages.shared import internals
 

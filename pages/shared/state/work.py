@@ -8,11 +8,10 @@ from typing import Any, SupportsFloat, TypeVar
 import streamlit as st
 
 from cvcore import InputError
-from cvcore.analysis.wording import duration
-from cvcore.engine.finished_folds import FinishedFolds
-from cvcore.runtime.jobs import WorkerLost, crowding
-from cvcore.runtime.session_jobs import Request
-from cvcore.studies.cost import Cost
+from cvcore.analysis import duration
+from cvcore.engine import FinishedFolds
+from cvcore.runtime import Request, WorkerLost, crowding
+from cvcore.studies import Cost
 from pages.shared.state import choices, session, visit
 from pages.shared.state.visit import Need
 from pages.shared.widgets import text

@@ -8,7 +8,7 @@ import streamlit as st
 
 import cvcore
 from cvcore import Model, Result
-from cvcore.tuning.space import described
+from cvcore.tuning import described
 from cvcore.words import listed, quoted
 from pages.shared.state import choices, session, work
 from pages.shared.widgets import text

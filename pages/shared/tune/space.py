@@ -7,7 +7,7 @@ import streamlit as st
 
 from cvcore import InputError, Model, Tuned
 from cvcore.settings import written
-from cvcore.tuning.space import label_of, typed_values
+from cvcore.tuning import label_of, typed_values
 from pages.shared.state import choices
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import bound

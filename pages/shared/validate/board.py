@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from cvcore import Result
-from cvcore.analysis import folds, mistakes
-from cvcore.charts.board import PANELS, View, fold_board
-from cvcore.evaluation.training import on_training_rows
+from cvcore.analysis import fold_in_words, fold_rows, orders
+from cvcore.charts import PANELS, View, fold_board
+from cvcore.evaluation import on_training_rows
 from cvcore.settings import Setting
 from pages.shared.state import cache, choices, results, work
 from pages.shared.widgets import figures, metric_list, text, viewport
@@ -28,7 +28,7 @@ SPREADS = {"test-shares": "Test rows", "train-shares": "Training rows"}
 
 def draw(result: Result) -> None:
     classes = result.problem.task == "classification"
-    orders = {
+    titles = {
         "file": "File order",
         "target": "Class" if classes else "Target",
         "group": "Group",
@@ -36,7 +36,7 @@ def draw(result: Result) -> None:
         "fold": "Fold",
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        order = pick("Sort rows by", "board.order", {each: orders[each] for each in folds.orders(result)}, width=130)
+        order = pick("Sort rows by", "board.order", {each: titles[each] for each in orders(result)}, width=130)
         mix = pick(
             "Class balance of" if classes else "Spread of", "board.balance", BALANCES if classes else SPREADS, width=195
         )
@@ -57,8 +57,8 @@ def draw(result: Result) -> None:
         _chart(result, view)
     if fold is not None:
         st.subheader(result.splits.label(fold), anchor=False)
-        text.aside(mistakes.fold_in_words(result, None, metric, fold))
-        show_rows(mistakes.fold_rows(result, None, fold), "The fold's test rows, mistakes first.")
+        text.aside(fold_in_words(result, None, metric, fold))
+        show_rows(fold_rows(result, None, fold), "The fold's test rows, mistakes first.")
 
 
 def show_rows(rows: pd.DataFrame, about: str) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from cvcore.charts.style import CONFIG, DARK, LIGHT, Theme
-from cvcore.export.document import IMAGE_FORMAT
+from cvcore.charts import CONFIG, DARK, LIGHT, Theme
+from cvcore.export import IMAGE_FORMAT
 from pages.shared.widgets import viewport
 from pages.shared.widgets.controls import value_of
 
