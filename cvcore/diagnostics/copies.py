@@ -58,7 +58,7 @@ def _exact_copies(features: Sequence[Column], hashes: np.ndarray, with_target: n
     # With other targets, a few are twins or rows left blank, and a great many are the settings of an experiment.
     # In between, they may be an entity that no column names.
     rows, surplus = len(hashes), _surplus(hashes) - _sizes(hashes).max()
-    some = surplus > thresholds.COPIED_SHARE * rows and rows < thresholds.MANY_VALUES * copies.distinct
+    some = surplus > thresholds.COPIED_SHARE * rows and rows < thresholds.MANY_VALUES * len(_sizes(hashes))
     return replace(copies, same_target=False) if some else None
 
 

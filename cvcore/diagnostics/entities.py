@@ -142,8 +142,9 @@ def _judged(column: Column, comparer: Comparer) -> _Candidate | None:
 
     sampled = on_rows(column, survey.sample)
     occasions = crossed_with(sampled, survey.sampled) if sampled.distinct else []
-    followed = any(is_calendar(each) or row_names.named_as_time(each) for each in occasions)
     coded = is_coded(column)
+    scaled = coded and any(each.kind == "number" and each.distinct >= thresholds.FEWEST_ENTITIES for each in occasions)
+    followed = scaled or any(is_calendar(each) or row_names.named_as_time(each) for each in occasions)
     numbered = coded and many and column.kind == "number"
     signs = sum([named, many, coded, numbered, has_equal_sizes(sizes), bool(occasions), followed])
     subject = row_names.subject_of(column)

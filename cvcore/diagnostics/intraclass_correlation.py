@@ -102,7 +102,8 @@ class Comparer:
         shared = np.append(column.sizes > 1, False)[column.codes]
         if (column.sizes > 1).sum() < 3:
             return GroupShares(np.empty(0))
-        codes = np.unique(column.numbers[shared], return_inverse=True)[1]
+        in_order = np.argsort(column.levels)
+        codes = (np.cumsum(column.sizes[in_order] > 1) - 1)[np.argsort(in_order)][column.codes[shared]]
         residuals, ordered = self._residuals, column.kind == "number"
         if occasions:
             residuals = residuals - level_means(occasions.codes + 1, residuals)[1][occasions.codes + 1]

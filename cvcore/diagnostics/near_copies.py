@@ -51,8 +51,7 @@ def find_jittered(survey: Survey, exact: Copies | None) -> Copies | None:
 def find_interpolated(survey: Survey) -> pd.Index | None:
     """Return the rows that lie on a straight line between two others of their class.
 
-    Only classes that were short of rows are filled up, so the class with the fewest such rows shows what chance
-    does. The rows cannot be kept with their originals, since each ties two together, and so the whole class.
+    They cannot be kept with their originals, since each ties two together, and so the whole class.
     """
     target, readings = survey.target, survey.readings
     if survey.task != "classification" or len(readings) < thresholds.FEWEST_READINGS:
@@ -63,9 +62,11 @@ def find_interpolated(survey: Survey) -> pd.Index | None:
     classes = [rows for rows in classes if len(rows) > _NEIGHBOURS]
     probes = (points.at(next(points.blocks(rows, 0))) for rows in classes)
     shares = [_share_on_lines(probe, _PROBED_ROWS // min(len(classes), 4)) for probe in probes]
+    # Filling up stops at the size of the largest class.
+    real = max((len(rows) for rows, share in zip(classes, shares, strict=True) if not share), default=0)
     made = []
     for rows, share in zip(classes, shares, strict=True):
-        if share >= thresholds.MADE_SHARE and min(shares) <= share / 10:
+        if share >= thresholds.MADE_SHARE and thresholds.NEARLY_ALL * len(rows) <= real:
             made += _peeled(points, rows)
     return target.series.index[np.sort(survey.order[np.concatenate(made)])] if made else None
 
@@ -121,10 +122,17 @@ def _close_pairs(points: np.ndarray, count: int) -> np.ndarray:
 
 
 def _share_on_lines(points: np.ndarray, count: int) -> float:
-    """Return the share of points that lie between two others, less the near misses, of which chance makes more."""
-    offsets = _offsets(points, count, inner=0.1)
-    hits, near_misses = np.histogram(offsets, [0, thresholds.OFF_THE_LINE, 3 * thresholds.OFF_THE_LINE])[0]
-    return max(hits - near_misses, 0) / len(offsets) if hits >= 3 + near_misses else 0
+    """Return the share of points that lie between two others, or 0 unless that is far beyond chance.
+
+    Chance is shown by the near misses, and by the same points once they are shaken off any lines.
+    """
+    limits = [0, thresholds.OFF_THE_LINE, 3 * thresholds.OFF_THE_LINE]
+    hits, near_misses = np.histogram(_offsets(points, count, inner=0.1), limits)[0]
+    if hits < thresholds.TIMES_CHANCE * (near_misses + 1):
+        return 0
+    shaken = points + np.random.default_rng(0).normal(0, 20 * thresholds.OFF_THE_LINE, points.shape)
+    by_chance = np.count_nonzero(_offsets(shaken, count, inner=0.1) < thresholds.OFF_THE_LINE)
+    return hits / min(count, len(points)) if hits >= 10 * by_chance else 0
 
 
 def _offsets(points: np.ndarray, count: int, inner: float) -> np.ndarray:

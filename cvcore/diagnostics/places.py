@@ -92,9 +92,9 @@ def _unnamed_pair(numbers: Sequence[Column], survey: Survey) -> tuple[Column, Co
 
 
 def _could_be_coordinate(column: Column, rows: np.ndarray) -> bool:
-    """Return whether the values could be degrees, given to a kilometre or better."""
+    """Return whether the values could be degrees, given to a hundred metres or better."""
     values = column.numbers[rows]
-    varied = len(pd.unique(values)) >= thresholds.FEWEST_PLACED_ROWS and np.mean(values.round(1) == values) < 0.5
+    varied = len(pd.unique(values)) >= thresholds.FEWEST_PLACED_ROWS and np.mean(values.round(2) == values) < 0.5
     return bool(varied and 5 < np.nanmax(np.abs(values)) <= 180)
 
 
@@ -103,6 +103,8 @@ def _clumping(one: np.ndarray, other: np.ndarray) -> float:
     points = np.unique((one + 1j * other)[~np.isnan(one + other)])
     if len(points) < thresholds.FEWEST_PLACED_ROWS or not 1 / 4 < points.real.std() / points.imag.std() < 4:
         return 0
+    if min(len(np.unique(points.real)), len(np.unique(points.imag))) < len(points) / 2:
+        return 0  # Points in lines share a value of something, which is no place.
     # Ranks make any two smooth distributions look alike, and points along one curve are a formula, not a map.
     first, second = (ndtri((np.argsort(np.argsort(v)) + 0.5) / len(v)) for v in (points.real, points.imag))
     correlation = np.corrcoef(first, second)[0, 1]

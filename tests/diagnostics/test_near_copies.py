@@ -63,3 +63,10 @@ def test_interpolated_rows_are_left_out_unless_they_were_observed():
 def test_rounded_measurements_are_neither_blends_nor_near_copies():
     evidence = define_problem(plain(3000).round(1), "target").evidence
     assert evidence.interpolated is None and evidence.copies is None
+
+
+@pytest.mark.parametrize("width", [3, 4])
+@pytest.mark.parametrize("rows", [120, 300, 3000])
+def test_no_row_is_dropped_where_chance_puts_many_on_lines(rows, width):
+    for share in (0.2, 0.5):
+        assert len(define_problem(noise(rows, width).assign(target=np.arange(rows) < share * rows)).y) == rows
