@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 import cvcore
 from cvcore import InputError, Model, techniques
-from cvcore.models import MODELS, models_for
+from cvcore.models import BASELINES, MODELS, models_for
 from tests.examples import assert_same_as_refit, messy_frame, messy_problem, plain_problem
 
 SMALL = {
@@ -34,7 +34,7 @@ EVERY_TECHNIQUE = [
 
 def test_the_promise_is_checked_for_the_whole_catalogue():
     assert {each.key for each in EVERY_TECHNIQUE} == set(techniques.TECHNIQUES)
-    assert {"baseline", *models_for("classification"), *models_for("regression")} == set(MODELS)
+    assert {*BASELINES, *models_for("classification"), *models_for("regression")} == set(MODELS)
 
 
 @pytest.mark.parametrize("task", ["classification", "regression"])

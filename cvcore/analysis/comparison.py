@@ -8,7 +8,7 @@ import pandas as pd
 from cvcore.analysis.folds import band_scores
 from cvcore.analysis.wording import gap_in_words, p_in_words
 from cvcore.errors import public
-from cvcore.scoring import BASELINE, Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
+from cvcore.scoring import Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
 from cvcore.scoring.comparison import SIGNIFICANT, ranked
 from cvcore.scoring.result import check_result
 
@@ -32,7 +32,7 @@ class ModelComparison:
         metric, title = self.metric, self.result.title
         same = f"About the same (within {gap_in_words(default_margin(self.result, metric), metric)})"
         rows = []
-        with_baseline = (self.pairs[["a", "b"]] == BASELINE).any(axis=1)
+        with_baseline = ~self.pairs[["a", "b"]].isin(self.result.contenders).all(axis=1)
         for pair in pd.concat([self.pairs[~with_baseline], self.pairs[with_baseline]]).itertuples():
             low, high = (gap_in_words(end, metric, "") for end in sorted(metric.sign * np.array([pair.low, pair.high])))
             lead = gap_in_words(metric.sign * pair.difference, metric)
@@ -53,7 +53,7 @@ def compare_models(result: Result, metric: str | None = None) -> ModelComparison
     table, best = ranking(result, found), corrected_best(result, found)
     in_order = replace(result, runs={model: result.runs[model] for model in ranked(result, metric)})
     correction = ""
-    if (rivals := table[table.model != BASELINE].estimate.count()) > 1:
+    if (rivals := table[table.model.isin(result.contenders)].estimate.count()) > 1:
         own, corrected = map(found.format, (best.estimate, best.corrected))
         place = "comes first" if table.model.iloc[0] == best.model else "comes next after the baseline,"
         first, luck = f"{result.title(best.model)} {place} with {own}", f"the luck of being the best of {rivals}"

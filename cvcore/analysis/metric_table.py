@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cvcore.cache import cached
-from cvcore.scoring import BASELINE, Result
+from cvcore.scoring import Result
 
 
 @cached
@@ -22,7 +22,7 @@ def metric_table(result: Result, model: str | None = None) -> pd.DataFrame:
                 "Metric": score.metric.title,
                 "Score": write(score.estimate),
                 "95% interval": "" if undefined else score.metric.format_interval(*score.interval),
-                "Baseline": write(result.score(BASELINE, key).estimate),
+                "Baseline": write(result.score(result.baseline(key), key).estimate),
                 "Average of folds": fold_mean,
                 "Meaning": score.metric.about,
                 "Worked out": score.note if undefined else " ".join(filter(None, remarks)),

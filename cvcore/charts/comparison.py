@@ -7,7 +7,6 @@ from cvcore.analysis.comparison import ModelComparison
 from cvcore.analysis.wording import fit_time
 from cvcore.charts.marks import named_rows, open_spans, padded_axis, points, two_lines
 from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
-from cvcore.scoring import BASELINE
 
 LONGEST_TITLE = 30
 
@@ -21,7 +20,7 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
     table, metric, traces = found.ranking, found.metric, []
     ends = [*table.low, *table.estimate, *table.high]
     axis = padded_axis(metric, ends, 0.08, title={"text": f"{metric.title}<br>with its 95% interval"})
-    for is_baseline, rows in table.groupby(table.model == BASELINE):
+    for is_baseline, rows in table.groupby(~table.model.isin(found.result.contenders)):
         colour = theme.baseline if is_baseline else theme.test
         hover = [str(found.result.score(model, metric)) for model in rows.model]
         scores: Spec = {
@@ -48,8 +47,11 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
 def paired_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
     """A line joins the scores of one fold. Lines that cross mean that the folds disagree on the order."""
     scores, metric = found.paired_scores(), found.metric
-    if len(scores.columns) > 2:
-        scores = scores.drop(columns=BASELINE)  # it would squeeze the others into a corner
+    # Beside several models, a baseline would squeeze them into a corner.
+    shown = found.result.contenders
+    if shown:
+        shown = [*shown, found.result.baseline(metric)] if len(shown) == 1 else shown
+        scores = scores.loc[:, scores.columns.isin(shown)]
     unit = "Fold" if len(scores) == len(found.result.splits) else "Run of folds"
     joins: Spec = {"mode": "lines+markers", "line": {"color": faded(theme.train_mark, 0.55), "width": 1}}
     traces = [

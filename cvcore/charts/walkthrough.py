@@ -57,8 +57,8 @@ def hundred_rows_chart(result: Result, theme: Theme, model: str) -> go.Figure:
     )
 
 
-def average_miss_chart(result: Result, theme: Theme, model: str) -> go.Figure:
-    scores = [result.score(name, "mae") for name in (model, BASELINE)]
+def average_miss_chart(result: Result, theme: Theme, model: str, rival: str) -> go.Figure:
+    scores = [result.score(name, "mae") for name in (model, rival)]
     misses = [score.estimate for score in scores]
     drawn = _bars(misses, [theme.test, theme.baseline], list(map(scores[0].metric.format, misses)))
     metric = scores[0].metric
@@ -68,7 +68,7 @@ def average_miss_chart(result: Result, theme: Theme, model: str) -> go.Figure:
 
 def range_chart(result: Result, theme: Theme, model: str, metric: str) -> go.Figure:
     """The estimate within its interval, against the baseline."""
-    score, bar = result.score(model, metric), result.score(BASELINE, metric).estimate
+    score, bar = result.score(model, metric), result.score(result.baseline(metric), metric).estimate
     written, (low, high) = score.metric.format, score.interval
 
     def marked(value: float, row: int, colour: str) -> Spec:

@@ -5,6 +5,7 @@ from cvcore.checks.finding import Answer, Finding
 from cvcore.models import MODELS, models_for
 from cvcore.models.columns import encoded_width
 from cvcore.scoring import BASELINE, beats_baseline
+from cvcore.scoring.verdict import baseline_in_words
 from cvcore.words import quoted
 
 _STRAIGHT = ("logistic", "lda", "naive_bayes", "linear", "ridge", "lasso")
@@ -14,19 +15,22 @@ _QUICK_TO_BOOST = 200
 
 
 def check(case: Case) -> Finding | None:
-    if case.model == BASELINE:
+    if case.model not in case.result.contenders:
         return None
     # With a dominant class, a model can rank rows well and still not beat the baseline's accuracy.
     metrics = [case.metric, *["roc_auc"] * (case.problem.task == "classification")]
     if any(beats_baseline(case.result, case.model, key) for key in metrics):
         return None
     score = case.score()
-    baseline = score.metric.format(case.result.score(BASELINE, case.metric).estimate)
+    rival = case.result.baseline(case.metric)
+    baseline = score.metric.format(case.result.score(rival, case.metric).estimate)
+    how = "ignoring the features" if rival == BASELINE else baseline_in_words(case.result, case.metric)
+    beyond = "" if rival == BASELINE else " that its own past does not"
     return Finding(
         "Not clearly better than the baseline",
         "caution",
-        f"{score.metric.title} is {score}, and ignoring the features gets {baseline}. If other kinds of model do "
-        f"no better, the features say little about {quoted(case.problem.target)}.",
+        f"{score.metric.title} is {score}, and {how} gets {baseline}. If other kinds of model do "
+        f"no better, the features say little about {quoted(case.problem.target)}{beyond}.",
         answers=(_other_kind(case), Answer("Compare models", view="models")),
     )
 

@@ -9,7 +9,6 @@ from cvcore.checks.finding import MORE_ROWS, Answer, Finding
 from cvcore.errors import InputError
 from cvcore.evaluation.training import on_training_rows
 from cvcore.models import Model, models_for
-from cvcore.scoring import BASELINE
 
 _GAP = {"classification": 0.1, "regression": 0.2}
 """In accuracy or R²."""
@@ -33,7 +32,7 @@ def check(case: Case) -> Finding | None:
     unseen, learner = case.score(case.result.metrics[0]), case.learner
     forest = "forest" in learner.key.lower()
     gap = _GAP[case.problem.task] + _FOREST_ALLOWANCE * forest
-    if not case.may_fit or case.model == BASELINE or not unseen.estimate <= 1 - gap:
+    if not case.may_fit or case.model not in case.result.contenders or not unseen.estimate <= 1 - gap:
         return None
     seen = _training_score(case)
     if not seen - unseen.estimate >= gap or seen < unseen.interval[1]:

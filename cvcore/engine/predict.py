@@ -8,9 +8,11 @@ from typing import Any
 import joblib
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import Pipeline
 
 from cvcore.engine.batches import FitCost, Size, batches, refit_seconds
 from cvcore.engine.blending import blend
+from cvcore.engine.last_value import repeat_last_values
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, Encoding, check_memory, encode
 from cvcore.engine.recognise import Recognised, can_share_steps, recognise
@@ -19,6 +21,7 @@ from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.engine.shortcuts.votes import TREE_WIDTH
 from cvcore.errors import InputError
 from cvcore.models import Learner, Model
+from cvcore.models.forecasters import LastValue
 from cvcore.models.learner import parts_of
 from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
@@ -95,7 +98,9 @@ class _Run:
         for i, found in self.recognised.items():
             sharing.setdefault(found.encoding, []).append(i)
         steps = [step for encoding, models in sharing.items() for step in self._fast_steps(encoding, models)]
-        unknown = [i for i in self.pipelines if i not in self.recognised]
+        repeating = [i for i, pipeline in self.pipelines.items() if _repeats_last_values(pipeline)]
+        steps += [(partial(self._repeat, i), 1e-7 * self.size.rows * len(self.splits)) for i in repeating]
+        unknown = [i for i in self.pipelines if i not in self.recognised and i not in repeating]
         work = [(partial(self._refit_pipelines, models), models) for models in self._sharing_steps(unknown)]
         for i, learner in enumerate(self.learners):
             if i not in self.pipelines:
@@ -182,6 +187,10 @@ class _Run:
                 if isinstance(failure := outcomes[0], Failure):
                     raise _explained(failure, self.learners[failure.model], self.problem, self.splits)
 
+    def _repeat(self, model: int) -> None:
+        predictions = repeat_last_values(self.problem, self.splits, self.pipelines[model][-1])
+        self._keep(None, [Piece(model, np.arange(len(self.splits)), predictions)])
+
     def _let_run(self, model: int) -> None:
         learner = self.learners[model]
         assert isinstance(learner, SelfRunning)
@@ -205,6 +214,10 @@ class _Run:
             self.pending[piece.model, piece.folds] = False
             self.pieces[piece.model].append(piece)
             self.listener(self.learners[piece.model], self.splits, piece.folds.tolist(), piece.predictions)
+
+
+def _repeats_last_values(pipeline: Any) -> bool:
+    return isinstance(pipeline, Pipeline) and [type(step) for _, step in pipeline.steps] == [LastValue]
 
 
 def _is_blend(learner: Learner) -> bool:

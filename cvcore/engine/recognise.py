@@ -20,6 +20,7 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 from cvcore.engine.prepare import Encoding
 from cvcore.models.columns import MOST_LEVELS, columns_with_gaps, level_counts
+from cvcore.models.forecasters import WithTrend
 from cvcore.models.learner import defaults_of
 from cvcore.problem import Problem
 
@@ -119,7 +120,7 @@ def can_share_steps(pipeline: Any) -> bool:
 
 def takes_arrays(estimator: Any) -> bool:
     """Return whether it can be fitted on shared arrays: no parameter names a class or column, or spoils its input."""
-    if isinstance(estimator, TransformedTargetRegressor):
+    if isinstance(estimator, TransformedTargetRegressor | WithTrend):
         return takes_arrays(estimator.regressor)
     if isinstance(estimator, VotingClassifier):
         return all(takes_arrays(member) for _, member in estimator.estimators)

@@ -26,7 +26,7 @@ SEED = Setting("Seed", 0, "The same seed gives the same folds and the same model
 def evaluate(
     problem: Problem, models: Any = None, technique: Any = None, seed: int = 0, *, interval: str | None = None
 ) -> Result:
-    """Cross-validate one model or several, and the baseline, on the same folds.
+    """Cross-validate one model or several, and the simple baselines, on the same folds.
 
     Parameters
     ----------
@@ -55,7 +55,13 @@ def evaluate(
 def with_models(result: Result, models: Any) -> Result:
     """These models on the folds of `result`, fitting only those that it does not hold already."""
     check_result(result)
-    learners = list(dict.fromkeys([*as_learners(models), Model(BASELINE)]))
+    learners = list(dict.fromkeys([*as_learners(models), *result.simple_baselines]))
+    for learner in learners:
+        if isinstance(learner, Model) and learner.family.forward_only and not result.splits.forward:
+            raise InputError(
+                f"{learner.title} predicts later rows from earlier ones, and these folds do not follow time. "
+                "Use time-ordered folds, or another model."
+            )
     runs = {run.learner: run for run in result.runs.values()}
     new = [learner for learner in learners if learner not in runs]
     made = predict(result.problem, result.splits, new, result.seed, announce)

@@ -1,6 +1,6 @@
 """The model catalogue: estimators, their preprocessing, parameters and search spaces."""
 
-from cvcore.models.catalogue import BASELINE, MODELS, default_model, models_for, unavailable_models
+from cvcore.models.catalogue import BASELINE, BASELINES, MODELS, default_model, models_for, unavailable_models
 from cvcore.models.custom import Custom, as_learners
 from cvcore.models.family import Family
 from cvcore.models.learner import Learner, Tunable
@@ -9,6 +9,7 @@ from cvcore.models.preprocessing import Preprocessing
 
 __all__ = [
     "BASELINE",
+    "BASELINES",
     "MODELS",
     "Custom",
     "Family",

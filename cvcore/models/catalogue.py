@@ -22,11 +22,15 @@ from cvcore.models.blend import members
 from cvcore.models.boosters import BOOSTERS
 from cvcore.models.columns import columns_of, encoded_width
 from cvcore.models.family import DEPTH, POWERS, TREES, Family
+from cvcore.models.forecasters import LastValue
+from cvcore.models.forecasting import last_value_presets, seasonal_presets
 from cvcore.models.preprocessing import Preprocessing
 from cvcore.problem import Problem, Task
 from cvcore.settings import Setting
 
 BASELINE = "baseline"
+BASELINES = (BASELINE, "last_value", "seasonal")
+"""The simple answers that a model has to beat. All but the first are forecasts."""
 
 MOST_NEWTON_WEIGHTS = 300
 """Past this many coefficients, factoring the Hessian costs more than iterating."""
@@ -55,6 +59,22 @@ MODELS: dict[str, Family] = {
         DummyClassifier,
         DummyRegressor,
         preprocessing=None,
+    ),
+    "last_value": Family(
+        "Last value",
+        "Repeats each series' latest known value (the naive forecast).",
+        regressor=LastValue,
+        preprocessing=None,
+        presets=last_value_presets,
+        forward_only=True,
+    ),
+    "seasonal": Family(
+        "Last season",
+        "Repeats each series' latest day, week or year (the seasonal naive forecast).",
+        regressor=LastValue,
+        preprocessing=None,
+        presets=seasonal_presets,
+        forward_only=True,
     ),
     "logistic": Family(
         "Logistic regression",
@@ -92,6 +112,7 @@ MODELS: dict[str, Family] = {
         "Ridge regression",
         "A weighted sum of the features, with the weights kept small.",
         regressor=Ridge,
+        extrapolates=True,
         settings={"alpha": PENALTY},
         search={"alpha": POWERS[:1:-2]},
     ),
@@ -99,11 +120,13 @@ MODELS: dict[str, Family] = {
         "Linear regression",
         "The weighted sum of the features that fits best (least squares).",
         regressor=LinearRegression,
+        extrapolates=True,
     ),
     "lasso": Family(
         "Lasso",
         "A weighted sum that drops the features it can do without.",
         regressor=Lasso,
+        extrapolates=True,
         settings={
             "alpha": Setting(
                 "Penalty",
@@ -191,7 +214,7 @@ def default_model(task: Task) -> str:
 
 
 def models_for(task: Task) -> list[str]:
-    """Return the keys that suit a task and can be used on this computer, the default first, without the baseline."""
+    """Return the keys that suit a task and can be used on this computer, the default first, without baselines."""
     return [key for key in _suiting(task) if not MODELS[key].unavailable(task)]
 
 
@@ -201,4 +224,4 @@ def unavailable_models(task: Task) -> dict[str, str]:
 
 
 def _suiting(task: Task) -> list[str]:
-    return [key for key, family in MODELS.items() if key != BASELINE and family.suits(task)]
+    return [key for key, family in MODELS.items() if key not in BASELINES and family.suits(task)]

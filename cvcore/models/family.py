@@ -50,6 +50,10 @@ class Family:
     """One fit, to within a factor of ten or so. It only sizes tasks: the estimate that users see is measured."""
     members: Callable[[Problem], Members] | None = None
     """For a blend, the models that it averages."""
+    extrapolates: bool = False
+    """Whether its regressor carries a trend on past the training rows. If not, a forecast adds one to it."""
+    forward_only: bool = False
+    """Whether it means anything only when it is tested on later rows."""
     remedy: str = ""
     """What to do if its package cannot be imported."""
 

@@ -14,6 +14,8 @@ from cvcore.errors import InputError, public
 from cvcore.models.blend import blend_search, weighing_folds
 from cvcore.models.catalogue import MODELS, models_for
 from cvcore.models.family import Family
+from cvcore.models.forecasters import WithTrend
+from cvcore.models.forecasting import trend_column
 from cvcore.models.learner import Tunable, defaults_of, plain, with_any_labels
 from cvcore.models.preprocessing import Preprocessing
 from cvcore.models.versions import as_installed
@@ -132,6 +134,8 @@ class Model(Tunable):
         )
         if unit_free is not None:
             estimator = TransformedTargetRegressor(estimator, transformer=StandardScaler())
+        if (position := self._trend_position(problem)) is not None:
+            estimator = WithTrend(estimator, position)
         if family.numbered_classes and problem.task == "classification":
             estimator = with_any_labels(estimator)
         for step in self.steps:
@@ -139,12 +143,20 @@ class Model(Tunable):
                 estimator = step.wrap(estimator, problem)
         return estimator
 
+    def _trend_position(self, problem: Problem) -> int | None:
+        """Return where the prepared matrix holds a forecast's time, for a regressor that cannot extend a trend."""
+        reshaped = any(isinstance(step, ColumnStep) for step in self.steps)
+        if problem.task != "regression" or self.family.extrapolates or reshaped or not self.preprocessing:
+            return None
+        column = trend_column(problem)
+        return None if column is None else self.preprocessing.columns(problem).numbers.index(column)
+
     def pipeline_parameter(self, problem: Problem, name: str, value: Any) -> tuple[str, Any]:
         for step in self.steps:
             if name in step.params:
                 return f"{step.key}__{name}", value
         path, estimator = "model__", self.estimator(problem, 0)
-        while isinstance(estimator, TransformedTargetRegressor | VotingClassifier):
+        while isinstance(estimator, TransformedTargetRegressor | WithTrend | VotingClassifier):
             voting = isinstance(estimator, VotingClassifier)
             part, estimator = estimator.estimators[0] if voting else ("regressor", estimator.regressor)
             path += f"{part}__"

@@ -50,6 +50,11 @@ class Cadence:
         return elapsed(times, self.written, self.unit)
 
     @property
+    def complete(self) -> bool:
+        """Whether next to no step is skipped, as weekends are in prices, so that 14 times are 14 steps."""
+        return self.regular and self.n_times >= (1 - TOLERANCE) * self.length
+
+    @property
     def cycles(self) -> list[str]:
         """Those of the day, the week and the year that the steps can resolve and the table goes through twice."""
         if self.days is None:
@@ -83,7 +88,7 @@ class Cadence:
         """Return how long so many distinct times last: '14 days', '3 months', 'about 6 weeks', '20 steps'."""
         if self.days is None:
             return counted(n_times, "step")
-        if self.regular and self.n_times >= (1 - TOLERANCE) * self.length:
+        if self.complete:
             days = n_times * self.days
             # Past a day, people count in the table's own step: 14 days, not 2 weeks.
             for unit, size in UNITS.items():

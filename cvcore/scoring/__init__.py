@@ -4,13 +4,14 @@ from cvcore.scoring.choice import chosen_metric
 from cvcore.scoring.comparison import beats_baseline, compare, default_margin, ranking
 from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.metrics import METRICS, Metric, find_metric, metrics_for
-from cvcore.scoring.result import BASELINE, Result, lead_metric
+from cvcore.scoring.result import BASELINE, BASELINES, Result, lead_metric
 from cvcore.scoring.score import INTERVALS, Score
 from cvcore.scoring.selection import Best, corrected_best
 from cvcore.scoring.wording import conclusion
 
 __all__ = [
     "BASELINE",
+    "BASELINES",
     "INTERVALS",
     "METRICS",
     "Best",

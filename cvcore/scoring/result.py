@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator
 from cvcore.cache import cached
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, check_made_by
-from cvcore.models import BASELINE, Learner, Model
+from cvcore.models import BASELINE, BASELINES, Learner, Model
+from cvcore.models.forecasting import forecast_baselines
 from cvcore.problem import Problem
 from cvcore.scoring.choice import BOUNDED, RARE_CLASS, MetricChoice, chosen_metric, default_metric
 from cvcore.scoring.fold_predictions import FoldPredictions
@@ -19,8 +20,6 @@ from cvcore.scoring.score import SANDWICH, Score
 from cvcore.spec import Spec
 from cvcore.techniques import Splits, Technique
 from cvcore.words import listed, quoted
-
-BASELINES = (BASELINE, "last_value", "seasonal")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +74,16 @@ class Result:
         return list(self.runs)
 
     @property
+    def simple_baselines(self) -> list[Model]:
+        """The models that every evaluation on these folds adds."""
+        return [Model(key) for key in (*forecast_baselines(self.problem, self.splits), BASELINE)]
+
+    @property
+    def contenders(self) -> list[str]:
+        """The `models` that are not simple baselines."""
+        return [name for name, run in self.runs.items() if run.learner.key not in BASELINES]
+
+    @property
     def metrics(self) -> list[str]:
         return metrics_for(self.problem.task, self.splits.forward)
 
@@ -86,8 +95,9 @@ class Result:
         same question.
         """
         problem, learners = self.problem, [run.learner for run in self.runs.values()]
-        if len(learners) > 1 and learners[-1] == Model(BASELINE):  # every evaluation adds it
-            learners.pop()
+        for added in reversed(self.simple_baselines):
+            if len(learners) > 1 and learners[-1] == added:
+                learners.pop()
         return Spec(
             reading=problem.table.overrides,
             problem={**problem.overrides, "target": problem.target, "task": problem.task, "positive": problem.positive},
@@ -98,9 +108,9 @@ class Result:
         )
 
     def name(self, model: str | None = None) -> str:
-        """Return a checked model name; by default the first that is not the baseline."""
+        """Return a checked model name; by default the first that is not a simple baseline."""
         if model is None:
-            return next((name for name in self.runs if name != BASELINE), BASELINE)
+            return (self.contenders or self.models or [BASELINE])[0]
         if not isinstance(model, str) or model not in self.runs:
             raise InputError(f"This result has no model {quoted(model)}. Choose {listed(self.runs, 20, 'or')}.")
         return model

@@ -7,7 +7,7 @@ import numpy as np
 from cvcore.errors import InputError
 from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.comparison import ranked
-from cvcore.scoring.result import BASELINE, Result
+from cvcore.scoring.result import Result
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.score import Score
 
@@ -38,7 +38,7 @@ def corrected_best(result: Result, metric: MetricChoice = None) -> Best:
     Parameters
     ----------
     result : Result
-        Its baseline is in the running only if it is alone.
+        Its simple baselines are in the running only if they are alone.
     metric : str or function, optional
         By default, `lead_metric(result)`.
 
@@ -48,7 +48,7 @@ def corrected_best(result: Result, metric: MetricChoice = None) -> Best:
         The winner, with its own score and the corrected one.
     """
     scored = [model for model in ranked(result, metric) if np.isfinite(result.score(model, metric).estimate)]
-    models = [model for model in scored if model != BASELINE] or scored
+    models = [model for model in scored if model in result.contenders] or scored
     if not models:
         raise InputError(f"No model has a score. {result.score(metric=metric).note} Choose another metric.")
     scores = [result.score(model, metric) for model in models]

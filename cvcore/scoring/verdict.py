@@ -8,21 +8,34 @@ from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.score import Score
 from cvcore.words import counted, quoted
 
+_IN_UNITS = {"mae": "mae", "wape": "mae", "skill": "mae", "rmse": "rmse", "mse": "rmse", "r2": "rmse"}
+"""For each metric, the error in the target's units that ranks models the same way."""
+
 
 @cached
 def verdict(result: Result, model: str | None = None, metric: str | None = None) -> str:
-    """'Logistic regression gets about 97 in 100 new rows right (95 to 99); always answering “B” gets 63.'"""
-    score, bar = result.score(model, metric), result.score(BASELINE, metric)
-    title = result.title(model)
+    """Return the score and the best simple baseline's in one sentence, in the target's units for a regression.
+
+    'Logistic regression gets about 97 in 100 new rows right (95 to 99); always answering “B” gets 63.'
+    """
+    name, title, rival_name = result.name(model), result.title(model), result.baseline(metric)
+    score, bar = result.score(name, metric), result.score(rival_name, metric)
     if np.isnan(score.estimate):
         return f"{title} has no {score.metric.in_sentence} here. {score.note}"
-    claim, rival = _claims(result, score, bar)
+    if result.problem.task == "regression" and score.metric.key in _IN_UNITS:
+        claim, rival = _claims_in_units(result, name, rival_name, score)
+    else:
+        claim, rival = _claims(result, score, bar)
     if np.isnan(bar.estimate):
         return f"{title} {claim}."
-    if beats_baseline(result, result.name(model), metric):
-        return f"{title} {claim}; {baseline_in_words(result)} {rival}."
-    evidence = f"it {claim}, and {baseline_in_words(result)} {rival}"
-    return f"{title} is no better than the baseline, as far as these rows show: {evidence}."
+    if name == rival_name != BASELINE:
+        return f"{title} {claim}. It is the best of the simple baselines."
+    rival = f"{baseline_in_words(result, metric)} {rival}"
+    if beats_baseline(result, name, metric):
+        return f"{title} {claim}; {rival}."
+    if rival_name != BASELINE and score.metric.sign * (score.estimate - bar.estimate) > 0:
+        return f"{title} {claim}; {rival}, and a lead of that size could be luck."
+    return f"{title} is no better than the baseline, as far as these rows show: it {claim}, and {rival}."
 
 
 def new_rows(result: Result) -> str:
@@ -35,9 +48,26 @@ def new_rows(result: Result) -> str:
     return "new rows"
 
 
-def baseline_in_words(result: Result) -> str:
+def horizon_in_words(result: Result) -> str:
+    """Return 'the next 14 days', or nothing where the folds do not roll forward by a fixed horizon."""
+    horizon, problem = result.splits.horizon, result.problem
+    if not horizon:
+        return ""
+    duration = counted(horizon, "row") if problem.time is None else problem.cadence.duration(horizon)
+    if duration.startswith("about "):
+        duration = f"{duration.removeprefix('about ')} or so"
+    return f"the next {duration.removeprefix('1 ')}"
+
+
+def baseline_in_words(result: Result, metric: str | None = None) -> str:
+    """Return what the best simple baseline does: 'always answering “B”', 'repeating last week'."""
+    key = result.run(result.baseline(metric)).learner.key
+    if key == "seasonal" and (season := result.problem.cadence.season):
+        return "repeating the last day" if season[0] == "day" else f"repeating last {season[0]}"
+    if key != BASELINE:
+        return "repeating the last value"
     if result.problem.task == "regression":
-        return "always answering the average"
+        return "answering the average so far" if result.splits.forward else "always answering the average"
     predicted = result.run(BASELINE).judged.predicted
     if predicted.min() != predicted.max():
         return "answering the commonest class so far"
@@ -52,14 +82,30 @@ def _claims(result: Result, score: Score, bar: Score) -> tuple[str, str]:
         base = 1000 if any(0.99 < value < 1 for value in (score.estimate, bar.estimate)) else 100
         right, rival, least, most = (f"{value * base:,.0f}" for value in (score.estimate, bar.estimate, low, high))
         return f"gets about {right} in {base:,} {rows} right ({least} to {most})", f"gets {rival}"
-    if metric.key == "r2" and low >= 0:
-        target = quoted(result.problem.target)
-        claim = f"explains about {score.estimate:.0%} of the variation in {target} on {rows}"
-        return f"{claim}, with {metric.in_sentence} {score}", "explains none"
-    if metric.key in ("rmse", "mae"):
-        misses = "typically misses by" if metric.key == "rmse" else "misses on average by"
-        return f"{misses} {score} on {rows}", f"misses by {metric.format(bar.estimate)}"
     return f"has {metric.in_sentence} {score} on {rows}", f"has {metric.format(bar.estimate)}"
+
+
+def _claims_in_units(result: Result, model: str, rival: str, score: Score) -> tuple[str, str]:
+    """Return how far off the model is, with R² or the chosen metric beside it, and how far off the baseline is."""
+    key = _IN_UNITS[score.metric.key]
+    miss, r2 = result.score(model, key), result.score(model, "r2")
+    size = miss.metric.format(miss.estimate) + _per_row(result)
+    claim = f"is typically off by {size}" if key == "rmse" else f"is off by {size} on average"
+    claim += f" over {ahead}" if (ahead := horizon_in_words(result)) else f" on {new_rows(result)}"
+    if score.metric.key != key:
+        claim += f", with {score.metric.in_sentence} {score}"
+    else:
+        claim += f" ({score.metric.format_interval(*score.interval)})"
+        claim += f", with R² {r2.metric.format(r2.estimate)}" * bool(np.isfinite(r2.estimate))
+    return claim, f"is off by {miss.metric.format(result.score(rival, key).estimate)}"
+
+
+def _per_row(result: Result) -> str:
+    """Return ' a day' for a forecast of one series with a row for each day."""
+    step = result.problem.cadence.step_name
+    if not step or not result.splits.horizon or result.splits.test_sizes.max() > result.splits.horizon:
+        return ""
+    return f" an {step}" if step == "hour" else f" a {step}"
 
 
 def setting_in_words(result: Result) -> str:

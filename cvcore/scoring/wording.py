@@ -7,7 +7,7 @@ import numpy as np
 
 from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.comparison import SIGNIFICANT, beats_baseline, compare, ranked
-from cvcore.scoring.result import BASELINE, Result
+from cvcore.scoring.result import Result
 from cvcore.words import listed
 
 _TAKES_THE = re.compile(r"\b(baseline|discriminant|forest|machine|tree)\b")
@@ -22,7 +22,9 @@ def conclusion(result: Result, metric: MetricChoice = None) -> str:
     metric : str or function, optional
         By default, `lead_metric(result)`.
     """
-    names = {model: _in_a_sentence(result.title(model)) for model in ranked(result, metric) if model != BASELINE}
+    names = {
+        model: _in_a_sentence(result.title(model)) for model in ranked(result, metric) if model in result.contenders
+    }
     if not names:
         return "There is only the baseline. Add a model to compare it with."
     scored = [model for model in names if np.isfinite(result.score(model, metric).estimate)]

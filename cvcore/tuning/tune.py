@@ -11,7 +11,7 @@ from cvcore.evaluation.training import with_training
 from cvcore.models import Tunable
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
-from cvcore.scoring import BASELINE, Metric, Result
+from cvcore.scoring import Metric, Result
 from cvcore.techniques import Splits
 from cvcore.tuning.holdout import set_aside
 from cvcore.tuning.search import Search
@@ -74,7 +74,7 @@ class Tuning:
         return evaluate(self.problem, model or self.best, self.aside, self.search.folds.seed)
 
     def tested_in_words(self, tested: Result) -> str:
-        score, bar = (tested.score(model, self.metric) for model in (None, BASELINE))
+        score, bar = (tested.score(model, self.metric) for model in (None, tested.baseline(self.metric)))
         if np.isnan(score.estimate):
             return f"There is no {self.metric.in_sentence} on these rows. {score.note}"
         rival = "" if np.isnan(bar.estimate) else f"; the baseline has {self.metric.format(bar.estimate)}"

@@ -22,10 +22,10 @@ def evaluated(sample, model=None):
             r"Logistic regression gets about 9\d in 100 new rows right \(9\d to 99\); .*“benign” gets 63\.",
         ),
         ("breast_cancer", "precision", r"has precision 9\d\.\d% \(.*\) on new rows\.$"),
-        ("diabetes", None, r"explains about [45]\d% of the variation"),
-        ("diabetes", "mae", r"misses on average by 4\d\.\d .*always answering the average misses by 6\d\.\d"),
+        ("diabetes", None, r"typically off by 5\d\.\d on new rows, with R² 0\.[45]"),
+        ("diabetes", "mae", r"off by 4\d\.\d on average .*R² .*always answering the average is off by 6\d\.\d"),
         ("speakers", None, "rows from a new speaker"),
-        ("drift", "rmse", "later rows"),
+        ("drift", "rmse", "a day over the next 28 days"),
     ],
 )
 def test_the_sentence_says_what_was_measured(sample, metric, pattern):

@@ -9,9 +9,9 @@ import numpy as np
 
 from cvcore.analysis.folds import band_scores
 from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
-from cvcore.charts.marks import line, points
+from cvcore.charts.marks import line, open_spans, points
 from cvcore.charts.style import Spec, Theme, metric_axis
-from cvcore.scoring import BASELINE, Metric, Result, Score
+from cvcore.scoring import Metric, Result, Score
 
 LOWEST_SHOWN = -1.0
 """R² has no floor, and one wild fold would flatten the rest. Its figure is still written beside it."""
@@ -21,8 +21,9 @@ MARGIN = 0.06
 
 
 def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Score | None, theme: Theme) -> Panel:
-    score, baseline = result.score(model, key), result.score(BASELINE, key)
-    metric, values, bars = score.metric, band_scores(result, model, key), band_scores(result, BASELINE, key)
+    rival = result.baseline(key)
+    score, baseline = result.score(model, key), result.score(rival, key)
+    metric, values, bars = score.metric, band_scores(result, model, key), band_scores(result, rival, key)
     trained = np.array([]) if training is None else training.folds
     low, high = _range(np.concatenate([values, trained, score.interval]), np.append(bars, baseline.estimate))
     why = f" ({metric.undefined})" if metric.undefined else ""
@@ -30,6 +31,7 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
         f"{metric.title}: {metric.format(value)}{why * bool(np.isnan(value))}<br>Baseline: {metric.format(bar)}"
         for value, bar in zip(values, bars, strict=True)
     ]
+    axis = _axis(metric, low, high)
     size = 11 if len(rows) <= ROOMY_ROWS else 8
     traces = []
     if np.isfinite(score.estimate):
@@ -44,12 +46,12 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
     traces += [
         _dots(values, rows.middles, (low, high), theme.test, size),
         rows.targets(low, high, hover),
-        line(np.clip(score.interval, low, high).tolist(), [0, 0], theme.test, width=3, yaxis="y2"),
+        open_spans([0], score.interval[:1], score.interval[1:], axis, theme.test) | {"yaxis": "y2"},
         _dots(np.array([score.estimate]), np.zeros(1), (low, high), theme.test, 15) | overall,
     ]
     figures = [_figure(metric.format(value), y, "y") for value, y in zip(values, rows.middles, strict=True)]
     figures.append(_figure(f"<b>{metric.format(score.estimate)}</b>", 0, "y2"))
-    return Panel(f"{metric.title} on the test rows", traces, _axis(metric, low, high), annotations=figures)
+    return Panel(f"{metric.title} on the test rows", traces, axis, annotations=figures)
 
 
 def _range(scores: np.ndarray, baselines: np.ndarray) -> tuple[float, float]:

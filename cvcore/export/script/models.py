@@ -10,10 +10,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer
 from sklearn.preprocessing import OneHotEncoder
 
+from cvcore.export.script.data import kind_functions
 from cvcore.export.script.inner import splitter_class
-from cvcore.export.script.source import Code, Source
+from cvcore.export.script.source import Code, Source, literal
 from cvcore.models.blend import negative_brier
 from cvcore.models.columns import column_kinds
+from cvcore.models.forecasters import LastValue, WithTrend
+from cvcore.models.forecasting import key_features
 from cvcore.models.inner_folds import InnerFolds
 from cvcore.models.learner import parts_of
 from cvcore.models.versions import LOGISTIC_TAKES_ALPHA
@@ -22,11 +25,11 @@ from cvcore.tuning.grid_search import scorer
 
 
 def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimator], list[str]]:
-    """Return the models by name, and what the script must define for their searches: inner folds and scorers."""
+    """Return the models by name, and what the script must define for them: classes, inner folds and scorers."""
     pipelines = {name: result.pipeline(name) for name in result.models}
     pipelines[BASELINE] = pipelines[BASELINE][-1]
     splitters: dict[str, str] = {}
-    definitions = []
+    definitions = list(_forecasters(source, result, pipelines))
     for name, pipeline in pipelines.items():
         if isinstance(inner := getattr(pipeline, "cv", None), InnerFolds):
             kind = repr((inner.technique, inner.needs_same_classes, inner.needs_spread))
@@ -40,6 +43,25 @@ def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimato
             definitions.append(inspect.getsource(negative_brier).replace(": Any", "").rstrip())
             pipeline.scoring = Code(negative_brier.__name__)
     return pipelines, list(dict.fromkeys(definitions))
+
+
+def _forecasters(source: Source, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
+    """Yield the source of our own estimators where a model uses them, and of the `keys` that they look rows up in."""
+    parts = [part for pipeline in pipelines.values() for part in parts_of(pipeline)]
+    for kind in (LastValue, WithTrend):
+        if any(type(part) is kind for part in parts):
+            source.defined.append(kind)
+            source.imports["sklearn.base"] |= {"BaseEstimator", "RegressorMixin"}
+            yield inspect.getsource(kind).replace(": Any = ", "=").replace(": Any", "").rstrip()
+    if looking_up := [part for part in parts if isinstance(part, LastValue) and part.rows is not None]:
+        features, columns = key_features(result.problem), {}
+        for feature in features:
+            column = Code(f"data[{literal(feature.source)}]")
+            columns[feature.name] = source.call(feature.kind, column, **feature.settings) if feature.kind else column
+        keys = source.assign("keys", source.call("pd.DataFrame", columns))
+        yield "\n".join([*kind_functions(features), keys]).strip()
+        for part in looking_up:
+            part.rows = Code("keys")
 
 
 def building(source: Source, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:

@@ -79,12 +79,16 @@ class Source:
     def __init__(self) -> None:
         self.imports: dict[str, set[str]] = defaultdict(set)
         self.files: dict[str, Callable[[], pd.DataFrame]] = {}
+        self.defined: list[type] = []
+        """The classes whose source the script holds."""
         self.variables: dict[str, str] = {}
         """From the source of a value to the name that the script has given it."""
 
     def imported(self, thing: Any) -> str:
         """The name of a class or function, imported from its public module."""
         name = getattr(thing, "__name__", "")
+        if any(thing is kind for kind in self.defined):
+            return name
         parts = getattr(thing, "__module__", "").split(".")
         module = ".".join(takewhile(lambda part: not part.startswith("_"), parts))
         if parts[0] == "cvcore" or getattr(sys.modules.get(module), name, None) is not thing:

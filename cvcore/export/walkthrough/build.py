@@ -68,7 +68,7 @@ def walkthrough(
     if key != asked.metric.key:
         steps[2] = replace(steps[2], details=[*steps[2].details, verdict(result, model, asked.metric.key)])
     compared = comparison.result if comparison else result
-    if len(compared.models) > 2:
+    if len(compared.contenders) > 1:
         steps.append(closing.the_comparison(subject, compare_models(compared, key)))
     if tuning:
         steps.append(closing.the_tuning(subject, tuning, tested))

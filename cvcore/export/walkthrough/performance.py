@@ -27,11 +27,21 @@ def the_score(subject: Subject) -> Step:
     classified = result.problem.task == "classification"
     counts = _counts_of_many if result.problem.positive is None else _counts_of_two
     details = [*subject.warning, *(counts if classified else _misses)(subject)]
-    details.append(f"The baseline is the score to beat: {baseline_in_words(result)}, whatever the row says.")
+    details.append(_the_baseline(subject))
     if metric.key != "accuracy":
         details.append(f"{metric.title} = {metric.format(subject.score.estimate)}. {metric.about}")
-    chart = subject.chart(hundred_rows_chart if classified else average_miss_chart)
+    if classified:
+        chart = subject.chart(hundred_rows_chart)
+    else:
+        chart = subject.chart(average_miss_chart, rival=result.baseline(subject.metric))
     return Step("The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart)
+
+
+def _the_baseline(subject: Subject) -> str:
+    result, rival = subject.result, baseline_in_words(subject.result, subject.metric)
+    if len(result.simple_baselines) == 1:
+        return f"The baseline is the score to beat: {rival}, whatever the row says."
+    return f"The baseline is the score to beat: {rival}, the best of {len(result.simple_baselines)} simple forecasts."
 
 
 def _counts_of_many(subject: Subject) -> Iterator[str]:
@@ -66,7 +76,8 @@ def _counts_of_two(subject: Subject) -> Iterator[str]:
 
 
 def _misses(subject: Subject) -> Iterator[str]:
-    ours, theirs = (number(subject.result.score(name, "mae").estimate) for name in (subject.model, BASELINE))
+    rival = subject.result.baseline(subject.metric)
+    ours, theirs = (number(subject.result.score(name, "mae").estimate) for name in (subject.model, rival))
     yield f"On average it misses {quoted(subject.result.problem.target)} by {ours}. The baseline misses by {theirs}."
     answers = subject.result.run(subject.model).answers
     half, most = np.quantile(np.abs(answers.predicted - answers.actual), [0.5, 0.9], method="inverted_cdf")
@@ -105,7 +116,7 @@ def _evidence(subject: Subject) -> str:
 
 
 def _against_baseline(subject: Subject) -> str:
-    score, bar = subject.score, subject.result.score(BASELINE, subject.metric).estimate
+    score, bar = subject.score, subject.result.score(subject.result.baseline(subject.metric), subject.metric).estimate
     rival = "the baseline" + (f" ({score.metric.format(bar)})" if np.isfinite(bar) else "")
     if beats_baseline(subject.result, subject.model, subject.metric):
         lead = f"lead over {rival} is more than luck would explain."

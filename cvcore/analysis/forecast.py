@@ -1,0 +1,118 @@
+"""A forecast's stored predictions, laid out by time and by how far ahead they were made."""
+
+import numpy as np
+import pandas as pd
+
+from cvcore.cache import cached
+from cvcore.errors import InputError
+from cvcore.scoring import Result
+from cvcore.tables.recipe.features import as_dates
+from cvcore.techniques.time_ordered import time_steps
+from cvcore.words import quoted
+
+MOST_TIMES = 800
+MOST_STEPS = 31
+"""More times, or steps ahead, are averaged in runs of equal length."""
+
+
+def is_forecast(result: Result) -> bool:
+    """Return whether the result predicts numbers forward in time."""
+    return result.splits.forward and result.problem.task == "regression"
+
+
+@cached
+def _series(result: Result) -> tuple[np.ndarray, list[str]]:
+    """Return each row's series as a number, and their names."""
+    keys = result.problem.series
+    if keys is None:
+        return np.zeros(result.splits.n_rows, dtype=int), []
+    codes = keys.groupby(list(keys), dropna=False).ngroup().to_numpy()
+    firsts = keys.iloc[np.unique(codes, return_index=True)[1]]
+    return codes, [", ".join(map(str, values)) for values in firsts.itertuples(index=False)]
+
+
+def series_names(result: Result) -> list[str]:
+    """Return the names of the table's series, in order; none if it is a single series."""
+    return _series(result)[1]
+
+
+@cached
+def over_time(result: Result, model: str | None = None, series: str | None = None) -> pd.DataFrame:
+    """Return what happened and what was predicted at each time.
+
+    Parameters
+    ----------
+    result
+        Of a regression that was tested forward in time.
+    model
+        By default the first.
+    series
+        One of `series_names`. By default all series are added up. Rows of one series and time are averaged.
+
+    Returns
+    -------
+    DataFrame
+        `time`, `fold` (-1 before the first), `actual`, `predicted` and `baseline`, with `times`, the number of
+        distinct times that the line averages. It goes back twice as far as the tests do.
+    """
+    _check(result)
+    problem, splits, (codes, names) = result.problem, result.splits, _series(result)
+    if series is not None and series not in names:
+        raise InputError(f"There is no series {quoted(series)}. Choose one that series_names gives.")
+    steps = time_steps(problem)
+    rows = pd.DataFrame({"step": steps, "series": codes, "fold": -1, "actual": problem.outcomes})
+    rows.loc[splits.test_rows, "fold"] = splits.fold_of
+    for column, name in (("predicted", model), ("baseline", result.baseline("mae"))):
+        rows.loc[splits.test_rows, column] = result.run(name).predictions.predicted
+    first, last = steps[splits.test_rows].min(), steps[splits.test_rows].max()
+    oldest = max(0, 2 * first - last - 1)
+    rows = rows[rows.step.between(oldest, last) & (series is None or codes == names.index(series))]
+    each = rows.groupby(["fold", "step", "series"]).mean()
+    totals = each.groupby(["fold", "step"]).sum(min_count=1).reset_index()
+    runs = totals.groupby(["fold", (totals.step - first) // -((oldest - last - 1) // MOST_TIMES)])
+    lines = runs[["actual", "predicted", "baseline"]].mean().assign(step=runs.step.min(), times=runs.size())
+    lines = lines.droplevel(1).reset_index().sort_values("step", ignore_index=True)
+    return lines.assign(time=_distinct_times(result)[lines.step])[["time", *lines.columns.drop("step")]]
+
+
+@cached
+def error_by_step(result: Result, model: str | None = None) -> pd.DataFrame:
+    """Return the average miss by how far ahead it was made.
+
+    Parameters
+    ----------
+    result
+        Of a regression that was tested forward in time.
+    model
+        By default the first.
+
+    Returns
+    -------
+    DataFrame
+        `ahead` (distinct times after the last one trained on), the mean absolute error of the `model` and of the
+        best simple `baseline`, and the `rows` behind them.
+    """
+    _check(result)
+    splits, steps = result.splits, time_steps(result.problem)
+    ahead = steps[splits.test_rows] - np.array([steps[train].max() for train, _ in splits])[splits.fold_of]
+    actual = result.problem.outcomes[splits.test_rows]
+    misses = {
+        column: np.abs(result.run(name).predictions.predicted - actual)
+        for column, name in (("model", model), ("baseline", result.baseline("mae")))
+    }
+    runs = pd.DataFrame({"ahead": ahead} | misses).groupby((ahead - ahead.min()) // (np.ptp(ahead) // MOST_STEPS + 1))
+    return runs.mean().assign(rows=runs.size()).reset_index(drop=True)
+
+
+def _distinct_times(result: Result) -> pd.Index:
+    """Return the times in order, as dates where they are dates; without a time column, the rows' numbers."""
+    times, cadence = result.problem.time, result.problem.cadence
+    if times is None:
+        return pd.RangeIndex(1, result.splits.n_rows + 1)
+    distinct = times.dropna().drop_duplicates().sort_values()
+    return pd.Index(distinct if cadence.written == "number" else as_dates(distinct, cadence.written))
+
+
+def _check(result: Result) -> None:
+    if not is_forecast(result):
+        raise InputError("This needs a number predicted forward in time. Evaluate with techniques.TimeOrdered().")

@@ -1,0 +1,89 @@
+"""A forecast against what happened, and its error by how far ahead it looked."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from cvcore.analysis.forecast import error_by_step, over_time
+from cvcore.charts.marks import joined_points, line
+from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, faded, figure, label
+from cvcore.scoring import Result
+from cvcore.scoring.verdict import baseline_in_words
+from cvcore.words import number
+
+MOST_MARKED = 60
+"""Up to this many times, each has a dot, without which a fold of one time would not show."""
+
+
+def forecast_over_time(
+    result: Result, theme: Theme = LIGHT, model: str | None = None, series: str | None = None
+) -> go.Figure:
+    """Return actual against predicted over time, for one series or their total, with every other fold shaded."""
+    table, problem = over_time(result, model, series), result.problem
+    times = table.time.astype(str).tolist() if table.time.dtype.kind == "M" else table.time.tolist()
+    folds = [(fold, rows.index) for fold, rows in table[table.fold >= 0].groupby("fold")]
+    draw = joined_points if len(table) <= MOST_MARKED or min(len(rows) for _, rows in folds) == 1 else line
+
+    def forecasts(column: str, colour: str, name: str, dash: str, width: float) -> Spec:
+        # A break between folds, since each is a forecast of its own.
+        x = [time for _, rows in folds for time in (*(times[row] for row in rows), None)]
+        y = [value for _, rows in folds for value in (*table[column][rows], None)]
+        return draw(x, y, colour, name, dash, width=width) | _told(name)
+
+    traces = [
+        line(times, table.actual.tolist(), theme.train_mark, "Actual", width=1.5) | _told("Actual"),
+        forecasts("predicted", theme.test, "Predicted", "solid", 2),
+    ]
+    if result.name(model) != result.baseline("mae"):
+        traces.insert(1, forecasts("baseline", theme.baseline, _baseline_name(result), "dot", 1.5))
+    what = label(problem.target) + ", total" * (problem.series is not None and series is None)
+    averaged = f" Each point averages up to {table.times.max():,} times." * bool(table.times.max() > 1)
+    across: Spec = {"showgrid": False, "title": {"text": f"Each stripe is a fold.{averaged}"}}
+    return figure(
+        traces,
+        theme,
+        xaxis=across | ({} if table.time.dtype.kind == "M" else {"tickformat": "~r"}),
+        yaxis={"tickformat": NUMBERS, "title": {"text": what}},
+        shapes=_stripes(table, [rows for _, rows in folds], theme),
+        hovermode="x unified",
+    )
+
+
+def error_by_step_chart(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
+    """Return the model's average miss, and the best simple baseline's, by how far ahead they looked."""
+    table, cadence = error_by_step(result, model), result.problem.cadence
+    traces = [
+        joined_points(table.ahead, table[column], colour, name, dash, hover=map(number, table[column]))
+        for column, colour, name, dash in (
+            ("model", theme.test, "This model", "solid"),
+            ("baseline", theme.baseline, _baseline_name(result), "dot"),
+        )
+    ]
+    unit = cadence.step_name if cadence.complete and cadence.step_name else "step"
+    across: Spec = {"title": {"text": f"{unit.capitalize()}s ahead"}, "showgrid": False, "tickformat": ",d"}
+    return figure(
+        traces,
+        theme,
+        xaxis=across | ({"dtick": 1} if np.ptp(table.ahead) < 8 else {}),
+        yaxis={"tickformat": NUMBERS, "rangemode": "tozero", "title": {"text": "Average miss (MAE)"}},
+    )
+
+
+def _baseline_name(result: Result) -> str:
+    return baseline_in_words(result, "mae").capitalize()
+
+
+def _told(name: str) -> Spec:
+    return {"hoverinfo": "all", "hovertemplate": f"{name}: %{{y:,.4~r}}<extra></extra>"}
+
+
+def _stripes(table: pd.DataFrame, folds: list[pd.Index], theme: Theme) -> list[Spec]:
+    """Return a band behind each fold, from halfway to the time before it to halfway to the time after."""
+    half = table.time.diff().median() / 2
+    stripes = []
+    for place, rows in enumerate(folds):
+        ends = (table.time[rows[0]] - half, table.time[rows[-1]] + half)
+        x0, x1 = (str(end) if isinstance(end, pd.Timestamp) else float(end) for end in ends)
+        look = {"fillcolor": faded(theme.test, 0.04 if place % 2 else 0.1), "line": {"width": 0}, "layer": "below"}
+        stripes.append({"type": "rect", "yref": "paper", "x0": x0, "x1": x1, "y0": 0, "y1": 1} | look)
+    return stripes
