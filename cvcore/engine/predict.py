@@ -27,7 +27,7 @@ from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
 from cvcore.runtime.tasks import run_tasks
 from cvcore.techniques import Splits
-from cvcore.words import counted, quoted
+from cvcore.words import counted, listed, quoted
 
 QUICK_SECONDS = 0.03
 """Array work shorter than this gains nothing from workers."""
@@ -243,6 +243,12 @@ def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Spl
     if isinstance(learner, Model) and "n_neighbors <= n_samples_fit" in failure.cause:
         rows = counted(len(train), "training row")
         return InputError(f"{where}, which has {rows}. Choose at most that many neighbours (n_neighbors).")
+    largest = problem.X.select_dtypes("float").abs().max()
+    if huge := largest.index[largest > float(np.finfo(np.float32).max)].tolist():
+        return InputError(
+            f"{where}: the values of {listed(map(quoted, huge))} reach {largest.max():.0e}, which is too large for a "
+            "tree (above 3e38). Use their logarithm, leave them out, or choose a linear model."
+        )
     return InputError(
         f"{where}, which has {counted(len(train), 'training row')}: {failure.cause.rstrip('.')}. "
         "Change the model's settings, or choose another model or technique."

@@ -72,10 +72,11 @@ def test_estimators_warnings_stay_out_of_sight():
     assert [str(each.message) for each in caught] == []
 
 
-def test_numbers_too_large_for_a_tree_are_explained():
+@pytest.mark.parametrize("key", ["tree", "forest"])
+def test_numbers_too_large_for_a_tree_are_explained(key):
     problem = plain_problem({"x": np.arange(20) * 1e39}, list("ab") * 10)
-    with pytest.raises(InputError, match="too large for a tree"):
-        cvcore.evaluate(problem, "tree", techniques.KFold(2))
+    with pytest.raises(InputError, match=r"“x” reach 2e\+40, which is too large for a tree"):
+        cvcore.evaluate(problem, key, techniques.KFold(2))
 
 
 @pytest.mark.parametrize("key", ["lasso", "svm"])
