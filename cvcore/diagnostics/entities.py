@@ -137,16 +137,18 @@ def _judged(column: Column, comparer: Comparer) -> _Candidate | None:
     declared |= named and column.named_as_id and many
     repeats = sizes[sizes > 1].sum() >= len(column.series) / 2
     even_enough = effective >= thresholds.EVEN_USE * column.distinct or (named and many)
-    if not (declared or (repeats and even_enough and column.distinct >= thresholds.FEWEST_ENTITIES)):
+    if not (
+        declared or (repeats and even_enough and min(column.distinct, effective + 1) >= thresholds.FEWEST_ENTITIES)
+    ):
         return None
 
     sampled = on_rows(column, survey.sample)
     occasions = crossed_with(sampled, survey.sampled) if sampled.distinct else []
-    coded = is_coded(column)
+    coded, equal = is_coded(column), has_equal_sizes(sizes)
     scaled = coded and any(each.kind == "number" and each.distinct >= thresholds.FEWEST_ENTITIES for each in occasions)
     followed = scaled or any(is_calendar(each) or row_names.named_as_time(each) for each in occasions)
     numbered = coded and many and column.kind == "number"
-    signs = sum([named, many, coded, numbered, has_equal_sizes(sizes), bool(occasions), followed])
+    signs = sum([named, many, coded, numbered, equal, bool(occasions), followed])
     subject = row_names.subject_of(column)
     signs += (subject.endswith("id") and not named) - (subject in row_names.KINDS)
     fewest_occasions = min(occasions, key=lambda each: (each.distinct, each.name), default=None)
@@ -157,9 +159,9 @@ def _judged(column: Column, comparer: Comparer) -> _Candidate | None:
     elif signs >= 3 or (named and many):
         enough = shares.highest >= thresholds.ALIKE
     elif signs == 2:
-        enough = shares.broad >= thresholds.ALIKE
+        enough = shares.broad >= thresholds.ALIKE or (many and equal and shares.target >= thresholds.VERY_ALIKE)
     else:
-        enough = shares.typical >= thresholds.VERY_ALIKE
+        enough = shares.typical >= thresholds.VERY_ALIKE and (many or column.kind == "text" or coded)
     return _Candidate(column, noun, named, signs, shares) if enough else None
 
 

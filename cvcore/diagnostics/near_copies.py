@@ -150,6 +150,8 @@ def _offsets(points: np.ndarray, count: int, inner: float) -> np.ndarray:
         squared_lengths = first**2 + second**2 - 2 * product
         twice_the_area = np.sqrt(((first * second) ** 2 - product**2).clip(0))
         inside = np.minimum(first, second) ** 2 >= inner**2 * squared_lengths
+        # Rows that tie in all but two readings lie in a plane, where lines are crowded.
+        inside &= np.count_nonzero(spokes[other], axis=1) >= thresholds.FEWEST_READINGS
         offsets[row] = (twice_the_area / squared_lengths).min(where=inside, initial=1)
     return offsets
 

@@ -44,7 +44,9 @@ def time_dependence(time: Column, survey: Survey) -> Timing | None:
         signs = [
             Timing(time.name, "relation", _drift(standardised(inputs * rest[:, :1])), persistence),
             Timing(time.name, "neighbours", _within_series(time, survey), persistence),
-            Timing(time.name, "lag", thresholds.TIME_SHARE * _has_lags(survey), persistence),
+            Timing(
+                time.name, "lag", thresholds.TIME_SHARE * (_has_lags(survey) or _runs_on(time, inputs)), persistence
+            ),
         ]
     strongest = max(signs, key=lambda sign: sign.strength)
     return strongest if strongest.strength >= thresholds.TIME_SHARE else None
@@ -96,6 +98,13 @@ def _within_series(time: Column, survey: Survey) -> float:
     rows = _in_order(time, survey, key)
     series, outcomes = key.codes[rows] + 1, survey.outcomes(rows)
     return autocorrelation_share(standardised((outcomes - level_means(series, outcomes)[1][series]).round(9)))
+
+
+def _runs_on(time: Column, inputs: np.ndarray) -> bool:
+    """Return whether there is one row for each time and most features carry on from the last, as prices do."""
+    if time.distinct < thresholds.NEARLY_ALL * time.present or inputs.shape[1] < 2:
+        return False
+    return bool(np.mean((inputs[1:] * inputs[:-1]).mean(axis=0) >= thresholds.RUNS_ON) > 0.5)
 
 
 def _has_lags(survey: Survey) -> bool:
