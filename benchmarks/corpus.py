@@ -96,7 +96,7 @@ MEASURES = ("design", "columns", "target", *CHANGES)
 def judge(table: Table, labels: Labels, measures: Sequence[str]) -> Iterator[Outcome]:
     target = labels["target"]
     if "target" in measures and labels["target_is_evident"]:
-        guesses = [cvcore.define_problem(table).target]
+        guesses = cvcore.guess_targets(table)
         yield "Target right first time", guesses[0] == target, f"guessed {guesses[:3]}"
         yield "Target within three", target in guesses[:3], ""
     if set(measures) == {"target"}:

@@ -10,7 +10,7 @@ from cvcore.evaluation.evaluate import evaluate, with_models
 from cvcore.export import script_files, to_csv, to_html, to_script
 from cvcore.final import FinalModel, final_model
 from cvcore.models import Model
-from cvcore.problem import Problem, define_problem
+from cvcore.problem import Problem, define_problem, guess_targets
 from cvcore.scoring import Result, compare, lead_metric
 from cvcore.spec import Spec
 from cvcore.studies.curve import learning_curve
@@ -44,6 +44,7 @@ __all__ = [
     "define_problem",
     "evaluate",
     "final_model",
+    "guess_targets",
     "importance",
     "lead_metric",
     "learning_curve",

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import get_args
 
 from cvcore.checks import (
+    dominant_columns,
     duplicate_rows,
+    frequency_table,
     imbalance,
     nearby_rows,
     no_skill,
@@ -23,6 +25,7 @@ from cvcore.checks.finding import Finding, Severity
 from cvcore.runtime.jobs import parts
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
+from cvcore.words import listed
 
 CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "target-leak": target_leak.check,
@@ -30,6 +33,8 @@ CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "time-order": time_order.check,
     "nearby-rows": nearby_rows.check,
     "duplicate-rows": duplicate_rows.check,
+    "frequency-table": frequency_table.check,
+    "dominant-columns": dominant_columns.check,
     "sorted-rows": sorted_rows.check,
     "no-skill": no_skill.check,
     "too-few-rows": too_few_rows.check,
@@ -38,6 +43,12 @@ CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "overfit": overfit.check,
 }
 """Findings of equal severity are ranked in this order."""
+_RELATED, _TELLING = "related rows", "columns that give the target away"
+_LOOKED_FOR = {
+    "duplicate-rows": "copied rows",
+    **dict.fromkeys(("related-rows", "time-order", "nearby-rows"), _RELATED),
+    **dict.fromkeys(("target-leak", "dominant-columns"), _TELLING),
+}
 
 
 def audit(
@@ -45,7 +56,8 @@ def audit(
 ) -> list[Finding]:
     """What could make one model's score misleading, most serious first.
 
-    With `measure=False` nothing is fitted: alternatives have no scores, and overfitting is not looked for.
+    With `measure=False` nothing is fitted: alternatives have no scores, and neither overfitting
+    nor dominant columns are looked for.
     """
     check_result(result)
     case = Case(result, result.name(model), result.score(model, metric).metric.key, measure)
@@ -55,7 +67,10 @@ def audit(
 
 
 def all_clear(findings: list[Finding]) -> str:
-    """One line on the ways of flattering a score that were looked for and not found; empty if one was."""
-    if any(finding.severity != "caution" or finding.code in ("target-leak", "nearby-rows") for finding in findings):
+    """Return one line on what was looked for and not seen; empty if a finding that matters should lead instead."""
+    if any(each.matters and (each.severity != "caution" or each.code in _LOOKED_FOR) for each in findings):
         return ""
-    return "Checked for related rows, copies, dependence on time and give-away columns: none found."
+    unseen = dict.fromkeys(_LOOKED_FOR.values(), True) | {_LOOKED_FOR.get(each.code): False for each in findings}
+    names = [name for name, clear in unseen.items() if name and clear]
+    moot = [f"{each.title}, which makes no difference to the score." for each in findings if not each.matters]
+    return " ".join([*[f"Checked for {listed(names)}, and saw no sign of them."] * bool(names), *moot])

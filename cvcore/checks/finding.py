@@ -52,7 +52,14 @@ class Finding:
     metric: str | None = None
     """What the answers are scored on."""
     effect: str = ""
+    sampled: bool = False
+    """Whether the answers were scored on a sample of the rows, so that choosing one gives a slightly other figure."""
     code: str = ""
+
+    @property
+    def matters(self) -> bool:
+        """False when every answer gave the same score, which leaves nothing to ask."""
+        return bool(self.answers) or not self.effect
 
     @property
     def message(self) -> str:

@@ -1,6 +1,7 @@
 """Several rows describe one person, device or site."""
 
 from dataclasses import replace
+from typing import Any
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
@@ -8,6 +9,8 @@ from cvcore.diagnostics.columns import words_of
 from cvcore.diagnostics.evidence import Entity
 from cvcore.diagnostics.row_names import PLACES
 from cvcore.diagnostics.thresholds import ALIKE
+from cvcore.problem import Problem
+from cvcore.problem.account import NAMES_THE_GROUP
 from cvcore.words import listed, quoted
 
 
@@ -29,7 +32,7 @@ def check(case: Case) -> Finding | None:
         "recommended",
         current=kept,
     )
-    same = Answer(f"These {entity.count:,}", familiar, {"groups": False}, "recommended", current=not kept)
+    same = Answer(f"These {entity.count:,}", familiar, _ungrouped(problem, entity), "recommended", current=not kept)
     finding = Finding(
         f"Rows come from {entity.count:,} {plural}",
         "handled" if kept else "caution" if forward else "flatters",
@@ -42,6 +45,13 @@ def check(case: Case) -> Finding | None:
     return replace(
         finding, question=f"Will you predict for new {plural}, or for these {entity.count:,}?", answers=(new, same)
     )
+
+
+def _ungrouped(problem: Problem, entity: Entity) -> dict[str, Any]:
+    """Return the overrides that mix the entities and keep the features. Only a forecast learns each one's level."""
+    naming = [name for name, role in problem.roles.items() if name in entity.columns or role.reason == NAMES_THE_GROUP]
+    unused = dict.fromkeys((name for name in naming if name not in problem.features), False)
+    return {"groups": False} | ({"use": unused} if unused and not problem.evidence.timing else {})
 
 
 def plural_of(entity: Entity) -> str:

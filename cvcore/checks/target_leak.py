@@ -1,11 +1,27 @@
 """A column, or a simple formula of columns, gives the target away."""
 
+from collections.abc import Sequence
+
 from cvcore.checks.case import Case
-from cvcore.checks.finding import Answer, Finding, Severity
+from cvcore.checks.finding import Answer, Finding
 from cvcore.diagnostics.evidence import Leak
 from cvcore.words import listed, quoted
 
 _MOST_DESCRIBED = 2
+_SENTENCES = {
+    "value": "{names} alone tells {target} {exactly}.",
+    "blank": "Whether {names} is blank tells {target} {exactly}.",
+    "filled": "{names} is filled in for one class of {target} only.",
+    "flags": "Between them, {names} tell {target} {exactly}.",
+    "zeros": "Whether {target} is zero follows from {names}.",
+    "bands": "{names} is {target} cut into bands.",
+    "sum": "A sum of {names} tells {target} {exactly}.",
+    "product": "A formula of {names} tells {target} {exactly}.",
+    "made": "{names} is worked out from {target} and {beside}.",
+    "gap": "The time between {all} tells {target} {exactly}.",
+    "group mean": "{names} is worked out from the {target} of a group of rows, the row itself among them.",
+    "window": "{names} is worked out from {target} in the same row or later ones.",
+}
 
 
 def check(case: Case) -> Finding | None:
@@ -13,47 +29,37 @@ def check(case: Case) -> Finding | None:
     if not leaks:
         return None
     columns = tuple(name for leak in leaks for name in leak.columns)
-    names, several = listed(map(quoted, columns), 3), len(columns) > 1
-    them = "them" if several else "it"
-    verb = "may give" if all(leak.doubtful for leak in leaks) else "give" if several else "gives"
-    title = f"{names} {verb} the target away"
+    them = "them" if len(columns) > 1 else "it"
+    title = f"{listed(map(quoted, columns), 3)} {'give' if len(columns) > 1 else 'gives'} the target away"
     evidence = " ".join(_describe(leak, problem.target) for leak in leaks[:_MOST_DESCRIBED])
-    in_use = [set(leak.columns) <= set(problem.features) for leak in leaks]
-    doubtful = all(leak.doubtful for leak, used in zip(leaks, in_use, strict=True) if used)
-    severity: Severity = "handled" if not any(in_use) else "caution" if doubtful else "flatters"
-    others = [name for name in problem.features if name not in columns]
-    if not others:
+    if set(problem.features) <= set(columns):
         evidence += f" No other feature is in use, so the model keeps {them}."
-        return Finding(title, severity, evidence, columns, answers=(Answer("Choose other columns", view="table"),))
-    if any(in_use):
-        evidence += " If that is only known afterwards, the score will not hold."
-    elif len(others) == len(problem.features):
-        evidence += f" The model does without {them}."
+        return Finding(title, "flatters", evidence, columns, answers=(Answer("Choose other columns", view="table"),))
+    in_use = not set(problem.features).isdisjoint(columns)
+    evidence += (
+        " If that is only known afterwards, the score will not hold." if in_use else f" The model does without {them}."
+    )
+    return Finding(
+        title, "flatters" if in_use else "handled", evidence, columns, *known_in_time(columns, problem.features)
+    )
+
+
+def known_in_time(columns: Sequence[str], features: Sequence[str]) -> tuple[str, tuple[Answer, Answer]]:
+    """Return the question whether the columns are known when predicting, with its two answers."""
+    several, in_use = len(columns) > 1, set(features).intersection(columns)
+    them = "them" if several else "it"
     without = Answer(
-        f"No, leave {them} out",
-        f"without {them}" if len(others) == len(problem.features) or any(in_use) else "as chosen",
-        {"features": others},
-        current=not any(in_use),
+        f"No, leave {them} out", f"without {them}", {"use": dict.fromkeys(columns, False)}, current=not in_use
     )
-    wanted = {*others, *columns}
     known = Answer(
-        f"Yes, use {them}",
-        f"with {them}" if all(in_use) or not any(in_use) else "as chosen",
-        {"features": [name for name in problem.roles if name in wanted]},
-        current=any(in_use),
+        f"Yes, use {them}", f"with {them}", {"use": dict.fromkeys(columns, True)}, current=in_use == set(columns)
     )
-    question = f"{'Are' if several else 'Is'} {names} known when you predict?"
-    return Finding(title, severity, evidence, columns, question, (without, known))
+    return f"{'Are' if several else 'Is'} {listed(map(quoted, columns), 3)} known when you predict?", (without, known)
 
 
 def _describe(leak: Leak, target: str) -> str:
-    names = listed(map(quoted, leak.columns + leak.beside), 8)
-    if leak.how == "bands":
-        return f"{names} is {quoted(target)} cut into bands."
-    source = {
-        "value": f"{names} alone",
-        "blank": f"Whether {names} is blank",
-        "sum": f"A sum of {names}",
-        "product": f"A formula of {names}",
-    }[leak.how]
-    return f"{source} tells {quoted(target)} {'exactly' if leak.agreement > 0.9999 else 'almost exactly'}."
+    names, beside = (listed(map(quoted, each), 8) if each else "" for each in (leak.columns, leak.beside))
+    # A date in three columns is named by its last, the day.
+    dates = listed(map(quoted, (*leak.columns, *leak.beside[-1:])))
+    exactly = "exactly" if leak.agreement > 0.9999 else "almost exactly"
+    return _SENTENCES[leak.how].format(names=names, beside=beside, all=dates, target=quoted(target), exactly=exactly)

@@ -2,14 +2,15 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+from scipy.special import betainc
 
-from cvcore.diagnostics import vocabulary
+from cvcore.diagnostics import thresholds, vocabulary
 
 Task = Literal["classification", "regression"]
 
@@ -29,6 +30,8 @@ def words_of(name: object) -> list[str]:
 class Column:
     name: str
     series: pd.Series
+    table: pd.DataFrame | None = field(default=None, repr=False)
+    """The table that it is part of, by which a number is told from an identifier."""
 
     @cached_property
     def kind(self) -> Literal["number", "date", "text"]:
@@ -47,6 +50,10 @@ class Column:
         if self.kind == "date":
             return (self.series - self.series.min()).dt.total_seconds().to_numpy()
         return self.series.to_numpy(dtype=float)
+
+    def known(self, rows: np.ndarray) -> np.ndarray:
+        """Return which of these rows are not blank."""
+        return self.codes[rows] >= 0 if self.kind == "text" else ~np.isnan(self.numbers[rows])
 
     @cached_property
     def _factorised(self) -> tuple[np.ndarray, pd.Index | np.ndarray]:
@@ -100,7 +107,7 @@ class Column:
     def flaw(self) -> str | None:
         """Why a model can learn nothing general from this column, if so."""
         if self.continuous:
-            return None
+            return IDENTIFIER if self._names_rows else None
         if self.distinct == 0:
             return "empty"
         if self.distinct == 1 and not self.is_tick_box:
@@ -129,7 +136,7 @@ class Column:
         if not vocabulary.MEASURES.isdisjoint(self.words):
             return False
         span = np.nanmax(self.numbers) - np.nanmin(self.numbers) + 1
-        return span == self.present or self.present**2 / (2 * span) > 15
+        return span == self.present or self.present**2 / (2 * span) > thresholds.DENSE_REPEATS
 
     @property
     def holds_years(self) -> bool:
@@ -140,7 +147,7 @@ class Column:
         """Numbers such as 20240217, or text such as 2024-W07 under a name for time. They sort in order of time."""
         if self.kind == "number" and 19_000_101 <= np.fmax.reduce(self.numbers[:_GLANCE]) <= 21_001_231:
             return not pd.to_datetime(self.levels.astype(int).astype(str), format="%Y%m%d", errors="coerce").hasnans
-        if self.kind != "text" or (vocabulary.CLOCKS | vocabulary.CYCLES).isdisjoint(self.words):
+        if self.kind != "text" or vocabulary.PERIODS.isdisjoint(self.words):
             return False
         levels = pd.Series(self.levels)
         return levels.str.len().nunique() == 1 and bool(levels.str.fullmatch(_PERIOD).all())
@@ -173,12 +180,56 @@ class Column:
             return FREE_TEXT
         return IDENTIFIER if self.distinct >= 0.9 * self.present else None
 
+    @property
+    def _names_rows(self) -> bool:
+        """Whether it holds the row labels that R and pandas write."""
+        return "".join(self.words) in vocabulary.ROW_NAMES and self.distinct == self.present
+
     def _number_flaw(self) -> str | None:
         numbers_records = not vocabulary.RECORDS.isdisjoint(self.words[-2:-1])
         never_repeats = self.distinct == self.present > (0 if numbers_records else 20)
-        if self.named_as_id or (self.named_as_number and never_repeats):
+        if self.named_as_id or self._names_rows or (self.named_as_number and never_repeats):
             return IDENTIFIER
-        return IDENTIFIER if self.counts_rows and not self.holds_years else None
+        handed_out = (self.counts_rows and not self.holds_years) or (never_repeats and self._is_a_serial_number)
+        return IDENTIFIER if handed_out else None
+
+    @property
+    def _is_a_serial_number(self) -> bool:
+        """Whether whole numbers that never repeat have a serial number's form, and say nothing about any column."""
+        if np.nanmin(self.numbers) < 0 or not vocabulary.AMOUNTS.isdisjoint(set(self.words) - {"num", "number"}):
+            return False
+        shortest, usual, longest = (len(f"{each:.0f}") for each in np.nanquantile(self.numbers, [0, 0.5, 1]))
+        if shortest == longest >= thresholds.CODE_DIGITS:
+            return True
+        if self.table is None:
+            return False
+        placed = shortest == longest or self.table.columns[0] == self.name
+        named = "".join(self.words).endswith(vocabulary.ID_ENDINGS)
+        return (named or (placed and usual >= thresholds.ID_DIGITS)) and not self._goes_with_any(self.table)
+
+    def _goes_with_any(self, table: pd.DataFrame) -> bool:
+        step = len(table) // _GLANCE + 1
+        own, others = self.series.iloc[::step].rank(), table.iloc[::step].drop(columns=self.name).iloc[:, :_GLANCE]
+        for other in columns_of(others).values():
+            known = own.notna().to_numpy() & other.known(np.arange(len(own)))
+            if other.distinct > 1 and known.sum() > thresholds.CURVE_ROWS and not other.counts_rows:
+                share, chance = _shared_variation(own[known], other, known)
+                if share > thresholds.UNRELATED and chance * others.shape[1] < thresholds.UNRELATED:
+                    return True
+        return False
+
+
+def _shared_variation(ranks: pd.Series, other: Column, known: np.ndarray) -> tuple[float, float]:
+    """Return the share of the ranks' variation that another column accounts for, and the chance of as much by luck."""
+    if other.kind == "text":
+        fitted, terms = ranks.groupby(other.codes[known]).transform("mean"), other.distinct - 1
+    else:
+        fitted, terms = other.series[known].rank(), 1
+    spare = len(ranks) - terms - 1
+    if spare < 1 or not fitted.var():
+        return 0, 1
+    share = min(np.corrcoef(ranks, fitted)[0, 1] ** 2, 1)
+    return share - terms / len(ranks), betainc(spare / 2, terms / 2, 1 - share)
 
 
 def _fractions(numbers: np.ndarray) -> np.ndarray:
@@ -186,4 +237,4 @@ def _fractions(numbers: np.ndarray) -> np.ndarray:
 
 
 def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
-    return {name: Column(name, series) for name, series in frame.items()}
+    return {name: Column(name, series, frame) for name, series in frame.items()}

@@ -84,11 +84,21 @@ class Leak:
     columns: tuple[str, ...]
     agreement: float
     """How much of the target they give away: 0 is chance and 1 is all of it."""
-    how: Literal["value", "blank", "bands", "sum", "product"] = "value"
+    how: Literal[
+        "value", "blank", "filled", "flags", "zeros", "bands", "sum", "product", "made", "gap", "group mean", "window"
+    ] = "value"
+    """`cvcore.checks.target_leak` has a sentence for each."""
     beside: tuple[str, ...] = ()
     """Innocent columns that the formula needs too: the area, for a price per square metre."""
-    doubtful: bool = False
-    """Whether it may as well be an honest predictor. If so it stays in, and the user is asked."""
+
+
+@dataclass(frozen=True)
+class Counts:
+    """The column of a frequency table that says how many cases each row stands for."""
+
+    column: str
+    rows: int
+    cases: int
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,7 @@ class Evidence:
     copies: Copies | None = None
     timing: Timing | None = None
     leaks: tuple[Leak, ...] = ()
+    counts: Counts | None = None
     place: Place | None = None
     interpolated: pd.Index | None = field(default=None, repr=False)
     """The rows that were made by interpolating between two others."""
@@ -116,4 +127,4 @@ class Evidence:
     @property
     def leaking(self) -> set[str]:
         """The columns to leave out."""
-        return {name for leak in self.leaks if not leak.doubtful for name in leak.columns}
+        return {name for leak in self.leaks for name in leak.columns}

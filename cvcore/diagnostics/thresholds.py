@@ -102,3 +102,87 @@ SERIES_TURNOVER = 1.5
 """The most series, per row at the busiest time. A column with more values tells rows apart only by chance."""
 
 # Columns that know the answer
+
+LEAK_ROWS = 3_000
+"""Arithmetic shows on any rows, so fits and sorts use no more than these."""
+LEAK_COLUMNS = 120
+"""Of more numbers than this, only those that go most with the target are tried."""
+MOST_KEYS = 8
+"""Dates, or columns that make groups, are tried in pairs with the rest, so only this many."""
+CERTAIN = 0.995
+"""Agreement with the target that no honest column reaches."""
+NEARLY = 0.9
+"""Agreement of a rule with a few exceptions. It counts only with further evidence, such as `FAR_AHEAD`."""
+FAR_AHEAD = 3
+"""All the other columns together must make this many times the errors of a leak that has exceptions."""
+EXCEPTIONS = 0.05
+"""The share of rows that may break a rule, as rows mended by hand do."""
+SCATTER = 5
+"""Exceptions lie at least this many times further from a rule than noise would put them."""
+RIVAL = 0.75
+"""Agreement from which a column follows the target closely enough for a second look."""
+RIVAL_ERRORS = 4
+"""A measurement with this few more errors than another splits the classes about as well."""
+LABEL_NOISE = 0.01
+"""A number with a smaller share of its variation within the classes is a label, and measures nothing."""
+BEATS_YESTERDAY = 10
+"""In a series, a leak must leave this many times less error than the previous row's target does."""
+SURPRISE_OF_LABELS, SURPRISE_OF_A_CUT, SURPRISE_WITH_EXCEPTIONS = 5.5, 10, 22
+"""Minus the log of the chance of lining up the classes by luck: about 13, 20 and 40 rows of two even classes.
+A cut needs more than labels, because a strong predictor can split a few rows exactly."""
+FILLED_SHARE = 0.3
+"""A column is judged on its filled rows if they are this share of all."""
+FILLED_FOR_A_CLASS = 0.1
+"""A column that is filled in for one class only matters once it gives away this share of that class."""
+NONE_SHARE = 0.1
+"""A value this common may stand for "none", as a refund of 0 does."""
+BORDER_SHARE = 0.4
+"""Rounding can mix the classes on a border's own value. A larger share of a class is a level of its own."""
+VALLEY = 2.5
+"""Rows that are this many times sparser at a border than within both classes were not cut by a rule."""
+FEW_VALUES = 5
+"""Up to this many are a code or a short list, not a scale."""
+MOST_BANDS, MOST_LABELS = 30, 1000
+"""More values than these are not bands of an amount, nor labels that a sample can judge."""
+CURVE_ROWS, ORDER_ROWS = 10, 100
+"""Rows that it takes to show an exact line, and to show that noise never swaps neighbours."""
+CONVERSION_ERROR = 1e-4
+"""The share of variation that rounding to three digits leaves of a conversion."""
+NO_ERROR = 1e-6
+"""The share of variation that a formula leaves when nothing was rounded."""
+ROUNDING_SLACK, ROUGHEST_SUM = 4, 0.02
+"""A formula may leave this many times the variance of rounding, and never more than this share of all variation."""
+WEIGHT_SLACK = 0.03
+"""Rounding moves fitted weights by up to this share."""
+MOST_TERMS, MOST_AVERAGED, MOST_FORMULAS = 30, 8, 3
+"""The items of a long questionnaire, the parts of a weighted mark, and the ways that one total is broken down."""
+SPARE_ROWS = 5
+"""A formula must hold on this many more rows than it has terms."""
+FEWEST_GROUPS = 10
+"""With fewer groups, a row's own share in its group's mean is too small to matter or to measure."""
+SAME_AVERAGE, MEANS_SPREAD = 0.1, 1.2
+"""Group means average to the target's own, within this many standard deviations, and vary at most this many times
+as much as the means in the table do."""
+MEANS_BY_CHANCE = 1e-6
+"""Small, because every column is tried with every way of grouping."""
+LONGEST_WINDOW = 30
+"""A month of days, in rows."""
+WINDOW_GAIN = 100
+"""A row's own target must cut the error this many times. Smooth series predict each other well without it."""
+TREE_LEAVES = 48
+"""Enough for the quick model to follow three columns at once."""
+VERY_GOOD = 0.8
+"""The R² or Matthews correlation from which it is worth asking what carries the score."""
+MOST_DOMINANT, SKILL_WITHOUT, SKILL_ALONE = 3, 0.5, 0.9
+"""So few columns carry a score if the rest reach less than the first share of its skill, and they alone the second."""
+ID_DIGITS, CODE_DIGITS = 5, 8
+"""Distinct whole numbers this long may be an identifier. Amounts with the second length are hardly ever all alike
+in length."""
+DENSE_REPEATS = 15
+"""Whole numbers that never repeat were handed out, if measurements as close together would repeat this often."""
+UNRELATED = 0.05
+"""An amount shares more of its variation than this with some other column, and an identifier with none."""
+CROSSED_SHARE = 0.5
+"""The share of a frequency table's rows whose combination is listed again with another outcome."""
+COUNTS_SPREAD = 0.7
+"""Counts differ between cells by this share of their mean or more. A measurement in a designed experiment does not."""

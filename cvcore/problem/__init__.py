@@ -3,6 +3,7 @@
 from cvcore.problem.define import define_problem
 from cvcore.problem.problem import Problem, Role, Structure, Task
 from cvcore.problem.roles import ROLES, merged_overrides, role_of, role_overrides
+from cvcore.problem.target_guess import guess_targets, other_likely_targets
 
 __all__ = [
     "ROLES",
@@ -11,7 +12,9 @@ __all__ = [
     "Structure",
     "Task",
     "define_problem",
+    "guess_targets",
     "merged_overrides",
+    "other_likely_targets",
     "role_of",
     "role_overrides",
 ]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
 from cvcore.diagnostics.diagnose import diagnose
+from cvcore.diagnostics.evidence import Evidence
 from cvcore.errors import InputError
 from cvcore.problem.account import notes_on, roles_of
 from cvcore.problem.arguments import (
@@ -21,13 +22,16 @@ from cvcore.problem.arguments import (
     with_uses,
 )
 from cvcore.problem.cadence import find_cadence
+from cvcore.problem.counts import counted_cases, counting_notes
 from cvcore.problem.dependence import Dependence, settle_dependence
 from cvcore.problem.features import plan_features, ticked
-from cvcore.problem.problem import Problem, Task
+from cvcore.problem.problem import Problem, Role, Task
 from cvcore.problem.recipe import make_recipe
-from cvcore.problem.target import guess_target, guess_task, outcome_values, positive_class
+from cvcore.problem.target import guess_task, outcome_values, positive_class
+from cvcore.problem.target_guess import guess_targets
 from cvcore.problem.time_features import time_features
 from cvcore.tables import Table, table_from_frame
+from cvcore.tables.cases import CaseTable, as_read
 from cvcore.tables.recipe.features import feature_frame
 from cvcore.words import listed, quoted
 
@@ -42,6 +46,7 @@ def define_problem(
     groups: str | int | Sequence[str | int] | Literal[False] | None = None,
     time: str | int | Literal[False] | None = None,
     location: Sequence[str | int] | Literal[False] | None = None,
+    counts: str | int | Literal[False] | None = None,
     positive: Hashable | None = None,
 ) -> Problem:
     """Say what is predicted, from what, and which rows depend on each other.
@@ -65,6 +70,8 @@ def define_problem(
         Folds test on later rows than they train on. False mixes the times.
     location : (latitude, longitude) or False
         Folds test on areas that they do not train on. False mixes the areas.
+    counts : column or False
+        In a frequency table, how many cases each row stands for. False takes each row as one case.
     positive : label
         The class of interest, where there are two.
 
@@ -72,12 +79,15 @@ def define_problem(
     -------
     Problem
     """
-    table = table if isinstance(table, Table) else table_from_frame(table)
-    frame, columns = table.frame, columns_of(table.frame)
+    table = as_read(table) if isinstance(table, Table) else table_from_frame(table)
     if task not in (None, *get_args(Task)):
         raise InputError(f"There is no task {quoted(task)}. Choose “classification” or “regression”.")
-    target = guess_target(list(columns.values()), table.name) if target is None else column_named(frame, target)
-    frame, columns, tick_boxes = _labelled_rows(frame, columns, target)
+    target = guess_targets(table)[0] if target is None else column_named(table.frame, target)
+    columns = columns_of(table.frame)
+    table, found_counts = counted_cases(table, columns, target, counts)
+    if isinstance(table, CaseTable):
+        columns = columns_of(table.frame.drop(columns=table.counts))
+    frame, columns, tick_boxes = _labelled_rows(table.frame[list(columns)], columns, target)
     unlabelled = len(table.frame) - len(frame)
     chosen = None if features is None else chosen_features(frame, features, target)
     used = chosen_uses(frame, use, target)
@@ -97,6 +107,9 @@ def define_problem(
         columns = columns_of(frame)
         usable = [columns[column.name] for column in usable]
         evidence = replace(diagnose(columns, usable, target, used_task, *named), interpolated=made)
+    if isinstance(table, CaseTable):  # Its rows repeat, but each is a separate case.
+        evidence = _only_named(evidence)
+    evidence = replace(evidence, counts=found_counts)
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice, location_choice)
     names = with_uses(frame, chosen or _default_features(columns, usable, dependence), used)
     known = dependence.evidence.entity if group_choice is False else None
@@ -111,6 +124,8 @@ def define_problem(
     planned = plan_features(rows, names, codes, used_boxes, table.texts, timed)
     recipe = make_recipe(table, columns, target, planned, used_boxes)
     roles = roles_of(columns, target, names, dependence)
+    if isinstance(table, CaseTable):
+        roles = {name: roles.get(name, Role("left out", "counts the cases")) for name in table.frame}
     given = {
         "target": target,
         "task": task,
@@ -119,6 +134,7 @@ def define_problem(
         "groups": group_choice[0] if group_choice and len(group_choice) == 1 else group_choice,
         "time": time_choice,
         "location": location_choice,
+        "counts": table.counts if isinstance(table, CaseTable) and counts is not None else counts,
         "positive": None if positive is None else used_positive,
     }
     grouped_by = None if dependence.groups is None else dependence.groups.name
@@ -146,7 +162,7 @@ def define_problem(
         groups=dependence.groups,
         time=None if time_values is None else table.in_true_order(time_values),
         structure=dependence.structure,
-        notes=tuple(notes_on(unlabelled, target, columns, roles, dependence, tick_boxes)),
+        notes=(*counting_notes(table), *notes_on(unlabelled, target, columns, roles, dependence, tick_boxes)),
         key=hashlib.sha256(repr((identity, getattr(time_values, "name", None))).encode()).hexdigest(),
         features=tuple(names),
         recipe=recipe,
@@ -156,6 +172,12 @@ def define_problem(
         areas=dependence.areas,
         series=frame[list(evidence.series)] if time_values is not None and evidence.series else None,
     )
+
+
+def _only_named(evidence: Evidence) -> Evidence:
+    """Return the evidence without any relation between rows that the user did not name."""
+    entity, timing = evidence.named_entity, evidence.named_timing
+    return Evidence(entity, timing=timing, leaks=evidence.leaks, named_entity=entity, named_timing=timing)
 
 
 def _labelled_rows(

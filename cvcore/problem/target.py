@@ -1,7 +1,6 @@
-"""Which column is predicted, whether it holds classes or amounts, and which class matters."""
+"""Whether the target holds classes or amounts, and which class matters."""
 
-from collections.abc import Hashable, Sequence
-from pathlib import PurePath
+from collections.abc import Hashable
 
 import pandas as pd
 
@@ -13,47 +12,6 @@ from cvcore.words import counted, listed, quoted
 
 FEWEST_ROWS = 4
 MOST_CLASSES = 200
-
-
-def guess_target(columns: Sequence[Column], table_name: str) -> str:
-    """The column that its name, its place and the table's name most point to."""
-    usable = [column for column in columns if not column.flaw and column.kind != "date"]
-    usable = [column for column in usable if column.kind == "number" or not _too_many_classes(column)]
-    # A column of marks is more often a remark than the outcome, so it takes an outcome's name.
-    usable = [c for c in usable if not c.is_tick_box or (c.is_ticked_yes and _name_score(c, ""))]
-    if not usable:
-        raise InputError(
-            "No column can be predicted: each is empty, constant, a date, an identifier or free text. "
-            "Add a column with the outcome of each row."
-        )
-    who_or_when = vocabulary.CLOCKS | vocabulary.ENTITIES | vocabulary.IDS
-    usable = [column for column in usable if not (column.words and who_or_when.issuperset(column.words))] or usable
-    title = "".join(words_of(PurePath(table_name).stem))
-    scores = {column: _name_score(column, title) for column in usable}
-    first, last = usable[0], usable[-1]
-    scores[last] += 2 if last.series.notna().all() else 1
-    few_valued = (column for column in usable if not column.continuous and column.distinct <= 30)
-    classes = guess_task(first) == "classification" and first.distinct <= first.present / 3
-    if classes and next(few_valued, None) is first and next(few_valued, None) is None:
-        scores[first] += 2.2  # A label, and after it nothing but measurements.
-    return max(reversed(usable), key=scores.__getitem__).name
-
-
-def _name_score(column: Column, title: str) -> float:
-    words = [word for word in column.words if word not in ("is", "has")]
-    name = "".join(words)
-    in_title = 2.1 if len(name) >= 5 and name in title else 0
-    if name == "y" and column.continuous:
-        return 1.9  # As likely a coordinate.
-    if name in vocabulary.TARGETS:
-        return 4.5 + in_title
-    if name in vocabulary.OUTCOMES:
-        return 2.5 + in_title
-    if not (vocabulary.TARGETS - {"y"}).isdisjoint(words):
-        return (3 if {"target", "label", "outcome"} & set(words) else 1.8) + in_title
-    if not vocabulary.TAKINGS.isdisjoint(words[-1:]):
-        return 2.05 + in_title
-    return (0 if vocabulary.OUTCOMES.isdisjoint(words[-1:]) else 1.5) + in_title
 
 
 def guess_task(target: Column) -> Task:
@@ -70,7 +28,7 @@ def guess_task(target: Column) -> Task:
     return "classification" if like_codes else "regression"
 
 
-def _too_many_classes(target: Column) -> bool:
+def too_many_classes(target: Column) -> bool:
     return target.distinct > min(MOST_CLASSES, max(3, target.present / 2))
 
 
@@ -109,7 +67,7 @@ def _refuse_unpredictable(target: Column, task: Task) -> None:
             f"{name} holds text, such as {quoted(target.series.iloc[0])}, and regression needs numbers. "
             "Predict it as classes, or choose another target."
         )
-    if task == "classification" and _too_many_classes(target):
+    if task == "classification" and too_many_classes(target):
         remedy = "Merge its rare values" if target.kind == "text" else "Predict it as a number (regression)"
         raise InputError(
             f"{name} has {target.distinct:,} different values in {rows:,} rows, too many to be classes. "

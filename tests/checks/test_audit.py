@@ -9,7 +9,7 @@ from cvcore import techniques
 from cvcore.checks import all_clear, audit, effects
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.models import Model
-from cvcore.problem import define_problem
+from cvcore.problem import define_problem, merged_overrides
 from cvcore.samples import SAMPLES
 from tests.problem.tables import log, panel, plain
 
@@ -24,7 +24,7 @@ def by_code(problem, model=None, technique=None, **options):
 
 def follow(result, answer):
     """What the page does on a click."""
-    problem = define_problem(result.problem.table, **{**result.problem.overrides, **answer.overrides})
+    problem = define_problem(result.problem.table, **merged_overrides(result.problem.overrides, answer.overrides))
     return evaluate(problem, None, None if answer.technique == "recommended" else result.technique)
 
 
@@ -172,6 +172,6 @@ def test_every_finding_has_something_to_click(model, metric):
 
 def test_a_classroom_formula_is_kept_and_asked_about():
     findings = by_code(define_problem(plain().assign(target=lambda f: 2 * f["a"] + f["b"])))
-    without, kept = findings["target-leak"].answers
-    assert findings["target-leak"].severity == "caution" and not all_clear(list(findings.values()))
+    without, kept = findings["dominant-columns"].answers
+    assert findings["dominant-columns"].severity == "caution" and not all_clear(list(findings.values()))
     assert kept.current and kept.score > 0.99 and without.score < 0.05

@@ -82,7 +82,7 @@ def test_a_stay_is_the_gap_between_two_dates():
     random = np.random.default_rng(0)
     start, days = pd.Timestamp("2024") + pd.to_timedelta(random.integers(0, 700, 200), "D"), random.integers(1, 30, 200)
     frame = plain(start=start, end=start + pd.to_timedelta(days, "D"))
-    assert leaks(frame.assign(target=days)) == leaks(frame.assign(target=days > 15)) == [(("start", "end"), "sum")]
+    assert leaks(frame.assign(target=days)) == leaks(frame.assign(target=days > 15)) == [(("end",), "gap")]
 
 
 def test_bands_of_the_target_leak_and_kinds_that_differ_do_not():
@@ -95,7 +95,7 @@ def test_bands_of_the_target_leak_and_kinds_that_differ_do_not():
 def test_a_number_that_splits_the_classes_of_a_small_table(rows, kept):
     frame = plain(rows).assign(target=lambda f: f["c"] > f["c"].median())
     problem = define_problem(frame)
-    assert [leak.columns for leak in problem.evidence.leaks] == [("c",)] and ("c" in problem.X) == kept
+    assert ("c" in problem.X) == kept
 
 
 def test_kinds_that_really_differ_keep_their_measurements():
@@ -158,12 +158,12 @@ def test_sharing_a_trend_is_no_leak_and_a_logarithm_is():
     assert leaks(frame.assign(k=np.log(frame["target"])), target="target") == [(("k",), "value")]
 
 
-def test_earlier_years_of_the_target_stay_with_a_question():
+def test_earlier_years_of_the_target_stay():
     random = np.random.default_rng(0)
     sales = np.exp(random.normal(0, 2, (200, 1)) + random.normal(0, 0.05, (200, 6)).cumsum(axis=1))
     frame = pd.DataFrame(sales, columns=[*"abcde", "target"])
     problem = define_problem(frame.assign(k=np.log(frame["target"])), "target")
-    assert problem.features == tuple("abcde") and len(problem.evidence.leaks) == 6
+    assert problem.features == tuple("abcde")
 
 
 def test_a_dose_that_all_but_settles_the_response_stays():

@@ -15,6 +15,7 @@ from cvcore.export.safe_csv import GUARD, needs_guard
 from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
 from cvcore.problem import Problem
 from cvcore.tables import Table
+from cvcore.tables.cases import CaseTable
 from cvcore.tables.pandas_call import pandas_call
 from cvcore.tables.recipe.features import KINDS, Feature, tick_box
 from cvcore.techniques.grouped import group_codes
@@ -27,6 +28,14 @@ def file_stem(table: Table) -> str:
 
 def reading(source: Source, table: Table) -> Iterator[str]:
     """The first line sets `path`."""
+    if isinstance(table, CaseTable):
+        yield from reading(source, table.frequencies)
+        counts = f"data[{literal(table.counts)}].fillna(0).astype(int)"
+        if table.share < 1:
+            counts = f"np.random.default_rng(0).binomial({counts}, {table.share!r})"
+        yield f"counts = {counts}"
+        yield "data = data.loc[data.index.repeat(counts)].reset_index(drop=True)  # a row for each case"
+        return
     call = pandas_call(table)
     path = PureWindowsPath(table.name).name if call else f"{file_stem(table)}_cleaned.csv"
     yield f"path = sys.argv[1] if len(sys.argv) > 1 else {literal(path)}"

@@ -1,0 +1,73 @@
+"""Whether classes were made by cutting a number into stretches. Either of the two may be the target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cvcore.diagnostics import thresholds
+from cvcore.diagnostics.leaks.chance import kappa
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """Rows in order of a number, cut into one stretch for each class."""
+
+    values: np.ndarray
+    classes: np.ndarray
+    """Numbered in the order of their stretches."""
+    borders: np.ndarray
+    """The first row of each stretch but the lowest."""
+
+    @classmethod
+    def best(cls, values: np.ndarray, classes: np.ndarray) -> "Cuts":
+        """Return the cuts that put the fewest rows on the wrong side. Equal values stay together."""
+        order = np.argsort(values)
+        values, classes = values[order], pd.factorize(classes[order])[0]
+        classes = np.argsort(np.argsort(np.bincount(classes, np.arange(len(order))) / np.bincount(classes)))[classes]
+        starts = np.append(np.flatnonzero(np.diff(values, prepend=-np.inf)), len(values))
+        gains = (np.append(0, np.where(classes <= low, 1, -1).cumsum())[starts] for low in range(classes.max()))
+        return cls(values, classes, np.sort([starts[gain.argmax()] for gain in gains]).astype(int))
+
+    @property
+    def errors(self) -> np.ndarray:
+        """The rows on the wrong side, but for those on a border's own value, where rounding mixes the classes."""
+        wrong = self.classes != np.searchsorted(self.borders, np.arange(len(self.values)), side="right")
+        for border in self.borders[(self.borders > 0) & (self.borders < len(wrong))]:
+            sides = (self.values == self.values[border - 1], self.values == self.values[border])
+            mixed = max(sides, key=lambda side: wrong[side].sum())
+            sizes = np.bincount(self.classes)[np.unique(self.classes[mixed])]
+            if np.ptp(self.classes[mixed]) == 1 and mixed.sum() <= thresholds.BORDER_SHARE * sizes.min():
+                wrong &= ~mixed
+        return np.flatnonzero(wrong)
+
+    @property
+    def agreement(self) -> float:
+        return kappa(len(self.classes) - len(self.errors), self.classes)
+
+    @property
+    def has_exceptions(self) -> bool:
+        """Whether the errors lie far from the borders, as a rule's exceptions do. A sensor's lie next to them."""
+        errors = self.errors
+        distances = np.abs(errors[:, None] - self.borders).min(axis=1)
+        return bool(len(errors) and np.median(distances) > thresholds.SCATTER * len(errors))
+
+    @property
+    def has_valleys(self) -> bool:
+        """Whether the rows thin out at the borders, as between kinds that really differ. A rule cuts anywhere."""
+        edges = np.array([0, *self.borders, len(self.values)])
+        reach = max(1, np.diff(edges).min() // 3)
+        step = resolution(self.values)
+
+        def spans(centres: np.ndarray) -> np.ndarray:
+            ends = self.values.take([centres - reach, centres + reach - 1], mode="clip")
+            return ends[1] - ends[0] + step
+
+        middles = spans((edges[1:] + edges[:-1]) // 2)
+        return bool(np.median(spans(self.borders) / np.maximum(middles[1:], middles[:-1])) > thresholds.VALLEY)
+
+
+def resolution(values: np.ndarray) -> float:
+    """Return the smallest gap between two values, which is at least the step that they were rounded to."""
+    gaps = np.diff(np.unique(values[~np.isnan(values)]))
+    return float(gaps.min()) if len(gaps) else 0

@@ -1,0 +1,119 @@
+"""Run the measurements in turn, each on the columns that the earlier ones left."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from cvcore.diagnostics import thresholds
+from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.evidence import Entity, Leak, Timing
+from cvcore.diagnostics.leaks.amounts import amount_leaks
+from cvcore.diagnostics.leaks.classes import class_leaks
+from cvcore.diagnostics.leaks.date_gaps import date_gap_leaks
+from cvcore.diagnostics.leaks.flags import flag_leaks
+from cvcore.diagnostics.leaks.formulas import banded_formula_leak, formula_leak
+from cvcore.diagnostics.leaks.group_means import group_mean_leaks
+from cvcore.diagnostics.leaks.windows import window_leaks
+from cvcore.diagnostics.quick_model import quick_fit, shortlist
+from cvcore.diagnostics.survey import Survey
+
+Measurement = Callable[[list[Column]], list[Leak]]
+
+
+def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> tuple[Leak, ...]:
+    """Return the columns that give the target away, on evidence strong enough to leave them out."""
+    columns = shortlist([column for column in survey.features if not entity or column.name != entity.column], survey)
+    # In a slow series, yesterday's value is almost today's, and it is known in time.
+    floor = 1 - (1 - timing.persistence) / thresholds.BEATS_YESTERDAY if timing else 0
+    measurements = _of_classes if survey.task == "classification" else _of_amounts
+    leaks: list[Leak] = []
+    for measure in (*measurements(survey, entity, floor), *_of_any_target(survey, entity, timing)):
+        leaks += [leak for leak in measure(columns) if leak.how == "filled" or leak.agreement >= min(floor, 1 - 1e-6)]
+        columns = _without(columns, leaks)
+    return tuple(leaks)
+
+
+def _of_classes(survey: Survey, entity: Entity | None, floor: float) -> Iterator[Measurement]:
+    rows, tries = survey.sample, len(survey.features)
+    y = pd.factorize(survey.target.codes[rows])[0]
+    # When each entity has one outcome, any fact about it with enough values tells entities apart.
+    most_levels = entity.count // 4 if entity and entity.target_share > thresholds.NEARLY else len(rows) // 3
+
+    def alone_or_as_flags(columns: list[Column]) -> list[Leak]:
+        found = class_leaks(columns, rows, y, most_levels, tries)
+        found += flag_leaks(_without(columns, found), rows, y, tries)
+        return _unrivalled(found, _without(columns, found), survey)
+
+    few, few_y = rows[: thresholds.LEAK_ROWS], y[: thresholds.LEAK_ROWS]
+    yield alone_or_as_flags
+    yield lambda columns: date_gap_leaks(columns, rows, y, classes=True)
+    if survey.target.kind == "number" and survey.target.distinct > 2:
+        yield lambda columns: _each(lambda numbers: formula_leak(numbers, survey, few), columns)
+    yield lambda columns: _each(lambda numbers: banded_formula_leak(numbers, few, few_y), columns)
+
+
+def _of_amounts(survey: Survey, entity: Entity | None, floor: float) -> Iterator[Measurement]:
+    rows = survey.sample[: thresholds.LEAK_ROWS]
+    y = survey.target.numbers[rows]
+
+    def telling_zeros(columns: list[Column]) -> list[Leak]:
+        """Where the amount is often nothing, as a claim is, the columns that say exactly when."""
+        if not thresholds.NONE_SHARE <= (y == 0).mean() < 1:
+            return []
+        found = flag_leaks(columns, rows, (y != 0) * 1, len(survey.features))
+        return [Leak(leak.columns, leak.agreement, "zeros") for leak in found if leak.agreement >= thresholds.CERTAIN]
+
+    yield lambda columns: amount_leaks(columns, rows, y, trending=floor > thresholds.CERTAIN)
+    yield telling_zeros
+    yield lambda columns: date_gap_leaks(columns, rows, y, classes=False)
+    yield lambda columns: _each(lambda numbers: formula_leak(numbers, survey, rows), columns)
+
+
+def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None) -> Iterator[Measurement]:
+    yield lambda columns: group_mean_leaks(_numbers(columns), survey)
+    if survey.target.kind == "number" or survey.target.distinct == 2:
+        y = survey.target.numbers
+        series = pd.factorize(entity.labels)[0] if entity else np.zeros(len(y), int)
+        clock = next((c for c in survey.features if (c.name == timing.column if timing else c.kind == "date")), None)
+        order = np.lexsort((clock.numbers, series)) if clock else np.argsort(series, kind="stable")
+        yield lambda columns: window_leaks(_numbers(columns), y, order, series)
+
+
+def _unrivalled(leaks: list[Leak], others: list[Column], survey: Survey) -> list[Leak]:
+    """Keep a leak that has exceptions, or takes many flags, only if the other columns come nowhere near it.
+
+    A mushroom's odour all but tells whether it is poisonous, and so does the rest of the mushroom.
+    """
+    unsure = [
+        leak
+        for leak in leaks
+        if leak.how != "filled" and (leak.agreement < thresholds.CERTAIN or len(leak.columns) > thresholds.FEW_VALUES)
+    ]
+    if not unsure or not others:
+        return leaks
+    errors = 1 - quick_fit(others, survey).skill
+    rivalled = [
+        leak for leak in unsure if errors <= thresholds.FAR_AHEAD * max(1 - leak.agreement, 1 - thresholds.CERTAIN)
+    ]
+    return [leak for leak in leaks if leak not in rivalled]
+
+
+def _each(find: Callable[[list[Column]], Leak | None], columns: list[Column]) -> list[Leak]:
+    """Return one formula after another, since a target can be worked out in several ways."""
+    leaks: list[Leak] = []
+    while len(leaks) < thresholds.MOST_FORMULAS:
+        numbers = _numbers(_without(columns, leaks))
+        if len(numbers) < 2 or not (leak := find(numbers)):
+            break
+        leaks.append(leak)
+    return leaks
+
+
+def _numbers(columns: Sequence[Column]) -> list[Column]:
+    return [column for column in columns if column.kind == "number"]
+
+
+def _without(columns: Sequence[Column], leaks: Sequence[Leak]) -> list[Column]:
+    names = {name for leak in leaks for name in leak.columns}
+    return [column for column in columns if column.name not in names]

@@ -1,0 +1,33 @@
+"""From a frequency table to the cases that it counts."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.evidence import Counts
+from cvcore.diagnostics.frequencies import find_counts
+from cvcore.errors import InputError
+from cvcore.problem.arguments import column_named
+from cvcore.tables import Table
+from cvcore.tables.cases import CaseTable, case_table
+from cvcore.words import quoted
+
+
+def counted_cases(
+    table: Table, columns: Mapping[str, Column], target: str, choice: str | int | Literal[False] | None
+) -> tuple[Table, Counts | None]:
+    """Return the table with a row for each case, and what counts them. `choice` is as in `define_problem`."""
+    if choice is None or choice is False:
+        found = find_counts([column for name, column in columns.items() if name != target], columns[target])
+        return case_table(table, found.column) if found and choice is None else table, found
+    name = column_named(table.frame, choice)
+    if name == target:
+        raise InputError(f"{quoted(name)} is the target, so it cannot also count the cases.")
+    return case_table(table, name), Counts(name, len(table.frame), int(table.frame[name].sum()))
+
+
+def counting_notes(table: Table) -> list[str]:
+    if not isinstance(table, CaseTable):
+        return []
+    share = "" if table.share == 1 else f" They are so many that {len(table.frame):,}, drawn at random, are used."
+    return [f"Each row stands for as many cases as {quoted(table.counts)} says.{share}"]
