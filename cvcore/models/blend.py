@@ -43,12 +43,13 @@ def members(problem: Problem) -> Members:
     texts = columns_of(problem).texts
     if texts or encoded_width(problem) > 100:
         trees["max_features"] = "sqrt"
+    rate = 0.14 if n_rows > 3 * LONG_TABLE else 0.07  # more rows bear a closer fit
     if BOOSTERS["lightgbm"].unavailable(problem.task):
         shallow = "boosting", {"max_iter": 150, "learning_rate": 0.07, "max_leaf_nodes": 5}
-        deep = "boosting", {"max_iter": 150, "learning_rate": 0.07, "max_features": 0.6}
+        deep = "boosting", {"max_iter": 150, "learning_rate": rate, "max_features": 0.6}
     else:
         shallow = "lightgbm", {"n_estimators": 150, "learning_rate": 0.07, "num_leaves": 5}
-        deep = "lightgbm", {"n_estimators": 150, "learning_rate": 0.07} | ({} if texts else {"colsample_bytree": 0.6})
+        deep = "lightgbm", {"n_estimators": 150, "learning_rate": rate} | ({} if texts else {"colsample_bytree": 0.6})
     linear = "logistic" if classifies else "ridge"
     return {"linear": (linear, {}), "shallow": shallow, "deep": deep, "trees": ("extra_trees", trees)}
 

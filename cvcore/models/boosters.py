@@ -12,6 +12,11 @@ from cvcore.settings import Setting
 
 STEP_SIZE = Setting("Step size", 0.1, "How much each tree corrects (learning_rate).", POWERS[2:7])
 LEAVES = Setting("Leaves", 31, "The most answers that one tree can give (num_leaves).", (4, 8, 16, 31, 63, 127))
+LIGHTGBM_PARAMETERS = (
+    *("cat_l2", "cat_smooth", "extra_trees", "is_unbalance", "linear_tree"),
+    *("max_bin", "min_data_per_group", "monotone_constraints", "path_smooth", "scale_pos_weight", "verbose"),
+)
+"""Of the many that it takes without listing them. It would take a misspelt name too, and ignore it."""
 THREADED_CELLS = 1_000_000
 """On a smaller table, threads cost more than they save."""
 
@@ -23,13 +28,13 @@ def _for_text(problem: Problem) -> dict[str, Any]:
 
 def _lightgbm_presets(problem: Problem) -> dict[str, Any]:
     n_rows = len(problem.y)
-    presets = {
-        # Column by column, its sums do not depend on the number of threads. 0 threads means those that are allowed.
-        "deterministic": True,
-        "force_col_wise": True,
-        "n_jobs": 0 if n_rows * encoded_width(problem) > THREADED_CELLS else 1,
-        "verbose": -1,
-    }
+    threaded = n_rows * encoded_width(problem) > THREADED_CELLS
+    # Summing by column keeps the answer the same for any number of threads; 0 means as many as are allowed.
+    presets: dict[str, Any] = {"deterministic": True, "verbose": -1, "n_jobs": 0 if threaded else 1}
+    presets["force_col_wise" if threaded else "force_row_wise"] = True
+    if columns_of(problem).many_valued:
+        # It would pass over any value with fewer than 10 training rows.
+        presets |= {"cat_smooth": 2, "min_data_per_group": 20}
     # With its usual 20 rows to a leaf, it could not split a small table at all, nor on any but the commonest words.
     leaf = 5 if columns_of(problem).texts else min(20, max(2, n_rows // 10))
     return presets | {"min_child_samples": leaf} | _for_text(problem)
@@ -52,7 +57,7 @@ BOOSTERS = {
     ),
     "lightgbm": Family(
         "LightGBM",
-        "Fast gradient boosting: often the strongest single model for a table.",
+        "A fast form of gradient boosting, often the strongest single model for a table.",
         "lightgbm:LGBMClassifier",
         "lightgbm:LGBMRegressor",
         Preprocessing(impute=False, scale=False, categories="codes", keep_names=False),
@@ -60,13 +65,13 @@ BOOSTERS = {
         search={"num_leaves": (4, 16, 63), "n_estimators": (25, 50, 100, 200)},
         presets=_lightgbm_presets,
         native_categories=lambda positions: {"cat_feature": positions},
-        open_ended=True,
+        more_parameters=LIGHTGBM_PARAMETERS,
         seconds=lambda rows, cells: 0.02 + 7e-7 * cells,
         remedy="Run: pip install lightgbm. On macOS it also needs: brew install libomp.",
     ),
     "xgboost": Family(
         "XGBoost",
-        "Gradient boosting from the XGBoost package.",
+        "The XGBoost package's form of gradient boosting.",
         "xgboost:XGBClassifier",
         "xgboost:XGBRegressor",
         Preprocessing(impute=False, scale=False, categories="codes", keep_names=False, fixed_width=True),
@@ -87,7 +92,7 @@ BOOSTERS = {
     ),
     "catboost": Family(
         "CatBoost",
-        "Gradient boosting from the CatBoost package, which is at its best with categories.",
+        "The CatBoost package's form of gradient boosting, at its best with categories.",
         "catboost:CatBoostClassifier",
         "catboost:CatBoostRegressor",
         Preprocessing(impute=False, scale=False, categories="strings", sparse=False, keep_names=False),

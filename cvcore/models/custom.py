@@ -31,7 +31,7 @@ class Custom(Tunable):
 
     @property
     def family(self) -> Family:
-        return Family(self.key, "Your own estimator.")
+        return Family(self.key, "Was given as a Python estimator.")
 
     @property
     def details(self) -> str:
@@ -85,7 +85,8 @@ class Custom(Tunable):
         return {kind.__module__.partition(".")[0] for part in parts_of(self.source) for kind in type(part).__mro__}
 
     def _needs_numbered_classes(self, problem: Problem) -> bool:
-        return problem.task == "classification" and "xgboost" in self._packages()
+        """XGBoost refuses text labels, and CatBoost gives them back changed, or as a column."""
+        return problem.task == "classification" and not self._packages().isdisjoint(("xgboost", "catboost"))
 
 
 def _clonable_catboost(model: Any) -> Any:

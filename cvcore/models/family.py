@@ -38,8 +38,8 @@ class Family:
     """Where we depart from the estimator's defaults."""
     native_categories: Callable[[list[int]], dict[str, Any]] = lambda positions: {}
     """The parameters that tell the estimator that the columns at these positions are categories."""
-    open_ended: bool = False
-    """Whether the estimator takes parameters that it does not list."""
+    more_parameters: tuple[str, ...] = ()
+    """Parameters that may be set although the estimator does not list them."""
     numbered_classes: bool = False
     """Whether its classifier takes only the labels 0, 1, 2 and so on."""
     least_rows: Callable[[Mapping[str, Any]], Any] = lambda params: 1

@@ -50,6 +50,10 @@ class Tunable(Learner):
         """The smallest training set that it can answer from."""
         return 1
 
+    def can_fit(self, problem: Problem, n_rows: int) -> bool:
+        """Return whether the problem has columns enough for it, and `n_rows` training rows are enough too."""
+        return self.least_rows <= n_rows
+
     @abstractmethod
     def setting(self, name: str) -> Any:
         """Return the value that a setting was given."""

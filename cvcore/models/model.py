@@ -1,5 +1,6 @@
 """A catalogue model with its parameters and steps, as a value."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, Self
@@ -13,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from cvcore.errors import InputError, public
 from cvcore.models.blend import blend_search, weighing_folds
 from cvcore.models.catalogue import MODELS, models_for
+from cvcore.models.columns import columns_of, encoded_width
 from cvcore.models.family import Family
 from cvcore.models.forecasters import WithTrend
 from cvcore.models.forecasting import trend_column
@@ -20,9 +22,9 @@ from cvcore.models.learner import Tunable, defaults_of, plain, with_any_labels
 from cvcore.models.preprocessing import Preprocessing
 from cvcore.models.versions import as_installed
 from cvcore.problem import Problem
-from cvcore.steps import PCA, ColumnStep, LogTarget, Step, as_steps
+from cvcore.steps import PCA, ColumnStep, LogTarget, SelectBest, Step, as_steps
 from cvcore.techniques import Splits
-from cvcore.words import listed, quoted
+from cvcore.words import counted, listed, quoted
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -91,6 +93,9 @@ class Model(Tunable):
         scale = own.scale or any(step.needs_scaling for step in steps)
         return replace(own, impute=True, scale=scale, categories="one-hot")
 
+    def can_fit(self, problem: Problem, n_rows: int) -> bool:
+        return super().can_fit(problem, n_rows) and not self._too_narrow(problem)
+
     def setting(self, name: str) -> Any:
         return next((step.params for step in self.steps if name in step.params), self.params)[name]
 
@@ -117,6 +122,8 @@ class Model(Tunable):
         if members := self.members(problem):
             pipelines = {name: member.pipeline(problem, seed) for name, member in members.items()}
             return blend_search(pipelines, weighing_folds(problem, splits, seed))
+        if reason := self._too_narrow(problem):
+            raise InputError(reason)
         preparing = self.preprocessing.steps(problem) if self.preprocessing else []
         own = [(step.key, step.transformer(problem, seed)) for step in self.steps if isinstance(step, ColumnStep)]
         return Pipeline([*preparing, *own, ("model", self.estimator(problem, seed))])
@@ -129,9 +136,8 @@ class Model(Tunable):
             params |= family.native_categories(positions)
         params |= family.presets(problem) | self.params
         unit_free = family.unit_free(params) if problem.task == "regression" else None
-        estimator = kind(
-            **dict(as_installed(kind, *each) for each in (params if unit_free is None else unit_free).items())
-        )
+        params = params if unit_free is None else unit_free
+        estimator = kind(**dict(as_installed(kind, name, value) for name, value in params.items()))
         if unit_free is not None:
             estimator = TransformedTargetRegressor(estimator, transformer=StandardScaler())
         if (position := self._trend_position(problem)) is not None:
@@ -163,14 +169,25 @@ class Model(Tunable):
         name, value = as_installed(type(estimator), name, value)
         return path + name, value
 
+    def _too_narrow(self, problem: Problem) -> str:
+        """Why its principal components cannot be made from the columns that reach them, or ""."""
+        width = math.inf if not self.steps or columns_of(problem).texts else encoded_width(problem)
+        for step in self.steps:
+            if isinstance(step, SelectBest):
+                width = min(width, step.k)
+            elif isinstance(step, PCA) and step.n_components > width:
+                columns = counted(int(width), "column")
+                return f"{step.in_words.capitalize()} cannot be made from {columns}. Ask for {width:,} or fewer."
+        return ""
+
     def _estimator_class(self, problem: Problem) -> type:
         family = self.family
         if not family.suits(problem.task):
             others = listed(models_for(problem.task), len(MODELS), "or")
             raise InputError(f"{family.title} is not a model for {problem.task}. Choose {others}.")
         kind = family.estimator_class(problem.task)
-        known = _parameter_names(kind)
-        if (unknown := [name for name in self.params if name not in known]) and not family.open_ended:
+        known = [*_parameter_names(kind), *family.more_parameters]
+        if unknown := [name for name in self.params if name not in known]:
             raise InputError(
                 f"{family.title} has no parameter {quoted(unknown[0])}. Use {listed(known, len(known), 'or')}."
             )

@@ -27,14 +27,13 @@ def candidates_of(base: Tunable, grid: Mapping[str, Sequence[Any]]) -> list[Tuna
 def grid_search(
     base: Tunable, grid: Mapping[str, Sequence[Any]], folds: InnerFolds, regular: bool, n_rows: int
 ) -> GridSearchCV:
-    """Return the unfitted search, without the values that need more than `n_rows` training rows."""
+    """Return the unfitted search, without the values that cannot be fitted on `n_rows` training rows."""
     problem = folds.problem
-    first = base.with_params(**{name: values[0] for name, values in grid.items()})
-    least = min(candidates_of(base, grid), key=lambda each: each.least_rows)
+    first = min(candidates_of(base, grid), key=lambda each: (not each.can_fit(problem, n_rows), each.least_rows))
     lists: dict[str, list[Any]] = {}
     for name, values in grid.items():
         for value in values:
-            if least.with_params(**{name: value}).least_rows <= n_rows:
+            if first.with_params(**{name: value}).can_fit(problem, n_rows):
                 parameter, translated = first.pipeline_parameter(problem, name, value)
                 lists.setdefault(parameter, []).append(translated)
     return GridSearchCV(

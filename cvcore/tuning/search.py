@@ -42,7 +42,7 @@ class Search:
     regular: bool
     """Whether every training set got exactly the folds of `folds.technique`."""
     scores: Sequence[np.ndarray]
-    """Per training set, candidates by inner folds. NaN where a candidate needs more rows than there are."""
+    """Per training set, candidates by inner folds. NaN where a candidate cannot be fitted."""
     chosen: np.ndarray
     """Per training set, a position in `candidates`."""
     seconds: float
@@ -62,6 +62,11 @@ class Search:
         return self.folds.metric
 
     @property
+    def tried(self) -> list[Tunable]:
+        """The candidates that could be fitted in at least one training set."""
+        return list(compress(self.candidates, np.any([np.isfinite(scores[:, 0]) for scores in self.scores], axis=0)))
+
+    @property
     def best_scores(self) -> np.ndarray:
         return np.array([scores[best].mean() for scores, best in zip(self.scores, self.chosen, strict=True)])
 
@@ -74,8 +79,7 @@ class Search:
 
     def pipeline(self, problem: Problem, seed: int) -> GridSearchCV:
         """The unfitted search that makes the same choices from the same training sets."""
-        tried = np.any([np.isfinite(scores[:, 0]) for scores in self.scores], axis=0)
-        n_rows = max(each.least_rows for each in compress(self.candidates, tried))
+        n_rows = max(each.least_rows for each in self.tried)
         return grid_search(self.base, self.grid, self.folds, self.regular, n_rows)
 
 
@@ -86,7 +90,7 @@ class _Nest:
     pairs: list[Pair]
     regular: bool
     fitting: tuple[int, ...]
-    """The candidates that have rows enough."""
+    """The candidates that can be fitted on them."""
 
 
 def rounds(candidates: Sequence[Tunable], folds: InnerFolds, outer: Splits) -> list[range]:
@@ -95,7 +99,8 @@ def rounds(candidates: Sequence[Tunable], folds: InnerFolds, outer: Splits) -> l
         return [range(1)]
     inner = folds.splits(outer.train(int(outer.train_sizes.argmax())))
     cells = inner.train_sizes.sum() + len(inner.test_rows) * len(candidates) * (len(folds.problem.classes) + 2)
-    worthwhile = CORES * math.ceil(ROUND_SECONDS / rough_seconds(folds.problem, inner, candidates))
+    fitting = [each for each in candidates if each.can_fit(folds.problem, outer.n_rows)] or candidates
+    worthwhile = CORES * math.ceil(ROUND_SECONDS / rough_seconds(folds.problem, inner, fitting))
     step = max(1, min(MOST_CELLS // cells, worthwhile))
     return [range(len(outer))[start : start + step] for start in range(0, len(outer), step)]
 
@@ -135,7 +140,7 @@ def _nest(folds: InnerFolds, rows: np.ndarray, candidates: Sequence[Tunable]) ->
     rows = rows.astype(np.int32)
     pairs, regular = folds.within(rows)
     smallest = min(len(train) for train, _ in pairs)
-    fitting = tuple(i for i, each in enumerate(candidates) if each.least_rows <= smallest)
+    fitting = tuple(i for i, each in enumerate(candidates) if each.can_fit(folds.problem, smallest))
     if not fitting:
         raise InputError(
             f"Every setting needs more than the {counted(smallest, 'training row')} of the smallest inner fold. "

@@ -109,9 +109,18 @@ class Tuned(SelfRunning):
     def candidates(self) -> list[Tunable]:
         return candidates_of(self.fixed, self.grid)
 
+    def candidates_for(self, problem: Problem, splits: Splits | None = None, seed: int = 0) -> list[Tunable]:
+        """Return the candidates that can be fitted on the inner folds of the largest training set."""
+        candidates = self.candidates
+        if all(each.can_fit(problem, 1) for each in candidates):
+            return candidates
+        rows = np.arange(len(problem.y)) if splits is None else splits.train(int(splits.train_sizes.argmax()))
+        smallest = min(len(train) for train, _ in self._folds(problem, seed, splits).within(rows)[0])
+        return [each for each in candidates if each.can_fit(problem, smallest)]
+
     def fits(self, problem: Problem, splits: Splits | None = None) -> int:
         """How many fits each outer fold takes."""
-        return len(self.candidates) * self._folds(problem, 0, splits).technique.fits(problem) + 1
+        return len(self.candidates_for(problem, splits)) * self._folds(problem, 0, splits).technique.fits(problem) + 1
 
     def pipeline(self, problem: Problem, seed: int) -> GridSearchCV:
         folds = self._folds(problem, seed)
@@ -153,7 +162,8 @@ class Tuned(SelfRunning):
     def _metric(self, problem: Problem) -> Metric:
         metric = chosen_metric(self.metric, problem).unscaled
         one_ranking = metric.needs == "ranking" and problem.positive is not None
-        estimator = self.candidates[0].pipeline(problem, 0)
+        first = next((each for each in self.candidates if each.can_fit(problem, len(problem.y))), self.candidates[0])
+        estimator = first.pipeline(problem, 0)
         if metric.needs != "predicted" and not one_ranking and not hasattr(estimator, "predict_proba"):
             raise InputError(
                 f"{self.fixed.title} gives no probabilities, so it cannot be tuned by {metric.title}. "

@@ -8,7 +8,7 @@ from cvcore.charts.comparison import ranking_chart
 from cvcore.charts.tuning import nested_chart, search_chart
 from cvcore.checks import Finding, all_clear
 from cvcore.export.walkthrough.step import Step, Subject
-from cvcore.models import Model
+from cvcore.models import Tunable
 from cvcore.scoring import Metric, Result
 from cvcore.tuning.holdout import aside_in_words
 from cvcore.tuning.nested import Nested
@@ -33,7 +33,7 @@ def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
     tried = counted(int(tuning.table.score.count()), "setting")
     answer = f"{tuning.best.title}: of {tried} tried, {tuning.described(tuning.best)} came first."
     outcome = "The rows set aside have not been scored. The search's own figure tends to flatter its winner."
-    if tested is not None and isinstance(retrained := tested.run().learner, Model):
+    if tested is not None and isinstance(retrained := tested.run().learner, Tunable):
         outcome = f"It was retrained with {tuning.described(retrained)}. {tuning.tested_in_words(tested)}"
     details = [
         aside_in_words(tuning.problem, tuning.aside),
@@ -46,7 +46,7 @@ def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
 
 def the_nested_search(subject: Subject, found: Nested) -> Step:
     search = found.search
-    answer = f"{search.base.title}: each fold chose among {counted(len(search.candidates), 'setting')}."
+    answer = f"{search.base.title}: each fold chose among {counted(len(search.tried), 'setting')}."
     details = [
         "Each fold searched its own training rows, and only then met its test rows.",
         found.conclusion,

@@ -31,7 +31,9 @@ def _model(subject: Subject) -> str:
     if (family := getattr(subject.learner, "family", None)) is None:
         return named
     opening = "It is" if family.about.startswith(("A ", "The ")) else "It"
-    return f"{named} {opening} {family.about[0].lower()}{family.about[1:]}"
+    about = f"{named} {opening} {family.about[0].lower()}{family.about[1:]}"
+    steps = getattr(subject.learner, "steps", ())
+    return " ".join([about, *(f"A step {step.about[0].lower()}{step.about[1:]}" for step in steps)])
 
 
 def _outcomes(problem: Problem) -> str:

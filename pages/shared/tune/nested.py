@@ -23,9 +23,10 @@ def draw(model: Model, metric: str) -> None:
     problem, technique, tuned = session.problem(), session.technique(), session.tuned()
     key = results.folds_key(), tuned
     fits = cache.latest("nested fits", key, lambda: technique.fits(problem) * tuned.fits(problem))
-    size = counted(len(tuned.candidates), "setting")
+    found = outcome()
+    size = counted(len(found.search.tried if found else tuned.candidates_for(problem)), "setting")
     text.aside(f"{model.title}: {size} tried inside each outer fold, about {counted(fits, 'fit')} in all.")
-    if (found := outcome()) is None:
+    if found is None:
         return
     with top:
         text.headline(found.conclusion)

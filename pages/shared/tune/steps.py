@@ -121,7 +121,7 @@ def _search(model: Model) -> Tuning | None:
     tuning = _tuning()
     with about:
         how = f" by {tuning.search.folds.technique.name}" if tuning else ""
-        size = counted(len(tuned.candidates), "setting")
+        size = counted(len(tuning.search.tried if tuning else tuned.candidates_for(session.problem())), "setting")
         hint = f"Scores are averages over the folds. {tuning.hint}" if tuning else ""
         twice = ", half of them for training scores" if tuning and "training" in tuning.table else ""
         text.aside(f"{model.title}: {size} tried{how}, {counted(fits, 'fit')} in all{twice}. {hint}")
