@@ -149,7 +149,7 @@ def band_scores(result: Result, model: str, metric: str) -> np.ndarray:
     band_of = np.repeat(np.arange(len(edges) - 1, dtype=np.int32), np.diff(edges))
     if score.averaged:
         return ratio(np.bincount(band_of, np.nan_to_num(score.folds)), np.bincount(band_of, np.isfinite(score.folds)))
-    return score.metric.score(replace(score.answers, part=band_of[score.answers.part], n_parts=len(edges) - 1))
+    return score.metric.score(replace(score.predictions, part=band_of[score.predictions.part], n_parts=len(edges) - 1))
 
 
 def pooling_note(result: Result, model: str | None = None, metric: str | None = None) -> str:

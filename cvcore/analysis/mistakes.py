@@ -19,19 +19,19 @@ CALIBRATION_BINS = 10
 @cached
 def confusion(result: Result, model: str | None = None) -> np.ndarray:
     """Test rows by actual class (down) and predicted class (across)."""
-    answers = result.run(model).answers
-    cells = answers.actual.astype(np.int64) * answers.n_classes + answers.predicted
-    return np.bincount(cells, minlength=answers.n_classes**2).reshape(answers.n_classes, -1)
+    by_fold = result.run(model).by_fold
+    cells = by_fold.actual.astype(np.int64) * by_fold.n_classes + by_fold.predicted
+    return np.bincount(cells, minlength=by_fold.n_classes**2).reshape(by_fold.n_classes, -1)
 
 
 @cached
 def curves(result: Result, model: str | None = None) -> dict[int, pd.DataFrame]:
     """Per scored class, `recall`, `false_alarms` and `precision` as the cut-off falls. Empty without a ranking."""
-    answers = result.run(model).answers.pooled
-    if answers.ranking is None:
+    by_fold = result.run(model).by_fold.pooled
+    if by_fold.ranking is None:
         return {}
     found = {}
-    for each, counts in zip(answers.scored_classes, answers.rank_counts, strict=True):
+    for each, counts in zip(by_fold.scored_classes, by_fold.rank_counts, strict=True):
         hits, misses = counts.hits_so_far, counts.misses_so_far
         if hits[-1] and misses[-1]:
             # Even steps along the curve, so that a rare class keeps its detail.
@@ -52,30 +52,30 @@ def calibration(result: Result, model: str | None = None) -> pd.DataFrame | None
 
     It is the chance of the positive class or, with many classes, of the class predicted.
     """
-    answers = result.run(model).answers
-    if answers.probabilities is None:
+    by_fold = result.run(model).by_fold
+    if by_fold.probabilities is None:
         return None
-    about = answers.predicted if answers.positive is None else np.full_like(answers.predicted, answers.positive)
-    said = answers.probabilities[np.arange(len(about)), about]
+    about = by_fold.predicted if by_fold.positive is None else np.full_like(by_fold.predicted, by_fold.positive)
+    said = by_fold.probabilities[np.arange(len(about)), about]
     band = np.minimum((said * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
     rows = np.bincount(band)
     shares = {
         "said": ratio(np.bincount(band, said), rows),
-        "came_true": ratio(np.bincount(band, answers.actual == about), rows),
+        "came_true": ratio(np.bincount(band, by_fold.actual == about), rows),
     }
     return pd.DataFrame(shares | {"rows": rows})[rows > 0]
 
 
 def _wrongness(result: Result, model: str | None, entries: slice) -> np.ndarray:
     """Positive for a mistake, and larger for a worse or more confident one."""
-    answers = result.run(model).answers
-    actual, predicted = answers.actual[entries], answers.predicted[entries]
-    if not answers.n_classes:
+    by_fold = result.run(model).by_fold
+    actual, predicted = by_fold.actual[entries], by_fold.predicted[entries]
+    if not by_fold.n_classes:
         return np.abs(actual - predicted)
     wrong = (actual != predicted).astype(float)
-    if answers.ranking is None:
+    if by_fold.ranking is None:
         return wrong
-    ranking, place = answers.ranking[entries], np.arange(len(actual))
+    ranking, place = by_fold.ranking[entries], np.arange(len(actual))
     return wrong * (1 + np.maximum(ranking[place, predicted] - ranking[place, actual], 0))
 
 
@@ -122,7 +122,7 @@ def fold_in_words(result: Result, model: str | None, metric: str | None, folds: 
 
 
 def _described(result: Result, model: str | None, entries: np.ndarray) -> pd.DataFrame:
-    problem, splits, answers = result.problem, result.splits, result.run(model).answers
+    problem, splits, by_fold = result.problem, result.splits, result.run(model).by_fold
     rows, stored = splits.test_rows[entries], result.predictions_of(model, entries)
     place = problem.table.frame.index.get_indexer(problem.X.index[rows])
     columns = {
@@ -131,12 +131,12 @@ def _described(result: Result, model: str | None, entries: np.ndarray) -> pd.Dat
         "Actual": stored.actual,
         "Predicted": stored.predicted,
     }
-    if not answers.n_classes:
+    if not by_fold.n_classes:
         columns["Miss"] = stored.predicted - stored.actual
     else:
         columns["Outcome"] = np.where(stored.actual == stored.predicted, "right", "wrong")
-        if answers.probabilities is not None:
-            columns["Confidence"] = answers.probabilities[entries].max(axis=1, initial=0)
+        if by_fold.probabilities is not None:
+            columns["Confidence"] = by_fold.probabilities[entries].max(axis=1, initial=0)
     others = [i for i, name in enumerate(problem.table.frame.columns) if name != problem.target][:MOST_COLUMNS]
     values = problem.table.frame.iloc[place, others].reset_index(drop=True)
     return pd.DataFrame(columns).join(

@@ -24,8 +24,8 @@ class PartialScores:
         """`finished` is not empty, and is all of one learner on one set of splits."""
         splits, folds = finished[0].splits, np.concatenate([each.folds for each in finished])
         done = splits.select(folds)
-        answers = FoldPredictions.by_fold(problem, done, Predictions.joined([each.predictions for each in finished]))
-        return cls(splits, folds, Score(chosen_metric(metric, problem).unscaled, answers, done))
+        by_fold = FoldPredictions.by_fold(problem, done, Predictions.joined([each.predictions for each in finished]))
+        return cls(splits, folds, Score(chosen_metric(metric, problem).unscaled, by_fold, done))
 
     def __str__(self) -> str:
         metric = self.score.metric

@@ -115,7 +115,7 @@ def _scored(result: Result, whole: Score, made: Predictions, entries: np.ndarray
     pooled = replace(result.splits, test_rows=tested, offsets=np.array([0, len(tested)]), trains=None, repeats=1)
     if pooled.groups is not None and np.ptp(pooled.groups[tested]) == 0:
         pooled = replace(pooled, groups=None)  # within one group, only its rows vary
-    score = Score(whole.metric, replace(whole.answers.take(entries), predicted=made.predicted[entries]), pooled)
+    score = Score(whole.metric, replace(whole.predictions.take(entries), predicted=made.predicted[entries]), pooled)
     rows = np.unique(tested)
     of_positives = whole.metric.key == "recall" and problem.positive is not None
     scored_rows = int((problem.y.iloc[rows] == problem.positive).sum()) if of_positives else len(rows)

@@ -128,8 +128,8 @@ def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = 
 @cached
 def _cloud(result: Result, model: str | None, up: Literal["actual", "miss"], dots: bool) -> tuple[Spec, float, float]:
     """Every prediction as a dot or, past `MOST_DOTS`, counted on a grid; and their horizontal range."""
-    answers = result.run(model).answers
-    x, y = answers.predicted, answers.actual if up == "actual" else answers.predicted - answers.actual
+    by_fold = result.run(model).by_fold
+    x, y = by_fold.predicted, by_fold.actual if up == "actual" else by_fold.predicted - by_fold.actual
     if dots and len(x) <= MOST_DOTS:
         return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": TEST_ROWS}, x.min(), x.max()
     counts, across, upwards = np.histogram2d(x, y, GRID)

@@ -13,11 +13,11 @@ def check(case: Case) -> Finding | None:
     if problem.task != "classification" or (share := case.class_sizes.max() / len(problem.y)) < DOMINANT_CLASS:
         return None
     commonest = case.class_sizes.argmax()
-    answers = case.result.run(case.model).answers
-    others = answers.actual != commonest
+    by_fold = case.result.run(case.model).by_fold
+    others = by_fold.actual != commonest
     evidence = f"Always answering {quoted(problem.classes[commonest])} is already {share:.1%} accurate."
     if others.any():
-        caught = (answers.predicted[others] == answers.actual[others]).mean()
+        caught = (by_fold.predicted[others] == by_fold.actual[others]).mean()
         evidence += f" Of the other rows, this model gets {caught:.0%} right."
     question, remedies = "", []
     if case.model_accepts("class_weight"):

@@ -66,9 +66,9 @@ def with_models(result: Result, models: Any) -> Result:
     new = [learner for learner in learners if learner not in runs]
     made = predict(result.problem, result.splits, new, result.seed, announce)
     for learner, predictions in zip(new, made, strict=True):
-        answers = FoldPredictions.by_fold(result.problem, result.splits, predictions)
-        judged = fair_baseline(answers, result.splits) if learner == Model(BASELINE) else answers
-        runs[learner] = Run(learner, predictions, answers, judged)
+        by_fold = FoldPredictions.by_fold(result.problem, result.splits, predictions)
+        scored = fair_baseline(by_fold, result.splits) if learner == Model(BASELINE) else by_fold
+        runs[learner] = Run(learner, predictions, by_fold, scored)
     return replace(result, runs=dict(zip(_names(learners), (runs[each] for each in learners), strict=True)))
 
 

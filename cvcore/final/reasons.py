@@ -42,7 +42,7 @@ def reasons_for_gap(problem: Problem, tested: Result, score: Score) -> tuple[Rea
     reasons = []
     for code, columns, rows, words in (*_overlaps(problem, both), *_new_categories(both, n_first)):
         message = f"{rows.sum():,} of the {counted(len(rows), 'row')} {words}."
-        without = np.nan if rows.all() else float(score.metric.score(tested.run().judged.take(~rows))[0])
+        without = np.nan if rows.all() else float(score.metric.score(tested.run().scored.take(~rows))[0])
         if not np.isnan(without):
             message += f" Without them, {score.metric.title} is {score.metric.format(without)}."
         reasons.append(Reason(code, columns, float(rows.mean()), message, None if np.isnan(without) else without))

@@ -44,14 +44,14 @@ def _experiment(whole: Problem, seed: int, trouble: str, k: int) -> list[Scene]:
 
     def slide(theme: Theme) -> Slide:
         sides = [
-            Side(title, score.estimate, score.folds, class_mix(problem, score.answers.counts[1], theme))
+            Side(title, score.estimate, score.folds, class_mix(problem, score.predictions.counts[1], theme))
             for title, score in (("Plain folds", plain), ("Stratified folds", even))
         ]
         return contrast(sides, plain.metric, {"title": "Test rows of each class", "showticklabels": False}, theme)
 
     sizes = np.bincount(problem.outcomes)
     watched = sizes.argmax() if in_order else sizes.argmin()
-    held = [score.answers.counts[1][:, watched].astype(int) for score in (plain, even)]
+    held = [score.predictions.counts[1][:, watched].astype(int) for score in (plain, even)]
     takeaway = (
         f"Plain folds test {_range(held[0])} of {quoted(problem.classes[watched])} each, stratified folds "
         f"{_range(held[1])}. {_consequence(plain, even, held)}"

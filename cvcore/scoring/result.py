@@ -28,29 +28,29 @@ class Run:
 
     learner: Learner
     predictions: Predictions
-    answers: FoldPredictions
+    by_fold: FoldPredictions
     """What each fold's fit said."""
-    judged: FoldPredictions
+    scored: FoldPredictions
     """What the estimate rests on: `answers`, except for the baseline (see `fair_baseline`)."""
 
 
 @cached
 def _score(run: Run, metric: Metric, splits: Splits, interval: str) -> Score:
-    return Score(metric, run.judged, splits, interval)
+    return Score(metric, run.scored, splits, interval)
 
 
-def fair_baseline(answers: FoldPredictions, splits: Splits) -> FoldPredictions:
+def fair_baseline(by_fold: FoldPredictions, splits: Splits) -> FoldPredictions:
     """Return the baseline's predictions with one class, and one rank, for every row.
 
     Taking test rows away tips the training rows against their class, so a refitted baseline can do far worse than
     guessing: it gets none of three equal classes right under leave-one-out. Forward in time there is no such effect.
     """
-    if not answers.n_classes:
-        return answers
-    predicted = answers.predicted
+    if not by_fold.n_classes:
+        return by_fold
+    predicted = by_fold.predicted
     if not splits.forward and predicted.min() != predicted.max():
-        predicted = np.full_like(predicted, np.bincount(answers.actual).argmax())
-    return replace(answers, predicted=predicted, ranking=np.broadcast_to(0.0, (len(predicted), answers.n_classes)))
+        predicted = np.full_like(predicted, np.bincount(by_fold.actual).argmax())
+    return replace(by_fold, predicted=predicted, ranking=np.broadcast_to(0.0, (len(predicted), by_fold.n_classes)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,8 +141,8 @@ class Result:
 
     @cached
     def _against_baseline(self, model: str, metric: Metric) -> Score:
-        reference = self.run(self.baseline(metric)).judged.predicted
-        return Score(metric, replace(self.run(model).judged, reference=reference), self.splits, self.interval)
+        reference = self.run(self.baseline(metric)).scored.predicted
+        return Score(metric, replace(self.run(model).scored, reference=reference), self.splits, self.interval)
 
     def baseline(self, metric: MetricChoice = None) -> str:
         """Return the name of the simple baseline that scores best on `metric`: the bar to beat."""
@@ -160,8 +160,8 @@ class Result:
 
     def _fold_scores(self, model: str, metric: str) -> np.ndarray:
         run, score = self.run(model), self.score(model, metric)
-        refitted = run.judged.predicted is run.answers.predicted
-        return score.folds if refitted else score.metric.score(run.answers)
+        refitted = run.scored.predicted is run.by_fold.predicted
+        return score.folds if refitted else score.metric.score(run.by_fold)
 
     def over_folds(self, model: str, metric: str) -> tuple[float, float]:
         """Return the mean and standard deviation of the folds' scores, counting undefined ones as scikit-learn does."""

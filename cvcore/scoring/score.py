@@ -44,7 +44,7 @@ class Score:
     """`estimate` is the score, `interval` its 95% interval, and `folds` the score of each fold."""
 
     metric: Metric
-    answers: FoldPredictions
+    predictions: FoldPredictions
     splits: Splits
     interval_method: str = SANDWICH
 
@@ -59,16 +59,16 @@ class Score:
     @cached_property
     def folds(self) -> np.ndarray:
         """NaN where the metric is undefined."""
-        return self.metric.score(self.answers)
+        return self.metric.score(self.predictions)
 
     @cached_property
     def averaged(self) -> bool:
         """Whether the estimate is the mean over folds, not one score over all their rows."""
-        return self.metric.needs == "ranking" and is_averaged(self.metric, self.answers, self.splits, self.folds)
+        return self.metric.needs == "ranking" and is_averaged(self.metric, self.predictions, self.splits, self.folds)
 
     @cached_property
     def estimate(self) -> float:
-        return float(self._defined_folds.mean() if self.averaged else self.metric.score(self.answers.pooled)[0])
+        return float(self._defined_folds.mean() if self.averaged else self.metric.score(self.predictions.pooled)[0])
 
     @property
     def _defined_folds(self) -> np.ndarray:
@@ -77,15 +77,15 @@ class Score:
     @property
     def limits(self) -> tuple[float, float]:
         """The lowest and highest scores that the metric can take."""
-        return self.metric.formula.limits(self.answers)
+        return self.metric.formula.limits(self.predictions)
 
     def influence(self) -> np.ndarray:
         """Return each stored prediction's influence on the estimate. It is as large as they are, so is not kept."""
-        formula, pooled = self.metric.formula, self.answers.pooled
+        formula, pooled = self.metric.formula, self.predictions.pooled
         if isinstance(formula, FunctionFormula):
             return formula.influence(pooled, SamplingUnits.of(self.splits))
         if self.splits.forward and self.averaged:
-            return averaged_influence(self.metric, self.answers, self.folds)
+            return averaged_influence(self.metric, self.predictions, self.folds)
         if self.splits.forward and isinstance(formula, Explained):
             # The target's variance is that of the whole tested span, not something that one period samples.
             losses = formula.row_losses(pooled)
@@ -94,7 +94,7 @@ class Score:
 
     @cached_property
     def _sandwich(self) -> Sandwich:
-        sample, influence, pooled = SamplingUnits.of(self.splits), self.influence(), self.answers.pooled
+        sample, influence, pooled = SamplingUnits.of(self.splits), self.influence(), self.predictions.pooled
         variance, freedom = sample.variance(influence), sample.n_units - 1.0
         if isinstance(self.metric.formula, FunctionFormula):
             freedom = min(freedom, JACKKNIFE_BLOCKS - 1)
@@ -147,7 +147,7 @@ class Score:
     @cached_property
     def dominant_rows(self) -> int:
         """How many rows carry half of a regression's loss, if so few that the data cannot bound it; else 0."""
-        formula, pooled = self.metric.formula, self.answers.pooled
+        formula, pooled = self.metric.formula, self.predictions.pooled
         if (losses := formula.row_losses(pooled)) is None or math.isnan(self.estimate):
             return 0
         if abs(self.estimate - self.limits[self.metric.higher_is_better]) <= formula.cost_of_guessing(pooled, ROUNDING):
@@ -164,7 +164,7 @@ class Score:
     @property
     def note(self) -> str:
         """Where and why the metric is undefined; empty if it never is."""
-        if getattr(self.answers, self.metric.needs) is None:
+        if getattr(self.predictions, self.metric.needs) is None:
             lacking = "there is no baseline here" if self.metric.ratio_of else "this model gives no probabilities"
             return f"Undefined: {lacking}."
         if math.isnan(self.estimate):

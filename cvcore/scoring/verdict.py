@@ -68,7 +68,7 @@ def baseline_in_words(result: Result, metric: str | None = None) -> str:
         return "repeating the last value"
     if result.problem.task == "regression":
         return "answering the average so far" if result.splits.forward else "always answering the average"
-    predicted = result.run(BASELINE).judged.predicted
+    predicted = result.run(BASELINE).scored.predicted
     if predicted.min() != predicted.max():
         return "answering the commonest class so far"
     return f"always answering {quoted(result.problem.classes[predicted[0]])}"

@@ -158,7 +158,7 @@ def test_a_perfect_model_beats_the_baseline_with_few_groups_or_periods(technique
 
 def test_squared_losses_agree_on_skill_under_a_trend():
     random = np.random.default_rng(0)
-    x = np.linspace(0, 10, 120)
-    problem = plain_problem({"x": x + random.normal(size=120)}, x)
+    y = np.linspace(0, 10, 120) + 2 * random.normal(size=120)  # which repeating the last value cannot follow
+    problem = plain_problem({"x": y + random.normal(size=120)}, y)
     result = cvcore.evaluate(problem, "ridge", techniques.TimeOrdered(4))
     assert all(beats_baseline(result, metric=metric) for metric in result.metrics)

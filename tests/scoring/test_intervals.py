@@ -60,13 +60,13 @@ def test_perfect_scores_one_test_row_and_two_groups(technique, task):
 def test_influence_is_the_change_from_adding_a_row(n_classes):
     problem = messy_problem("classification" if n_classes else "regression", n_classes=n_classes or 2)
     result = cvcore.evaluate(problem, "knn", techniques.KFold(3))
-    answers, copies = result.run().answers, 300
+    by_fold, copies = result.run().by_fold, 300
 
     def with_extra(*rows):
         taken = np.concatenate([np.tile(np.arange(60), copies), rows]).astype(int)
-        arrays = {name: value for name, value in vars(answers).items() if isinstance(value, np.ndarray)}
+        arrays = {name: value for name, value in vars(by_fold).items() if isinstance(value, np.ndarray)}
         names = arrays.keys() & {"actual", "predicted", "probabilities", "ranking", "part"}
-        return replace(answers, **{name: arrays[name][taken] for name in names}).pooled
+        return replace(by_fold, **{name: arrays[name][taken] for name in names}).pooled
 
     plain, extended = with_extra(), [with_extra(row) for row in range(8)]
     for key in result.metrics:

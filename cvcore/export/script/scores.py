@@ -58,7 +58,7 @@ def helpers(result: Result) -> list[str]:
     problem = result.problem
     if problem.task == "regression":
         return []
-    chances = all(run.answers.probabilities is not None for run in result.runs.values())
+    chances = all(run.by_fold.probabilities is not None for run in result.runs.values())
     ranked = _RANKED_EACH if problem.positive is None else _RANKED_POSITIVE
     return [(_CHANCES if chances else _CHANCES_OR_MARGINS).strip(), ranked.strip()]
 
@@ -93,7 +93,7 @@ def scoring(source: Source, result: Result) -> Iterator[str]:
     yield "    score = scores[name] = {}"
     for needs, run in groupby(chosen, lambda metric: metric.needs):
         alike = list(run)
-        unable = [name for name in result.runs if getattr(result.score(name, alike[0].key).answers, needs) is None]
+        unable = [name for name in result.runs if getattr(result.score(name, alike[0].key).predictions, needs) is None]
         if unable:
             yield f"    if name not in {source.node(unable).text}:  # no {needs} from these"
         for metric in alike:
@@ -104,7 +104,7 @@ def scoring(source: Source, result: Result) -> Iterator[str]:
 def _fair_baseline(result: Result, chosen: list[Metric]) -> Iterator[str]:
     """What `cvcore.scoring.result.fair_baseline` does, where it makes a difference."""
     run, lines = result.runs[BASELINE], []
-    if run.judged.predicted is not run.answers.predicted:
+    if run.scored.predicted is not run.by_fold.predicted:
         lines.append("predicted = np.full(len(actual), actual.mode()[0])")
     if any(each.needs == "ranking" and not result.score(BASELINE, each.key).averaged for each in chosen):
         lines.append("answers[list(range(len(classes)))] = 0.0")
@@ -132,5 +132,5 @@ def _formula(source: Source, result: Result, metric: Metric) -> str:
         keywords = {"average": "macro", "zero_division": 0} if result.problem.positive is None else binary
     call = source.call(function, Code("actual"), Code("predicted"), **keywords).text
     # Where all test rows are alike, scikit-learn makes up a value.
-    alike = metric.undefined and not metric.per_class and not np.ptp(result.run().answers.actual)
+    alike = metric.undefined and not metric.per_class and not np.ptp(result.run().by_fold.actual)
     return f"{call} if actual.nunique() > 1 else np.nan" if alike else call

@@ -79,8 +79,8 @@ def _misses(subject: Subject) -> Iterator[str]:
     rival = subject.result.baseline(subject.metric)
     ours, theirs = (number(subject.result.score(name, "mae").estimate) for name in (subject.model, rival))
     yield f"On average it misses {quoted(subject.result.problem.target)} by {ours}. The baseline misses by {theirs}."
-    answers = subject.result.run(subject.model).answers
-    half, most = np.quantile(np.abs(answers.predicted - answers.actual), [0.5, 0.9], method="inverted_cdf")
+    by_fold = subject.result.run(subject.model).by_fold
+    half, most = np.quantile(np.abs(by_fold.predicted - by_fold.actual), [0.5, 0.9], method="inverted_cdf")
     yield f"Of 100 answers, 50 are within {number(half)} of the truth, and 90 within {number(most)}."
 
 
@@ -180,14 +180,14 @@ def _confusions(subject: Subject) -> Iterator[str]:
 
 def _large_misses(subject: Subject) -> Iterator[str]:
     """By the lowest, middle and highest third of the true values."""
-    answers, target = subject.result.run(subject.model).answers, quoted(subject.result.problem.target)
-    errors = answers.predicted - answers.actual
-    low, high = np.quantile(answers.actual, [1 / 3, 2 / 3])
+    by_fold, target = subject.result.run(subject.model).by_fold, quoted(subject.result.problem.target)
+    errors = by_fold.predicted - by_fold.actual
+    low, high = np.quantile(by_fold.actual, [1 / 3, 2 / 3])
     middle = f"from {number(low)} to {number(high)}" if low < high else number(low)
     thirds = {
-        f"below {number(low)}": answers.actual < low,
-        middle: (low <= answers.actual) & (answers.actual <= high),
-        f"above {number(high)}": answers.actual > high,
+        f"below {number(low)}": by_fold.actual < low,
+        middle: (low <= by_fold.actual) & (by_fold.actual <= high),
+        f"above {number(high)}": by_fold.actual > high,
     }
     misses = {where: np.abs(errors[rows]).mean() for where, rows in thirds.items() if rows.any()}
     where = max(misses, key=misses.__getitem__)
