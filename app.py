@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.shared import frame
+from pages.shared import frame, internals
 from pages.shared.launch import lifespan
 
 PAGES = ("Validate", "Data", "Compare", "Tune", "Learn", "Report")
@@ -17,5 +17,5 @@ def navigate() -> None:
 # Through st.App, a link straight to a page comes here too, instead of to Streamlit's own listing of pages/.
 app = st.App(navigate, lifespan=lifespan)
 
-if __name__ == "__main__" and st.runtime.exists():  # AppTest runs this file as a script
+if __name__ == "__main__" and internals.is_running():  # AppTest runs this file as a script
     navigate()

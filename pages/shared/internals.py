@@ -26,6 +26,11 @@ def silence_late_ticks() -> None:
     logging.getLogger("streamlit.runtime.app_session").addFilter(lambda record: _LATE_TICK not in str(record.msg))
 
 
+def is_running() -> bool:
+    """Return whether Streamlit, and not plain Python, is running the script."""
+    return runtime.exists()
+
+
 def session_id() -> str:
     return _context().session_id
 

@@ -8,7 +8,9 @@ import cvcore
 from cvcore.engine.finished_folds import announce
 from cvcore.runtime import jobs, session_jobs
 from cvcore.studies.cost import Cost, Pilot
-from pages.shared.state import results, work
+from pages.shared import internals
+from pages.shared.state import results, visit, work
+from pages.shared.widgets import tab
 from tests.examples import messy_frame
 from tests.pages.app import choose, go_to, key_of, open_page, settle, upload, visit_of, words
 from tests.runtime.chores import until
@@ -71,6 +73,18 @@ def test_cancel_stops_the_work_and_offers_it_again(slow):
     app.button("cancel Validating").click().run()
     assert "Validating was stopped" in words(app) and app.button("run Validating")
     assert job_of(app).wait(2)
+
+
+def test_a_reloaded_tab_gets_its_file_and_its_running_job_back(slow, monkeypatch):
+    app, gate = slow
+    job = job_of(app.button("run Validating").click().run())
+    reloaded = open_page(**app.query_params)
+    with monkeypatch.context() as patch:
+        patch.setattr(internals, "is_connected", lambda session: False)
+        patch.setattr(tab, "watch", lambda: visit.resume(visit_of(app).token))
+        assert job_of(reloaded.run()) is job and not job.cancelled
+    gate.set()
+    assert "Linear discriminant" in settle(reloaded.run()).header[0].value
 
 
 def test_work_stops_when_a_choice_on_another_page_leaves_it_unwanted(slow):

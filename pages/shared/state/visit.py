@@ -19,7 +19,8 @@ FIRST_SAMPLE = next(iter(SAMPLES))
 KEPT_MINUTES = 10
 """How long a visit waits for its tab to come back."""
 RECONNECT_SECONDS = 60
-"""After this, Streamlit's own session is closed. Left alone, it is freed only when another visitor leaves."""
+"""After this, a visit keeps only what cannot be worked out again. Streamlit's own session is closed too: left alone,
+it is freed only when another visitor leaves."""
 
 
 class Upload(NamedTuple):
@@ -66,6 +67,12 @@ class Visit:
     """By page, the keys of the work that it asked for."""
     cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)
 
+    def rest(self) -> None:
+        """Stop the work and drop the tables. Results go to the cache that all visitors share, which is bounded."""
+        self.jobs.keep_only(())
+        self.needs.clear()
+        self.cache.clear()
+
 
 VISITS: dict[str, Visit] = {}
 """By token."""
@@ -89,8 +96,7 @@ def resume(token: str) -> None:
         return
     # The visit that was begun in the meantime takes the closed session, and ends with it.
     earlier.connection.session, new.connection.session = new.connection.session, earlier.connection.session
-    new.jobs.keep_only(())
-    new.cache.clear()
+    new.jobs.close()
     if earlier.address != new.address:
         earlier.address = None
     st.session_state["visit"] = earlier
@@ -98,18 +104,19 @@ def resume(token: str) -> None:
 
 def end_absent(now: float) -> None:
     """End the visits whose tabs have been gone too long, and give their memory back. Call it on the event loop."""
-    count = len(VISITS)
+    freed = False
     for each in list(VISITS.values()):
         connection = each.connection
         if connection.is_open():
             connection.last_seen = now
-        elif now - connection.last_seen > RECONNECT_SECONDS:
+        if now - connection.last_seen > RECONNECT_SECONDS and (each.cache or each.needs):
             internals.close_session(connection.session)
+            each.rest()
+            freed = True
         if now - connection.last_seen > 60 * KEPT_MINUTES:
             del VISITS[each.token]
             each.jobs.close()
-            each.cache.clear()
-            each.upload = None
-    if len(VISITS) < count:
+            each.upload, freed = None, True
+    if freed:
         gc.collect()
         pa.default_memory_pool().release_unused()
