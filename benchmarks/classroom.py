@@ -55,7 +55,8 @@ class Pupil(ABC):
 
     def query(self, step: int) -> str:
         slider = f"model.{self.model}.{SLIDERS[self.model]}={link.encode(self.values[step])}"
-        return f"data={self.table}&model={self.model}&seed={self.seed}&{slider}"
+        seed = f"&seed={self.seed}" if self.seed else ""
+        return f"data={self.table}{seed}&model={self.model}&{slider}"
 
     @abstractmethod
     async def arrive(self) -> float:
