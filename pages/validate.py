@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cvcore.analysis import mistakes
+from cvcore.analysis import is_forecast, mistakes
 from cvcore.analysis.metric_table import metric_table
 from cvcore.charts import diagnostics
 from cvcore.charts.fold_map import fold_map
@@ -10,7 +10,7 @@ from cvcore.scoring.verdict import setting_in_words, verdict
 from cvcore.studies.subsample import subsample_note
 from cvcore.words import shortened
 from pages.shared.state import results, session
-from pages.shared.validate import board, findings
+from pages.shared.validate import board, findings, forecast
 from pages.shared.widgets import figures, text, viewport
 
 CHARTS = {
@@ -47,10 +47,15 @@ if questions := result.problem.table.open_questions:
 board.draw(result)
 findings.draw(result, top)
 
-titles = ["Map"] * (result.problem.areas is not None) + ["Every metric", "Predictions", "Worst mistakes"]
-*maps, metrics, charts, worst = st.tabs(titles, key="details", on_change="rerun")
-if maps and maps[0].open:
-    with maps[0]:
+own = {"Over time": is_forecast(result), "Map": result.problem.areas is not None}
+titles = [*filter(own.get, own), "Every metric", "Predictions", "Worst mistakes"]
+tabs = dict(zip(titles, st.tabs(titles, key="details", on_change="rerun"), strict=True))
+*_, metrics, charts, worst = tabs.values()
+if own["Over time"] and tabs["Over time"].open:
+    with tabs["Over time"]:
+        forecast.draw(result)
+if own["Map"] and tabs["Map"].open:
+    with tabs["Map"]:
         text.aside("Where each fold is tested. A test row beside a training row is easier than one in a new area.")
         figures.show(fold_map(result, figures.theme()), "map", "A map for each fold, of its training and test rows.")
 if metrics.open:

@@ -1,9 +1,25 @@
 """What is read from stored predictions, with no further fit."""
 
 from cvcore.analysis.comparison import ModelComparison
-from cvcore.analysis.folds import orders
+from cvcore.analysis.fold_names import fold_name
+from cvcore.analysis.folds import band_folds, orders, pooling_note
+from cvcore.analysis.forecast import error_by_step, is_forecast, over_time, series_names
 from cvcore.analysis.mistakes import fold_in_words, fold_rows
 from cvcore.analysis.partial_scores import PartialScores
 from cvcore.analysis.wording import duration
 
-__all__ = ["ModelComparison", "PartialScores", "duration", "fold_in_words", "fold_rows", "orders"]
+__all__ = [
+    "ModelComparison",
+    "PartialScores",
+    "band_folds",
+    "duration",
+    "error_by_step",
+    "fold_in_words",
+    "fold_name",
+    "fold_rows",
+    "is_forecast",
+    "orders",
+    "over_time",
+    "pooling_note",
+    "series_names",
+]

@@ -1,5 +1,7 @@
 """A forecast's stored predictions, laid out by time and by how far ahead they were made."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -37,7 +39,7 @@ def series_names(result: Result) -> list[str]:
 
 
 @cached
-def over_time(result: Result, model: str | None = None, series: str | None = None) -> pd.DataFrame:
+def over_time(result: Result, model: str | None = None, series: str | None = None, least_rows: int = 1) -> pd.DataFrame:
     """Return what happened and what was predicted at each time.
 
     Parameters
@@ -48,6 +50,8 @@ def over_time(result: Result, model: str | None = None, series: str | None = Non
         By default the first.
     series
         One of `series_names`. By default all series are added up. Rows of one series and time are averaged.
+    least_rows
+        Neighbouring times are averaged until each line stands for this many rows. A smaller fold is left out.
 
     Returns
     -------
@@ -67,10 +71,13 @@ def over_time(result: Result, model: str | None = None, series: str | None = Non
     first, last = steps[splits.test_rows].min(), steps[splits.test_rows].max()
     oldest = max(0, 2 * first - last - 1)
     rows = rows[rows.step.between(oldest, last) & (series is None or codes == names.index(series))]
-    each = rows.groupby(["fold", "step", "series"]).mean()
-    totals = each.groupby(["fold", "step"]).sum(min_count=1).reset_index()
-    runs = totals.groupby(["fold", (totals.step - first) // -((oldest - last - 1) // MOST_TIMES)])
-    lines = runs[["actual", "predicted", "baseline"]].mean().assign(step=runs.step.min(), times=runs.size())
+    by_series = rows.groupby(["fold", "step", "series"])
+    totals = by_series.mean().assign(rows=by_series.size()).groupby(["fold", "step"]).sum(min_count=1).reset_index()
+    length = math.ceil(max(len(totals) / MOST_TIMES, least_rows / totals.rows.median()))
+    sizes = totals.groupby("fold").step.transform("size")
+    runs = totals.groupby(["fold", totals.groupby("fold").cumcount() * np.maximum(sizes // length, 1) // sizes])
+    lines = runs[["actual", "predicted", "baseline"]].mean().assign(step=runs.step.median().astype(int))
+    lines = lines.assign(times=runs.size())[runs.rows.sum() >= least_rows]
     lines = lines.droplevel(1).reset_index().sort_values("step", ignore_index=True)
     return lines.assign(time=_distinct_times(result)[lines.step])[["time", *lines.columns.drop("step")]]
 

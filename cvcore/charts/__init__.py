@@ -2,6 +2,7 @@
 
 from cvcore.charts.board import PANELS, View, fold_board
 from cvcore.charts.comparison import paired_chart, ranking_chart
+from cvcore.charts.forecast import error_by_step_chart, forecast_over_time
 from cvcore.charts.partial_scores import MOST_FOLDS, partial_scores_chart
 from cvcore.charts.studies import importance_chart, learning_chart, permutation_chart, sweep_chart, techniques_chart
 from cvcore.charts.style import CONFIG, DARK, LIGHT, Theme
@@ -15,7 +16,9 @@ __all__ = [
     "PANELS",
     "Theme",
     "View",
+    "error_by_step_chart",
     "fold_board",
+    "forecast_over_time",
     "importance_chart",
     "learning_chart",
     "paired_chart",

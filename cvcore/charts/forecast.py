@@ -16,10 +16,10 @@ MOST_MARKED = 60
 
 
 def forecast_over_time(
-    result: Result, theme: Theme = LIGHT, model: str | None = None, series: str | None = None
+    result: Result, theme: Theme = LIGHT, model: str | None = None, series: str | None = None, least_rows: int = 1
 ) -> go.Figure:
     """Return actual against predicted over time, for one series or their total, with every other fold shaded."""
-    table, problem = over_time(result, model, series), result.problem
+    table, problem = over_time(result, model, series, least_rows), result.problem
     times = table.time.astype(str).tolist() if table.time.dtype.kind == "M" else table.time.tolist()
     folds = [(fold, rows.index) for fold, rows in table[table.fold >= 0].groupby("fold")]
     draw = joined_points if len(table) <= MOST_MARKED or min(len(rows) for _, rows in folds) == 1 else line
@@ -37,7 +37,9 @@ def forecast_over_time(
     if result.name(model) != result.baseline("mae"):
         traces.insert(1, forecasts("baseline", theme.baseline, _baseline_name(result), "dot", 1.5))
     what = label(problem.target) + ", total" * (problem.series is not None and series is None)
-    averaged = f" Each point averages up to {table.times.max():,} times." * bool(table.times.max() > 1)
+    averaged = f" Each point averages about {table.times.median():,.0f} {_unit(result)}s." * bool(
+        table.times.median() >= 2
+    )
     across: Spec = {"showgrid": False, "title": {"text": f"Each stripe is a fold.{averaged}"}}
     return figure(
         traces,
@@ -51,7 +53,7 @@ def forecast_over_time(
 
 def error_by_step_chart(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
     """Return the model's average miss, and the best simple baseline's, by how far ahead they looked."""
-    table, cadence = error_by_step(result, model), result.problem.cadence
+    table = error_by_step(result, model)
     traces = [
         joined_points(table.ahead, table[column], colour, name, dash, hover=map(number, table[column]))
         for column, colour, name, dash in (
@@ -59,14 +61,18 @@ def error_by_step_chart(result: Result, theme: Theme = LIGHT, model: str | None 
             ("baseline", theme.baseline, _baseline_name(result), "dot"),
         )
     ]
-    unit = cadence.step_name if cadence.complete and cadence.step_name else "step"
-    across: Spec = {"title": {"text": f"{unit.capitalize()}s ahead"}, "showgrid": False, "tickformat": ",d"}
+    across: Spec = {"title": {"text": f"{_unit(result).capitalize()}s ahead"}, "showgrid": False, "tickformat": ",d"}
     return figure(
         traces,
         theme,
         xaxis=across | ({"dtick": 1} if np.ptp(table.ahead) < 8 else {}),
         yaxis={"tickformat": NUMBERS, "rangemode": "tozero", "title": {"text": "Average miss (MAE)"}},
     )
+
+
+def _unit(result: Result) -> str:
+    cadence = result.problem.cadence
+    return cadence.step_name if cadence.complete and cadence.step_name else "step"
 
 
 def _baseline_name(result: Result) -> str:

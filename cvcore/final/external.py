@@ -20,6 +20,7 @@ from cvcore.tables import Table
 from cvcore.tables.recipe.features import tick_box
 from cvcore.tables.recipe.predictor import NewRows
 from cvcore.techniques import Splits
+from cvcore.techniques.time_ordered import time_steps
 from cvcore.words import counted, listed, quoted
 
 
@@ -58,13 +59,22 @@ def one_fold_result(problem: Problem, rows: NewRows, name: str, learner: Learner
         Splits.from_tests(len(both.y), [second]),
         name=f"a second file of {counted(len(second), 'row')}",
         groups=pd.factorize(both.groups)[0] if both.structure == "groups" else None,
+        forward=_is_later_forecast(both, second),
     )
     result = evaluate(both, BASELINE, splits, seed)
-    if name == BASELINE:
+    if name in result.runs:
         return result
     predictions = predictions_from(fitted, both.X.iloc[second], both.classes)
     answers = FoldPredictions.by_fold(both, result.splits, predictions)
     return replace(result, runs={name: Run(learner, predictions, answers, answers), **result.runs})
+
+
+def _is_later_forecast(both: Problem, second: np.ndarray) -> bool:
+    """Return whether the second file carries a forecast's times on, so that the simple forecasts are its baselines."""
+    if both.task != "regression" or both.structure != "time" or both.time is None:
+        return False
+    steps = time_steps(both)
+    return bool(steps[second].min() > steps[: second[0]].max())
 
 
 def _joined(problem: Problem, rows: NewRows) -> Problem:

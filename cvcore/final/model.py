@@ -19,6 +19,8 @@ from cvcore.final.first_file import FILE_OPTIONS, layout_of
 from cvcore.final.intervals import PredictionInterval, prediction_interval
 from cvcore.final.reasons import reasons_for_gap
 from cvcore.models import Learner
+from cvcore.models.forecasters import LastValue
+from cvcore.models.learner import parts_of
 from cvcore.problem import Problem, define_problem
 from cvcore.problem.identifiers import identifiers_of
 from cvcore.runtime.tasks import run_tasks
@@ -237,6 +239,11 @@ def final_model(
         search = learner.search(problem, untested, result.seed)
         learner = search.candidates[search.chosen[0]]
     unfitted = learner.pipeline_on(problem, untested, result.seed)
+    if any(isinstance(part, LastValue) and part.rows is not None for part in parts_of(unfitted)):
+        raise InputError(
+            f"{learner.title} needs the time and the series of each new row, and they are not among the features. "
+            "Choose the time column, and use it and the series' columns as features."
+        )
     pipeline = run_tasks(_fitted, (problem.X, problem.y), [unfitted])[0]
     if isinstance(pipeline, str):
         raise InputError(f"{learner.title} cannot be fitted on all rows: {pipeline}. Choose another model.")

@@ -128,7 +128,8 @@ def _technique(problem: Problem) -> None:
     if chosen.respects in SPLITTING_COLUMNS and not isinstance(chosen, Spatial):
         _splitting_column(chosen.respects, problem)
     names = list(chosen.settings())
-    for name in names[:1]:
+    n_shown = 1 + ("horizon" in names)
+    for name in names[:n_shown]:
         _technique_control(chosen, name)
     try:
         fits = cache.latest("fits", (problem.key, chosen), lambda: chosen.fits(problem))
@@ -140,7 +141,7 @@ def _technique(problem: Problem) -> None:
     def options() -> None:
         text.aside(f"For: {chosen.pros}")
         text.aside(f"Against: {chosen.cons}")
-        for name in names[1:]:
+        for name in names[n_shown:]:
             _technique_control(chosen, name)
         control("seed", SEED)
         pick("95% interval", "interval", INTERVALS, help="How the range around each score is worked out.")

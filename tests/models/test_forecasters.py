@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +8,8 @@ import pytest
 import cvcore
 from cvcore import InputError, Model, Tuned, steps
 from cvcore.analysis.forecast import error_by_step, over_time, series_names
+from cvcore.charts import LIGHT
+from cvcore.export.walkthrough import walkthrough
 from cvcore.scoring.verdict import verdict
 from cvcore.techniques import KFold, TimeOrdered
 from tests.examples import assert_same_as_refit
@@ -146,3 +151,36 @@ def test_scripts_reproduce_forecasts(tmp_path):
     }
     for name, outcome in run_scripts(results, tmp_path).items():
         assert_reproduced(results[name], outcome)
+
+
+def test_the_final_model_carries_the_trend_into_a_later_file_without_cvcore(tmp_path):
+    frame = trend("date")
+    frame[:450].to_csv(tmp_path / "first.csv", index=False)
+    frame[450:].to_csv(tmp_path / "new.csv", index=False)
+    result = cvcore.evaluate(cvcore.define_problem(cvcore.read_table(tmp_path / "first.csv"), "y"), FOREST)
+    final = cvcore.final_model(result)
+    predicted = final.predict(tmp_path / "new.csv").predicted
+    assert abs((predicted - frame.y[450:].to_numpy()).mean()) < 3
+    assert final.test(tmp_path / "new.csv").baseline() in ("last_value", "seasonal")
+    for name, content in final.files().items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    subprocess.run([sys.executable, "-E", "predict.py", "new.csv", "out.csv"], cwd=tmp_path, check=True)
+    np.testing.assert_allclose(pd.read_csv(tmp_path / "out.csv").predicted, predicted)
+    repeated = cvcore.final_model(result, "seasonal").predict(tmp_path / "new.csv").predicted
+    np.testing.assert_allclose(repeated[:14], np.tile(frame.y[443:450], 2))
+
+
+def test_a_simple_forecast_that_cannot_place_new_rows_is_not_handed_over():
+    result = cvcore.evaluate(cvcore.define_problem(stores(), "y", features=["promo"]), "seasonal")
+    with pytest.raises(InputError, match="not among the features"):
+        cvcore.final_model(result)
+
+
+def test_the_report_counts_the_periods_won_and_shows_no_single_row():
+    frame = trend("date")
+    result = cvcore.evaluate(cvcore.define_problem(frame, "y"), "ridge")
+    step = next(each for each in walkthrough(result, findings=[]).steps if each.name == "Over time")
+    folds = result.fold_scores.query("metric == 'mae'").pivot(index="fold", columns="model", values="score")
+    assert f"in {(folds.ridge < folds[result.baseline()]).sum()} of the {len(folds)} periods" in step.answer
+    assert not np.isin(step.chart(LIGHT).data[0].y, frame.y).any()

@@ -26,7 +26,7 @@ def test_every_technique_states_its_cost_and_draws_a_board(key):
         assert app.tabs[0].label == "Map" and f"5 fits. {TECHNIQUES[key].use}" in words(app)
         return
     app = open_page(data="iris", technique=key, model="naive_bayes", groups="petal width (cm)", fold="1")
-    assert f"fit{'s' * (key != 'hold_out')}. {TECHNIQUES[key].use}" in words(app)
+    assert f"fit{'s' * (key not in ('hold_out', 'time_ordered'))}. {TECHNIQUES[key].use}" in words(app)
     assert "Trained on" in words(app)
 
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cvcore.analysis.comparison import ModelComparison, compare_models
+from cvcore.analysis.forecast import is_forecast
 from cvcore.checks import Finding, audit
 from cvcore.errors import check_made_by
 from cvcore.export.walkthrough import closing, performance, setting
+from cvcore.export.walkthrough.forecast import the_forecast
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
@@ -67,6 +69,8 @@ def walkthrough(
     ]
     if key != asked.metric.key:
         steps[2] = replace(steps[2], details=[*steps[2].details, verdict(result, model, asked.metric.key)])
+    if is_forecast(result) and model in result.contenders:
+        steps.insert(4, the_forecast(subject))
     compared = comparison.result if comparison else result
     if len(compared.contenders) > 1:
         steps.append(closing.the_comparison(subject, compare_models(compared, key)))

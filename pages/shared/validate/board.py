@@ -7,13 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from cvcore import Result
-from cvcore.analysis import fold_in_words, fold_rows, orders
+from cvcore.analysis import band_folds, fold_in_words, fold_name, fold_rows, orders, pooling_note
 from cvcore.charts import PANELS, View, fold_board
 from cvcore.evaluation import on_training_rows
 from cvcore.settings import Setting
 from pages.shared.state import cache, choices, results, work
 from pages.shared.widgets import figures, metric_list, text, viewport
-from pages.shared.widgets.controls import bound, control, pick
+from pages.shared.widgets.controls import control, pick
 
 TRAINING = Setting("Training scores", False, "Also score each fit on its own training rows. A wide gap is overfitting.")
 MOST_LISTED_FOLDS = 1000
@@ -41,7 +41,7 @@ def draw(result: Result) -> None:
             "Class balance of" if classes else "Spread of", "board.balance", BALANCES if classes else SPREADS, width=195
         )
         metric = metric_list.draw()
-        fold = _fold_picker(result)
+        folds = _fold_picker(result)
         wanted = control("board.training", TRAINING)
     place = st.container()
     trained = wanted and work.obtain(
@@ -52,13 +52,18 @@ def draw(result: Result) -> None:
         needs=results.key,
     )
     side, _, unit = mix.partition("-")
-    view = View(None, metric, order, side, unit == "counts", fold, trained.score(metric=metric) if trained else None)
+    first = folds.start if folds else None
+    view = View(None, metric, order, side, unit == "counts", first, trained.score(metric=metric) if trained else None)
     with place:
         _chart(result, view)
-    if fold is not None:
-        st.subheader(result.splits.label(fold), anchor=False)
-        text.aside(fold_in_words(result, None, metric, fold))
-        show_rows(fold_rows(result, None, fold), "The fold's test rows, mistakes first.")
+        if note := pooling_note(result, None, metric):
+            text.aside(note)
+    if folds:
+        with st.container(key="fold_rows"):
+            st.subheader(text.literal(fold_name(result, folds)), anchor=False)
+            text.aside(fold_in_words(result, None, metric, folds))
+            show_rows(fold_rows(result, None, folds), "The test rows, mistakes first.")
+            viewport.reveal("fold_rows", _choice(folds))
 
 
 def show_rows(rows: pd.DataFrame, about: str) -> None:
@@ -70,16 +75,24 @@ def show_rows(rows: pd.DataFrame, about: str) -> None:
     )
 
 
-def _fold_picker(result: Result) -> int | None:
-    n_folds, label, about = len(result.splits), "Look into a fold", "Or click a fold on the board."
-    if n_folds <= MOST_LISTED_FOLDS:
-        options = {None: "None"} | {fold + 1: result.splits.label(fold) for fold in range(n_folds)}
-        number = pick(label, "fold", options, help=about, width=140)
-    else:
-        number = choices.get("fold", None, lambda value: isinstance(value, int) and 1 <= value <= n_folds)
-        hint = f"1 to {n_folds:,}"
-        st.number_input(label, 1, n_folds, number, placeholder=hint, help=about, width=170, **bound("fold", number))
-    return None if number is None else int(number) - 1
+def _choice(folds: range) -> int | str:
+    """Return how a link writes them: 38 for one fold, and "38-56" for a line of several."""
+    return folds.stop if len(folds) == 1 else f"{folds.start + 1}-{folds.stop}"
+
+
+def _fold_picker(result: Result) -> range | None:
+    """Offer the board's lines, then the single folds. Of very many, only the one that a link names."""
+    n_folds = len(result.splits)
+    linked = choices.get("fold", None, lambda value: isinstance(value, int) and 1 <= value <= n_folds)
+    numbers = range(1, n_folds + 1) if n_folds <= MOST_LISTED_FOLDS else [linked] * bool(linked)
+    offered = {_choice(each): each for each in (*band_folds(result.splits), *(range(n - 1, n) for n in numbers))}
+    names = cache.latest(
+        "fold names", (result, linked), lambda: {choice: fold_name(result, folds) for choice, folds in offered.items()}
+    )
+    width = 230 if result.splits.forward else 150
+    return offered.get(
+        pick("Look into a fold", "fold", {None: "None"} | names, help="Or click a fold on the board.", width=width)
+    )
 
 
 def _chart(result: Result, view: View) -> None:
@@ -89,7 +102,8 @@ def _chart(result: Result, view: View) -> None:
         def select(key: str = key) -> None:
             for point in st.session_state[key].selection.points:
                 if isinstance(point.get("customdata"), int):
-                    choices.put("fold", point["customdata"] + 1)
+                    line = next(folds for folds in band_folds(result.splits) if point["customdata"] in folds)
+                    choices.put("fold", _choice(line))
 
         about = f"The fold board: {', '.join(panels)} for each fold of {result.splits.name}."
         theme = figures.theme()

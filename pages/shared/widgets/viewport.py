@@ -1,4 +1,4 @@
-"""What only the browser knows: whether the window is narrow, and whether it is dark."""
+"""What only the browser knows: whether the window is narrow, whether it is dark, and what is in view."""
 
 import streamlit as st
 
@@ -19,6 +19,18 @@ export default function ({ data, setStateValue }) {
   return () => clearInterval(timer);
 }
 """
+# A container fills up after this runs, so it is scrolled to a moment later.
+_REVEAL = """
+export default function ({ data }) {
+  const timer = setTimeout(() => {
+    const box = document.querySelector(`.st-key-${data.key}`);
+    if (!box || box.dataset.revealed === data.token) return;
+    box.dataset.revealed = data.token;
+    box.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }, 400);
+  return () => clearTimeout(timer);
+}
+"""
 
 
 def _seen() -> dict[str, bool]:
@@ -28,6 +40,11 @@ def _seen() -> dict[str, bool]:
 
 def watch() -> None:
     st.components.v2.component("viewport", js=_WATCH)(key="viewport", data=_seen(), on_seen_change=lambda: None)
+
+
+def reveal(key: str, token: object) -> None:
+    """Scroll the container with this key into view, once for each new `token`."""
+    st.components.v2.component("reveal", js=_REVEAL)(key=f"reveal-{key}", data={"key": key, "token": str(token)})
 
 
 def is_narrow() -> bool:
