@@ -16,7 +16,7 @@ def check(case: Case) -> Finding | None:
     else:
         evidence = f"You chose {north} and {east} as each row's place."
     if place.reach:
-        evidence += f" They lie in {(problem.areas.value_counts() > 1).sum():,} tight clusters."
+        evidence += " They lie in tight clusters."
     if apart:
         consequence = "Whole areas are held out, so the score is for new areas."
     else:

@@ -11,7 +11,7 @@ _SIGNS = {
     "drift": "The level of {target} moves with {time}.",
     "neighbours": "Rows that are close in {time} have much the same {target}.",
     "relation": "What predicts {target} changes with {time}.",
-    "lag": "Some columns hold the values that others had at an earlier {time}.",
+    "lag": "Some columns carry on from the values at an earlier {time}.",
     "panel": "The same series are followed through {time}.",
     "chosen": "You chose {time} as the order in time.",
 }

@@ -34,7 +34,8 @@ ROUGHNESS = 0.25
 ALIKE = 0.1
 """The least correlation between related rows that makes a visible difference to a score."""
 VERY_ALIKE = 0.4
-"""With no other sign of an entity, its rows must be this alike in most features. Few categories are."""
+"""With no other sign of an entity, its rows must be this alike in most features, or half as alike in groups of
+equal size. Few categories are."""
 AS_ALIKE = 0.7
 """A person's rows are at least this share as alike as those of one of their visits."""
 MOST_CANDIDATES = 100

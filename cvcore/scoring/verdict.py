@@ -6,6 +6,7 @@ from cvcore.cache import cached
 from cvcore.scoring.comparison import beats_baseline
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.score import Score
+from cvcore.techniques import Spatial
 from cvcore.words import counted, quoted
 
 _IN_UNITS = {"mae": "mae", "wape": "mae", "skill": "mae", "rmse": "rmse", "mse": "rmse", "r2": "rmse"}
@@ -42,6 +43,8 @@ def new_rows(result: Result) -> str:
     """What the test rows stand for."""
     if result.splits.forward:
         return "later rows"
+    if isinstance(result.technique, Spatial):
+        return "rows from a new area"
     entity = result.problem.evidence.entity
     if result.splits.groups is not None and entity:
         return f"rows from a new {entity.noun or ('group' if entity.example else quoted(entity.column))}"
