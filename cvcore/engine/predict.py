@@ -19,8 +19,10 @@ from cvcore.engine.recognise import Recognised, can_share_steps, recognise
 from cvcore.engine.refit import Outcomes, refit_pipelines, refit_prepared
 from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.engine.shortcuts.votes import TREE_WIDTH
+from cvcore.engine.text_counts import with_counted_text
 from cvcore.errors import InputError
 from cvcore.models import Learner, Model
+from cvcore.models.columns import columns_of
 from cvcore.models.forecasters import LastValue
 from cvcore.models.learner import parts_of
 from cvcore.problem import Problem
@@ -170,6 +172,8 @@ class _Run:
         problem, size, pipelines = self.problem, self.size, {i: self.pipelines[i] for i in models}
         check_memory(size.rows, size.width, size.width > problem.X.shape[1])
         in_turn = any(_ties_follow_threads(pipeline, size) for pipeline in pipelines.values())
+        if columns_of(problem).texts and isinstance(self.learners[models[0]], Model):
+            pipelines = {i: with_counted_text(pipeline, problem) for i, pipeline in pipelines.items()}
         shared = (problem.X, problem.y, problem.classes, self.splits, pipelines)
         self._refit(refit_pipelines, shared, models, size, in_turn)
 

@@ -7,6 +7,7 @@ from scipy import sparse
 
 import cvcore
 from cvcore import Model, Tuned, steps
+from cvcore.engine.text_counts import with_counted_text
 from cvcore.tables import table_from_frame
 from cvcore.techniques import HoldOut, KFold
 from tests.examples import assert_same_as_refit
@@ -49,6 +50,22 @@ def test_every_kind_of_model_gives_its_refit_and_its_script(tmp_path):
     for model in result.models:
         assert_same_as_refit(result, model)
     assert_reproduced(result, run_scripts({"text": result}, tmp_path)["text"])
+
+
+@pytest.mark.parametrize(
+    "change", [{}, {"words__max_features": 25, "pieces__max_features": 60}, {"words__min_df": 9}], ids=str
+)
+def test_counting_once_gives_the_vectorisers_matrix_to_the_last_bit(change):
+    problem = cvcore.define_problem(reviews(), "liked")
+    pipeline = Model("logistic").pipeline(problem, 0)[:-1]
+    pipeline.set_params(**{f"prepare__text_1__{name}": value for name, value in change.items()})
+    seen, unseen = problem.X.iloc[[40, 7, 7, *range(12, 0, -1)]], problem.X.iloc[50:]
+    ours, theirs = (
+        (each.fit_transform(seen), each.transform(unseen)) for each in (with_counted_text(pipeline, problem), pipeline)
+    )
+    for found, expected in zip(ours, theirs, strict=True):
+        np.testing.assert_array_equal(found.indices, expected.indices)
+        np.testing.assert_array_equal(found.data, expected.data)
 
 
 def test_words_that_say_nothing_stay_at_chance():
