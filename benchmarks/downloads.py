@@ -33,7 +33,8 @@ for path in sys.argv[1:]:
 
 def inputs(table: cvcore.Table) -> dict[str, bytes]:
     files = {"whole": table.origin}
-    if table.reading and table.reading.format in ("text", "arff"):
+    packed = table.origin.startswith((b"PK", b"\x1f\x8b"))
+    if table.reading and table.reading.format in ("text", "arff") and not packed:
         files["few"] = b"".join(table.origin.splitlines(keepends=True)[: table.row_numbers.iloc[FEW_ROWS - 1]])
     return files
 

@@ -123,13 +123,15 @@ def _number_shift(first: pd.Series, second: pd.Series) -> tuple[float, float, st
     if first.empty or second.empty:
         return 0, 1, ""
     test = stats.ks_2samp(first.to_numpy().astype(float), second.to_numpy().astype(float), method="asymp")
-    new, old = (
-        " to ".join(
-            f"{end:%Y-%m-%d}" if isinstance(end, pd.Timestamp) else number(end) for end in each.quantile([0.1, 0.9])
-        )
-        for each in (second, first)
-    )
-    return float(test.statistic), float(test.pvalue), f"most rows run from {new}, against {old}"
+    return float(test.statistic), float(test.pvalue), f"most rows run from {_span(second)}, against {_span(first)}"
+
+
+def _span(column: pd.Series) -> str:
+    """Return the middle four fifths of the values: '2 to 69'."""
+    ends = column.quantile([0.1, 0.9], interpolation="nearest")
+    if column.dtype.kind == "M":
+        return " to ".join(ends.dt.strftime("%Y-%m-%d"))
+    return " to ".join(f"{end:,.0f}" if end % 1 == 0 and abs(end) < 1e12 else number(end) for end in ends)
 
 
 def _gaps_shift(first: pd.Series, second: pd.Series) -> tuple[float, float, str]:

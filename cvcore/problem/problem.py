@@ -13,7 +13,6 @@ from cvcore.diagnostics.columns import Task
 from cvcore.diagnostics.evidence import Evidence
 from cvcore.errors import check_made_by
 from cvcore.problem.cadence import Cadence
-from cvcore.tables.recipe.features import Feature
 from cvcore.tables.recipe.recipe import Recipe
 from cvcore.tables.table import Table
 from cvcore.words import counted
@@ -73,10 +72,6 @@ class Problem:
     def tick_boxes(self) -> tuple[str, ...]:
         """The features, and perhaps the target, that hold one mark and blanks. Each is used as 1 and 0."""
         return tuple(self.recipe.tick_boxes)
-
-    @property
-    def date_parts(self) -> dict[str, Feature]:
-        return {feature.name: feature for feature in self.recipe.features if feature.name != feature.source}
 
     @property
     def grouped_by_area(self) -> bool:

@@ -37,7 +37,8 @@ def test_columns_may_be_reordered_extra_or_recapitalised_in_any_format(final, tm
     cells = customers().drop(columns="left").iloc[:20, ::-1].rename(columns=str.upper).assign(remark="none")
     cells.rename(columns={"CUSTOMER ID": "customer_id"}).to_csv(tmp_path / "new.csv", index=False)
     cells.to_parquet(tmp_path / "new.parquet")
-    for source in (cells, tmp_path / "new.csv", tmp_path / "new.parquet", cvcore.read_table(tmp_path / "new.csv")):
+    customers().head(20).to_csv(tmp_path / "indexed.csv")
+    for source in (cells, tmp_path / "indexed.csv", tmp_path / "new.parquet", cvcore.read_table(tmp_path / "new.csv")):
         made = final.predict(source)
         np.testing.assert_allclose(made["p(Yes)"], chances(final, slice(20)))
         assert made["Customer ID"].tolist() == cells["CUSTOMER ID"].tolist()
@@ -65,6 +66,9 @@ def test_a_file_with_no_header_may_lack_its_target(tmp_path):
     cells.iloc[:4, 1:].to_csv(tmp_path / "new.csv", sep=";", header=False, index=False)
     final = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(cvcore.read_table(tmp_path / "first.csv"), 0)))
     np.testing.assert_allclose(final.predict(tmp_path / "new.csv")["p(Yes)"], chances(final, slice(4)))
+    cells.head(4).to_csv(tmp_path / "shifted.csv", sep=";", header=False)
+    with pytest.raises(InputError, match="more values than the 4 columns expected"):
+        final.predict(tmp_path / "shifted.csv")
 
 
 @pytest.mark.parametrize("model", ["logistic", "svm"])

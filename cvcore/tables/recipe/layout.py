@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from cvcore.errors import InputError
 from cvcore.tables.layout.names import unique_names
 from cvcore.tables.layout.totals import TOTAL
 from cvcore.tables.recipe.recipe import Recipe, matched_names, name_key
@@ -59,20 +60,24 @@ class Layout:
         top = cells.written(slice((self.header_row or 0) + TOP_ROWS))
         matches = [len(known.intersection(map(name_key, row))) for row in top]
         if self.header_row == 0 and not any(matches):
-            return 0, self._by_place(cells.frame.shape[1])
+            return 0, self.names_without_header(cells.frame.shape[1])
         best = int(np.argmax(matches))
         return best + 1, self._names(top[best])
 
     def _names(self, header: Sequence[str]) -> list[str]:
-        if self.header and name_key(joined(header)) == name_key(joined(self.header)):
-            return self._by_place(len(header), as_before=True)
+        if self.header and [*map(name_key, _trimmed(header))] == [*map(name_key, _trimmed(self.header))]:
+            return self._by_place(len(header))
         return matched_names(unique_names([header[0].lstrip("# "), *header[1:]], []), self.places)
 
-    def _by_place(self, width: int, as_before: bool = False) -> list[str]:
-        """Return names for columns in the first file's order. With one column fewer, the target is the one."""
-        gone = self.places[self.target] if width == max(self.places.values()) and not as_before else np.inf
-        names = {place - (place > gone): name for name, place in self.places.items() if place != gone}
+    def _by_place(self, width: int) -> list[str]:
+        names = {place: name for name, place in self.places.items()}
         return [names.get(place, "") for place in range(width)]
+
+    def names_without_header(self, width: int) -> list[str]:
+        """Return names for columns in the first file's order. With one column fewer, the target is the one."""
+        if width != max(self.places.values()):
+            return self._by_place(width)
+        return [name for name in self._by_place(width + 1) if name != self.target]
 
     def data_rows(self, cells: Cells, recipe: Recipe) -> tuple[pd.DataFrame, list[str]]:
         """Return the rows of data under the first file's names, and notes on the other rows that hold anything."""
@@ -84,17 +89,24 @@ class Layout:
         header = cells.written(slice(start - 1, start))[0] if start else []
         repeats = {*self.non_data_rows, joined(header)}
         width = max([len(_trimmed(header)), *(place + 1 for place, name in enumerate(names) if name in self.places)])
+        too_wide = filled[:, width:].any(axis=1)
         left_out = {
             "of notes, totals or repeated names": _among(Cells(rows), filled, repeats)
             | _notes_and_totals(rows, filled, recipe),
-            "with more values than there are columns": filled[:, width:].any(axis=1) & bool(start),
+            "with more values than there are columns": too_wide,
         }
+        kept = filled.any(axis=1) & ~np.any([*left_out.values()], axis=0)
+        if self.found(names) and too_wide.sum() > kept.sum():
+            raise InputError(
+                f"Most rows have more values than the {counted(width, 'column')} expected, so they cannot be matched. "
+                "Name every column, or give the same columns as the first file."
+            )
         notes = [
             f"Left out {counted(int(where.sum()), 'row')} {why} ({row_list(rows.index[where].to_numpy() - 1)})."
             for why, where in left_out.items()
             if where.any()
         ]
-        return rows[filled.any(axis=1) & ~np.any([*left_out.values()], axis=0)], notes
+        return rows[kept], notes
 
     def found(self, names: Sequence[str]) -> int:
         """Return how many of the first file's columns are among `names`."""

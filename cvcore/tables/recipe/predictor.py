@@ -86,6 +86,8 @@ class Predictor:
 
     def read_rows(self, cells: pd.DataFrame, notes: Sequence[str] = (), numbered: bool = False) -> NewRows:
         """Return `cells` read with the recipe. If they are `numbered`, their index holds a file's row numbers."""
+        if self.layout.header_row == 0 and isinstance(cells.columns, pd.RangeIndex):
+            cells = cells.set_axis(self.layout.names_without_header(cells.shape[1]), axis="columns")
         cells = self.recipe.renamed(cells)
         self.recipe.check_columns(cells)
         if cells.empty:
@@ -106,7 +108,9 @@ class Predictor:
         blank = {name: where for name, where in blank.items() if where.any()}
         X = X.fillna({name: median for name, median in self.medians.items() if median is not None and X[name].hasnans})
         new = {name: where for name in sources if (where := self._unseen(frame[name])).any()}
-        said = _in_words(cells, np.arange(len(cells)) + 1 if numbers is None else numbers, unreadable, blank, new)
+        said = _in_words(
+            cells, frame, np.arange(len(cells)) + 1 if numbers is None else numbers, unreadable, blank, new
+        )
         return NewRows(cells, frame, X, numbers, unreadable, blank, new, has_target, (*notes, *said))
 
     def _unseen(self, column: pd.Series) -> np.ndarray:
@@ -115,7 +119,11 @@ class Predictor:
 
     def predict(self, pipeline: Any, rows: NewRows) -> pd.DataFrame:
         """Return one line for each row: its identifiers, then what the fitted `pipeline` says of it."""
-        made = self._answers(pipeline, rows.X)
+        try:
+            made = self._answers(pipeline, rows.X)
+        except ValueError as error:
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            raise InputError(f"The model cannot predict these rows: {cause}. Look for extreme values.") from error
         if filled := {name: where for name, where in rows.unreadable.items() if name != self.layout.target}:
             made["unreadable"] = _names_by_row(filled)
         if rows.blank:
@@ -157,6 +165,7 @@ class Predictor:
 
 def _in_words(
     cells: pd.DataFrame,
+    frame: pd.DataFrame,
     numbers: np.ndarray,
     unreadable: Mapping[str, np.ndarray],
     blank: Mapping[str, np.ndarray],
@@ -174,7 +183,7 @@ def _in_words(
         yield (
             f"{quoted(name)}: {counted(int(where.sum()), 'cell is', 'cells are')} missing "
             f"({row_list(numbers[where] - 1)}), where the first file had no gaps. "
-            "A number gets the first file's median, and a label counts as a new one."
+            + ("A gap counts as a new label." if frame[name].dtype == "str" else "The first file's median is used.")
         )
     for name, where in new.items():
         yield (

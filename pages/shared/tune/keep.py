@@ -3,23 +3,17 @@
 from collections.abc import Hashable, Iterable
 from functools import partial
 
-import sklearn
 import streamlit as st
 
 import cvcore
 from cvcore import Model, Result
 from cvcore.tuning import described
-from cvcore.words import listed, quoted
 from pages.shared.state import choices, session, work
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import bound
 
-FILE = "model.pkl"
-USE = f'''import pickle
-
-with open("{FILE}", "rb") as file:
-    model = pickle.load(file)
-model.predict(new_rows[model.feature_names_in_])'''
+FILE = "model.zip"
+USE = "pip install -r requirements.txt\npython predict.py new.csv predictions.csv"
 
 
 def draw(result: Result, key: Hashable, searched: Iterable[str]) -> None:
@@ -37,7 +31,7 @@ def draw(result: Result, key: Hashable, searched: Iterable[str]) -> None:
             "It searched all rows afresh. Settings that score alike swap easily, so its choice can be a new one."
         )
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.download_button("Download the model", final.to_bytes, FILE, on_click="ignore", icon=":material/download:")
+        st.download_button("Download the model", final.to_zip, FILE, on_click="ignore", icon=":material/download:")
         st.toggle(
             "Use the tuned model on every page",
             help="The same as “Tune inside each fold” in the sidebar. Each fold then searches for itself, since a "
@@ -45,13 +39,6 @@ def draw(result: Result, key: Hashable, searched: Iterable[str]) -> None:
             value=session.is_tuned(),
             **bound("keep tuned", session.is_tuned(), partial(choices.put, session.TUNED)),
         )
-    with st.expander("How to load it", type="compact"):
-        st.code(USE)
-        text.aside(
-            f"It needs scikit-learn {sklearn.__version__}, and the rows as a pandas DataFrame, as on the Data page."
-        )
-        if parts := result.problem.date_parts:
-            made = (quoted(name) for name in parts)
-            text.aside(f"First add the columns that are made from dates: {listed(made, len(parts))}.")
-        if boxes := [quoted(name) for name in result.problem.tick_boxes if name != result.problem.target]:
-            text.aside(f"Give these tick boxes as 1 for a mark and 0 for a blank: {listed(boxes, len(boxes))}.")
+    with st.expander("How to use it", type="compact"):
+        text.aside("Unzip it, and give it a file like yours. It does not need Foldwise.")
+        st.code(USE, language="bash")
