@@ -2,24 +2,30 @@
 
 import streamlit as st
 
-from cvcore.analysis import is_forecast, mistakes
-from cvcore.analysis.metric_table import metric_table
-from cvcore.charts import diagnostics
-from cvcore.charts.fold_map import fold_map
-from cvcore.scoring.verdict import setting_in_words, verdict
-from cvcore.studies.subsample import subsample_note
+from cvcore.analysis import calibration, is_forecast, metric_table, worst_rows
+from cvcore.charts import (
+    calibration_curve,
+    confusion_matrix,
+    fold_map,
+    precision_recall_curve,
+    predicted_against_actual,
+    residuals,
+    roc_curve,
+)
+from cvcore.scoring import setting_in_words, verdict
+from cvcore.studies import subsample_note
 from cvcore.words import shortened
 from pages.shared.state import results, session
 from pages.shared.validate import board, findings, forecast
 from pages.shared.widgets import figures, text, viewport
 
 CHARTS = {
-    "Confusion matrix": diagnostics.confusion_matrix,
-    "ROC curve": diagnostics.roc_curve,
-    "Precision and recall": diagnostics.precision_recall_curve,
-    "Calibration": diagnostics.calibration_curve,
-    "Predicted against actual": diagnostics.predicted_against_actual,
-    "Residuals": diagnostics.residuals,
+    "Confusion matrix": confusion_matrix,
+    "ROC curve": roc_curve,
+    "Precision and recall": precision_recall_curve,
+    "Calibration": calibration_curve,
+    "Predicted against actual": predicted_against_actual,
+    "Residuals": residuals,
 }
 
 
@@ -27,7 +33,7 @@ def chart_pair(*titles: str) -> None:
     for column, title in zip(st.columns(2, gap="large"), titles, strict=True):
         with column:
             st.subheader(title, anchor=False)
-            if title == "Calibration" and mistakes.calibration(result, None) is None:
+            if title == "Calibration" and calibration(result, None) is None:
                 text.aside("This model gives no probabilities, so there is nothing to calibrate.")
             else:
                 figures.show(
@@ -70,7 +76,7 @@ if charts.open:
             chart_pair("Precision and recall", "Calibration")
 if worst.open:
     with worst:
-        if len(rows := mistakes.worst_rows(result, None)):
+        if len(rows := worst_rows(result, None)):
             text.aside("The rows it got most wrong when it had not seen them. Check them for errors in the data.")
             board.show_rows(rows, "The rows that it got most wrong.")
         else:

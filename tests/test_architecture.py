@@ -1,5 +1,6 @@
 import ast
 import graphlib
+import importlib
 import subprocess
 import sys
 import tomllib
@@ -54,6 +55,24 @@ def page_nodes():
     for path in [ROOT / "app.py", *(ROOT / "pages").rglob("*.py")]:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             yield path.relative_to(ROOT).as_posix(), node
+
+
+def is_public(module, name):
+    """A package lists its public names. A stage that is one module has no inner parts."""
+    if module.count(".") > 1:
+        return False
+    stage = importlib.import_module(module)
+    return name in getattr(stage, "__all__", ()) if hasattr(stage, "__path__") else not name.startswith("_")
+
+
+def test_pages_use_only_the_public_interface():
+    used = []
+    for page, node in page_nodes():
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("cvcore"):
+            used += [(page, node.module, alias.name) for alias in node.names]
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "cvcore":
+            used.append((page, "cvcore", node.attr))
+    assert [each for each in used if not is_public(*each[1:])] == []
 
 
 def test_one_module_uses_streamlits_internals():

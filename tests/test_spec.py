@@ -62,11 +62,12 @@ def test_a_result_is_made_again_from_a_path_or_a_table(tmp_path):
     table = cvcore.read_table(path, missing=[-200], types={"code": "category"})
     problem = subsample(cvcore.define_problem(table, "colour"), 90, seed=2)
     models = ["baseline", Model("knn", n_neighbors=3), Tuned("tree", max_depth=[1, 2], inner=2)]
-    result = cvcore.evaluate(problem, models, techniques.KFold(3), seed=7)
+    result = cvcore.evaluate(problem, models, techniques.KFold(3), seed=7, interval="corrected_t")
     spec = Spec.from_json(result.spec.to_json())
     for source in (path, str(path), table, cvcore.read_table(path), table.frame):
         again = cvcore.run(spec, source)
         pd.testing.assert_frame_equal(again.predictions, result.predictions)
+        assert again.interval == "corrected_t"
     assert cvcore.run(spec, path).spec == spec
 
 

@@ -1,12 +1,23 @@
 """Data in, plotly figures out. Every chart takes a `Theme` and is built by `style.figure`."""
 
 from cvcore.charts.board import PANELS, View, fold_board
+from cvcore.charts.board.membership import plainest_order
 from cvcore.charts.comparison import paired_chart, ranking_chart
+from cvcore.charts.diagnostics import (
+    calibration_curve,
+    confusion_matrix,
+    precision_recall_curve,
+    predicted_against_actual,
+    residuals,
+    roc_curve,
+)
+from cvcore.charts.fold_map import fold_map
 from cvcore.charts.forecast import error_by_step_chart, forecast_over_time
 from cvcore.charts.partial_scores import MOST_FOLDS, partial_scores_chart
 from cvcore.charts.studies import importance_chart, learning_chart, permutation_chart, sweep_chart, techniques_chart
 from cvcore.charts.style import CONFIG, DARK, LIGHT, Theme
 from cvcore.charts.target import target_distribution
+from cvcore.charts.tuning import aside_chart, nested_chart, search_chart
 
 __all__ = [
     "CONFIG",
@@ -16,15 +27,26 @@ __all__ = [
     "PANELS",
     "Theme",
     "View",
+    "aside_chart",
+    "calibration_curve",
+    "confusion_matrix",
     "error_by_step_chart",
     "fold_board",
+    "fold_map",
     "forecast_over_time",
     "importance_chart",
     "learning_chart",
+    "nested_chart",
     "paired_chart",
     "partial_scores_chart",
     "permutation_chart",
+    "plainest_order",
+    "precision_recall_curve",
+    "predicted_against_actual",
     "ranking_chart",
+    "residuals",
+    "roc_curve",
+    "search_chart",
     "sweep_chart",
     "target_distribution",
     "techniques_chart",

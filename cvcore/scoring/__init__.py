@@ -7,6 +7,7 @@ from cvcore.scoring.metrics import METRICS, Metric, find_metric, metrics_for
 from cvcore.scoring.result import BASELINE, BASELINES, Result, lead_metric
 from cvcore.scoring.score import INTERVALS, Score
 from cvcore.scoring.selection import Best, corrected_best
+from cvcore.scoring.verdict import setting_in_words, verdict
 from cvcore.scoring.wording import conclusion
 
 __all__ = [
@@ -29,4 +30,6 @@ __all__ = [
     "lead_metric",
     "metrics_for",
     "ranking",
+    "setting_in_words",
+    "verdict",
 ]

@@ -89,22 +89,14 @@ class Result:
 
     @property
     def spec(self) -> Spec:
-        """The choices that gave this result: `cvcore.run(result.spec, table)` gives it again.
-
-        The target, task and positive class are named even if they were guessed, so that a new file is asked the
-        same question.
-        """
-        problem, learners = self.problem, [run.learner for run in self.runs.values()]
+        """The choices that gave this result: `cvcore.run(result.spec, table)` gives it again."""
+        learners = [run.learner for run in self.runs.values()]
         for added in reversed(self.simple_baselines):
             if len(learners) > 1 and learners[-1] == added:
                 learners.pop()
-        return Spec(
-            reading=problem.table.overrides,
-            problem={**problem.overrides, "target": problem.target, "task": problem.task, "positive": problem.positive},
-            subsample=problem.subsample,
-            technique=self.technique,
-            models=learners,
-            seed=self.seed,
+        interval = None if self.interval == SANDWICH else self.interval
+        return Spec.of_problem(
+            self.problem, technique=self.technique, models=learners, seed=self.seed, interval=interval
         )
 
     def name(self, model: str | None = None) -> str:

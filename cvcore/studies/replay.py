@@ -11,12 +11,11 @@ from cvcore.errors import InputError, check_made_by, public
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result
-from cvcore.spec import STORABLE, Spec, Storable, model_keywords
+from cvcore.spec import Spec
 from cvcore.studies.subsample import subsample
 from cvcore.tables import Table, read_table, table_from_frame
 from cvcore.tables.formats.source import Source
 from cvcore.tables.options import checked_options
-from cvcore.tuning.tuned import Tuned
 from cvcore.words import listed, quoted
 
 
@@ -81,12 +80,3 @@ def _call(function: Callable[..., Problem], first: object, keywords: Mapping[str
         return function(first, **keywords)
     except TypeError as error:
         raise InputError(f"{function.__name__} cannot use {quoted(keywords)}. Correct the spec: {error}.") from error
-
-
-def _keywords(tuned: Tuned) -> dict[str, Any]:
-    """Return the keywords that make `tuned` again from its key."""
-    given = {name: value for name in ("metric", "inner") if (value := getattr(tuned, name)) is not None}
-    return model_keywords(tuned.fixed) | {name: list(values) for name, values in tuned.grid.items()} | given
-
-
-STORABLE["tuned"] = Storable(Tuned, Tuned, _keywords)

@@ -20,6 +20,7 @@ from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
 from cvcore.scoring import Metric, chosen_metric
 from cvcore.scoring.choice import MetricChoice
+from cvcore.spec import STORABLE, Storable, model_keywords
 from cvcore.steps import Step, as_steps
 from cvcore.techniques import Given, GroupKFold, Splits, Technique
 from cvcore.techniques.grouped import group_codes
@@ -219,3 +220,12 @@ def _values(name: str, values: Iterable[Any]) -> tuple[Any, ...]:
     if not (found := tuple(map(plain, values))):
         raise InputError(f"There are no values to try for {quoted(name)}. Give at least one.")
     return found
+
+
+def _keywords(tuned: Tuned) -> dict[str, Any]:
+    """Return the keywords that make `tuned` again from its key."""
+    given = {name: value for name in ("metric", "inner") if (value := getattr(tuned, name)) is not None}
+    return model_keywords(tuned.fixed) | {name: list(values) for name, values in tuned.grid.items()} | given
+
+
+STORABLE["tuned"] = Storable(Tuned, Tuned, _keywords)

@@ -19,7 +19,7 @@ def drop_stale(chosen: Hashable) -> None:
 def draw(chosen: Hashable) -> None:
     held = st.session_state["notices"] = dict.fromkeys(_held(), chosen)
     if held:
-        with st.container(key="notices", horizontal=True, vertical_alignment="center", gap=None):
+        with st.container(key="notices", horizontal=True, wrap=False, vertical_alignment="center", gap=None):
             st.info("\n\n".join(map(literal, held)), icon=":material/info:")
             st.button("Close", type="tertiary", on_click=held.clear)
 

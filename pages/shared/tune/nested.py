@@ -4,10 +4,8 @@ import streamlit as st
 
 import cvcore
 from cvcore import Model, Result
-from cvcore.charts.board import View, fold_board
-from cvcore.charts.board.membership import plainest_order
-from cvcore.charts.tuning import nested_chart
-from cvcore.tuning.nested import Nested
+from cvcore.charts import View, fold_board, nested_chart, plainest_order
+from cvcore.tuning import Nested
 from cvcore.words import counted, listed
 from pages.shared.state import cache, results, session, work
 from pages.shared.tune import keep, space

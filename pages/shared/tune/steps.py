@@ -7,12 +7,11 @@ import streamlit as st
 
 import cvcore
 from cvcore import Model, Result
-from cvcore.charts.tuning import aside_chart, search_chart
+from cvcore.charts import aside_chart, search_chart
 from cvcore.models import Tunable
-from cvcore.studies.cost import estimate
+from cvcore.studies import estimate
 from cvcore.techniques import HoldOut, Splits
-from cvcore.tuning.holdout import SHARE_ASIDE, aside_in_words
-from cvcore.tuning.tune import Tuning, tune_fits
+from cvcore.tuning import SHARE_ASIDE, Tuning, aside_in_words, tune_fits
 from cvcore.words import counted
 from pages.shared.internals import Container
 from pages.shared.state import cache, choices, results, session, work
