@@ -1,6 +1,6 @@
 """How often comparisons see a difference that is not there, and what the best of many scores on pure noise.
 
-python -m benchmarks.comparisons [--seed 500000] [--replicates 200]
+python -m benchmarks.comparisons [--seed 500000] [--replicates 100]
 """
 
 import argparse
@@ -104,7 +104,7 @@ def report(seeds: range) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=500_000)
-    parser.add_argument("--replicates", type=int, default=200)
+    parser.add_argument("--replicates", type=int, default=100)
     options = parser.parse_args()
     inside_task.set(True)  # fits this small are quicker here than in workers
     report(range(options.seed, options.seed + options.replicates))
