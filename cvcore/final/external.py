@@ -17,6 +17,7 @@ from cvcore.problem import Problem
 from cvcore.scoring import FoldPredictions, Result, Score
 from cvcore.scoring.result import Run
 from cvcore.tables import Table
+from cvcore.tables.cases import CaseTable, case_table
 from cvcore.tables.recipe.features import tick_box
 from cvcore.tables.recipe.predictor import NewRows
 from cvcore.techniques import Splits
@@ -51,6 +52,16 @@ class ExternalTest:
         return f"<ExternalTest: {self}>"
 
 
+def as_cases(problem: Problem, rows: NewRows) -> NewRows:
+    """Return `rows`, each repeated as often as it counts if both files are frequency tables."""
+    if not isinstance(problem.table, CaseTable) or problem.table.counts not in rows.frame:
+        return rows
+    numbers = case_table(Table(rows.frame, "", b""), problem.table.counts).row_numbers.to_numpy()
+    frame, X = (each.iloc[numbers - 1].reset_index(drop=True) for each in (rows.frame, rows.X))
+    in_file = numbers if rows.row_numbers is None else rows.row_numbers[numbers - 1]
+    return NewRows(frame, frame, X, in_file, {}, {}, {}, rows.has_target, rows.notes)
+
+
 def one_fold_result(problem: Problem, rows: NewRows, name: str, learner: Learner, fitted: Any, seed: int) -> Result:
     """Return what `fitted`, which learned from all of `problem`, scores on `rows`, with the baseline beside it."""
     both = _joined(problem, rows)
@@ -65,8 +76,8 @@ def one_fold_result(problem: Problem, rows: NewRows, name: str, learner: Learner
     if name in result.runs:
         return result
     predictions = predictions_from(fitted, both.X.iloc[second], both.classes)
-    answers = FoldPredictions.by_fold(both, result.splits, predictions)
-    return replace(result, runs={name: Run(learner, predictions, answers, answers), **result.runs})
+    by_fold = FoldPredictions.by_fold(both, result.splits, predictions)
+    return replace(result, runs={name: Run(learner, predictions, by_fold, by_fold), **result.runs})
 
 
 def _is_later_forecast(both: Problem, second: np.ndarray) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from cvcore.errors import InputError
 from cvcore.problem import Problem
+from cvcore.tables.cases import as_read
 from cvcore.tables.recipe.any_format import cells_of
 from cvcore.tables.recipe.layout import Cells, Layout, joined
 from cvcore.tables.recipe.plain_text import split_text
@@ -17,7 +18,7 @@ FILE_OPTIONS = ("sheet", "separator", "encoding")
 
 def layout_of(problem: Problem) -> Layout:
     """Return the layout of the problem's file, or that of a plain CSV file if its table came from a DataFrame."""
-    table, reading = problem.table, problem.table.reading
+    table, reading = as_read(problem.table), problem.table.reading
     places = dict(zip(table.frame, table.places or range(table.frame.shape[1]), strict=True))
     if reading is None:
         return Layout(places, problem.target)

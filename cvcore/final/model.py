@@ -2,38 +2,30 @@
 
 import warnings
 from dataclasses import dataclass, replace
-from numbers import Real
+from os import PathLike
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.model_selection import GridSearchCV
 
 from cvcore.analysis.decision import Decision
 from cvcore.cache import cached
-from cvcore.errors import InputError, check_made_by, public
+from cvcore.errors import InputError, check_made_by
 from cvcore.final.download import download_files, pickled, zipped
-from cvcore.final.external import ExternalTest, one_fold_result
+from cvcore.final.external import ExternalTest, as_cases, one_fold_result
 from cvcore.final.first_file import FILE_OPTIONS, layout_of
-from cvcore.final.intervals import PredictionInterval, prediction_interval
+from cvcore.final.intervals import PredictionInterval
 from cvcore.final.reasons import reasons_for_gap
 from cvcore.models import Learner
-from cvcore.models.forecasters import LastValue
-from cvcore.models.learner import parts_of
-from cvcore.problem import Problem, define_problem
+from cvcore.problem import Problem
 from cvcore.problem.identifiers import identifiers_of
-from cvcore.runtime.tasks import run_tasks
 from cvcore.scoring import Result
-from cvcore.scoring.result import check_result
 from cvcore.tables import Table
 from cvcore.tables.formats.source import Source, fetch
 from cvcore.tables.options import checked_options
 from cvcore.tables.recipe.any_format import cells_of, split_file
 from cvcore.tables.recipe.predictor import NewRows, Predictor
-from cvcore.techniques import Splits
-from cvcore.techniques.structure import structure_of, units_of
-from cvcore.tuning.tuned import Tuned
 from cvcore.words import counted, listed, quoted
 
 Rows: TypeAlias = Source | Table | pd.DataFrame | NewRows
@@ -96,6 +88,8 @@ class FinalModel:
         """
         if isinstance(source, NewRows):
             return source
+        if not isinstance(source, str | PathLike | Table | pd.DataFrame) and not hasattr(source, "read"):
+            raise InputError(f"New rows cannot be a {type(source).__name__}. Give a DataFrame, a Table or a path.")
         if unknown := sorted(options.keys() - FILE_OPTIONS):
             raise InputError(
                 f"The first file settles {listed(unknown)}. Give only {listed(FILE_OPTIONS, joiner='or')}."
@@ -145,9 +139,10 @@ class FinalModel:
             With one fold, which trains on the first file and tests the second. As in cross-validation, the likeliest
             class is predicted. `problem.notes` names what could not be read.
         """
-        return one_fold_result(
-            self.problem, self.read(source), self.name, self.learner, self.pipeline, self.result.seed
-        )
+        return self._tested(as_cases(self.problem, self.read(source)))
+
+    def _tested(self, rows: NewRows) -> Result:
+        return one_fold_result(self.problem, rows, self.name, self.learner, self.pipeline, self.result.seed)
 
     def external_test(self, source: Rows, metric: Any = None) -> ExternalTest:
         """Set the score on a second file beside the cross-validated one, and look for the reasons for any gap.
@@ -163,8 +158,8 @@ class FinalModel:
         ExternalTest
             With `external`, `cross_validated`, `reasons`, and what `test` returns as `result`.
         """
-        rows = self.read(source)
-        tested, before = self.test(rows), self.result.score(self.name, metric)
+        rows = as_cases(self.problem, self.read(source))
+        tested, before = self._tested(rows), self.result.score(self.name, metric)
         score, actual = tested.score(self.name, before.metric), tested.problem.y.iloc[len(self.problem.y) :]
         test = ExternalTest(tested, score, before, reasons_for_gap(self.problem, tested, score), tested.problem.notes)
         if self.interval:
@@ -173,9 +168,8 @@ class FinalModel:
         if self.decision:
             flagged = (self.predict(rows).predicted.iloc[actual.index] == self.problem.positive).to_numpy()
             counts = np.bincount(2 * (actual == self.problem.positive) + flagged, minlength=4).tolist()
-            return replace(
-                test, outcomes=dict(zip(("cleared", "false_alarms", "missed", "caught"), counts, strict=True))
-            )
+            outcomes = dict(zip(("cleared", "false_alarms", "missed", "caught"), counts, strict=True))
+            return replace(test, outcomes=outcomes)
         return test
 
     def files(self) -> dict[str, bytes]:
@@ -204,67 +198,3 @@ def _predictor(problem: Problem) -> Predictor:
     medians = dict.fromkeys(complete) | X[complete].median(numeric_only=True).to_dict()
     positive = None if problem.positive is None else problem.classes.tolist().index(problem.positive)
     return Predictor(problem.recipe, layout_of(problem), identifiers_of(problem), medians, positive)
-
-
-@public
-def final_model(
-    result: Result, model: str | None = None, *, decision: Decision | None = None, coverage: float = 0.9
-) -> FinalModel:
-    """Refit a model on the whole table. The folds' own models only measured the method.
-
-    Parameters
-    ----------
-    result : Result
-    model : str, optional
-        One of `result.models`; by default the decision's, or else the first. A tuned one searches all rows first.
-    decision : Decision, optional
-        From `cvcore.decide`. Its cut-off then decides which class is predicted.
-    coverage : float, optional
-        For numbers, the share of true values that the prediction intervals are to hold.
-
-    Returns
-    -------
-    FinalModel
-        With `predict`, `test`, `external_test` and `files`.
-    """
-    check_result(result)
-    if not isinstance(coverage, Real) or not 0 < coverage < 1:
-        raise InputError(f"The coverage cannot be {quoted(coverage)}. Give a share between 0 and 1, such as 0.9.")
-    name = result.name(decision.model if model is None and isinstance(decision, Decision) else model)
-    problem, learner = result.problem, result.run(name).learner
-    if problem.subsample:
-        problem = define_problem(problem.table, **problem.overrides)
-    untested = _untested(problem, result)
-    if isinstance(learner, Tuned):
-        search = learner.search(problem, untested, result.seed)
-        learner = search.candidates[search.chosen[0]]
-    unfitted = learner.pipeline_on(problem, untested, result.seed)
-    if any(isinstance(part, LastValue) and part.rows is not None for part in parts_of(unfitted)):
-        raise InputError(
-            f"{learner.title} needs the time and the series of each new row, and they are not among the features. "
-            "Choose the time column, and use it and the series' columns as features."
-        )
-    pipeline = run_tasks(_fitted, (problem.X, problem.y), [unfitted])[0]
-    if isinstance(pipeline, str):
-        raise InputError(f"{learner.title} cannot be fitted on all rows: {pipeline}. Choose another model.")
-    interval = prediction_interval(result, name, float(coverage)) if problem.task == "regression" else None
-    return FinalModel(result, name, problem, learner, pipeline, interval=interval).with_decision(decision)
-
-
-def _untested(problem: Problem, result: Result) -> Splits:
-    """Return one fold that trains on every row, and respects the groups or the time that the result's folds do."""
-    rows = np.arange(len(problem.y))
-    splits = Splits.from_tests(len(rows), [rows[:0]], [rows]).like(result.splits)
-    if splits.groups is None or len(splits.groups) == len(rows):
-        return splits
-    return replace(splits, groups=units_of(problem, structure_of(result.problem, result.splits)))
-
-
-def _fitted(shared: tuple[pd.DataFrame, pd.Series], pipeline: BaseEstimator) -> BaseEstimator | str:
-    """Return the fitted pipeline, or why it failed. A search's folds would carry the table's rows, so it is dropped."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            fitted = pipeline.fit(*shared)
-    except Exception as error:  # any estimator may be given, and it may raise anything
-        return str(error).strip().partition("\n")[0] or type(error).__name__
-    return fitted.best_estimator_ if isinstance(fitted, GridSearchCV) else fitted

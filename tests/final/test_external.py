@@ -78,3 +78,9 @@ def test_the_cut_off_is_judged_on_the_second_file(final):
     cut, second = final.with_decision(cvcore.decide(final.result, miss_cost=5)), customers(150, seed=1, start=1000)
     counts = pd.crosstab(second.left, cut.predict(second).predicted).to_numpy().ravel().tolist()
     assert [*cut.external_test(second).outcomes.values()] == counts
+
+
+def test_a_second_frequency_table_is_scored_by_its_cases():
+    frame = pd.DataFrame({"a": [*"xxyy"], "y": [*"pqpq"], "n": [90, 10, 20, 80]})
+    final = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(frame, "y", counts="n")))
+    assert final.test(frame.assign(n=[7, 1, 2, 10])).score(metric="accuracy").estimate == 17 / 20

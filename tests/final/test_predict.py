@@ -142,3 +142,14 @@ def test_a_final_model_pickles(final):
     again = pickle.loads(pickle.dumps(final))
     assert again.predict(customers()).equals(final.predict(customers()))
     assert repr(clone(again.pipeline)) == repr(final.result.pipeline())
+
+
+def test_a_forecast_downloads_with_its_trend(tmp_path):
+    days = pd.date_range("2023-01-01", periods=200)
+    frame = pd.DataFrame({"date": days, "sales": np.arange(200) + np.random.default_rng(0).normal(size=200)})
+    final = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(frame[:180], "sales", time="date"), "tree"))
+    frame[180:].drop(columns="sales").to_csv(new := tmp_path / "new.csv", index=False)
+    process, made = run_download(final, tmp_path / "model", new)
+    assert made is not None, process.stderr
+    assert made.predicted.tolist() == pytest.approx(frame.sales[180:].tolist(), abs=6)
+    assert made.date[0] == "2023-06-30" and b"cloudpickle==" in final.files()["requirements.txt"]
