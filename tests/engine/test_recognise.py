@@ -61,7 +61,7 @@ def test_an_unknown_preset_gives_the_refit(monkeypatch, task, key, preset):
         {"prepare__transformer_weights": {"numbers": 2}},
         {"select_best": SelectKBest(mutual_info_classif)},
     ],
-    ids=str,
+    ids=lambda change: next(iter(change)),
 )
 def test_any_change_to_a_known_step_makes_the_pipeline_unknown(change):
     problem = messy_problem()
