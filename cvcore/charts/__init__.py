@@ -17,7 +17,7 @@ from cvcore.charts.partial_scores import MOST_FOLDS, partial_scores_chart
 from cvcore.charts.studies import importance_chart, learning_chart, permutation_chart, sweep_chart, techniques_chart
 from cvcore.charts.style import CONFIG, DARK, LIGHT, Theme
 from cvcore.charts.target import target_distribution
-from cvcore.charts.tuning import aside_chart, nested_chart, search_chart
+from cvcore.charts.tuning import holdout_chart, nested_chart, search_chart
 
 __all__ = [
     "CONFIG",
@@ -27,13 +27,13 @@ __all__ = [
     "PANELS",
     "Theme",
     "View",
-    "aside_chart",
     "calibration_curve",
     "confusion_matrix",
     "error_by_step_chart",
     "fold_board",
     "fold_map",
     "forecast_over_time",
+    "holdout_chart",
     "importance_chart",
     "learning_chart",
     "nested_chart",

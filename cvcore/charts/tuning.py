@@ -30,10 +30,10 @@ MOST_WRITTEN_CELLS = 60
 PICKS = ("Best", "Simplest within a standard error")
 
 
-def aside_chart(aside: Splits, theme: Theme = LIGHT) -> go.Figure:
+def holdout_chart(holdout: Splits, theme: Theme = LIGHT) -> go.Figure:
     parts = [
-        (TRAINING_ROWS, aside.train_sizes[0], theme.train, theme.ink),
-        (TEST_ROWS, aside.test_sizes[0], theme.test, theme.paper),
+        (TRAINING_ROWS, holdout.train_sizes[0], theme.train, theme.ink),
+        (TEST_ROWS, holdout.test_sizes[0], theme.test, theme.paper),
     ]
     bar: Spec = {"type": "bar", "orientation": "h", "y": [0], "hoverinfo": "skip", "insidetextanchor": "middle"}
     bar |= {"textposition": "inside", "textangle": 0}

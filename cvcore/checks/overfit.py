@@ -8,36 +8,26 @@ from cvcore.checks.case import Case, for_any_metric
 from cvcore.checks.finding import MORE_ROWS, Answer, Finding
 from cvcore.errors import InputError
 from cvcore.evaluation.training import on_training_rows
-from cvcore.models import Model, models_for
+from cvcore.models import MODELS, Model, default_model
+from cvcore.models.columns import columns_of
 
 _GAP = {"classification": 0.1, "regression": 0.2}
 """In accuracy or R²."""
-_FOREST_ALLOWANCE = 0.2
-"""A forest fits its training rows by design, and is none the worse for it."""
-_SIMPLER: dict[str, dict[str, object]] = {
-    "tree": {"min_samples_leaf": 10},
-    "forest": {"min_samples_leaf": 5},
-    "boosting": {"max_depth": 2},
-    "lightgbm": {"num_leaves": 4},
-    "xgboost": {"max_depth": 2},
-    "catboost": {"max_depth": 2},
-    "knn": {"n_neighbors": 15, "weights": "uniform"},
-    "logistic": {"C": 0.03},
-    "svm": {"C": 0.3},
-    "ridge": {"alpha": 100.0},
-}
+_ALLOWANCE = 0.2
+"""For a forest, or any model of text: they fit their training rows by design, and are none the worse for it."""
 
 
 def check(case: Case) -> Finding | None:
     unseen, learner = case.score(case.result.metrics[0]), case.learner
-    forest = "forest" in learner.key.lower()
-    gap = _GAP[case.problem.task] + _FOREST_ALLOWANCE * forest
+    family = getattr(learner, "family", None)
+    by_design = bool(family and family.memorises) or bool(columns_of(case.problem).texts)
+    gap = _GAP[case.problem.task] + _ALLOWANCE * by_design
     if not case.may_fit or case.model not in case.result.contenders or not unseen.estimate <= 1 - gap:
         return None
     seen = _training_score(case)
     if not seen - unseen.estimate >= gap or seen < unseen.interval[1]:
         return None
-    if case.problem.structure != "independent" and (forest or seen < 0.99):
+    if case.problem.structure != "independent" and (by_design or seen < 0.99):
         return None  # The gap may be the change of group or period, which has its own finding.
     metric = unseen.metric
     evidence = (
@@ -50,12 +40,13 @@ def check(case: Case) -> Finding | None:
 
 def _remedies(case: Case) -> tuple[Answer, ...]:
     """The same model held back, or else the default one."""
-    own = isinstance(case.learner, Model) and case.learner.key in _SIMPLER
-    key = case.learner.key if own else models_for(case.problem.task)[0]
-    if own and _SIMPLER[key].items() <= case.params.items():
+    own = isinstance(case.learner, Model) and bool(case.learner.family.simpler)
+    key = case.learner.key if own else default_model(case.problem.task)
+    simpler = dict(MODELS[key].simpler)
+    if own and simpler.items() <= case.params.items():
         return (MORE_ROWS,)
     return (
-        Answer("Try a simpler model", "with a simpler model", model=None if own else key, params=_SIMPLER[key]),
+        Answer("Try a simpler model", "with a simpler model", model=None if own else key, params=simpler),
         Answer("Keep it", "as it is", current=True),
     )
 

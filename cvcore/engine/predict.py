@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 
 from cvcore.engine.batches import FitCost, Size, batches, refit_seconds
 from cvcore.engine.blending import blend
+from cvcore.engine.failures import explained
 from cvcore.engine.last_value import repeat_last_values
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, Encoding, check_memory, encode
@@ -20,7 +21,6 @@ from cvcore.engine.refit import Outcomes, refit_pipelines, refit_prepared
 from cvcore.engine.shortcuts import SHORTCUTS, Shortcut, take_shortcut
 from cvcore.engine.shortcuts.votes import TREE_WIDTH
 from cvcore.engine.text_counts import with_counted_text
-from cvcore.errors import InputError
 from cvcore.models import Learner, Model
 from cvcore.models.columns import columns_of
 from cvcore.models.forecasters import LastValue
@@ -29,7 +29,6 @@ from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
 from cvcore.runtime.tasks import run_tasks
 from cvcore.techniques import Splits
-from cvcore.words import counted, listed, quoted
 
 QUICK_SECONDS = 0.03
 """Array work shorter than this gains nothing from workers."""
@@ -123,7 +122,8 @@ class _Run:
         """For models whose columns are encoded alike: each shortcut in turn, then a refit of what they leave."""
         data = encode(self.problem, encoding)
         size, unserved = Size.of(data, self.splits), set(sharing)
-        check_memory(size.rows, size.width, bool(data.codes) and not encoding.ordinal)
+        if size.width:
+            check_memory(size.rows, size.width, bool(data.codes) and not encoding.ordinal)
         for shortcut in SHORTCUTS:
             models = [i for i in sharing if shortcut.accepts(self.recognised[i])]
             if models and shortcut.suits(size, len(models)):
@@ -189,7 +189,7 @@ class _Run:
         for together in parts([[task] for task in tasks] if in_turn else [tasks]):
             for outcomes in run_tasks(function, shared, together, finished=self._keep):
                 if isinstance(failure := outcomes[0], Failure):
-                    raise _explained(failure, self.learners[failure.model], self.problem, self.splits)
+                    raise explained(failure, self.learners[failure.model], self.problem, self.splits)
 
     def _repeat(self, model: int) -> None:
         predictions = repeat_last_values(self.problem, self.splits, self.pipelines[model][-1])
@@ -233,27 +233,3 @@ def _ties_follow_threads(estimator: Any, size: Size) -> bool:
     if size.width <= TREE_WIDTH or size.rows <= 256:
         return False
     return any(isinstance(part, KNeighborsClassifier | KNeighborsRegressor) for part in parts_of(estimator))
-
-
-def _explained(failure: Failure, learner: Learner, problem: Problem, splits: Splits) -> InputError:
-    train = splits.train(failure.fold)
-    where = f"{learner.title} failed in {splits.label(failure.fold).lower()}"
-    if problem.task == "classification" and len(np.unique(problem.outcomes[train])) == 1:
-        remedy = "Start the folds later, with fewer of them" if splits.forward else "Use stratified folds"
-        return InputError(
-            f"{where}: all its training rows are {quoted(problem.y.iloc[train[0]])}, so there is nothing to tell "
-            f"apart. {remedy}, or add rows of another class."
-        )
-    if isinstance(learner, Model) and "n_neighbors <= n_samples_fit" in failure.cause:
-        rows = counted(len(train), "training row")
-        return InputError(f"{where}, which has {rows}. Choose at most that many neighbours (n_neighbors).")
-    largest = problem.X.select_dtypes("float").abs().max()
-    if huge := largest.index[largest > float(np.finfo(np.float32).max)].tolist():
-        return InputError(
-            f"{where}: the values of {listed(map(quoted, huge))} reach {largest.max():.0e}, which is too large for a "
-            "tree (above 3e38). Use their logarithm, leave them out, or choose a linear model."
-        )
-    return InputError(
-        f"{where}, which has {counted(len(train), 'training row')}: {failure.cause.rstrip('.')}. "
-        "Change the model's settings, or choose another model or technique."
-    )

@@ -106,11 +106,8 @@ def recognise(pipeline: Any, problem: Problem) -> Recognised | None:
         and strings.isdisjoint(numbers)
         and strings >= set(categories)
     )
-    return (
-        Recognised(Encoding(tuple(numbers), tuple(categories), keeps_gaps, ordinal), scaled, estimator)
-        if known
-        else None
-    )
+    encoding = Encoding(tuple(numbers), tuple(categories), keeps_gaps, ordinal)
+    return Recognised(encoding, scaled, estimator) if known else None
 
 
 def can_share_steps(pipeline: Any) -> bool:
@@ -124,9 +121,12 @@ def takes_arrays(estimator: Any) -> bool:
         return takes_arrays(estimator.regressor)
     if isinstance(estimator, VotingClassifier):
         return all(takes_arrays(member) for _, member in estimator.estimators)
-    if type(estimator).__module__.partition(".")[0] not in _LIBRARIES:
+    kind: type = type(estimator)
+    if kind.__module__.partition(".")[0] not in _LIBRARIES:
         return False
-    params = estimator.get_params(deep=False)
+    # get_params reads the signature every time, which takes as long as some shortcuts do.
+    own = kind.__module__.startswith("sklearn")
+    params = {name: getattr(estimator, name) for name in defaults_of(kind)} if own else estimator.get_params(deep=False)
     named = any(
         isinstance(value, Mapping | Pipeline) or (name != "feature_types" and _has_strings(value))
         for name, value in params.items()
@@ -143,9 +143,8 @@ def _branches(
     branches = [(step, columns) for _, step, columns in steps[0].transformers]
     if not all(isinstance(columns, list) and _has_strings(columns) for _, columns in branches):
         return None
-    encoding = (
-        branches.pop() if branches and isinstance(branches[-1][0], OneHotEncoder | OrdinalEncoder) else (None, ())
-    )
+    encodes = bool(branches) and isinstance(branches[-1][0], OneHotEncoder | OrdinalEncoder)
+    encoding = branches.pop() if encodes else (None, ())
     if len(branches) > 1:
         return None
     if not branches or branches[0][0] == "passthrough":

@@ -50,6 +50,7 @@ BOOSTERS = {
         Preprocessing(scale=False, categories="codes", sparse=False),
         settings={"max_iter": TREES, "learning_rate": STEP_SIZE, "max_depth": DEPTH},
         search={"learning_rate": (0.03, 0.1, 0.3), "max_iter": (25, 50, 100, 200)},
+        simpler={"max_depth": 2},
         # Early stopping holds out random rows, blind to groups and time, and only on large tables.
         presets=lambda problem: {"early_stopping": False},
         native_categories=lambda positions: {"categorical_features": positions},
@@ -63,6 +64,7 @@ BOOSTERS = {
         Preprocessing(impute=False, scale=False, categories="codes", keep_names=False),
         settings={"n_estimators": TREES, "learning_rate": STEP_SIZE, "num_leaves": LEAVES},
         search={"num_leaves": (4, 16, 63), "n_estimators": (25, 50, 100, 200)},
+        simpler={"num_leaves": 4},
         presets=_lightgbm_presets,
         native_categories=lambda positions: {"cat_feature": positions},
         more_parameters=LIGHTGBM_PARAMETERS,
@@ -81,6 +83,7 @@ BOOSTERS = {
             "max_depth": Setting("Depth", 6, DEPTH.help, tuple(range(1, 11))),
         },
         search={"max_depth": (2, 4, 6), "n_estimators": (25, 50, 100, 200)},
+        simpler={"max_depth": 2},
         presets=lambda problem: {"learning_rate": 0.1} | _for_text(problem),
         native_categories=lambda positions: {
             "enable_categorical": True,
@@ -98,6 +101,7 @@ BOOSTERS = {
         Preprocessing(impute=False, scale=False, categories="strings", sparse=False, keep_names=False),
         settings={"n_estimators": TREES, "max_depth": Setting("Depth", 6, DEPTH.help, tuple(range(1, 11)))},
         search={"max_depth": (2, 4, 6), "n_estimators": (100, 200, 500)},
+        simpler={"max_depth": 2},
         # Left to itself it would print every tree, and write its logs into the working folder.
         presets=lambda problem: {"n_estimators": 200, "verbose": False, "allow_writing_files": False},
         # A tuple, because scikit-learn cannot clone it with a list.

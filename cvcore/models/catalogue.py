@@ -82,6 +82,7 @@ MODELS: dict[str, Family] = {
         classifier=LogisticRegression,
         settings={"C": FLEXIBILITY},
         search={"C": POWERS[:-2:2]},
+        simpler={"C": 0.03},
         presets=_logistic_presets,
         seconds=lambda rows, cells: 1e-3 + 3e-7 * cells,
     ),
@@ -115,6 +116,7 @@ MODELS: dict[str, Family] = {
         extrapolates=True,
         settings={"alpha": PENALTY},
         search={"alpha": POWERS[:1:-2]},
+        simpler={"alpha": 100.0},
     ),
     "linear": Family(
         "Linear regression",
@@ -150,7 +152,8 @@ MODELS: dict[str, Family] = {
             "weights": Setting("Votes", "uniform", "Equal, or more for nearer rows.", ("uniform", "distance")),
         },
         search={"n_neighbors": (51, 25, 15, 9, 5, 3, 1)},
-        least_rows=lambda params: params.get("n_neighbors"),
+        simpler={"n_neighbors": 15, "weights": "uniform"},
+        least_rows=lambda params: params.get("n_neighbors", 5),
         seconds=lambda rows, cells: 1e-3 + (5e-8 + 1e-11 * rows) * cells,
     ),
     "svm": Family(
@@ -163,6 +166,7 @@ MODELS: dict[str, Family] = {
             "kernel": Setting("Shape", "rbf", "Curved (rbf, poly) or straight (kernel).", ("rbf", "linear", "poly")),
         },
         search={"C": (0.1, 1.0, 10.0, 100.0), "gamma": (0.001, 0.01, 0.1, 1.0)},
+        simpler={"C": 0.3},
         unit_free=lambda params: params,
         seconds=lambda rows, cells: 1e-3 + 2e-10 * rows * cells,
     ),
@@ -174,6 +178,7 @@ MODELS: dict[str, Family] = {
         preprocessing=Preprocessing(impute=False, scale=False),
         settings={"max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"max_depth": (1, 2, 3, 4, 6, 8, 12, None)},
+        simpler={"min_samples_leaf": 10},
         seconds=lambda rows, cells: 1e-3 + 2e-7 * cells,
     ),
     "forest": Family(
@@ -184,6 +189,8 @@ MODELS: dict[str, Family] = {
         preprocessing=Preprocessing(impute=False, scale=False),
         settings={"n_estimators": TREES, "max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"max_depth": (3, 8, None), "n_estimators": (25, 50, 100)},
+        simpler={"min_samples_leaf": 5},
+        memorises=True,
         seconds=lambda rows, cells: 0.05 + 1e-5 * cells,
     ),
     "extra_trees": Family(
@@ -194,6 +201,8 @@ MODELS: dict[str, Family] = {
         preprocessing=Preprocessing(scale=False),
         settings={"n_estimators": TREES, "max_depth": DEPTH, "min_samples_leaf": LEAF},
         search={"min_samples_leaf": (20, 5, 2, 1)},
+        simpler={"min_samples_leaf": 5},
+        memorises=True,
         seconds=lambda rows, cells: 0.05 + 3e-6 * cells,
     ),
     **BOOSTERS,
@@ -203,6 +212,7 @@ MODELS: dict[str, Family] = {
         VotingClassifier,
         VotingRegressor,
         members=members,
+        memorises=True,
         seconds=lambda rows, cells: 0.5 + 1e-5 * cells,
     ),
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor, RandomForestClassifier, RandomForestRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
@@ -15,6 +16,7 @@ from cvcore.models.preprocessing import Preprocessing
 from cvcore.problem import Problem
 from cvcore.words import listed, quoted
 
+FORESTS = RandomForestClassifier | RandomForestRegressor | ExtraTreesClassifier | ExtraTreesRegressor
 BOOSTING_PACKAGES = ("lightgbm", "xgboost")
 """Their estimators refuse some punctuation in column names."""
 
@@ -31,7 +33,7 @@ class Custom(Tunable):
 
     @property
     def family(self) -> Family:
-        return Family(self.key, "Was given as a Python estimator.")
+        return Family(self.key, "Was given as a Python estimator.", memorises=isinstance(self.source, FORESTS))
 
     @property
     def details(self) -> str:

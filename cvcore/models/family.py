@@ -34,6 +34,10 @@ class Family:
     """By the estimator's parameter names. `settings_for` has the defaults that a given problem gets."""
     search: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     """Values worth trying, each from the simplest model to the most flexible."""
+    simpler: Mapping[str, Any] = field(default_factory=dict)
+    """Settings that hold it back, to suggest when it overfits."""
+    memorises: bool = False
+    """Whether it fits its training rows closely by design, and is none the worse for it."""
     presets: Callable[[Problem], dict[str, Any]] = lambda problem: {}
     """Where we depart from the estimator's defaults."""
     native_categories: Callable[[list[int]], dict[str, Any]] = lambda positions: {}

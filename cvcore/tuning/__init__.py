@@ -1,8 +1,17 @@
 """Searches, nested cross-validation and the held-out test set."""
 
-from cvcore.tuning.holdout import SHARE_ASIDE, aside_in_words
+from cvcore.tuning.holdout import HOLDOUT_SHARE, holdout_in_words
 from cvcore.tuning.nested import Nested
 from cvcore.tuning.space import described, label_of, typed_values
 from cvcore.tuning.tune import Tuning, tune_fits
 
-__all__ = ["SHARE_ASIDE", "Nested", "Tuning", "aside_in_words", "described", "label_of", "tune_fits", "typed_values"]
+__all__ = [
+    "HOLDOUT_SHARE",
+    "Nested",
+    "Tuning",
+    "described",
+    "holdout_in_words",
+    "label_of",
+    "tune_fits",
+    "typed_values",
+]

@@ -14,16 +14,28 @@ from cvcore.techniques.sampling import drawn_rows
 from cvcore.techniques.structure import units_of
 from cvcore.words import counted
 
-SHARE_ASIDE = 0.2
+HOLDOUT_SHARE = 0.2
 
 
 @public
 def set_aside(
-    problem: Problem, test_share: float = SHARE_ASIDE, seed: int = 0, technique: Technique | None = None
+    problem: Problem, test_share: float = HOLDOUT_SHARE, seed: int = 0, technique: Technique | None = None
 ) -> Splits:
-    """A test set with the table's mix of classes, or of whole groups, or of the latest rows.
+    """Return a test set with the table's mix of classes, or of whole groups, or of the latest rows.
 
-    It respects what the rows call for, or what `technique` does if that keeps groups together or follows time.
+    Parameters
+    ----------
+    problem : Problem
+    test_share : float
+        The share of the rows to set aside.
+    seed : int
+    technique : Technique, optional
+        If it keeps groups together or follows time, so does the test set. Otherwise it respects what the rows call for.
+
+    Returns
+    -------
+    Splits
+        With one fold, for `tune`.
     """
     check_problem(problem)
     TEST_SHARE.check("test_share", test_share)
@@ -42,14 +54,14 @@ def set_aside(
     )
 
 
-def aside_in_words(problem: Problem, aside: Splits) -> str:
-    n_test = int(aside.test_sizes[0])
-    if aside.forward:
+def holdout_in_words(problem: Problem, holdout: Splits) -> str:
+    n_test = int(holdout.test_sizes[0])
+    if holdout.forward:
         which = f"the latest {counted(n_test, 'row')}"
-    elif aside.groups is not None:
-        which = f"{counted(len(np.unique(aside.groups[aside.test(0)])), 'whole group')} ({counted(n_test, 'row')})"
+    elif holdout.groups is not None:
+        which = f"{counted(len(np.unique(holdout.groups[holdout.test(0)])), 'whole group')} ({counted(n_test, 'row')})"
     elif problem.task == "classification":
         which = f"{counted(n_test, 'random row')}, with the same mix of classes as the rest"
     else:
         which = counted(n_test, "random row")
-    return f"Set aside: {which}. The search sees only the other {aside.train_sizes[0]:,}."
+    return f"Set aside: {which}. The search sees only the other {holdout.train_sizes[0]:,}."

@@ -43,7 +43,19 @@ class Nested:
 
 @public
 def nested(result: Result, model: str | None = None) -> Nested:
-    """Read the searches that a `Tuned` model made inside the folds of `result`. Nothing is refitted."""
+    """Read the searches that a `Tuned` model made inside the folds of `result`. Nothing is refitted.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        The tuned model's name in `result`. By default the first.
+
+    Returns
+    -------
+    Nested
+        What each fold chose, and the searches' own scores beside the honest one.
+    """
     check_result(result)
     search = result.run(model).predictions.search
     if search is None:

@@ -25,7 +25,7 @@ class Tuning:
     """The outcome of the search. Nothing in it has been learned from, or scored on, the rows set aside."""
 
     problem: Problem
-    aside: Splits
+    holdout: Splits
     search: Search
     table: pd.DataFrame
     """A row per setting: its parameters, score, standard_error and, if one parameter varies, training."""
@@ -71,40 +71,55 @@ class Tuning:
 
     def test(self, model: Tunable | None = None) -> Result:
         """Retrain the best setting, or another, on all the searched rows, and score it on the rows set aside."""
-        return evaluate(self.problem, model or self.best, self.aside, self.search.folds.seed)
+        return evaluate(self.problem, model or self.best, self.holdout, self.search.folds.seed)
 
     def tested_in_words(self, tested: Result) -> str:
         score, bar = (tested.score(model, self.metric) for model in (None, tested.baseline(self.metric)))
         if np.isnan(score.estimate):
             return f"There is no {self.metric.in_sentence} on these rows. {score.note}"
         rival = "" if np.isnan(bar.estimate) else f"; the baseline has {self.metric.format(bar.estimate)}"
-        return f"On {self.aside.name}, it has {self.metric.in_sentence} {score}{rival}."
+        return f"On {self.holdout.name}, it has {self.metric.in_sentence} {score}{rival}."
 
 
-def tune_fits(problem: Problem, model: Tuned, aside: Splits) -> int:
-    return (model.fits(problem, aside) - 1) * (2 if _is_curve(model) else 1)
+def tune_fits(problem: Problem, model: Tuned, holdout: Splits) -> int:
+    return (model.fits(problem, holdout) - 1) * (2 if _is_curve(model) else 1)
 
 
 @public
-def tune(problem: Problem, model: Tuned | str, aside: Splits | None = None, seed: int = 0) -> Tuning:
-    """Search by cross-validation on the rows that are not set aside."""
+def tune(problem: Problem, model: Tuned | str, holdout: Splits | None = None, seed: int = 0) -> Tuning:
+    """Search for a model's best settings by cross-validation on the rows that are not set aside.
+
+    Parameters
+    ----------
+    problem : Problem
+    model : Tuned or str
+        The model and the values to try. A key stands for the catalogue's values.
+    holdout : Splits, optional
+        The test set, from `set_aside`. By default a fifth of the rows.
+    seed : int
+
+    Returns
+    -------
+    Tuning
+        Every setting's score, with the `best` and the `simplest`. Its `test()` scores one on the test set.
+    """
     check_problem(problem)
     SEED.check("seed", seed)
     model = Tuned(model) if isinstance(model, str) else model
     if not isinstance(model, Tuned):
         raise InputError('Only a model key or a Tuned can be tuned, such as Tuned("knn", n_neighbors=[1, 5, 15]).')
-    aside = set_aside(problem, seed=seed) if aside is None else aside
-    if not isinstance(aside, Splits) or len(aside) != 1 or aside.n_rows != len(problem.y):
-        raise InputError("aside must be one test set of this problem. Make it with set_aside(problem, test_share).")
-    search = model.search(problem, aside, seed)
+    holdout = set_aside(problem, seed=seed) if holdout is None else holdout
+    if not isinstance(holdout, Splits) or len(holdout) != 1 or holdout.n_rows != len(problem.y):
+        raise InputError("holdout must be one test set of this problem. Make it with set_aside(problem, test_share).")
+    search = model.search(problem, holdout, seed)
     scores, best = pd.DataFrame(search.scores[0]), int(search.chosen[0])
     table = search.settings.assign(score=scores.mean(axis=1), standard_error=scores.sem(axis=1))
     if _is_curve(model):
-        table["training"] = _training_scores(search, aside.train(0), table.score.notna().to_numpy())
+        table["training"] = _training_scores(search, holdout.train(0), table.score.notna().to_numpy())
     behind = (table.score - table.score[best]).abs()
     close = np.flatnonzero(behind <= np.nan_to_num(table.standard_error[best]) * (1 + 1e-9)).tolist()
     simplest = min(close, key=lambda i: (flexibility(search.candidates[i], search.grid), behind[i]))
-    return Tuning(problem, aside, search, table, search.candidates[best], search.candidates[simplest])
+    return Tuning(problem, holdout, search, table, search.candidates[best], search.candidates[simplest])
 
 
 def _is_curve(model: Tuned) -> bool:

@@ -38,7 +38,7 @@ def test_the_test_set_is_whole_groups_or_the_latest_rows():
 
 def test_the_steps_equal_grid_search_then_one_score(problem):
     tuning = cvcore.tune(problem, NEIGHBOURS)
-    train, test = tuning.aside[0]
+    train, test = tuning.holdout[0]
     theirs = model_selection.GridSearchCV(
         Model("knn").pipeline(problem, 0),
         {"model__n_neighbors": [1, 5, 15, 25]},
@@ -54,10 +54,10 @@ def test_the_steps_equal_grid_search_then_one_score(problem):
 
 def test_changing_the_rows_set_aside_changes_nothing_but_the_test_score(problem):
     before = cvcore.tune(problem, NEIGHBOURS)
-    test, X, y = before.aside.test(0), problem.X.copy(), problem.y.copy()
+    test, X, y = before.holdout.test(0), problem.X.copy(), problem.y.copy()
     X.iloc[test] *= 50
     y.iloc[test] = 1 - y.iloc[test]
-    after = cvcore.tune(plain_problem(X, y), NEIGHBOURS, before.aside)
+    after = cvcore.tune(plain_problem(X, y), NEIGHBOURS, before.holdout)
     assert (after.best, after.simplest) == (before.best, before.simplest)
     assert after.table.equals(before.table)
     assert after.test().score().estimate < 0.5 < before.test().score().estimate
@@ -147,7 +147,7 @@ def test_values_that_cannot_be_tried_are_named(texts):
 def test_the_training_curve_is_scikit_learns_on_thousands_of_rows():
     problem = plain_problem(*make_classification(3000, 5, flip_y=0.3, random_state=0))
     tuning = cvcore.tune(problem, Tuned("logistic", C=[0.001, 1.0], inner=2))
-    rows = tuning.aside.train(0)
+    rows = tuning.holdout.train(0)
     search = tuning.search.pipeline(problem, 0).set_params(return_train_score=True)
     search.fit(problem.X.iloc[rows], problem.y.iloc[rows])
     np.testing.assert_allclose(tuning.table.training, search.cv_results_["mean_train_score"])

@@ -10,7 +10,7 @@ from cvcore.checks import Finding, all_clear
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.models import Tunable
 from cvcore.scoring import Metric, Result
-from cvcore.tuning.holdout import aside_in_words
+from cvcore.tuning.holdout import holdout_in_words
 from cvcore.tuning.nested import Nested
 from cvcore.tuning.tune import Tuning
 from cvcore.words import counted, quoted
@@ -36,7 +36,7 @@ def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
     if tested is not None and isinstance(retrained := tested.run().learner, Tunable):
         outcome = f"It was retrained with {tuning.described(retrained)}. {tuning.tested_in_words(tested)}"
     details = [
-        aside_in_words(tuning.problem, tuning.aside),
+        holdout_in_words(tuning.problem, tuning.holdout),
         f"{tuning.conclusion} A standard error is a difference that luck alone often makes.",
         outcome,
         *_apart(subject, subject.learner == tuning.best, tuning.metric),

@@ -7,11 +7,11 @@ import streamlit as st
 
 import cvcore
 from cvcore import Model, Result
-from cvcore.charts import aside_chart, search_chart
+from cvcore.charts import holdout_chart, search_chart
 from cvcore.models import Tunable
 from cvcore.studies import estimate
 from cvcore.techniques import HoldOut, Splits
-from cvcore.tuning import SHARE_ASIDE, Tuning, aside_in_words, tune_fits
+from cvcore.tuning import HOLDOUT_SHARE, Tuning, holdout_in_words, tune_fits
 from cvcore.words import counted
 from pages.shared.internals import Container
 from pages.shared.state import cache, choices, results, session, work
@@ -20,7 +20,7 @@ from pages.shared.widgets import figures, text
 from pages.shared.widgets.controls import pick
 
 STEPS = ("Set a test set aside", "Search the rest", "Retrain", "Score once")
-SHARES = {share: f"{share:.0%}" for share in (0.1, 0.15, SHARE_ASIDE, 0.25, 0.3, 0.4)}
+SHARES = {share: f"{share:.0%}" for share in (0.1, 0.15, HOLDOUT_SHARE, 0.25, 0.3, 0.4)}
 
 
 def draw(model: Model) -> None:
@@ -52,7 +52,7 @@ def outcome() -> tuple[Tuning | None, Result | None]:
 
 
 def _share() -> float:
-    return choices.get("tune.share", SHARE_ASIDE, list(SHARES).__contains__)
+    return choices.get("tune.share", HOLDOUT_SHARE, list(SHARES).__contains__)
 
 
 def _holdout_key() -> Hashable:
@@ -105,11 +105,11 @@ def _numbered(number: int, box: Container) -> Container:
 def _set_aside() -> None:
     control, picture = st.columns([1, 6], vertical_alignment="bottom")
     with control:
-        pick("Test share", "tune.share", SHARES, SHARE_ASIDE)
+        pick("Test share", "tune.share", SHARES, HOLDOUT_SHARE)
     with picture:
-        words = aside_in_words(session.problem(), _holdout())
+        words = holdout_in_words(session.problem(), _holdout())
         text.aside(words)
-        figures.show(aside_chart(_holdout(), figures.theme()), "set-aside", words)
+        figures.show(holdout_chart(_holdout(), figures.theme()), "set-aside", words)
 
 
 def _search(model: Model) -> Tuning | None:
@@ -140,7 +140,7 @@ def _retrain(tuning: Tuning | None) -> Result | None:
         options = {kind: f"The {kind}: {tuning.described(each)}" for kind, each in models.items()}
         pick("Setting", "tune.pick", options, widget=st.radio, label_visibility="collapsed")
     if tested := _tested(tuning):
-        setting, rows = tuning.described(_chosen(tuning)), tuning.aside.train_sizes[0]
+        setting, rows = tuning.described(_chosen(tuning)), tuning.holdout.train_sizes[0]
         text.aside(f"Fitted once, with {setting}, on all {rows:,} training rows.")
     return tested
 
