@@ -13,6 +13,8 @@ from cvcore.tables.recipe.layout import Cells, Layout, joined
 from cvcore.tables.recipe.plain_text import split_text
 
 MOST_NON_DATA_ROWS = 1000
+MOST_PLAIN_BYTES = 10_000_000
+"""For files larger than this, the full reader is worth its libraries: it is many times quicker."""
 FILE_OPTIONS = ("sheet", "separator", "encoding")
 
 
@@ -36,7 +38,7 @@ def layout_of(problem: Problem) -> Layout:
 
 def _splits_plainly(content: bytes, layout: Layout, cells: Cells) -> bool:
     """Return whether the csv module finds the same cells on the same lines as the full reader."""
-    if len(layout.options["separator"]) > 1:
+    if len(content) > MOST_PLAIN_BYTES or len(layout.options["separator"]) > 1:
         return False
     try:
         plain = split_text(content, layout).frame.dropna(how="all")
