@@ -12,6 +12,7 @@ from cvcore.models import Model
 from cvcore.problem import define_problem, merged_overrides
 from cvcore.samples import SAMPLES
 from tests.problem.tables import log, panel, plain
+from tests.problem.test_counts import frequencies
 
 
 def sample(key, **overrides):
@@ -25,7 +26,9 @@ def by_code(problem, model=None, technique=None, **options):
 def follow(result, answer):
     """What the page does on a click."""
     problem = define_problem(result.problem.table, **merged_overrides(result.problem.overrides, answer.overrides))
-    return evaluate(problem, None, None if answer.technique == "recommended" else result.technique)
+    model = Model(answer.model) if answer.model else result.run().learner
+    technique = None if answer.technique == "recommended" else answer.technique or result.technique
+    return evaluate(problem, model.with_params(**answer.params), technique)
 
 
 FAULTY = {
@@ -64,6 +67,64 @@ def test_a_technique_that_ignores_the_problem_is_run_and_flagged(key, code, gap,
     honest, flattering = finding.answers
     assert (finding.code, finding.severity) == (code, "flatters")
     assert flattering.score == result.score(metric=finding.metric).estimate > honest.score + gap
+
+
+def sensor():
+    return plain().assign(target=lambda f: 3 * f["a"] + 0.2 * np.sin(f.index))
+
+
+def clusters():
+    random = np.random.default_rng(0)
+    centres = random.uniform(30, 45, (20, 3)).repeat(15, axis=0) + random.normal(0, 0.02, (300, 3))
+    return plain(300, latitude=centres[:, 0], longitude=centres[:, 1]).assign(target=centres[:, 2])
+
+
+ASKED = {code: (build, "tree") for code, build in FAULTY.values()} | {
+    "dominant-columns": (lambda: define_problem(sensor()), "ridge"),
+    "frequency-table": (lambda: define_problem(frequencies()), "tree"),
+    "nearby-rows": (lambda: define_problem(clusters()), "tree"),
+    "imbalance": (lambda: define_problem(plain(300).assign(target=lambda f: f.a + np.sin(f.index) > 1.5)), "logistic"),
+    "overfit": (lambda: sample("diabetes"), "tree"),
+    "no-skill": (lambda: define_problem(plain().assign(target=lambda f: f.a * f.b > 0)), "logistic"),
+}
+
+
+@pytest.mark.parametrize("code", ASKED)
+def test_every_figure_is_what_the_click_shows_and_names_each_column_that_changes(code):
+    build, model = ASKED[code]
+    result = evaluate(build(), model)
+    findings = audit(result)
+    assert code in [finding.code for finding in findings]
+    for finding in findings:
+        for answer in (answer for answer in finding.answers if answer.score is not None):
+            clicked = follow(result, answer)
+            assert clicked.score(metric=finding.metric).estimate == pytest.approx(answer.score, abs=1e-12)
+            changed = set(clicked.problem.features) ^ set(result.problem.features)
+            assert all(f"“{name}”" in finding.title + answer.setting for name in changed)
+
+
+def test_the_figure_with_shuffled_folds_has_the_same_features():
+    problem = sample("speakers")
+    _, same = by_code(problem)["related-rows"].answers
+    assert same.setting == "with shuffled folds"
+    assert same.score == evaluate(problem, None, techniques.StratifiedKFold(10)).score().estimate
+
+
+def test_a_choice_that_changes_nothing_is_not_asked():
+    frame = plain(2000)
+    findings = audit(evaluate(define_problem(pd.concat([frame, frame[:3]], ignore_index=True))))
+    assert [(each.code, each.question, each.matters) for each in findings] == [("duplicate-rows", "", False)]
+    assert "copied rows" not in all_clear(findings) and "3 rows are copies" in all_clear(findings)
+
+
+def test_one_good_sensor_stays_with_a_question_that_can_be_answered_and_taken_back():
+    result = evaluate(define_problem(sensor()))
+    (finding,) = audit(result)
+    without, kept = finding.answers
+    assert (finding.code, finding.columns, kept.current) == ("dominant-columns", ("a",), True)
+    assert kept.score > 0.99 and without.score < 0.05
+    again = next(each for each in audit(follow(result, without)) if each.code == finding.code)
+    assert [answer.current for answer in again.answers] == [True, False]
 
 
 def test_the_question_is_in_the_users_words():

@@ -174,3 +174,145 @@ def test_a_dose_that_all_but_settles_the_response_stays():
 def test_bands_of_a_target_that_was_rounded_afterwards():
     weight = np.random.default_rng(0).normal(7, 1.3, 1000)
     assert leaks(plain(1000, low=weight < 5.5).assign(target=weight.round(1))) == [(("low",), "bands")]
+
+
+def left_out(frame, target="target"):
+    return define_problem(frame, target).evidence.leaking
+
+
+def amounts(rows=600, seed=0):
+    return plain(rows, seed).assign(target=lambda f: 50 + 5 * f.a + np.random.default_rng(seed + 1).normal(0, 9, rows))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("combine", [np.any, np.all])
+def test_any_or_all_of_several_flags_with_a_few_exceptions(combine, seed):
+    random = np.random.default_rng(seed)
+    flags = pd.DataFrame(random.random((800, 4)) < (0.06 if combine is np.any else 0.9)).add_prefix("f")
+    target = combine(flags[["f0", "f1", "f2"]], axis=1) ^ (random.random(800) < 0.005)
+    assert left_out(plain(800, seed).join(flags).assign(target=target)) == {"f0", "f1", "f2"}
+
+
+def test_a_flag_that_settles_only_some_rows_stays_and_a_blank_that_does_goes():
+    frame = plain(600)
+    some = (frame["target"] == "yes") & (frame["c"] > 0)
+    assert left_out(frame.assign(symptom=some)) == set()
+    assert left_out(frame.assign(reason=frame["d"].where(some))) == {"reason"}
+
+
+def test_a_telling_category_stays_when_the_other_columns_tell_as_much():
+    frame = plain(900).assign(target=lambda f: f.a > 0.3)
+    frame["kind"] = frame["target"] ^ (frame.index % 40 == 0)
+    frame["a"] += 0.03 * np.sin(frame.index)
+    assert left_out(frame) == set() and left_out(frame.drop(columns="a")) == {"kind"}
+
+
+@pytest.mark.parametrize("rows", [60, 600])
+@pytest.mark.parametrize("noise", [0.02, 0.05])
+def test_one_good_sensor_stays(rows, noise):
+    frame = amounts(rows)
+    sensor = frame["target"] / 3 + np.random.default_rng(5).normal(0, noise * frame["target"].std() / 3, rows)
+    assert left_out(frame.assign(volts=sensor)) == set()
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        lambda y: y.rank(pct=True),
+        lambda y: (y * 2.2046).round(),
+        lambda y: -np.log1p(y),
+        lambda y: y.where(y.index % 40 > 0, 0),
+        lambda y: pd.qcut(y, 4, labels=list("wxyz")).where(y.index % 50 > 0, "w"),
+    ],
+    ids=["rank", "rounded", "falling", "a few exceptions", "bands with exceptions"],
+)
+def test_the_amount_in_disguise(made):
+    frame = amounts()
+    assert left_out(frame.assign(k=made(frame["target"]))) == {"k"}
+
+
+def test_a_total_with_a_few_exceptions():
+    frame = plain(500).assign(target=lambda f: (f.a + f.b).where(f.index % 40 > 0, 3))
+    assert left_out(frame) == {"a", "b"}
+
+
+def test_of_a_total_that_includes_the_target_only_the_total_goes():
+    frame = amounts().assign(reading=lambda f: 40 + 8 * f.b, total=lambda f: f["target"] + f["reading"])
+    assert left_out(frame) == {"total"}
+
+
+def test_a_ratio_that_was_worked_out_from_the_target_needs_no_name():
+    frame = amounts().assign(target=lambda f: f["target"].round(), height=lambda f: (170 + 9 * f.b).round())
+    assert left_out(frame.assign(k=frame["target"] / frame["height"] ** 2)) == {"k"}
+
+
+def test_a_count_that_says_when_the_amount_is_nothing():
+    claims = np.random.default_rng(0).poisson(0.3, 600)
+    assert left_out(amounts().assign(claims=claims, target=lambda f: f["target"] * claims)) == {"claims"}
+
+
+@pytest.mark.parametrize(
+    ("made", "leaks"),
+    [
+        (lambda y: y.rolling(7).mean().round(2), True),
+        (lambda y: y.rolling(5, center=True).mean(), True),
+        (lambda y: y.ewm(span=10, adjust=False).mean(), True),
+        (lambda y: y.diff(), True),
+        (lambda y: y.cumsum(), True),
+        (lambda y: y.shift(-1), True),
+        (lambda y: y.shift(1), False),
+        (lambda y: y.shift(1).rolling(7).mean(), False),
+        (lambda y: y.shift(1).ewm(span=10, adjust=False).mean(), False),
+    ],
+)
+def test_a_window_leaks_if_it_reaches_the_row_itself(made, leaks):
+    frame = amounts().assign(day=pd.date_range("2020", periods=600), k=lambda f: made(f["target"]))
+    assert left_out(frame.sample(frac=1, random_state=0)) == ({"k"} if leaks else set())
+
+
+@pytest.mark.parametrize("numeric", [False, True])
+@pytest.mark.parametrize(
+    "made",
+    [
+        lambda y, by: by.transform("mean").round(3),
+        lambda y, by: (by.transform("sum") + 5 * y.mean()) / (by.transform("size") + 5),
+        lambda y, by: (by.transform("sum") - y) / (by.transform("size") - 1),
+        lambda y, by: y - by.transform("mean"),
+    ],
+    ids=["mean", "smoothed", "leave one out", "distance from the mean"],
+)
+def test_the_targets_mean_by_group(made, numeric):
+    frame = amounts(900).assign(area=np.char.mod("p%d", np.random.default_rng(0).integers(0, 150, 900)))
+    y = frame["target"] if numeric else (frame["target"] > 50) * 1
+    assert left_out(frame.assign(target=y, k=made(y, y.groupby(frame["area"])))) == {"k"}
+
+
+def test_a_mean_by_group_is_found_without_its_groups_and_a_true_rate_stays():
+    random = np.random.default_rng(0)
+    area, rates = random.integers(0, 100, 900), random.uniform(0.1, 0.9, 100)
+    y = pd.Series(random.random(900) < rates[area]) * 1
+    assert left_out(plain(900, k=y.groupby(area).transform("mean")).assign(target=y)) == {"k"}
+    assert left_out(plain(900, k=rates[area], area=np.char.mod("p%d", area)).assign(target=y)) == set()
+
+
+@pytest.mark.parametrize("month", ["month", "month_name"])
+def test_a_status_date_is_no_feature_and_does_not_order_the_folds(month):
+    frame, random = plain(600), np.random.default_rng(0)
+    arrival = pd.Timestamp("2022") + pd.to_timedelta(random.integers(0, 700, 600), "D")
+    days = np.where(frame["target"] == "yes", -random.integers(1, 120, 600), random.integers(1, 8, 600))
+    frame = frame.assign(p=arrival.year, q=arrival.month if month == "month" else arrival.month_name(), r=arrival.day)
+    problem = define_problem(frame.assign(status=arrival + pd.to_timedelta(days, "D")), "target")
+    assert problem.evidence.leaking == {"status"} and getattr(problem.time, "name", None) != "status"
+
+
+def test_classes_that_are_bands_of_a_ratio():
+    frame = plain(500).assign(a=lambda f: 80 + 12 * f.a, b=lambda f: 1.7 + 0.1 * f.b)
+    assert left_out(frame.assign(target=frame.a / frame.b**2 > 30)) == {"a", "b"}
+
+
+def test_serial_numbers_need_no_name_and_amounts_of_their_length_stay():
+    frame, random = plain(), np.random.default_rng(0)
+    serial = random.choice(900_000, 200, replace=False) + 100_000
+    people = (np.exp(frame["a"]) * 1e6).astype(int)
+    for column, kept in ((serial, False), (people, True), (serial * 1000 + 83, False)):
+        assert ("k" in define_problem(frame.assign(k=column)[["k", *frame]]).features) == kept

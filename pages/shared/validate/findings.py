@@ -32,6 +32,7 @@ def draw(result: Result, place: Container) -> None:
         found = measured
         _line(place, found)
     with cards:
+        found = [finding for finding in found if finding.matters]
         if found:
             st.subheader("Can the score be trusted?", anchor=False)
         for finding in found:
@@ -54,7 +55,8 @@ def unmeasured(result: Result) -> list[Finding]:
 
 
 def _line(place: Container, found: list[Finding]) -> None:
-    if quiet := all_clear(found):
+    quiet, found = all_clear(found), [finding for finding in found if finding.matters]
+    if quiet:
         cautions = "; ".join(finding.title[0].lower() + finding.title[1:] for finding in found)
         place.caption(text.literal(quiet + (f" Keep in mind (see below): {cautions}." if found else "")))
         return
@@ -80,7 +82,9 @@ def _card(finding: Finding) -> None:
 
 
 def _button(finding: Finding, answer: Answer) -> None:
-    score = "" if answer.score is None or not finding.metric else f" · {METRICS[finding.metric].format(answer.score)}"
+    score = ""
+    if answer.score is not None and finding.metric and not finding.sampled:  # A click must show the same figure.
+        score = f" · {METRICS[finding.metric].format(answer.score)}"
     clicked = st.button(
         text.literal(answer.label + score),
         key=f"answer {finding.code} {answer.label}",
