@@ -220,7 +220,7 @@ def recoded_target(d: Draft) -> pd.DataFrame:
     if d.classes:
         d.extra.append(np.where((y == "b") ^ (d.random.random(d.rows) < d.random.uniform(0, 0.015)), "p", "q"))
     else:
-        d.extra.append(np.exp((y + d.random.normal(0, d.random.uniform(0, 0.08), d.rows) * y.std()) / 2))
+        d.extra.append(np.exp(np.where(d.random.random(d.rows) < d.random.uniform(0, 0.015), 0, y) / 2))
     return d.finish(y)
 
 
@@ -235,6 +235,37 @@ def parts_of_target(d: Draft) -> pd.DataFrame:
     parts = d.random.normal(size=(d.random.integers(1, 3), d.rows))
     d.extra += [*parts, score - parts.sum(axis=0)]
     return d.finish(d.target(score))
+
+
+def causes_of_target(d: Draft) -> pd.DataFrame:
+    flags = d.random.random((d.random.integers(2, 6), d.rows)) < d.random.uniform(0.05, 0.15)
+    d.extra += list(flags * 1)
+    return d.finish(flags.any(axis=0) ^ (d.random.random(d.rows) < d.random.uniform(0, 0.01)))
+
+
+def mean_by_group(d: Draft) -> pd.DataFrame:
+    y, group = d.target(d.score()), d.random.integers(0, d.rows // d.random.integers(3, 11), d.rows)
+    d.extra += [
+        np.char.mod("k%d", group),
+        pd.Series(y == "b" if d.classes else y).groupby(group).transform("mean").round(3),
+    ]
+    return d.finish(y)
+
+
+def moving_mean(d: Draft) -> pd.DataFrame:
+    y = (d.score() * 10 + 100).round()
+    d.extra += [
+        np.datetime64("2020-01-01") + np.arange(d.rows),
+        pd.Series(y).rolling(d.random.integers(2, 15)).mean().round(2),
+    ]
+    return d.finish(y)
+
+
+def good_sensor(d: Draft) -> pd.DataFrame:
+    """Correlated 0.99 to 0.9998 with a numeric target."""
+    y = d.score()
+    d.extra.append(3 * (y + d.random.normal(0, d.random.uniform(0.02, 0.14) * y.std(), d.rows)))
+    return d.finish(y.round(3))
 
 
 def discounted_total(d: Draft) -> pd.DataFrame:
@@ -365,6 +396,9 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Number that the target is made from": (source_of_target, "leaks"),
     "The same, in 24 to 40 rows": (small(source_of_target), "leaks"),
     "Parts that add up to the target": (parts_of_target, "leaks"),
+    "Any of several flags, with a few errors": (causes_of_target, "leaks"),
+    "The target's mean by group": (mean_by_group, "leaks"),
+    "Moving mean that includes the row": (moving_mean, "leaks"),
     "Quantity times price, less a discount": (discounted_total, "leaks"),
     "Independent rows": (Draft.finish, None),
     "Independent, 24 to 40 rows": (small(Draft.finish), None),
@@ -378,6 +412,7 @@ SCENARIOS: dict[str, tuple[Scenario, str | None]] = {
     "Skewed amounts with many zeros": (skewed_amounts, None),
     "Date with no effect": (idle_date, None),
     "Sorted rows with identifiers": (sorted_with_counter, None),
+    "One good sensor": (good_sensor, None),
     "Strong predictor": (strong_predictor, None),
     "Strong predictor, 24 to 40 rows": (small(strong_predictor), None),
 }

@@ -16,7 +16,7 @@ from cvcore.scoring import setting_in_words, verdict
 from cvcore.studies import subsample_note
 from cvcore.words import shortened
 from pages.shared.state import results, session
-from pages.shared.validate import board, findings, forecast
+from pages.shared.validate import board, findings, forecast, target
 from pages.shared.widgets import figures, text, viewport
 
 CHARTS = {
@@ -43,6 +43,7 @@ def chart_pair(*titles: str) -> None:
 
 result = results.current()
 with st.container(gap="xsmall"):
+    target.offer_others(result.problem)
     text.headline(verdict(result, None, session.metric()))
     top = findings.lead(result)
     text.aside(setting_in_words(result).replace(subsample_note(result.problem), ""))  # that one is above

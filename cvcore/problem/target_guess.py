@@ -111,7 +111,7 @@ def _title_points(column: Column, title: str, uses: Counter[str]) -> float:
 
 def _form_points(column: Column) -> float:
     many_classes = column.kind == "text" and column.distinct > _MOST_CLASSES
-    return _UNWIELDY * (many_classes + min(1.0, 3 * float(column.series.isna().mean())))
+    return _UNWIELDY * (many_classes + min(1.0, 20 * float(column.series.isna().mean())))
 
 
 def _place_points(columns: Sequence[Column]) -> list[tuple[Column, float]]:

@@ -59,8 +59,7 @@ def _overriding(name: str) -> Callable[[Any], None]:
 def _target(problem: Problem | None, beside_technique: str | None = None) -> None:
     columns = {name: name for name in source.table().frame.columns}
     target = problem.target if problem else choices.get("target")
-    guessed = problem and choices.get("target") != target and visit.current().source not in SAMPLES
-    label = "Target (guessed)" if guessed else "Target"
+    label = "Target (guessed)" if problem and session.target_is_guessed() else "Target"
     select(label, "target", columns, target, _overriding("target"), help="The column to predict.")
 
     def options() -> None:

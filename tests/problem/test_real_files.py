@@ -21,4 +21,4 @@ def test_every_real_file_is_guessed_and_evaluates(real_files, subtests):
                 assert problem.groups.nunique() == expected["n_groups"]
             if "time" in expected:
                 assert (problem.structure, problem.time.name) == ("time", expected["time"])
-            assert -1 < evaluate(problem).score().estimate <= 1
+            assert -1 < (result := evaluate(problem)).score(metric=result.metrics[0]).estimate <= 1

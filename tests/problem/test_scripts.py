@@ -10,6 +10,7 @@ import pytest
 
 import cvcore
 from tests.problem.tables import panel, plain
+from tests.problem.test_counts import frequencies
 
 
 def script_names(frame, tmp_path, monkeypatch, model=None, **options):
@@ -44,3 +45,11 @@ def test_a_numbered_shop_is_a_category_when_predicting_for_the_same_shops(tmp_pa
     result, made = script_names(frame, tmp_path, monkeypatch, groups=False)
     pd.testing.assert_frame_equal(made["X"], result.problem.X)
     assert result.score().estimate > 0.8
+
+
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_a_frequency_table_is_counted_out(scale, tmp_path, monkeypatch):
+    monkeypatch.setattr("cvcore.tables.cases.MOST_CASES", 2000)
+    result, made = script_names(frequencies(scale=scale).rename(columns={"outcome": "target"}), tmp_path, monkeypatch)
+    pd.testing.assert_frame_equal(made["X"], result.problem.X)
+    pd.testing.assert_series_equal(made["y"], result.problem.y)

@@ -26,7 +26,7 @@ def table(header, name="data.csv"):
         ("is_cancelled? lead guests previous_cancelled? d", "data.csv", "is_cancelled", True),
         ("rooms house_value by_the_sea?", "data.csv", "house_value", False),
         ("p happiness q r", "World happiness.csv", "happiness", False),
-        ("p q r age sex?", "data.csv", "r", False),
+        ("p q r age sex?", "data.csv", "p", False),
         ("x y z w", "data.csv", "w", False),
     ],
 )

@@ -73,6 +73,10 @@ def _target() -> str | None:
     return found.target if isinstance(found, Problem) else choices.get("target")
 
 
+def target_is_guessed() -> bool:
+    return choices.get("target") != _target() and visit.current().source not in SAMPLES
+
+
 def problem_or_error() -> Problem | InputError:
     """It is asked for many times in a run, so the choices are checked again only when one of them has changed."""
     key = choices.snapshot(), choices.is_awaiting_file()
