@@ -13,8 +13,9 @@ from cvcore.techniques.time_ordered import time_steps
 from cvcore.words import quoted
 
 MOST_TIMES = 800
-MOST_STEPS = 31
+MOST_STEPS = 14
 """More times, or steps ahead, are averaged in runs of equal length."""
+LEAST_HISTORY = 24
 
 
 def is_forecast(result: Result) -> bool:
@@ -57,7 +58,7 @@ def over_time(result: Result, model: str | None = None, series: str | None = Non
     -------
     DataFrame
         `time`, `fold` (-1 before the first), `actual`, `predicted` and `baseline`, with `times`, the number of
-        distinct times that the line averages. It goes back twice as far as the tests do.
+        distinct times that the line averages. It starts a little before the first fold.
     """
     _check(result)
     problem, splits, (codes, names) = result.problem, result.splits, _series(result)
@@ -69,11 +70,11 @@ def over_time(result: Result, model: str | None = None, series: str | None = Non
     for column, name in (("predicted", model), ("baseline", result.baseline("mae"))):
         rows.loc[splits.test_rows, column] = result.run(name).predictions.predicted
     first, last = steps[splits.test_rows].min(), steps[splits.test_rows].max()
-    oldest = max(0, 2 * first - last - 1)
+    oldest = max(0, first - max((last + 1 - first) // 4, LEAST_HISTORY))
     rows = rows[rows.step.between(oldest, last) & (series is None or codes == names.index(series))]
     by_series = rows.groupby(["fold", "step", "series"])
     totals = by_series.mean().assign(rows=by_series.size()).groupby(["fold", "step"]).sum(min_count=1).reset_index()
-    length = math.ceil(max(len(totals) / MOST_TIMES, least_rows / totals.rows.median()))
+    length = _run_length(result, max(len(totals) / MOST_TIMES, least_rows / totals.rows.median()))
     sizes = totals.groupby("fold").step.transform("size")
     runs = totals.groupby(["fold", totals.groupby("fold").cumcount() * np.maximum(sizes // length, 1) // sizes])
     lines = runs[["actual", "predicted", "baseline"]].mean().assign(step=runs.step.median().astype(int))
@@ -107,8 +108,17 @@ def error_by_step(result: Result, model: str | None = None) -> pd.DataFrame:
         column: np.abs(result.run(name).predictions.predicted - actual)
         for column, name in (("model", model), ("baseline", result.baseline("mae")))
     }
-    runs = pd.DataFrame({"ahead": ahead} | misses).groupby((ahead - ahead.min()) // (np.ptp(ahead) // MOST_STEPS + 1))
+    runs = pd.DataFrame({"ahead": ahead} | misses).groupby(
+        (ahead - ahead.min()) // _run_length(result, (np.ptp(ahead) + 1) / MOST_STEPS)
+    )
     return runs.mean().assign(rows=runs.size()).reset_index(drop=True)
+
+
+def _run_length(result: Result, least: float) -> int:
+    """Return how many times to average: whole seasons where a fold has several, or the runs would beat against them."""
+    cadence, horizon = result.problem.cadence, result.splits.horizon or 0
+    season = cadence.season[1] if cadence.season and cadence.complete else 1
+    return season * math.ceil(least / season) if least > 1 and horizon >= 4 * season else math.ceil(least)
 
 
 def _distinct_times(result: Result) -> pd.Index:

@@ -11,8 +11,8 @@ from cvcore.scoring import Result
 from cvcore.scoring.verdict import baseline_in_words
 from cvcore.words import number
 
-MOST_MARKED = 60
-"""Up to this many times, each has a dot, without which a fold of one time would not show."""
+MOST_WITH_BASELINE = 150
+"""With more times a third line hides the other two, so it waits for a click on the key."""
 
 
 def forecast_over_time(
@@ -22,7 +22,8 @@ def forecast_over_time(
     table, problem = over_time(result, model, series, least_rows), result.problem
     times = table.time.astype(str).tolist() if table.time.dtype.kind == "M" else table.time.tolist()
     folds = [(fold, rows.index) for fold, rows in table[table.fold >= 0].groupby("fold")]
-    draw = joined_points if len(table) <= MOST_MARKED or min(len(rows) for _, rows in folds) == 1 else line
+    # A fold of one time has no line to draw.
+    draw = joined_points if min(len(rows) for _, rows in folds) == 1 else line
 
     def forecasts(column: str, colour: str, name: str, dash: str, width: float) -> Spec:
         # A break between folds, since each is a forecast of its own.
@@ -35,7 +36,8 @@ def forecast_over_time(
         forecasts("predicted", theme.test, "Predicted", "solid", 2),
     ]
     if result.name(model) != result.baseline("mae"):
-        traces.insert(1, forecasts("baseline", theme.baseline, _baseline_name(result), "dot", 1.5))
+        rival = forecasts("baseline", theme.baseline, _baseline_name(result), "dot", 1.5)
+        traces.insert(1, rival | {"visible": len(table) <= MOST_WITH_BASELINE or "legendonly"})
     what = label(problem.target) + ", total" * (problem.series is not None and series is None)
     averaged = f" Each point averages about {table.times.median():,.0f} {_unit(result)}s." * bool(
         table.times.median() >= 2

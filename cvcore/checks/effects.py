@@ -112,6 +112,6 @@ def _evaluated(case: Case, answer: Answer) -> Result:
     wanted = answer.technique or case.result.technique
     technique = wanted if isinstance(wanted, Technique) else None
     if (rows := _sample(case)) is not None:
-        problem = problem.take(np.flatnonzero(problem.X.index.isin(rows)))
-        technique = None if isinstance(technique, Given) else technique
+        whole, problem = problem, problem.take(np.flatnonzero(problem.X.index.isin(rows)))
+        technique = None if technique is None or isinstance(technique, Given) else technique.for_sample(whole, problem)
     return evaluate(problem, learner, technique, case.result.seed)

@@ -106,7 +106,11 @@ def _claims_in_units(result: Result, model: str, rival: str, score: Score) -> tu
 def _per_row(result: Result) -> str:
     """Return ' a day' for a forecast of one series with a row for each day."""
     step = result.problem.cadence.step_name
-    if not step or not result.splits.horizon or result.splits.test_sizes.max() > result.splits.horizon:
+    if (
+        step in ("", "second", "minute")
+        or not result.splits.horizon
+        or result.splits.test_sizes.max() > result.splits.horizon
+    ):
         return ""
     return f" an {step}" if step == "hour" else f" a {step}"
 

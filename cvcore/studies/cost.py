@@ -122,7 +122,7 @@ class _Ladder:
             if rows not in self._rungs:
                 part = subsample(self.problem, rows, self.seed)
                 try:
-                    splits = split(self.technique, part, self.seed)
+                    splits = split(self.technique.for_sample(self.problem, part), part, self.seed)
                 except InputError:  # too few rows for these folds
                     if part is self.problem:
                         raise

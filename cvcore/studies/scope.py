@@ -45,6 +45,7 @@ class Scope:
         fold_notes: tuple[str, ...] = ()
         if (n_rows := len(problem.y)) > most_rows:
             problem = subsample(replace(problem, structure=structure), most_rows, result.seed)
+            technique = technique.for_sample(result.problem, problem)
             row_notes = (f"Worked out on a subsample of {len(problem.y):,} of the {n_rows:,} rows.",)
         if len(result.splits) > MOST_FOLDS or (row_notes and isinstance(technique, Given)):
             kept = structure if result.splits.forward or result.splits.groups is not None else "independent"

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.problem import Problem
+from cvcore.problem.cadence import find_cadence
 from cvcore.problem.problem import check_problem
 from cvcore.settings import Setting
 
@@ -32,7 +33,8 @@ def subsample(problem: Problem, rows: int, seed: int = 0) -> Problem:
         kept = np.sort(_evenly(order, kinds, rows / len(kept), random))
     note = f"This uses a subsample of {len(kept):,} of the {total:,} rows."
     notes = (f"{note} A model that learns from all of them may do better.", *problem.notes)
-    return replace(problem.take(kept), notes=notes, subsample={"rows": rows} | ({"seed": seed} if seed else {}))
+    part, chosen = problem.take(kept), {"rows": rows} | ({"seed": seed} if seed else {})
+    return replace(part, notes=notes, subsample=chosen, cadence=find_cadence(part.time))
 
 
 def subsample_note(problem: Problem) -> str:

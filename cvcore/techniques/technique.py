@@ -82,6 +82,10 @@ class Technique(ABC):
     @abstractmethod
     def _split(self, problem: Problem, seed: int) -> Splits: ...
 
+    def for_sample(self, whole: Problem, sample: Problem) -> Self:
+        """Return the technique that cuts `sample`, some rows from across `whole`, as this one cuts `whole`."""
+        return self
+
     def split(self, problem: Problem, seed: int = 0) -> Splits:
         check_problem(problem)
         with warnings.catch_warnings():

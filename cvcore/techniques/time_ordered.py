@@ -100,6 +100,11 @@ class TimeOrdered(Technique):
     def fits(self, problem: Problem) -> int:
         return len(self.origins(problem, time_steps(problem)))
 
+    def for_sample(self, whole: Problem, sample: Problem) -> "TimeOrdered":
+        """Return it with the horizon and the gap cut in proportion to the distinct times that are left."""
+        share = (time_steps(sample).max() + 1) / (time_steps(whole).max() + 1)
+        return replace(self, horizon=self.horizon and max(1, int(self.horizon * share)), gap=int(self.gap * share))
+
     def origins(self, problem: Problem, steps: np.ndarray) -> range:
         """Return the first of the `time_steps` that each fold tests. The range's step is the horizon."""
         n_times = int(steps.max()) + 1

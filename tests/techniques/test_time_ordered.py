@@ -6,6 +6,7 @@ from sklearn.model_selection import TimeSeriesSplit
 import cvcore
 from cvcore import InputError
 from cvcore.problem.cadence import find_cadence
+from cvcore.studies.subsample import subsample
 from cvcore.techniques import KFold, TimeOrdered, recommend
 
 
@@ -89,3 +90,11 @@ def test_splits_slice_like_a_list(technique, part):
     splits = technique.split(dated(days(60)))
     listed = [[side.tolist() for side in fold] for fold in splits]
     assert [[side.tolist() for side in fold] for fold in splits[part]] == listed[part]
+
+
+def test_a_subsample_is_cut_at_the_same_dates_as_the_whole():
+    whole, technique = dated(days(2000)), TimeOrdered(5, horizon=150)
+    sample = subsample(whole, 200)
+    splits = technique.for_sample(whole, sample).split(sample)
+    assert abs(sample.time.iloc[splits.test(0)].min() - whole.time.iloc[1250]).days <= 10
+    assert "about 5 months" in splits.name

@@ -90,10 +90,14 @@ def _baselines(rows: Rows, bars: np.ndarray, overall: Score, ends: tuple[float, 
         x += [bar, bar, None]
         y += [top + inset, bottom - inset, None]
     name = f"Baseline {overall.metric.format(overall.estimate)}"
-    arrows = _dots(bars[beyond], rows.middles[beyond], ends, theme.baseline, 9)
     if not inside.any():
-        return [arrows | {"name": f"{name}, off the scale", "showlegend": True}]
-    return [line(x, y, theme.baseline, name, width=3), arrows]
+        # One arrow, on the top line: beside each fold's dot, it would pass for a close rival.
+        name += ", off the scale" * (not ends[0] <= overall.estimate <= ends[1])
+        return [_dots(np.array([overall.estimate]), np.zeros(1), ends, theme.baseline, 11, name) | {"yaxis": "y2"}]
+    return [
+        line(x, y, theme.baseline, name, width=3),
+        _dots(bars[beyond], rows.middles[beyond], ends, theme.baseline, 9),
+    ]
 
 
 def _axis(metric: Metric, low: float, high: float) -> Spec:

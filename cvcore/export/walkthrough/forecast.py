@@ -28,6 +28,10 @@ def the_forecast(subject: Subject) -> Step:
     else:
         chart = subject.chart(error_by_step_chart)
     details = [*_best_and_worst(subject, ours), *_near_and_far(subject)]
+    problem = result.problem
+    placing = {getattr(problem.time, "name", None), *([] if problem.series is None else problem.series)}
+    if set(problem.features) - placing:
+        details.append("It was given the other columns' true values. Any that must be guessed will add to the error.")
     return Step("Over time", "Does it hold up from period to period?", answer, details, chart)
 
 

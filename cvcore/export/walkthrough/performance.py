@@ -13,7 +13,7 @@ from cvcore.export.walkthrough.step import Step, Subject, of_100
 from cvcore.scoring import BASELINE, beats_baseline
 from cvcore.scoring.fold_predictions import ratio
 from cvcore.scoring.sampling_units import SamplingUnits
-from cvcore.scoring.verdict import baseline_in_words, new_rows, verdict
+from cvcore.scoring.verdict import baseline_in_words, horizon_in_words, new_rows, verdict
 from cvcore.words import counted, listed, number, quoted, shortened
 
 ROWS_SHOWN = 15
@@ -91,7 +91,8 @@ def the_range(subject: Subject) -> Step:
     details = [_evidence(subject), _against_baseline(subject)]
     if np.isfinite(score.interval).all():
         low, high = map(written, score.interval)
-        answer = f"On {new_rows(result)}, its {name} is likely to be between {low} and {high}."
+        where = f"Over {ahead}" if (ahead := horizon_in_words(result)) else f"On {new_rows(result)}"
+        answer = f"{where}, its {name} is likely to be between {low} and {high}."
         details.insert(
             0,
             f"We measured {written(score.estimate)}, but other rows could have given another figure. "

@@ -10,6 +10,7 @@ from cvcore.charts.walkthrough import folds_chart
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.problem import Problem
 from cvcore.scoring import Result
+from cvcore.scoring.verdict import horizon_in_words
 from cvcore.studies.subsample import subsample_note
 from cvcore.words import counted, listed, number, quoted
 
@@ -54,6 +55,9 @@ def the_test(subject: Subject) -> Step:
     details = [*_rounds(subject.result), *_safeguards(subject.result), *splits.notes]
     details.append(f"The technique: {splits.name}.")
     answer = "We hid some rows from the model, and checked its answers for those."
+    if ahead := horizon_in_words(subject.result):
+        dates = counted(len(splits), "point")
+        answer = f"We went back to {dates} in the past, and had the model predict {ahead} from what it knew by then."
     return Step("The test", "How was it tested?", answer, details, partial(folds_chart, subject.result))
 
 

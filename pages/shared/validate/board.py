@@ -67,11 +67,14 @@ def draw(result: Result) -> None:
 
 
 def show_rows(rows: pd.DataFrame, about: str) -> None:
-    percent = {"Confidence": st.column_config.ProgressColumn(format="%.1f%%", min_value=0, max_value=100)}
+    looks = {"Confidence": st.column_config.ProgressColumn(format="%.1f%%", min_value=0, max_value=100)}
     if "Outcome" in rows and "Confidence" in rows:
         rows = rows.assign(Confidence=rows.Confidence * 100)
+    for name, dates in rows.select_dtypes(["datetime", "datetimetz"]).items():
+        if dates.equals(dates.dt.normalize()):
+            looks[name] = st.column_config.DateColumn(format="D MMM YYYY")
     st.dataframe(
-        rows, hide_index=True, column_config=percent, height=min(36 + 33 * len(rows), 330), row_height=33, alt=about
+        rows, hide_index=True, column_config=looks, height=min(36 + 33 * len(rows), 330), row_height=33, alt=about
     )
 
 
