@@ -44,8 +44,9 @@ def _by_labels(
         return
     for part in [np.ones_like(known), known][: 1 if known.all() else 2]:
         agreement = _agreement(column.codes[rows][part] + 1, y[part], tries) if _can_tell(y[part], part, tries) else 0
-        # A few labels can be the classes under other names. Many labels can be an honest category, such as an odour.
-        if agreement >= (thresholds.NEARLY if column.distinct <= 2 * classes else thresholds.CERTAIN):
+        # Many numbers are a scale, and a good one makes few errors.
+        is_a_scale = column.kind != "text" and column.distinct > 2 * classes
+        if agreement >= (thresholds.CERTAIN if is_a_scale else thresholds.NEARLY):
             yield Leak(names, agreement)
 
 

@@ -56,7 +56,8 @@ class Cuts:
     def has_valleys(self) -> bool:
         """Whether the rows thin out at the borders, as between kinds that really differ. A rule cuts anywhere."""
         edges = np.array([0, *self.borders, len(self.values)])
-        reach = max(1, np.diff(edges).min() // 3)
+        smallest = np.diff(edges).min()
+        reach = max(1, min(smallest // 3, thresholds.FEW_VALUES), smallest // 10)
         step = resolution(self.values)
 
         def spans(centres: np.ndarray) -> np.ndarray:

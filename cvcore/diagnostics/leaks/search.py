@@ -78,6 +78,8 @@ def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None)
         clock = next((c for c in survey.features if (c.name == timing.column if timing else c.kind == "date")), None)
         order = np.lexsort((clock.numbers, series)) if clock else np.argsort(series, kind="stable")
         yield lambda columns: window_leaks(_numbers(columns), y, order, series)
+        if y.min() > 0:  # A rate of growth is a change in the logarithm.
+            yield lambda columns: window_leaks(_numbers(columns), np.log(y), order, series)
 
 
 def _unrivalled(leaks: list[Leak], others: list[Column], survey: Survey) -> list[Leak]:
