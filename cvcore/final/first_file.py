@@ -7,9 +7,10 @@ import numpy as np
 
 from cvcore.errors import InputError
 from cvcore.problem import Problem
+from cvcore.tables import Table
 from cvcore.tables.cases import as_read
 from cvcore.tables.recipe.any_format import cells_of
-from cvcore.tables.recipe.layout import Cells, Layout, joined
+from cvcore.tables.recipe.layout import Layout, joined
 from cvcore.tables.recipe.plain_text import split_text
 
 MOST_NON_DATA_ROWS = 1000
@@ -26,25 +27,31 @@ def layout_of(problem: Problem) -> Layout:
         return Layout(places, problem.target)
     options = {name: value for name in FILE_OPTIONS if (value := getattr(reading, name)) is not None}
     cells = cells_of(table.origin, options)
-    layout = Layout(places, problem.target, cells.names or (), reading.header_row, options=options, plain=False)
+    layout = Layout(places, problem.target, cells.names or (), reading.header_row, options=options)
     if cells.names is None:
         below = reading.header_row or 0
         left_out = below + np.flatnonzero(~cells.frame.index[below:].isin(table.row_numbers))
         left_out = left_out[cells.frame.iloc[left_out].notna().any(axis="columns")][:MOST_NON_DATA_ROWS]
         header = cells.written(slice(below - 1, below))[0] if below else ()
         layout = replace(layout, header=header, non_data_rows=sorted(set(map(joined, cells.written(left_out)))))
-    return replace(layout, plain=reading.format == "text" and _splits_plainly(table.origin, layout, cells))
+    return layout
 
 
-def _splits_plainly(content: bytes, layout: Layout, cells: Cells) -> bool:
+def for_download(layout: Layout, table: Table) -> Layout:
+    """Return `layout`, marked as plain if a download can do without the full reader."""
+    return replace(layout, plain=table.reading is None or _splits_plainly(table, layout))
+
+
+def _splits_plainly(table: Table, layout: Layout) -> bool:
     """Return whether the csv module finds the same cells on the same lines as the full reader."""
-    if len(content) > MOST_PLAIN_BYTES or len(layout.options["separator"]) > 1:
+    content = table.origin
+    if len(content) > MOST_PLAIN_BYTES or len(layout.options.get("separator", "")) != 1:
         return False
     try:
         plain = split_text(content, layout).frame.dropna(how="all")
     except (InputError, csv.Error):
         return False
-    full = cells.frame.dropna(how="all")
+    full = cells_of(content, layout.options).frame.dropna(how="all")
     return plain.shape == full.shape and all(
         plain[place].str.strip().fillna("").equals(full[place].str.strip().fillna("")) for place in full
     )

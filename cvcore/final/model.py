@@ -14,7 +14,7 @@ from cvcore.cache import cached
 from cvcore.errors import InputError, check_made_by
 from cvcore.final.download import download_files, pickled, zipped
 from cvcore.final.external import ExternalTest, as_cases, one_fold_result
-from cvcore.final.first_file import FILE_OPTIONS, layout_of
+from cvcore.final.first_file import FILE_OPTIONS, for_download, layout_of
 from cvcore.final.intervals import PredictionInterval
 from cvcore.final.reasons import reasons_for_gap
 from cvcore.models import Learner
@@ -180,7 +180,8 @@ class FinalModel:
             *([f"{self.decision.rule}."] if self.decision else []),
             *([str(self.interval)] if self.interval else []),
         ]
-        return download_files(self.pipeline, self.predictor, about)
+        layout = for_download(self.predictor.layout, self.problem.table)
+        return download_files(self.pipeline, replace(self.predictor, layout=layout), about)
 
     def to_zip(self) -> bytes:
         """Return `files` as one zip file."""

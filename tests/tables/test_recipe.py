@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import cvcore
-from cvcore.final.first_file import layout_of
+from cvcore.final.first_file import for_download, layout_of
 from cvcore.tables.recipe.any_format import split_file
 from cvcore.tables.recipe.plain_text import split_text
 from cvcore.tables.recipe.recipe import Recipe
@@ -23,7 +23,7 @@ def test_any_few_raw_rows_give_those_rows_of_x(seed):
     table = read(content := saved(random, frame)[0])
     *features, target = table.frame
     problem = cvcore.define_problem(table, target, features=features)
-    recipe, layout = Recipe.from_json(problem.recipe.to_json()), layout_of(problem)
+    recipe, layout = Recipe.from_json(problem.recipe.to_json()), for_download(layout_of(problem), table)
     assert recipe == problem.recipe
     raw, _ = layout.data_rows((split_text if layout.plain else split_file)(content, layout), recipe)
     assert raw.index.tolist() == table.row_numbers.tolist()

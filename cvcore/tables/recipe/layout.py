@@ -49,16 +49,19 @@ class Layout:
     """The rows below the header that were left out, such as units and totals, each as `joined` gives it."""
     options: Mapping[str, str] = field(default_factory=dict)
     """The sheet, separator and encoding."""
-    plain: bool = True
-    """Whether Python's csv module splits the file as Foldwise's reader does."""
+    plain: bool = False
+    """Whether Python's csv module is known to split the file as Foldwise's reader does."""
 
     def find_header(self, cells: Cells) -> tuple[int, list[str]]:
         """Return where the rows below the header start, and the name of each column."""
         if cells.names is not None:
             return 0, self._names(cells.names)
         known = {name_key(name) for name in (*self.places, *self.header)} - {""}
-        top = cells.written(slice((self.header_row or 0) + TOP_ROWS))
-        matches = [len(known.intersection(map(name_key, row))) for row in top]
+        for depth in (self.header_row or 1, (self.header_row or 0) + TOP_ROWS):  # it is usually where it was
+            top = cells.written(slice(depth))
+            matches = [len(known.intersection(map(name_key, row))) for row in top]
+            if max(matches) > len(self.places) / 2:
+                break
         if self.header_row == 0 and not any(matches):
             return 0, self.names_without_header(cells.frame.shape[1])
         best = int(np.argmax(matches))
