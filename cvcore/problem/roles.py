@@ -1,6 +1,5 @@
 """A column's role as a person sees and edits it, and the keywords of `define_problem` that bring it about."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from cvcore.errors import InputError
@@ -35,12 +34,3 @@ def role_overrides(problem: Problem | None, column: str, role: str) -> dict[str,
     if kind in _SPLITTING and earlier != kind:
         changes[_SPLITTING[kind]] = column
     return changes
-
-
-def merged_overrides(overrides: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Return `overrides` with `changes` on top. A keyword with an entry per column, such as `use`, keeps its others."""
-    merged = {**overrides, **changes}
-    for name, change in changes.items():
-        if isinstance(change, Mapping) and isinstance(overrides.get(name), Mapping):
-            merged[name] = {**overrides[name], **change}
-    return merged

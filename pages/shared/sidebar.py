@@ -9,6 +9,7 @@ import streamlit as st
 from cvcore import InputError, Problem
 from cvcore.evaluation import SEED
 from cvcore.models import MODELS, models_for
+from cvcore.problem import applicable_overrides
 from cvcore.samples import SAMPLES
 from cvcore.scoring import INTERVALS
 from cvcore.settings import Setting
@@ -80,7 +81,7 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
 
 
 def _splitting_column(name: str, problem: Problem | None) -> None:
-    chosen, found = session.applicable(choices.spec(), source.table()).get(name), getattr(problem, name, None)
+    chosen, found = applicable_overrides(choices.spec().problem, source.table()).get(name), getattr(problem, name, None)
     if chosen is not None:
         automatic = "(automatic)"
     else:

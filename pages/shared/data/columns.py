@@ -7,13 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from cvcore import InputError, Problem, Table
-from cvcore.problem import ROLES, role_of, role_overrides
+from cvcore.problem import ABOUT_TARGET, ROLES, role_of, role_overrides
 from cvcore.tables import TYPES, column_overview
 from cvcore.words import quoted
 from pages.shared.state import cache, choices, notices, session, source
 from pages.shared.widgets import text
 
-ROLE_CHOICES = tuple(name for name in choices.PROBLEM if name not in ("target", *session.TARGET_CHOICES))
+ROLE_CHOICES = tuple(name for name in choices.PROBLEM if name not in ("target", *ABOUT_TARGET))
 SHORT_LIST, PAGE_LENGTH = 16, 100
 ABOUT = (
     "Features are used to predict the target. Rows of one group stay in the same fold. Time puts the rows in order, "

@@ -6,12 +6,16 @@ A name, such as "target" or "compare.view", is also the choice's name in a link.
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 from cvcore import Spec, define_problem
 from cvcore.samples import SAMPLES
 from cvcore.words import quoted
 from pages.shared.state import cache, notices, visit
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 
 PROBLEM = tuple(inspect.signature(define_problem).parameters)[1:]
 """Kept in `Spec.problem`."""
@@ -52,13 +56,26 @@ def spec() -> Spec:
     return held.specs.get(held.source) or held.specs.setdefault(held.source, Spec())
 
 
-def snapshot() -> tuple[str, Spec]:
+def snapshot() -> tuple[object, ...]:
     """Return a value that differs whenever the data or a choice does."""
-    return visit.current().source, spec()
+    held = visit.current()
+    return held.source, held.upload and (held.upload.source, held.upload.name), held.specs.get(held.source) or spec()
 
 
+def derived(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """For a function of the choices that a run calls many times: it is worked out again only when one has changed."""
+
+    @wraps(function)
+    def recall(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
+        name = f"{function.__name__} {arguments} {keywords}"
+        return cache.latest(name, snapshot(), lambda: function(*arguments, **keywords))
+
+    return recall
+
+
+@derived
 def named() -> dict[str, Any]:
-    return cache.latest("choices", spec(), lambda: by_name(spec()))
+    return by_name(spec())
 
 
 def get(name: str, default: Any = None, allowed: Callable[[Any], bool] = lambda value: True) -> Any:

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from cvcore import InputError, Model, Problem, Spec, Table, Tuned, lead_metric
+from cvcore import InputError, Model, Problem, Spec, Tuned, lead_metric
 from cvcore.evaluation import SEED
 from cvcore.models import MODELS, Learner, models_for
-from cvcore.problem import merged_overrides
+from cvcore.problem import ABOUT_TARGET, applicable_overrides, merged_overrides
 from cvcore.samples import SAMPLES
 from cvcore.scoring import INTERVALS, metrics_for
 from cvcore.settings import Setting
@@ -19,8 +19,6 @@ from pages.shared.state import cache, choices, notices, source, visit
 from pages.shared.tune import space
 from pages.shared.widgets.controls import value_of
 
-TARGET_CHOICES = ("task", "positive")
-"""They are about the target. Every other keyword of `define_problem` names columns."""
 TECHNIQUE_SETTINGS = {name for kind in TECHNIQUES.values() for name in kind.settings()}
 TUNED = "tune.inside"
 
@@ -31,6 +29,7 @@ def spec() -> Spec:
     return replace(part("technique", "models", "metric", "interval")[1], decision=chosen.decision, pages=chosen.pages)
 
 
+@choices.derived
 def part(*names: str) -> tuple[Hashable, Spec]:
     """Return the key of work that depends on the table, problem and seed, and on these further fields of the Spec."""
     further: dict[str, Callable[[], Any]] = {
@@ -77,19 +76,14 @@ def target_is_guessed() -> bool:
     return choices.get("target") != _target() and visit.current().source not in SAMPLES
 
 
+@choices.derived
 def problem_or_error() -> Problem | InputError:
-    """It is asked for many times in a run, so the choices are checked again only when one of them has changed."""
-    key = choices.snapshot(), choices.is_awaiting_file()
-    return cache.latest("problem as chosen", key, _problem_or_error)
-
-
-def _problem_or_error() -> Problem | InputError:
     try:
         table = source.table()
     except InputError as error:
         return error
     rows = choices.get(choices.SUBSAMPLE, None, lambda rows: isinstance(rows, int) and rows >= LEAST_ROWS)
-    sample, overrides = SAMPLES.get(visit.current().source), applicable(choices.spec(), table)
+    sample, overrides = SAMPLES.get(visit.current().source), applicable_overrides(choices.spec().problem, table)
     wanted = Spec(problem={"target": sample and sample.target} | overrides, subsample={"rows": rows})
     linked = [name for name in choices.PROBLEM if name in visit.current().from_link & choices.spec().problem.keys()]
 
@@ -102,11 +96,11 @@ def _problem_or_error() -> Problem | InputError:
 
     if "target" in linked and "target" not in overrides:
         choices.reject("target")
-        return _problem_or_error()
+        return problem_or_error()
     found = cache.latest("problem", (table.key, table.name, wanted), define)
     if isinstance(found, InputError) and linked:
         choices.reject(linked[-1])
-        return _problem_or_error()
+        return problem_or_error()
     return found
 
 
@@ -118,36 +112,12 @@ def problem() -> Problem:
     return found
 
 
-def applicable(chosen: Spec, table: Table) -> dict[str, Any]:
-    """Return the keywords of `define_problem` that apply to this table.
-
-    The others stay chosen: they apply again when their column is back, or is no longer the target.
-    """
-    target = chosen.problem.get("target")
-
-    def fits(name: object, keyword: str) -> bool:
-        is_target = name == target and keyword not in ("target", "use")
-        return not isinstance(name, str) or (name in table.frame.columns and not is_target)
-
-    kept = {}
-    for keyword, value in chosen.problem.items():
-        if keyword in TARGET_CHOICES:
-            kept[keyword] = value if fits(target, "target") else None
-        elif isinstance(value, dict):
-            kept[keyword] = {name: each for name, each in value.items() if fits(name, keyword)} or None
-        elif keyword == "features" and isinstance(value, list):
-            kept[keyword] = [name for name in value if fits(name, keyword)] or None
-        elif all(fits(name, keyword) for name in (value if isinstance(value, list) else [value])):
-            kept[keyword] = value
-    return {keyword: value for keyword, value in kept.items() if value is not None}
-
-
 def override(**changes: Any) -> None:
     """Change keywords of `define_problem`. None goes back to the guess."""
     target = _target()
     if changes.get("target", target) != target:
-        choices.clear(*TARGET_CHOICES, "features")
-    elif changes.keys() & set(TARGET_CHOICES) and visit.current().source not in SAMPLES:
+        choices.clear(*ABOUT_TARGET, "features")
+    elif changes.keys() & set(ABOUT_TARGET) and visit.current().source not in SAMPLES:
         changes["target"] = target  # they would not suit another guess
     if "task" in changes:
         choices.clear("positive")
@@ -169,6 +139,7 @@ def metrics() -> list[str]:
     return metrics_for(problem().task, forward=technique().respects == "time")
 
 
+@choices.derived
 def chosen_metric() -> str | None:
     return choices.get("metric", None, metrics().__contains__)
 
@@ -190,6 +161,7 @@ def evaluation_key(evaluated: Learner) -> tuple[str, Hashable]:
     return "result", (part("technique"), evaluated)
 
 
+@choices.derived
 def model_key() -> str:
     keys = models_for(problem().task)
     return choices.get("model", keys[0], keys.__contains__)
@@ -199,6 +171,7 @@ def model_settings(key: str) -> dict[str, Setting]:
     return cache.latest(f"settings {key}", problem().key, lambda: MODELS[key].settings_for(problem()))
 
 
+@choices.derived
 def model(key: str | None = None) -> Model:
     """Return a catalogue model with the parameters chosen for it; by default the sidebar's."""
     key = key or model_key()
@@ -209,6 +182,7 @@ def model(key: str | None = None) -> Model:
     return Model(key, **{name: value for name, value in params.items() if value != settings[name].default})
 
 
+@choices.derived
 def is_tuned() -> bool:
     return bool(MODELS[model_key()].search) and choices.get(TUNED, False, lambda on: isinstance(on, bool))
 
@@ -218,6 +192,7 @@ def tuned() -> Tuned:
     return space.tuned(model(), search_metric())
 
 
+@choices.derived
 def learner() -> Learner:
     """Return the sidebar's model, as it is evaluated."""
     return tuned() if is_tuned() else model()
@@ -246,6 +221,7 @@ def recommended() -> Technique:
     return cache.latest("recommended", problem().key, lambda: recommend(problem()))
 
 
+@choices.derived
 def technique() -> Technique:
     """Return the chosen technique, or the recommended one, with whichever of the chosen settings it has."""
     key = choices.get("technique", None, list(TECHNIQUES).__contains__)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import psutil
 
 from cvcore import InputError, Spec, Table
+from cvcore.problem import applicable_overrides
 from pages.shared.state import choices, notices, session, source, visit
 from pages.shared.state.visit import Upload
 from pages.shared.tune import looks
@@ -68,7 +69,11 @@ def _inherited(new: Upload) -> Spec | None:
             table = source.read(new, dict(reading))
         except InputError:
             continue
-        if _columns(table) == _columns(earlier) if earlier else session.applicable(chosen, table) == chosen.problem:
+        if (
+            _columns(table) == _columns(earlier)
+            if earlier
+            else applicable_overrides(chosen.problem, table) == chosen.problem
+        ):
             return replace(chosen, reading=reading)
     return None
 

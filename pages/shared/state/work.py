@@ -12,7 +12,7 @@ from cvcore.analysis import duration
 from cvcore.engine import FinishedFolds
 from cvcore.runtime import Request, WorkerLost, crowding
 from cvcore.studies import Cost
-from pages.shared.state import choices, session, visit
+from pages.shared.state import cache, choices, session, visit
 from pages.shared.state.visit import Need
 from pages.shared.widgets import text
 
@@ -104,9 +104,12 @@ def for_page(page: str) -> Iterator[None]:
 
 def _stop_unwanted() -> None:
     held = visit.current()
-    now = {read: _read(read) for read in {need.read for asked in held.needs.values() for need in asked.values()}}
-    for page, asked in held.needs.items():
-        held.needs[page] = {key: need for key, need in asked.items() if now[need.read] == need.value}
+
+    def drop_changed() -> None:
+        for page, asked in held.needs.items():
+            held.needs[page] = {key: need for key, need in asked.items() if _read(need.read) == need.value}
+
+    cache.latest("needs checked", choices.snapshot(), drop_changed)  # only a choice can change them
     held.jobs.keep_only({key for asked in held.needs.values() for key in asked})
 
 
