@@ -64,8 +64,10 @@ def _reading_cleaned(source: Source, frame: pd.DataFrame) -> Iterator[str]:
     yield f"data = data.loc[:, {first}:{last}].reset_index(drop=True)  # without a saved index"
     yield f'if data.select_dtypes("number").shape[1] != {frame.select_dtypes("number").shape[1]}:'
     yield '    sys.exit(f"{path} is not the cleaned table: its columns of numbers differ.\\n\\n{__doc__}")'
+    yield from ["# Times are local: any offset from UTC is dropped."] * bool(dates)
     for name in map(literal, dates):
-        yield f'data[{name}] = pd.to_datetime(data[{name}], format="ISO8601", utc=True)'
+        yield f'local = data[{name}].astype("str").str.replace(r"[-+]\\d\\d:\\d\\d$", "", regex=True)'
+        yield f'data[{name}] = pd.to_datetime(local, format="ISO8601")'
     if any(needs_guard(frame[name].drop_duplicates()).any() for name in text):
         yield "# Text that a spreadsheet would take for a formula was saved with an apostrophe in front."
         yield f"data[text] = data[text].apply(lambda column: column.str.removeprefix({literal(GUARD)}))"
@@ -166,9 +168,17 @@ def _listed(names: Sequence[str]) -> str:
 def timing(source: Source, problem: Problem) -> str:
     assert problem.time is not None
     code = f"times = data[{literal(str(problem.time.name))}]"
-    if problem.time.name not in problem.table.utc_offsets:
+    if not _is_in_utc(problem):
         return code
     return f'{code} - pd.to_timedelta(pd.read_csv({_rows_file(source, problem)})["utc_offset"].to_numpy(), "s")'
+
+
+def _is_in_utc(problem: Problem) -> bool:
+    """Return whether the problem's times are not the table's, whose local times would be in another order."""
+    time, table = problem.time, problem.table
+    return (
+        time is not None and time.name in table.utc_offsets and not time.equals(table.frame.loc[time.index, time.name])
+    )
 
 
 def _rows_file(source: Source, problem: Problem) -> str:
@@ -177,7 +187,7 @@ def _rows_file(source: Source, problem: Problem) -> str:
         columns = {"row": frame.index.get_indexer(problem.X.index)}
         if problem.groups is not None or problem.areas is not None:
             columns["group"] = group_codes(problem)
-        if problem.time is not None and problem.time.name in problem.table.utc_offsets:
+        if problem.time is not None and _is_in_utc(problem):
             ahead = frame.loc[problem.X.index, problem.time.name] - problem.time
             columns["utc_offset"] = ahead.dt.total_seconds().to_numpy()
         return pd.DataFrame(columns)
