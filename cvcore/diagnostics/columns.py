@@ -144,24 +144,15 @@ class Column:
 
     @cached_property
     def holds_periods(self) -> bool:
-        """Numbers such as 20240217, or text such as 2024-W07 under a name for time. They sort in order of time."""
+        """Numbers such as 20240217, or text such as 2024-W07 (2024/25 needs a name for time). They sort by time."""
         if self.kind == "number" and 19_000_101 <= np.fmax.reduce(self.numbers[:_GLANCE]) <= 21_001_231:
             return not pd.to_datetime(self.levels.astype(int).astype(str), format="%Y%m%d", errors="coerce").hasnans
-        if self.kind != "text" or vocabulary.PERIODS.isdisjoint(self.words):
+        if self.kind != "text" or not self.distinct:
+            return False
+        if vocabulary.PERIODS.isdisjoint(self.words) and not re.fullmatch(r"\d{4}\W?[WQM]\d\d?", self.levels[0]):
             return False
         levels = pd.Series(self.levels)
         return levels.str.len().nunique() == 1 and bool(levels.str.fullmatch(_PERIOD).all())
-
-    @cached_property
-    def disorder(self) -> float:
-        """The share of steps from row to row that go against the usual direction."""
-        steps = np.diff(self.numbers[~np.isnan(self.numbers)])
-        rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
-        return min(rises, falls) / max(rises + falls, 1)
-
-    @property
-    def is_sorted(self) -> bool:
-        return not self.disorder
 
     @property
     def named_as_number(self) -> bool:

@@ -9,8 +9,9 @@ from cvcore.diagnostics.copies import find_copies, row_hashes
 from cvcore.diagnostics.entities import chosen_entity, find_entity, outermost
 from cvcore.diagnostics.evidence import Copies, Entity, Evidence, Timing
 from cvcore.diagnostics.file_order import find_log, find_runs
+from cvcore.diagnostics.interpolation import find_interpolated
 from cvcore.diagnostics.leaks import find_leaks
-from cvcore.diagnostics.near_copies import find_interpolated, find_jittered
+from cvcore.diagnostics.near_copies import find_jittered
 from cvcore.diagnostics.places import chosen_place, find_place
 from cvcore.diagnostics.row_names import PEOPLE
 from cvcore.diagnostics.series import counts_from_start, find_series, is_panel
