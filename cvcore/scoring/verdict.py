@@ -34,7 +34,7 @@ def verdict(result: Result, model: str | None = None, metric: str | None = None)
     rival = f"{baseline_in_words(result, metric)} {rival}"
     if beats_baseline(result, name, metric):
         return f"{title} {claim}; {rival}."
-    if rival_name != BASELINE and score.metric.sign * (score.estimate - bar.estimate) > 0:
+    if len(result.simple_baselines) > 1 and score.metric.sign * (score.estimate - bar.estimate) > 0:
         return f"{title} {claim}; {rival}, and a lead of that size could be luck."
     return f"{title} is no better than the baseline, as far as these rows show: it {claim}, and {rival}."
 
@@ -70,7 +70,7 @@ def baseline_in_words(result: Result, metric: str | None = None) -> str:
     if key != BASELINE:
         return "repeating the last value"
     if result.problem.task == "regression":
-        return "answering the average so far" if result.splits.forward else "always answering the average"
+        return "always answering the average" + " so far" * result.splits.forward
     predicted = result.run(BASELINE).scored.predicted
     if predicted.min() != predicted.max():
         return "answering the commonest class so far"
@@ -105,12 +105,8 @@ def _claims_in_units(result: Result, model: str, rival: str, score: Score) -> tu
 
 def _per_row(result: Result) -> str:
     """Return ' a day' for a forecast of one series with a row for each day."""
-    step = result.problem.cadence.step_name
-    if (
-        step in ("", "second", "minute")
-        or not result.splits.horizon
-        or result.splits.test_sizes.max() > result.splits.horizon
-    ):
+    step, horizon = result.problem.cadence.step_name, result.splits.horizon or 0
+    if step in ("", "second", "minute") or horizon < 2 or result.splits.test_sizes.max() > horizon:
         return ""
     return f" an {step}" if step == "hour" else f" a {step}"
 
