@@ -17,8 +17,8 @@ _SENTENCES = {
     "bands": "{names} is {target} cut into bands.",
     "sum": "A sum of {names} tells {target} {exactly}.",
     "product": "A formula of {names} tells {target} {exactly}.",
-    "made": "{names} is worked out from {target} and {beside}.",
-    "gap": "The time between {all} tells {target} {exactly}.",
+    "made": "{names} is worked out from {sources}.",
+    "gap": "The time between {dates} tells {target} {exactly}.",
     "group mean": "{names} is worked out from the {target} of a group of rows, the row itself among them.",
     "window": "{names} is worked out from {target} in the same row or later ones.",
 }
@@ -58,8 +58,10 @@ def known_in_time(columns: Sequence[str], features: Sequence[str]) -> tuple[str,
 
 
 def _describe(leak: Leak, target: str) -> str:
-    names, beside = (listed(map(quoted, each), 8) if each else "" for each in (leak.columns, leak.beside))
-    # A date in three columns is named by its last, the day.
-    dates = listed(map(quoted, (*leak.columns, *leak.beside[-1:])))
-    exactly = "exactly" if leak.agreement > 0.9999 else "almost exactly"
-    return _SENTENCES[leak.how].format(names=names, beside=beside, all=dates, target=quoted(target), exactly=exactly)
+    return _SENTENCES[leak.how].format(
+        names=listed(map(quoted, leak.columns), 8),
+        target=quoted(target),
+        sources=listed(map(quoted, (target, *leak.beside)), 8),
+        dates=listed(map(quoted, (*leak.columns, *leak.beside[-1:]))),  # A date in three columns is named by its day.
+        exactly="exactly" if leak.agreement > 0.9999 else "almost exactly",
+    )

@@ -190,13 +190,13 @@ class Column:
         if np.nanmin(self.numbers) < 0 or not vocabulary.AMOUNTS.isdisjoint(set(self.words) - {"num", "number"}):
             return False
         shortest, usual, longest = (len(f"{each:.0f}") for each in np.nanquantile(self.numbers, [0, 0.5, 1]))
-        if shortest == longest >= thresholds.CODE_DIGITS:
-            return True
-        if self.table is None:
+        if self.table is None or self.holds_periods:
             return False
-        placed = shortest == longest or self.table.columns[0] == self.name
-        named = "".join(self.words).endswith(vocabulary.ID_ENDINGS)
-        return (named or (placed and usual >= thresholds.ID_DIGITS)) and not self._goes_with_any(self.table)
+        first, named = self.table.columns[0] == self.name, "".join(self.words).endswith(vocabulary.ID_ENDINGS)
+        if (first or named) and shortest == longest >= thresholds.CODE_DIGITS:
+            return True
+        long = (first or shortest == longest) and usual >= thresholds.ID_DIGITS
+        return (named or long) and not self._goes_with_any(self.table)
 
     def _goes_with_any(self, table: pd.DataFrame) -> bool:
         step = len(table) // _GLANCE + 1

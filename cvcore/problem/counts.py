@@ -27,7 +27,6 @@ def counted_cases(
 
 
 def counting_notes(table: Table) -> list[str]:
-    if not isinstance(table, CaseTable):
+    if not isinstance(table, CaseTable) or table.share == 1:
         return []
-    share = "" if table.share == 1 else f" They are so many that {len(table.frame):,}, drawn at random, are used."
-    return [f"Each row stands for as many cases as {quoted(table.counts)} says.{share}"]
+    return [f"{quoted(table.counts)} counts so many cases that {len(table.frame):,}, drawn at random, are used."]
