@@ -9,6 +9,7 @@ import pytest
 import cvcore
 from cvcore import Model, Spec, Tuned
 from cvcore.samples import SAMPLES
+from cvcore.steps import LogTarget, SelectBest
 from cvcore.techniques import GroupKFold, KFold, StratifiedKFold, TimeOrdered
 from pages.shared import internals
 from pages.shared.state import session
@@ -117,7 +118,8 @@ def test_any_order_of_clicks_and_reloads_gives_the_same_spec_and_scores(shown):
 
 def test_a_spec_from_python_becomes_the_choices(monkeypatch, shown):
     problem = cvcore.define_problem(SAMPLES["iris"].load(), "petal width (cm)", use={"species": False})
-    result = cvcore.evaluate(problem, Tuned("knn", metric="r2", n_neighbors=[9, 3]), KFold(3), seed=2)
+    model = Tuned("knn", steps=[SelectBest(2), LogTarget()], metric="r2", n_neighbors=[9, 3])
+    result = cvcore.evaluate(problem, model, KFold(3), seed=2)
     with monkeypatch.context() as patch:
         patch.setattr(tab, "watch", lambda: session.use_spec(result.spec))
         app = open_page(data="iris")

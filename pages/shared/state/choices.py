@@ -24,7 +24,7 @@ FIELDS = ("reading", "seed", "metric", "interval", "decision")
 SUBSAMPLE = "subsample"
 """A number of rows."""
 # Any other name is one of these, alone or followed by a dot and anything. It is kept in `Spec.pages`.
-FOR_ONE_TABLE = ("technique", "fold", "validate", "compare", "tune", "predict", "report")
+FOR_ONE_TABLE = ("technique", "step", "fold", "validate", "compare", "tune", "predict", "report")
 FOR_ALL_TABLES = ("model", "seed", "interval", "board", "lesson", "image_format")
 
 

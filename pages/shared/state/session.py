@@ -15,7 +15,7 @@ from cvcore.scoring import INTERVALS, metrics_for
 from cvcore.settings import Setting
 from cvcore.studies import LEAST_ROWS, problem_for
 from cvcore.techniques import TECHNIQUES, Technique, recommend
-from pages.shared.state import cache, choices, notices, source, visit
+from pages.shared.state import cache, choices, notices, source, steps, visit
 from pages.shared.tune import space
 from pages.shared.widgets.controls import value_of
 
@@ -179,7 +179,8 @@ def model(key: str | None = None) -> Model:
     params = {
         name: value_of(f"{prefix}.{name}", settings[name]) for name in settings.keys() & choices.under(prefix, settings)
     }
-    return Model(key, **{name: value for name, value in params.items() if value != settings[name].default})
+    changed = {name: value for name, value in params.items() if value != settings[name].default}
+    return Model(key, steps=steps.chosen(problem()), **changed)
 
 
 @choices.derived
@@ -212,6 +213,7 @@ def set_learner(chosen: Learner) -> None:
     choices.clear(TUNED)
     choices.clear_under(f"model.{fixed.key}")
     set_model(fixed.key, **fixed.params)
+    steps.use(fixed.steps)
     if isinstance(chosen, Tuned):
         choices.put(TUNED, True)
         space.use(chosen)

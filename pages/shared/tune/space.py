@@ -18,7 +18,7 @@ REFUSED = "refused value"
 def tuned(model: Model, metric: str) -> Tuned:
     """The model's other settings stay as they are."""
     lists = {name: _values(model, name) or usual for name, usual in model.family.search.items()}
-    return Tuned(model.key, metric=metric, **model.params | lists)
+    return Tuned(model.key, metric=metric, steps=model.steps, **model.params | lists)
 
 
 def use(chosen: Tuned) -> None:
