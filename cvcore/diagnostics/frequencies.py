@@ -8,34 +8,31 @@ import pandas as pd
 from cvcore.diagnostics import thresholds, vocabulary
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Counts
+from cvcore.diagnostics.survey import pairs_among
 
 
 def find_counts(others: Sequence[Column], target: Column) -> Counts | None:
-    """Return the column of counts, if no two rows agree in all else while many agree in all but the target.
-
-    Rows that are cases would repeat a combination, or would not list each outcome beside each other one.
-    """
+    """Return the column of counts, if no two rows agree in all else although chance would have many do so."""
     others = [column for column in others if not column.flaw]
     if any(column.continuous and not _is_a_factor(column) for column in (target, *others)):
         return None
-    for column in sorted(filter(_could_count, others), key=lambda c: (not _is_named_as_count(c), -c.distinct, c.name))[
-        :1
-    ]:
-        factors = [other for other in others if other is not column]
-        if (
-            not factors
-            or not all(map(_is_a_factor, (target, *factors)))
-            or len(target.series) < thresholds.CURVE_ROWS // 2
-        ):
-            return None
-        cells = pd.DataFrame([each.codes for each in (*factors, target)]).T
-        if cells.duplicated().any() or cells.iloc[:, :-1].duplicated(keep=False).mean() < thresholds.CROSSED_SHARE:
-            return None
-        sizes = np.nan_to_num(column.numbers)
-        lopsided = sizes.std() > thresholds.COUNTS_SPREAD * sizes.mean() and column.distinct > thresholds.FEW_VALUES
-        if sizes.sum() > len(sizes) and (lopsided or _is_named_as_count(column)):
-            return Counts(column.name, len(sizes), int(sizes.sum()))
-    return None
+    column = max(filter(_could_count, others), key=lambda c: (_is_named_as_count(c), c.distinct, c.name), default=None)
+    factors = [other for other in others if other is not column]
+    if column is None or not factors or not all(map(_is_a_factor, (target, *factors))):
+        return None
+    cells = pd.DataFrame(np.column_stack([each.codes for each in (*factors, target)]))
+    if cells.duplicated().any():
+        return None
+    same_outcome = pairs_among(target.sizes) / max(pairs_among(np.array([target.present])), 1)
+    expected_repeats = pairs_among(cells.iloc[:, :-1].value_counts().to_numpy()) * same_outcome
+    sizes = np.nan_to_num(column.numbers)
+    if _is_named_as_count(column):
+        found = expected_repeats >= thresholds.REPEATS_IF_NAMED
+    else:
+        found = (
+            expected_repeats >= thresholds.REPEATS_IF_UNNAMED and sizes.std() > thresholds.COUNTS_SPREAD * sizes.mean()
+        )
+    return Counts(column.name, len(sizes), int(sizes.sum())) if found and sizes.sum() > len(sizes) else None
 
 
 def _is_a_factor(column: Column) -> bool:

@@ -183,7 +183,8 @@ DENSE_REPEATS = 15
 """Whole numbers that never repeat were handed out, if measurements as close together would repeat this often."""
 UNRELATED = 0.05
 """An amount shares more of its variation than this with some other column, and an identifier with none."""
-CROSSED_SHARE = 0.5
-"""The share of a frequency table's rows whose combination is listed again with another outcome."""
+REPEATS_IF_NAMED, REPEATS_IF_UNNAMED = 1.5, 5
+"""A frequency table repeats no row. Rows that are cases would repeat this often, so none does in under 1% of tables;
+a name such as "count" makes up for less."""
 COUNTS_SPREAD = 0.7
 """Counts differ between cells by this share of their mean or more. A measurement in a designed experiment does not."""

@@ -43,3 +43,8 @@ def test_a_designed_experiment_and_a_count_to_predict_are_left_alone():
 def test_a_column_that_cannot_count_is_refused(counts, message):
     with pytest.raises(InputError, match=message):
         define_problem(plain(), counts=counts)
+
+
+def test_a_short_table_of_cases_with_a_skewed_whole_number_is_left_alone():
+    frame = frequencies("visits").assign(outcome=np.arange(24) / 7)
+    assert len(define_problem(frame, "outcome").y) == 24
