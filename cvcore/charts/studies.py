@@ -13,7 +13,7 @@ from cvcore.studies.sweep import Sweep
 from cvcore.studies.technique_comparison import TRAINING, TechniqueComparison
 from cvcore.words import counted
 
-MOST_COLUMNS = 12
+MOST_COLUMNS = 10
 
 
 def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Figure:
@@ -100,5 +100,6 @@ def importance_chart(found: Importance, theme: Theme = LIGHT) -> go.Figure:
     shown = f"<br>(the top {len(table)} of {len(found.table):,} columns)" * (len(table) < len(found.table))
     title = {"text": f"{metric.title}:<br>how much worse{unit}{shown}"}
     axis = {"title": title, "tickformat": NUMBERS, "zeroline": True, "zerolinecolor": theme.muted}
-    names = named_rows([label(name, 24) for name in table.column]) | {"showgrid": False}
-    return figure([bars, dots], theme, 140 + 28 * max(len(table), 3), xaxis=axis, yaxis=names)
+    names = [two_lines(label(row.column, 32), label(row.direction, 60), theme) for row in table.itertuples()]
+    height = 140 + 40 * max(len(table), 2)
+    return figure([bars, dots], theme, height, xaxis=axis, yaxis=named_rows(names) | {"showgrid": False})

@@ -4,7 +4,7 @@ from cvcore.studies.cost import LEAST_ROWS, Cost, estimate
 from cvcore.studies.curve import MOST_ROWS as MOST_CURVE_ROWS
 from cvcore.studies.curve import learning_curve_fits
 from cvcore.studies.importance import MOST_ROWS as MOST_IMPORTANCE_ROWS
-from cvcore.studies.importance import importance_fits
+from cvcore.studies.importance import Importance, importance_fits
 from cvcore.studies.permutation import permutation_test_fits
 from cvcore.studies.replay import problem_for, table_for
 from cvcore.studies.scope import MOST_ROWS as MOST_STUDY_ROWS
@@ -19,6 +19,7 @@ __all__ = [
     "MOST_IMPORTANCE_ROWS",
     "MOST_STUDY_ROWS",
     "Cost",
+    "Importance",
     "Scope",
     "Sweep",
     "compare_techniques_fits",

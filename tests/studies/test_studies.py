@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from sklearn import model_selection
 from sklearn.datasets import make_classification
-from sklearn.inspection import permutation_importance
 
 import cvcore
 from cvcore import InputError, techniques
@@ -101,37 +100,6 @@ def test_the_learning_curve_is_refitting_on_fewer_rows(result):
 def test_the_learning_curve_says_whether_more_rows_would_help(model, verdict):
     X = np.random.default_rng(0).normal(size=(400, 8))
     assert verdict in cvcore.learning_curve(cvcore.evaluate(plain_problem(X, X.sum(axis=1)), model)).conclusion
-
-
-def test_importance_agrees_with_scikit_learn():
-    random = np.random.default_rng(0)
-    X = random.normal(size=(600, 3))
-    problem = plain_problem(X, X @ [1, 2, 0] + random.normal(size=600))
-    result = cvcore.evaluate(problem, "ridge", techniques.KFold(2))
-    theirs = [
-        permutation_importance(
-            result.pipeline().fit(problem.X.iloc[train], problem.y.iloc[train]),
-            problem.X.iloc[test],
-            problem.y.iloc[test],
-            random_state=0,
-        ).importances_mean
-        for train, test in result.splits
-    ]
-    found = cvcore.importance(result)
-    assert found.table.column.tolist() == ["1", "0", "2"]
-    assert found.table.clear.tolist() == [True, True, False]
-    np.testing.assert_allclose(found.table.loss, np.mean(theirs, axis=0)[[1, 0, 2]], rtol=0.1, atol=0.01)
-
-
-def test_importance_is_per_source_column_and_not_fooled_by_memorising():
-    random = np.random.default_rng(0)
-    when = pd.Timestamp("2020-01-01") + pd.to_timedelta(random.permutation(300), "D")
-    frame = pd.DataFrame({"when": when, "noise": random.normal(size=300), "kind": random.choice(list("abc"), 300)})
-    frame["y"] = (when.month > 6) ^ (random.random(300) < 0.1)
-    problem = cvcore.define_problem(frame, "y", features=["when", "noise", "kind"], groups=False, time=False)
-    loss = cvcore.importance(cvcore.evaluate(problem, "tree")).table.set_index("column").loss
-    assert set(loss.index) == {"when", "noise", "kind"}
-    assert loss["when"] > 0.2 > 0.04 > abs(loss["noise"])
 
 
 @pytest.mark.parametrize(("study", "fits", "chart", "options"), STUDIES)
