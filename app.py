@@ -5,7 +5,7 @@ import streamlit as st
 from pages.shared import frame, internals
 from pages.shared.launch import lifespan
 
-PAGES = ("Validate", "Data", "Compare", "Tune", "Learn", "Report")
+PAGES = ("Validate", "Data", "Compare", "Tune", "Predict", "Learn", "Report")
 
 
 def navigate() -> None:

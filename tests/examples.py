@@ -55,3 +55,14 @@ def assert_same_as_refit(result, model, tolerance=1e-7):
         if hasattr(fitted, "predict_proba"):
             columns = [f"p({label})" for label in fitted.classes_]
             np.testing.assert_allclose(ours[columns], fitted.predict_proba(X.iloc[test]), atol=tolerance)
+
+
+def customers(n_rows, seed=0):
+    """Those on long contracts seldom leave, so a model that answers with the likelier class misses all who do."""
+    random = np.random.default_rng(seed)
+    contract = random.choice(["monthly", "one year", "two years"], n_rows)
+    months = random.integers(1, 72, n_rows)
+    chance = np.where(contract == "monthly", 0.95 - months / 120, 0.15)
+    names = [f"C{seed}-{number:05}" for number in random.permutation(n_rows)]
+    churn = np.where(random.random(n_rows) < chance, "Yes", "No")
+    return pd.DataFrame({"customer_id": names, "contract": contract, "months": months, "churn": churn})

@@ -14,11 +14,10 @@ from cvcore.errors import InputError, public
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
 from cvcore.techniques import Splits
-from cvcore.words import number, quoted
+from cvcore.words import counted, number, quoted
 
 MOST_BLOCKS = 10
 """Many folds are merged into this many blocks, each scored at a cut-off that the others chose."""
-MOST_POINTS = 300
 MOST_MISS_COST = 1e6
 
 
@@ -64,9 +63,14 @@ class Decision:
     def cost_of_no_one(self) -> float:
         return self.miss_cost * (self.caught + self.missed)
 
-    def per_thousand(self, count: float) -> int:
-        """Return a count or a cost, for every 1,000 cases."""
-        return round(1000 * count / self.rows)
+    @property
+    def cases(self) -> int:
+        """The round number of cases that counts are told in: 1,000, or more if that holds under ten positives."""
+        return max(10 ** math.ceil(math.log10(10 * self.rows / (self.caught + self.missed))), 1000)
+
+    def scaled(self, count: float) -> int:
+        """Return a count or a cost, for that many `cases`."""
+        return round(self.cases * count / self.rows)
 
     @property
     def rule(self) -> str:
@@ -77,16 +81,24 @@ class Decision:
             return f"Act when the chance of {quoted(self.positive)} is {100 * self.threshold:.3g}% or more"
         return f"Act when the model's score for {quoted(self.positive)} is {number(self.threshold)} or more"
 
-    def __str__(self) -> str:
-        caught, missed, alarms = map(self.per_thousand, (self.caught, self.missed, self.false_alarms))
+    @property
+    def consequences(self) -> str:
+        """What follows from the rule, in a sentence or two."""
+        caught, positives, alarms = map(self.scaled, (self.caught, self.caught + self.missed, self.false_alarms))
         words = (
-            f"{self.rule}. In every 1,000 cases you act on {caught + alarms:,}, catch {caught:,} of the "
-            f"{caught + missed:,} that are {quoted(self.positive)}, and raise {alarms:,} false alarms."
+            f"In every {self.cases:,} cases you act on {caught + alarms:,}, catch {caught:,} of the {positives:,} "
+            f"that are {quoted(self.positive)}, and raise {counted(alarms, 'false alarm')}."
         )
         if "miss_cost" not in self.aim:
             return words
-        cost, everyone, no_one = map(self.per_thousand, (self.cost, self.cost_of_everyone, self.cost_of_no_one))
-        return f"{words} That costs {cost:,}, against {everyone:,} for acting on everyone and {no_one:,} for no one."
+        cost, everyone, no_one = map(self.scaled, (self.cost, self.cost_of_everyone, self.cost_of_no_one))
+        return (
+            f"{words} With a miss at {self.miss_cost:,g} and a false alarm at 1, that costs {cost:,}, against "
+            f"{everyone:,} for acting on everyone and {no_one:,} for no one."
+        )
+
+    def __str__(self) -> str:
+        return f"{self.rule}. {self.consequences}"
 
     def __repr__(self) -> str:
         return f"<Decision: {self}>"
@@ -136,43 +148,26 @@ def decide(
     return _decide(result, result.name(model), aim, float(value))
 
 
-def cut_off_curve(result: Result, model: str | None = None) -> pd.DataFrame:
-    """Return `threshold`, `caught` and `false_alarms` as the cut-off falls, the last two as shares of all rows."""
-    cut_offs = _all_cut_offs(result, result.name(model))
-    hits, alarms = cut_offs.true_positives, cut_offs.false_positives
-    # Even steps along the ROC curve, so that a rare class keeps its detail.
-    along = hits / hits[-1] + alarms / alarms[-1]
-    kept, rows = np.unique(np.searchsorted(along, np.linspace(0, 2, MOST_POINTS))), hits[-1] + alarms[-1]
-    columns = {"threshold": cut_offs.thresholds, "caught": hits / rows, "false_alarms": alarms / rows}
-    return pd.DataFrame({name: values[kept] for name, values in columns.items()})
-
-
-def net_benefit(result: Result, model: str | None = None) -> pd.DataFrame:
-    """Return the decision curve of Vickers and Elkin: `threshold`, and the net benefit of `model` and `everyone`.
-
-    Acting on no one has a net benefit of 0. The frame is empty for a model without probabilities.
-    """
-    cut_offs = _all_cut_offs(result, result.name(model))
-    thresholds = np.arange(1, 200 if _has_probabilities(result, model) else 1) / 200
-
-    def benefit(at: np.ndarray | int) -> np.ndarray:
-        odds = thresholds / (1 - thresholds)
-        return (cut_offs.true_positives[at] - odds * cut_offs.false_positives[at]) / cut_offs.flagged[-1]
-
-    by_model = benefit(cut_offs.position(thresholds))
-    return pd.DataFrame({"threshold": thresholds, "model": by_model, "everyone": benefit(-1)})
+@cached
+def can_decide(result: Result) -> bool:
+    """Return whether `decide` can cut the first model: two classes, both among the test rows, and scores to rank."""
+    try:
+        _ranked(result, result.name())
+    except InputError:
+        return False
+    return True
 
 
 @cached
 def _decide(result: Result, model: str, aim: str, value: float) -> Decision:
     order, scores, is_positive = _ranked(result, model)
-    on_probability = _has_probabilities(result, model)
+    on_probability = has_probabilities(result, model)
     rules: dict[str, Callable[[CutOffs], float]] = {
         "miss_cost": lambda cut_offs: cut_offs.cheapest(value, on_probability),
         "top_share": lambda cut_offs: cut_offs.for_share(value),
         "min_recall": lambda cut_offs: cut_offs.for_recall(value),
     }
-    threshold, blocks = rules[aim](_all_cut_offs(result, model)), _blocks(result.splits)[order]
+    threshold, blocks = rules[aim](all_cut_offs(result, model)), _blocks(result.splits)[order]
     by_block = np.full(MOST_BLOCKS, threshold)
     for block in np.flatnonzero(np.bincount(blocks)):
         # Forward in time only earlier rows choose, where any of them is positive.
@@ -188,7 +183,7 @@ def _decide(result: Result, model: str, aim: str, value: float) -> Decision:
     return Decision(model, result.problem.positive, {aim: value}, threshold, on_probability, learned, *counts, flagged)
 
 
-def _has_probabilities(result: Result, model: str | None) -> bool:
+def has_probabilities(result: Result, model: str | None) -> bool:
     return result.run(model).predictions.probabilities is not None
 
 
@@ -209,7 +204,7 @@ def _ranked(result: Result, model: str) -> tuple[np.ndarray, np.ndarray, np.ndar
 
 
 @cached
-def _all_cut_offs(result: Result, model: str) -> CutOffs:
+def all_cut_offs(result: Result, model: str) -> CutOffs:
     return CutOffs.of(*_ranked(result, model)[1:])
 
 

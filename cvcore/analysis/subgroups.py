@@ -72,6 +72,22 @@ def subgroups(
     return pd.DataFrame(found, columns=COLUMNS)
 
 
+def overall_score(result: Result, metric: str | None, model: str | None, decision: Decision | None) -> float:
+    """Return the score that subgroups are set beside: on all test rows, and at the cut-off if there is one."""
+    whole = result.score(model, metric)
+    if decision is None or whole.metric.needs != "predicted":
+        return whole.estimate
+    predicted = _predictions(result, result.name(model), decision).predicted
+    return Score(whole.metric, replace(whole.predictions, predicted=predicted), result.splits).estimate
+
+
+def can_search(result: Result, model: str | None) -> bool:
+    """Return whether the model beats the baseline. One of noise misses wherever it answers "no", which is no news."""
+    ranks = result.run(model).by_fold.ranking is not None
+    skill = "mae" if result.problem.task == "regression" else "roc_auc" if ranks else "balanced_accuracy"
+    return beats_baseline(result, result.name(model), skill)
+
+
 def _checked(result: Result, name: object) -> str:
     columns = result.problem.table.frame.columns
     if not isinstance(name, str) or name not in columns:
@@ -124,12 +140,9 @@ def _scored(result: Result, whole: Score, made: Predictions, entries: np.ndarray
 
 @cached
 def _weakest(result: Result, model: str, metric: str | None, decision: Decision | None) -> list[tuple]:
-    problem, made = result.problem, _predictions(result, model, decision)
-    ranks = made.probabilities is not None or made.margins is not None
-    skill = "mae" if problem.task == "regression" else "roc_auc" if ranks else "balanced_accuracy"
-    # A model of noise also misses more wherever it happens to answer "no", and that is no news.
-    if not beats_baseline(result, model, skill):
+    if not can_search(result, model):
         return []
+    problem, made = result.problem, _predictions(result, model, decision)
     entries = np.unique(result.splits.test_rows, return_index=True)[1]
     entries = entries[:: 1 + len(entries) // MOST_SEARCHED_ROWS]
     rows, units = result.splits.test_rows[entries], SamplingUnits.of(result.splits).units[entries]

@@ -10,8 +10,8 @@ Severity = Literal["flatters", "distorts", "handled", "caution"]
 """In rank order: the score may be too good; it may be off either way; it already allows for this; read it
 with this in mind."""
 
-View = Literal["table", "models", "rows"]
-"""The table and its columns; the comparison of models; the learning curve."""
+View = Literal["table", "models", "rows", "cut-off"]
+"""The table and its columns; the comparison of models; the learning curve; where to draw the line."""
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,16 @@ def check(case: Case) -> Finding | None:
     if others.any():
         caught = (by_fold.predicted[others] == by_fold.actual[others]).mean()
         evidence += f" Of the other rows, this model gets {caught:.0%} right."
-    question, remedies = "", []
-    if case.model_accepts("class_weight"):
+    question, remedies, weighted = "", [], case.params.get("class_weight") is not None
+    if problem.positive is not None and by_fold.ranking is not None:
+        evidence += " Moving the cut-off catches more of them, without inflating their chances as class weights do."
+        remedies = [Answer("Choose a cut-off", view="cut-off")]
+        if weighted:
+            remedies.append(Answer("Drop the class weights", params={"class_weight": None}))
+        elif case.model_accepts("class_weight"):
+            remedies.append(Answer("Use class weights anyway", metric=_FAIR, params={"class_weight": "balanced"}))
+    elif case.model_accepts("class_weight"):
         question = "Which should count equally when the model learns?"
-        weighted = case.params.get("class_weight") is not None
         remedies = [
             Answer(
                 "Classes", "with class weights", metric=_FAIR, params={"class_weight": "balanced"}, current=weighted

@@ -1,6 +1,7 @@
 """What leaves the dashboard: the walkthrough, a script and spreadsheets."""
 
 from cvcore.export.document import IMAGE_FORMAT, document, to_html
+from cvcore.export.safe_csv import as_csv
 from cvcore.export.script import script_files, script_zip, to_script
 from cvcore.export.script.data import file_stem
 from cvcore.export.sheets import SHEETS, to_csv, too_long
@@ -11,6 +12,7 @@ __all__ = [
     "SHEETS",
     "Step",
     "Walkthrough",
+    "as_csv",
     "document",
     "file_stem",
     "script_files",

@@ -13,7 +13,7 @@ import pandas as pd
 import plotly.io
 from plotly.offline import get_plotlyjs
 
-from cvcore.analysis.metric_table import metric_table
+from cvcore.analysis.metric_table import metric_methods, metric_table
 from cvcore.charts.style import CONFIG, LIGHT
 from cvcore.errors import InputError
 from cvcore.export.record import record
@@ -119,5 +119,6 @@ def _table(frame: pd.DataFrame, kind: str) -> str:
 def _appendix(story: Walkthrough) -> str:
     subject = story.subject
     facts = "".join(_tags("dt", [name]) + _tags("dd", [fact]) for name, fact in record(subject).items())
-    return f"""<section><h2>Every metric</h2>{_table(metric_table(subject.result, subject.model), "metrics")}</section>
+    return f"""<section><h2>Every metric</h2>{_table(metric_table(subject.result, subject.model), "metrics")}
+{_tags("p", [metric_methods(subject.result, subject.model)])}</section>
 <section><h2>For the record</h2><dl>{facts}</dl></section>"""

@@ -4,7 +4,7 @@ from sklearn.datasets import make_classification
 
 import cvcore
 from cvcore import techniques
-from cvcore.analysis.decision import cut_off_curve, net_benefit
+from cvcore.analysis import cut_off_curve, net_benefit
 from tests.examples import plain_problem
 
 

@@ -93,7 +93,7 @@ def test_names_and_labels_stay_text_and_nothing_is_fetched(server, page, tmp_pat
     upload(page, tmp_path / "odd.csv")
     expect(page.locator("h2").first).to_contain_text(image)
     expect(page.locator(BOARD)).to_contain_text("<img src=/fetched")
-    for name in ("Data", "Compare", "Tune", "Report"):
+    for name in ("Data", "Compare", "Tune", "Predict", "Report"):
         page.get_by_role("link", name=name, exact=True).click()
         settle(page)
     assert [url for url in requests if "fetched" in url or not url.startswith((server, "data:", "blob:"))] == []

@@ -174,10 +174,10 @@ def test_rare_class():
     assert finding.answers[-1].technique == techniques.StratifiedKFold(3)
 
 
-def test_imbalance_offers_weights_that_help():
+def test_imbalance_offers_a_cut_off_before_weights():
     finding = by_code(sample("imbalanced"))["imbalance"]
-    weighted, unweighted = finding.answers
-    assert "95.0%" in finding.evidence and weighted.score > unweighted.score + 0.1
+    cut_off, weights = finding.answers
+    assert "95.0%" in finding.evidence and cut_off.view == "cut-off" and weights.params == {"class_weight": "balanced"}
     assert "no-skill" not in by_code(sample("imbalanced"))
 
 

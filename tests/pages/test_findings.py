@@ -1,4 +1,4 @@
-from tests.pages.app import click, open_page, plain, upload, words
+from tests.pages.app import click, open_page, spec_of, upload, words
 from tests.problem.tables import plain as plain_table
 
 
@@ -25,11 +25,10 @@ def test_a_leak_can_be_let_back_in_and_its_name_stays_text():
 
 
 def test_a_remedy_changes_the_model_and_the_metric():
-    app = click(open_page(data="imbalanced"), "Classes")
+    app = click(open_page(data="imbalanced"), "Use class weights")
     assert "balanced accuracy" in app.header[0].value
-    assert [plain(button.label).split()[0] for button in app.main.button if button.proto.type == "primary"] == [
-        "Classes"
-    ]
+    assert spec_of(click(app, "Drop the class weights")).pages["model.logistic.class_weight"] is None
+    assert click(app, "Choose a cut-off").header[0].value.startswith("Act when")
 
 
 def test_no_skill_offers_another_model_and_few_rows_the_learning_curve():

@@ -7,7 +7,7 @@ import pytest
 from tests.examples import messy_frame
 from tests.pages.app import go_to, open_page, reopened, settle, unfold, upload
 
-PAGES = ("validate", "data", "compare", "tune", "learn", "report")
+PAGES = ("validate", "data", "compare", "tune", "predict", "learn", "report")
 FILES = {
     "classes.csv": messy_frame(n_rows=50, n_classes=3).to_csv(index=False).encode(),
     "numbers.csv": messy_frame("regression", n_rows=40).to_csv(index=False, sep=";", decimal=",").encode(),

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from streamlit.proto.WidgetStates_pb2 import WidgetStates
 
@@ -31,12 +33,17 @@ def test_every_technique_states_its_cost_and_draws_a_board(key):
 
 
 @pytest.mark.parametrize("sample", ["wine", "diabetes"])
-@pytest.mark.parametrize(("tab", "element"), [("Predictions", "plotly_chart"), ("Worst mistakes", "dataframe")])
-def test_the_details_open(sample, tab, element):
+def test_the_details_open(sample):
     app = open_page(data=sample, model="svm", **{"board.training": "true"})
-    before = len(app.get(element))
-    app.session_state["details"] = tab
-    assert len(settle(app.run()).get(element)) > before
+    for tab, said in [
+        ("Where does it fail?", "subgroup|Where"),
+        ("Which columns matter?", "scrambled"),
+        ("Predictions", "ROC curve|Residuals"),
+        ("Worst mistakes", "most wrong"),
+        ("Every metric", "Scores are pooled"),
+    ]:
+        app.session_state["details"] = tab
+        assert re.search(said, words(settle(app.run()))) and not app.error
 
 
 def test_an_impossible_choice_is_explained_and_the_others_survive():

@@ -7,16 +7,14 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from cvcore import compare_techniques, importance, learning_curve, permutation_test, sweep_k
-from cvcore.charts import importance_chart, learning_chart, permutation_chart, sweep_chart, techniques_chart
+from cvcore import compare_techniques, learning_curve, permutation_test, sweep_k
+from cvcore.charts import learning_chart, permutation_chart, sweep_chart, techniques_chart
 from cvcore.studies import (
     MOST_CURVE_ROWS,
-    MOST_IMPORTANCE_ROWS,
     MOST_STUDY_ROWS,
     Scope,
     Sweep,
     compare_techniques_fits,
-    importance_fits,
     learning_curve_fits,
     permutation_test_fits,
     sweep_k_fits,
@@ -83,16 +81,6 @@ STUDIES = {
         learning_chart,
         most_rows=MOST_CURVE_ROWS,
         weight=0.5,
-    ),
-    "columns": Study(
-        "Which columns matter?",
-        "Weighing the columns",
-        "with one column at a time scrambled in the test rows (permutation importance).",
-        importance,
-        importance_fits,
-        importance_chart,
-        most_rows=MOST_IMPORTANCE_ROWS,
-        weight=2,
     ),
 }
 

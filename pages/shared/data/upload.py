@@ -1,5 +1,6 @@
 """Asking for a file, and saying why one was refused."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import streamlit as st
@@ -22,11 +23,12 @@ class Refusal(NamedTuple):
     """The name and content of a file that could be opened anyway."""
 
 
-def uploader(label: str) -> None:
+def uploader(label: str, take: Callable[[str, bytes], None] | None = None) -> None:
+    """`take` is given the file's name and content. By default the file becomes the table in use."""
     # A fresh key empties the uploader, so that the sidebar's list is the one place that names the data in use.
     attempt = st.session_state.setdefault("uploads", 0)
     if given := st.file_uploader(label, key=f"uploader {attempt} {label}", help=FORMATS):
-        _take(given.name, given.getvalue())
+        (take or _take)(given.name, given.getvalue())
         internals.forget_upload(given)
         st.session_state["uploads"] += 1
         st.rerun()

@@ -31,7 +31,7 @@ def accept(name: str, content: bytes, even_if_unusable: bool = False) -> None:
     before = replace(held, specs=dict(held.specs), from_link=set(held.from_link), cache=dict(held.cache))
     replaces = not even_if_unusable and (held.upload is not None or choices.is_awaiting_file())
     try:
-        said = _turn_to(Upload(source.FILE + hashlib.sha256(content).hexdigest()[:12], name, content))
+        said = _turn_to(_upload(name, content))
         if replaces and isinstance(found := session.problem_or_error(), InputError):
             raise Unusable(str(found))
     except InputError:
@@ -39,6 +39,27 @@ def accept(name: str, content: bytes, even_if_unusable: bool = False) -> None:
         raise
     if said:
         notices.add(said)
+
+
+def accept_second(name: str, content: bytes) -> None:
+    """Hold a file to predict or to test on, for the table in use."""
+    held = visit.current()
+    with _claiming:
+        _check_room(held.held_bytes + len(content))
+        held.second = held.source, _upload(name, content)
+
+
+def second() -> Upload | None:
+    held = visit.current()
+    return held.second[1] if held.second and held.second[0] == held.source else None
+
+
+def drop_second() -> None:
+    visit.current().second = None
+
+
+def _upload(name: str, content: bytes) -> Upload:
+    return Upload(source.FILE + hashlib.sha256(content).hexdigest()[:12], name, content)
 
 
 def _turn_to(new: Upload) -> str:
@@ -84,13 +105,18 @@ def _columns(table: Table) -> set[object]:
 
 
 def _claim(size: int) -> None:
-    """The claim ends when the visitor replaces the file, or the visit ends. Someone who is alone is never refused."""
-    own = visit.current()
+    """The claim ends when the visitor replaces the file, or the visit ends."""
     with _claiming:
-        others = sum(each.held_bytes for each in list(visit.VISITS.values()) if each is not own)
-        if others and others + size > MOST_HELD:
-            raise InputError(
-                "The server's memory is full of other visitors' tables. "
-                f"Try a smaller file, or try again {visit.KEPT_MINUTES} minutes after someone has left."
-            )
-        own.held_bytes = size
+        _check_room(size)
+        visit.current().held_bytes = size
+
+
+def _check_room(size: int) -> None:
+    """Someone who is alone is never refused."""
+    visits = [each for each in list(visit.VISITS.values()) if each is not visit.current()]
+    others = sum(each.held_bytes + (len(each.second[1].content) if each.second else 0) for each in visits)
+    if others and others + size > MOST_HELD:
+        raise InputError(
+            "The server's memory is full of other visitors' tables. "
+            f"Try a smaller file, or try again {visit.KEPT_MINUTES} minutes after someone has left."
+        )

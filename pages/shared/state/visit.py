@@ -62,7 +62,10 @@ class Visit:
     address: dict[str, str] | None = None
     """What the address bar was last given. None until it has been read."""
     upload: Upload | None = None
+    second: tuple[str, Upload] | None = None
+    """A file to predict or to test on, after the source of the table that it was given for."""
     held_bytes: int = 0
+    """For `upload` and its table."""
     needs: dict[str, dict[Hashable, Need]] = field(default_factory=dict)
     """By page, the keys of the work that it asked for."""
     cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)
@@ -93,6 +96,7 @@ def resume(token: str) -> None:
         return
     if earlier.connection.is_open():  # a duplicated tab: it gets the file, and goes its own way
         new.upload, new.held_bytes, new.specs = earlier.upload, earlier.held_bytes, earlier.specs | new.specs
+        new.second = earlier.second
         return
     # The visit that was begun in the meantime takes the closed session, and ends with it.
     earlier.connection.session, new.connection.session = new.connection.session, earlier.connection.session
@@ -116,7 +120,7 @@ def end_absent(now: float) -> None:
         if now - connection.last_seen > 60 * KEPT_MINUTES:
             del VISITS[each.token]
             each.jobs.close()
-            each.upload, freed = None, True
+            each.upload, each.second, freed = None, None, True
     if freed:
         gc.collect()
         pa.default_memory_pool().release_unused()

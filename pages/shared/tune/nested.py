@@ -34,7 +34,7 @@ def draw(model: Model, metric: str) -> None:
         nested_chart(found, figures.theme()), "nested", "Each outer fold's setting, search score and test score."
     )
     _boards(found, metric, key)
-    keep.draw(found.result, key, found.search.grid)
+    keep.draw()
 
 
 def outcome() -> Nested | None:

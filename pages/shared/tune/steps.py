@@ -42,7 +42,7 @@ def draw(model: Model) -> None:
     with fourth:
         _score(tuning, tested)
     if tuning and tested:
-        keep.draw(tested, (_holdout_key(), _chosen(tuning)), tuning.search.grid)
+        keep.draw()
 
 
 def outcome() -> tuple[Tuning | None, Result | None]:

@@ -16,6 +16,8 @@ BADGES = {
     "handled": ":green-badge[:material/check: Handled]",
     "caution": ":gray-badge[Keep in mind]",
 }
+PAGES = {"table": "pages/data.py", "cut-off": "pages/predict.py"}
+"""For the views that are not on the Compare page."""
 
 
 def lead(result: Result) -> Container:
@@ -94,11 +96,11 @@ def _button(finding: Finding, answer: Answer) -> None:
         args=[answer],
     )
     if clicked and answer.view:
-        st.switch_page("pages/data.py" if answer.view == "table" else "pages/compare.py")
+        st.switch_page(PAGES.get(answer.view, "pages/compare.py"))
 
 
 def _apply(answer: Answer) -> None:
-    if answer.view and answer.view != "table":
+    if answer.view and answer.view not in PAGES:
         choices.put("compare.view", answer.view)
     if answer.model:  # as it was scored: with its own defaults
         session.set_learner(Model(answer.model))

@@ -1,0 +1,21 @@
+"""Where do I draw the line, does it hold on a second file, and how do I take the model with me?"""
+
+import streamlit as st
+
+from pages.shared.predict import cut_off, model, second_file
+from pages.shared.state import results
+from pages.shared.widgets import text
+
+result = results.current()
+if cut_off.shown(result):
+    cut_off.draw(result)
+else:
+    text.headline("Predict new rows, test on a second file, or take the model with you.")
+
+if final := model.final(result):
+    with st.container(border=True):
+        st.subheader("A second file", anchor=False)
+        second_file.draw(result)
+    with st.container(border=True):
+        st.subheader("The model to keep", anchor=False)
+        model.draw(final)

@@ -1,0 +1,104 @@
+"""Where to draw the line between two classes, in the user's terms."""
+
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from cvcore import Decision, Result, decide
+from cvcore.analysis import MOST_MISS_COST, can_decide, how_judged, outcome_table
+from cvcore.charts import cost_chart, gains_chart, net_benefit_chart
+from cvcore.words import quoted
+from pages.shared.state import cache, choices
+from pages.shared.widgets import figures, text
+from pages.shared.widgets.controls import bound, select
+
+
+class Aim(NamedTuple):
+    """One keyword of `decide`, as a question. What is typed is `unit` times its value."""
+
+    title: str
+    question: str
+    default: float
+    most: float = 1
+    unit: int = 100
+
+
+AIMS = {
+    "miss_cost": Aim("What a miss costs", "Missing a {} costs as much as this many false alarms", 1, MOST_MISS_COST, 1),
+    "top_share": Aim("How many I can act on", "I can act on this percentage of cases", 0.1),
+    "min_recall": Aim("How many I must catch", "Catch at least this percentage of {}", 0.9),
+}
+LEAST_TYPED = 0.001
+
+
+def chosen(result: Result) -> Decision | None:
+    """Return the decision that the visitor has asked for, if any. Every page follows it."""
+    return shown(result) if choices.get("decision", None, _is_aim) else None
+
+
+def shown(result: Result) -> Decision | None:
+    """Return the decision on the Predict page, where errors cost the same until the visitor says otherwise."""
+    return decide(result, **choices.get("decision", {}, _is_aim)) if can_decide(result) else None
+
+
+def _is_aim(aim: dict[str, Any]) -> bool:
+    (name, value), *others = aim.items()
+    if others or name not in AIMS or type(value) not in (int, float):
+        return False
+    return LEAST_TYPED / AIMS[name].unit <= value <= AIMS[name].most
+
+
+def draw(result: Result) -> None:
+    decision = shown(result)
+    assert decision is not None
+    with st.container(gap="xsmall"):
+        text.headline(f"{decision.rule}.")
+        text.say(decision.consequences)
+    controls, outcomes = st.columns([2, 3], gap="large")
+    with controls:
+        _controls(result, decision)
+    with outcomes:
+        text.table(cache.latest("outcomes", decision, lambda: outcome_table(result, decision)))
+        text.aside(how_judged(decision))
+    _charts(result, decision)
+
+
+def _controls(result: Result, decision: Decision) -> None:
+    ((name, value),) = decision.aim.items()
+    aim, titles = AIMS[name], {key: each.title for key, each in AIMS.items()}
+    select("Draw the line by", "aim", titles, name, lambda key: choices.put("decision", {key: AIMS[key].default}))
+    typed = round(float(value * aim.unit), 9)
+    st.number_input(
+        text.literal(aim.question.format(quoted(decision.positive))),
+        LEAST_TYPED,
+        float(aim.most * aim.unit),
+        typed,
+        step=1.0,
+        format="%g",
+        **bound(name, typed, lambda typed: choices.put("decision", {name: round(typed / aim.unit, 12)})),
+    )
+    if chosen(result):
+        about = "Subgroups and the report go back to the likelier class."
+        st.button("Clear the cut-off", type="tertiary", help=about, on_click=choices.clear, args=["decision"])
+
+
+def _charts(result: Result, decision: Decision) -> None:
+    charts = [
+        ("Cost", cost_chart, "The dot is this cut-off. Lower is better.", "miss_cost" in decision.aim),
+        ("Gains", gains_chart, "How many are caught, the further down the list you act.", True),
+        (
+            "Net benefit",
+            net_benefit_chart,
+            "Catches less weighted false alarms. Higher is better.",
+            decision.on_probability,
+        ),
+    ]
+    charts, theme = [chart for chart in charts if chart[-1]], figures.theme()
+    drawn = cache.latest(
+        "cut-off charts", (decision, theme), lambda: [each[1](result, decision, theme) for each in charts]
+    )
+    for column, (title, _, about, _), figure in zip(st.columns(len(charts), gap="medium"), charts, drawn, strict=True):
+        with column, st.container(gap="xsmall"):
+            st.subheader(title, anchor=False)
+            text.aside(about)
+            figures.show(figure, title, f"{title}, at every cut-off. {about}")

@@ -1,0 +1,90 @@
+"""A second file, to predict or to test on. It never replaces the study's own."""
+
+import io
+
+import pandas as pd
+import streamlit as st
+
+from cvcore import InputError, Result
+from cvcore.charts import external_chart
+from cvcore.export import as_csv
+from cvcore.final import ExternalTest, SecondFile
+from cvcore.words import quoted
+from pages.shared.data import upload
+from pages.shared.predict import cut_off, model
+from pages.shared.state import results, session, uploads, work
+from pages.shared.widgets import figures, metric_list, text
+
+PREVIEWED_ROWS = 50
+MOST_LISTED = 5
+
+
+def outcome(result: Result) -> SecondFile | None:
+    """Return the second file's predictions and test, or None if there is no such file or they are not ready."""
+    if (file := uploads.second()) is None or (final := model.final(result)) is None:
+        return None
+    metric, decision = session.metric(), cut_off.shown(result)
+    return work.obtain(
+        "second file",
+        (results.key(), file.source, file.name, metric, decision and tuple(decision.aim.items())),
+        lambda: SecondFile.of(final, io.BytesIO(file.content), file.name, metric),
+        label="Predicting the second file",
+    )
+
+
+def draw(result: Result) -> None:
+    if (file := uploads.second()) is None:
+        target = quoted(result.problem.target)
+        text.aside(f"New rows get predictions to download. If they have {target} too, they test the model.")
+        try:
+            upload.uploader("New rows, with the same columns", uploads.accept_second)
+        except InputError as error:
+            text.error(error)
+        return
+    if found := outcome(result):
+        if found.test:
+            _test(found.test, found.outcomes)
+        text.say(found.summary)
+        _listed(found.notes, "Notes on reading it")
+        text.grid(_rounded(found.predictions.head(PREVIEWED_ROWS)), "The first predictions.")
+    with st.container(horizontal=True):
+        if found:
+            predictions = found.predictions
+            st.download_button(
+                "Download the predictions",
+                lambda: as_csv(predictions),
+                "predictions.csv",
+                "text/csv",
+                type="primary",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+        st.button(text.literal(f"Remove {quoted(file.name)}"), on_click=uploads.drop_second, icon=":material/close:")
+
+
+def _test(test: ExternalTest, outcomes: str) -> None:
+    words, chart = st.columns(2, gap="large")
+    with words:
+        st.markdown(f"**{text.literal(test)}** {text.literal(outcomes)}")
+        _listed([reason.message for reason in test.reasons], "How the files differ or overlap")
+        if not test.reasons:
+            text.aside("No shifted columns, new categories, shared entities or copied rows were found.")
+    with chart:
+        metric_list.draw()
+        figures.show(external_chart(test, figures.theme()), "second-file", str(test))
+
+
+def _listed(sentences: tuple[str, ...] | list[str], title: str) -> None:
+    items = [f"- {text.literal(sentence)}" for sentence in sentences]
+    if items:
+        st.markdown("\n".join([f"{title}:", *items[:MOST_LISTED]]))
+    if rest := items[MOST_LISTED:]:
+        st.expander(f"{len(rest):,} more", type="compact").markdown("\n".join(rest))
+
+
+def _rounded(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Four figures are enough to read. The download has them all."""
+    floats = predictions.select_dtypes("float")
+    return predictions.assign(
+        **floats.map(lambda value: round(value) if 1e4 <= abs(value) < 1e15 else float(f"{value:.4g}"))
+    )

@@ -1,0 +1,45 @@
+"""Where does it fail? The weakest subgroups, and the score by any column."""
+
+import pandas as pd
+import streamlit as st
+
+from cvcore import Result, subgroups
+from cvcore.analysis import weakest_in_words
+from cvcore.charts import subgroups_chart
+from cvcore.scoring import METRICS
+from pages.shared.predict import cut_off
+from pages.shared.state import cache, results, session, work
+from pages.shared.widgets import figures, text
+from pages.shared.widgets.controls import pick
+
+
+def draw(result: Result) -> None:
+    decision, problem = cut_off.chosen(result), result.problem
+
+    def search() -> tuple[pd.DataFrame, list[str]]:
+        return subgroups(result, decision=decision), weakest_in_words(result, decision=decision)
+
+    key = results.key(), decision and tuple(decision.aim.items())
+    if not (found := work.obtain("subgroups", key, search, label="Looking for weak subgroups", needs=results.key)):
+        return
+    weakest, (first, *others) = found
+    words, chart = st.columns([2, 3], gap="large")
+    with words:
+        st.markdown(f"**{text.literal(first)}**")
+        for sentence in others:
+            text.say(sentence)
+        if decision:
+            text.aside(f"At the cut-off from the Predict page. {decision.rule}.")
+        elif len(weakest):
+            text.aside("From the test rows. Each gap is wider than a search of every column would find by chance.")
+    with chart:
+        with st.container(horizontal=True):
+            columns = {name: name for name in problem.table.frame.columns}
+            by = pick("Score by", "validate.by", columns, [*weakest.column, *problem.features][0], width=260)
+            titles = {each: METRICS[each].title for each in session.metrics()}
+            metric = pick("Measured by", "validate.metric", titles, [*weakest.metric, session.metric()][0], width=180)
+        theme = figures.theme()
+        figure = cache.latest(
+            "subgroups", (key, by, metric, theme), lambda: subgroups_chart(result, by, metric, theme, decision=decision)
+        )
+        figures.show(figure, "subgroups", "The score within each value of the column, with its 95% interval.")
