@@ -148,3 +148,9 @@ def test_every_redraw_carries_the_choices_for_a_browser_that_missed_one():
     lists = [app.selectbox(key_of(app, name)) for name in ("source", "model")]
     assert [each.options[each.proto.default] for each in lists] == [each.value for each in lists]
     assert all(each.proto.default for each in lists)
+
+
+def test_a_line_of_several_folds_opens_all_their_rows():
+    app = open_page(data="iris", technique="leave_one_out", model="naive_bayes", fold="6-10")
+    assert "These 5 folds tested 5 rows" in words(app)
+    assert app.dataframe[0].value.Fold.tolist() == ["6", "7", "8", "9", "10"]

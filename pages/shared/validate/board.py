@@ -1,5 +1,6 @@
 """The fold board with its controls, and the selected fold's rows."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -86,11 +87,15 @@ def _choice(folds: range) -> int | str:
 def _fold_picker(result: Result) -> range | None:
     """Offer the board's lines, then the single folds. Of very many, only the one that a link names."""
     n_folds = len(result.splits)
-    linked = choices.get("fold", None, lambda value: isinstance(value, int) and 1 <= value <= n_folds)
-    numbers = range(1, n_folds + 1) if n_folds <= MOST_LISTED_FOLDS else [linked] * bool(linked)
+    linked = choices.get("fold")
+    numbers: Sequence[int] = range(1, n_folds + 1) if n_folds <= MOST_LISTED_FOLDS else []
+    if not numbers and isinstance(linked, int) and 1 <= linked <= n_folds:
+        numbers = [linked]
     offered = {_choice(each): each for each in (*band_folds(result.splits), *(range(n - 1, n) for n in numbers))}
     names = cache.latest(
-        "fold names", (result, linked), lambda: {choice: fold_name(result, folds) for choice, folds in offered.items()}
+        "fold names",
+        (result, tuple(offered)),
+        lambda: {choice: fold_name(result, folds) for choice, folds in offered.items()},
     )
     width = 230 if result.splits.forward else 150
     return offered.get(
