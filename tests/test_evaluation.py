@@ -33,7 +33,7 @@ EVERY_TECHNIQUE = [
 
 
 def test_the_promise_is_checked_for_the_whole_catalogue():
-    assert {each.key for each in EVERY_TECHNIQUE} == set(techniques.TECHNIQUES)
+    assert {each.key for each in EVERY_TECHNIQUE} == set(techniques.TECHNIQUES) - {"predefined"}  # see its own tests
     assert {*BASELINES, *models_for("classification"), *models_for("regression")} == set(MODELS)
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from cvcore.cache import cached
 from cvcore.scoring import Result
-from cvcore.techniques import Splits
+from cvcore.techniques import Predefined, Splits
 from cvcore.words import shortened
 
 
@@ -16,7 +16,7 @@ def numbered(splits: Splits, folds: range) -> str:
 
 
 def fold_name(result: Result, folds: int | range) -> str:
-    """Return the name of a fold, or of a run of folds: the period that it tests, its group, or else its number."""
+    """Return the name of a fold, or of a run of folds: the period that it tests, its group, or else its label."""
     folds = as_range(folds)
     problem, splits = result.problem, result.splits
     if splits.forward and problem.time is not None:
@@ -28,6 +28,9 @@ def fold_name(result: Result, folds: int | range) -> str:
         if isinstance(group, str):
             return group
         return f"{shortened(problem.groups.name, 14)} {f'{group:.15g}' if isinstance(group, float) else group}"
+    if len(folds) == 1 and problem.folds is not None and isinstance(result.technique, Predefined):
+        own = problem.folds.iloc[splits.test(folds[0])[0]]
+        return f"Fold {own}" if own.isdigit() else f"{own.capitalize()} rows" if len(splits) == 1 else own
     return numbered(splits, folds)
 
 

@@ -13,6 +13,7 @@ from cvcore.diagnostics.evidence import Copies, Entity, Place
 from cvcore.models import Learner, Model
 from cvcore.problem import Problem
 from cvcore.scoring import Result, Score
+from cvcore.techniques import Predefined
 
 _ROWS_INSPECTED = 5_000_000
 
@@ -68,15 +69,23 @@ class Case:
         codes = pd.factorize(labels.loc[self.problem.X.index])[0]
         return not any(np.isin(codes[test], codes[train], kind="table").any() for train, test in self.folds())
 
+    def time_steps(self, column: str | None) -> np.ndarray:
+        """Return each row's place in time, or -1 if it has none: by a column, or else by file order."""
+        frame, rows = self.problem.table.frame, self.problem.X.index
+        return np.arange(len(rows)) if column is None else pd.factorize(frame[column].loc[rows], sort=True)[0]
+
     @for_any_metric
     def tests_later(self, column: str | None) -> bool:
-        """By a column, or else by file order."""
-        frame, rows = self.problem.table.frame, self.problem.X.index
-        steps = np.arange(len(rows)) if column is None else pd.factorize(frame[column].loc[rows], sort=True)[0]
+        steps = self.time_steps(column)
         return all(
-            steps[train].max() <= steps[test].min(where=steps[test] >= 0, initial=len(steps))
+            steps[train].max(initial=-1) <= steps[test].min(where=steps[test] >= 0, initial=len(steps))
             for train, test in self.folds()
         )
+
+    @property
+    def has_own_split(self) -> bool:
+        """Whether the folds came with the table, so that a finding must say how much they let through."""
+        return isinstance(self.result.technique, Predefined) or self.problem.imported
 
     @property
     def these_folds(self) -> str:

@@ -13,6 +13,7 @@ from cvcore.checks import (
     nearby_rows,
     no_skill,
     overfit,
+    own_split,
     rare_class,
     related_rows,
     sorted_rows,
@@ -37,6 +38,7 @@ CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "frequency-table": frequency_table.check,
     "dominant-columns": dominant_columns.check,
     "sorted-rows": sorted_rows.check,
+    "own-split": own_split.check,
     "no-skill": no_skill.check,
     "growing-error": growing_error.check,
     "too-few-rows": too_few_rows.check,
@@ -64,7 +66,7 @@ def audit(
     check_result(result)
     case = Case(result, result.name(model), result.score(model, metric).metric.key, measure)
     findings = [replace(found, code=code) for code, check in CHECKS.items() if (found := check(case))]
-    findings = [measured(case, finding) for finding in parts(findings)]
+    findings = [measured(case, own_split.leaving_own_split(finding, result.problem)) for finding in parts(findings)]
     return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
 
 

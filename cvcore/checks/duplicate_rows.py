@@ -2,6 +2,7 @@
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
+from cvcore.checks.own_split import rows_seen_before
 from cvcore.diagnostics.evidence import Copies
 from cvcore.words import counted, listed, quoted
 
@@ -14,6 +15,9 @@ def check(case: Case) -> Finding | None:
         return None
     kept = case.keeps_together(copies)
     title, evidence = _described(case, copies)
+    if case.has_own_split and not kept:
+        seen = len(rows_seen_before(case, copies.labels))
+        title = counted(seen, "test row has", "test rows have") + " a copy among the training rows"
     evidence += (
         " They are kept together, so no row is tested on a model that has seen it."
         if kept

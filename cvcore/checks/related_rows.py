@@ -5,13 +5,15 @@ from typing import Any
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
+from cvcore.checks.own_split import rows_seen_before
 from cvcore.diagnostics.columns import words_of
 from cvcore.diagnostics.evidence import Entity
 from cvcore.diagnostics.row_names import PLACES
 from cvcore.diagnostics.thresholds import ALIKE
 from cvcore.problem import Problem
 from cvcore.problem.account import NAMES_THE_GROUP
-from cvcore.words import listed, quoted
+from cvcore.scoring.sampling_units import SamplingUnits
+from cvcore.words import counted, listed, quoted
 
 
 def check(case: Case) -> Finding | None:
@@ -39,6 +41,11 @@ def check(case: Case) -> Finding | None:
         f"{_evidence(entity)} {_consequence(plural, kept, forward)}",
         entity.columns,
     )
+    if case.has_own_split and not kept and not forward:
+        seen = rows_seen_before(case, entity.labels)
+        title = counted(seen.nunique(), f"{_noun_of(entity)} is", f"{plural} are") + " on both sides of the split"
+        share = f"That is so for {len(seen):,} of the {SamplingUnits.of(case.result.splits).n_rows:,} test rows."
+        finding = replace(finding, title=title, evidence=f"{finding.evidence} {share}")
     if forward and problem.overrides.get("time") and problem.evidence.time_first:
         # The answer about time would outrank any answer here.
         return replace(finding, evidence=f"{finding.evidence} For new {plural}, answer “The same period” about time.")
@@ -54,8 +61,12 @@ def _ungrouped(problem: Problem, entity: Entity) -> dict[str, Any]:
     return {"groups": False} | ({"use": unused} if unused and not problem.evidence.timing else {})
 
 
+def _noun_of(entity: Entity) -> str:
+    return entity.noun or next((word for word in words_of(entity.column) if word in PLACES), "group")
+
+
 def plural_of(entity: Entity) -> str:
-    noun = entity.noun or next((word for word in words_of(entity.column) if word in PLACES), "group")
+    noun = _noun_of(entity)
     if noun == "person":
         return "people"
     return noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun.endswith("ch") else "s")

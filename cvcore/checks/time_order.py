@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
+from cvcore.checks.own_split import rows_tested_too_early
 from cvcore.checks.related_rows import plural_of
-from cvcore.words import quoted
+from cvcore.words import counted, quoted
 
 _SIGNS = {
     "drift": "The level of {target} moves with {time}.",
@@ -44,6 +45,9 @@ def check(case: Case) -> Finding | None:
         f"{sign} {consequence}",
         (timing.column,) if timing.column else (),
     )
+    if case.has_own_split and not forward:
+        early = counted(rows_tested_too_early(case, timing.column), "row is", "rows are")
+        finding = replace(finding, title=f"{early} tested after training on later rows")
     if entity and not forward and problem.overrides.get("groups") and not problem.evidence.time_first:
         # The answer about the entity would outrank any answer here.
         return replace(finding, evidence=f"{finding.evidence} For those, answer “These {entity.count:,}”.")

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import betainc
 
 from cvcore.diagnostics import thresholds, vocabulary
+from cvcore.diagnostics.split_labels import EARLIER_SPLIT, marks_a_split
 
 Task = Literal["classification", "regression"]
 
@@ -112,8 +113,8 @@ class Column:
             return "empty"
         if self.distinct == 1 and not self.is_tick_box:
             return "constant"
-        if self.kind == "text" and 1 < self.distinct <= 3 and self._marks_a_split:
-            return "marks an earlier split"
+        if self.kind != "date" and marks_a_split(self.words, self.levels, self.sizes):
+            return EARLIER_SPLIT
         if self.kind == "date" or self.distinct <= max(2, self.present / 2):
             return None
         return self._text_flaw() if self.kind == "text" else self._number_flaw()
@@ -157,10 +158,6 @@ class Column:
     @property
     def named_as_number(self) -> bool:
         return not vocabulary.NUMBERING.isdisjoint(self.words[-1:])
-
-    @property
-    def _marks_a_split(self) -> bool:
-        return vocabulary.SPLIT_MARKS.issuperset(level.lower() for level in self.levels)
 
     def _text_flaw(self) -> str | None:
         glance = self.series.dropna().iloc[:: max(1, self.present // _GLANCE)]

@@ -32,7 +32,6 @@ NUMBERING = IDS | _words("key index idx no nr number code ref serial row name ph
 ID_ENDINGS = ("id", "num", "no", "nr", "key")
 ROW_NAMES = _words("rownames rowname unnamed0")
 PER = _words("per unit")
-SPLIT_MARKS = _words("train training test testing valid validation val dev holdout")
 
 TARGETS = _words("target label labels outcome diagnosis species")
 OUTCOME_EVENTS = _words(

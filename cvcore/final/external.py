@@ -116,6 +116,8 @@ def _joined(problem: Problem, rows: NewRows) -> Problem:
         time=None if problem.time is None else frame[problem.time.name],
         series=None if problem.series is None else frame[problem.series.columns],
         areas=None,
+        folds=None,
+        split_column=None,
         notes=(*rows.notes, *notes),
         key=hashlib.sha256(origin).hexdigest(),
         evidence=Evidence(),

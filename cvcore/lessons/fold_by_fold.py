@@ -20,12 +20,13 @@ from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Score
 from cvcore.settings import Setting
-from cvcore.techniques import TECHNIQUES, KFold, Spatial
+from cvcore.techniques import TECHNIQUES, KFold, Predefined, Spatial
 from cvcore.words import counted
 
 MOST_PLAYED = 30
 MOST_LABELS = 5
-BY_TITLE = {kind.title: kind for kind in TECHNIQUES.values() if kind is not Spatial}  # It needs a map.
+# These two need a map, or a column of folds.
+BY_TITLE = {kind.title: kind for kind in TECHNIQUES.values() if kind not in (Spatial, Predefined)}
 
 
 def _seedlings(random: np.random.Generator) -> dict[str, np.ndarray]:

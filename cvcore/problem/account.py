@@ -10,6 +10,7 @@ from cvcore.words import counted, listed, quoted
 LEAK = "would give the target away"
 NAMES_THE_GROUP = "names the group again"
 NOT_CHOSEN = "not chosen"
+GIVES_THE_FOLDS = "gives the folds"
 
 
 def roles_of(
@@ -42,7 +43,7 @@ def notes_on(
         yield f"{counted(dropped, 'row')} with no {quoted(target)} {'is' if dropped == 1 else 'are'} left out."
     left_out: dict[str, list[str]] = {}
     for name, role in roles.items():
-        if role.kind == "left out" and role.reason != NOT_CHOSEN:
+        if role.kind == "left out" and role.reason not in (NOT_CHOSEN, GIVES_THE_FOLDS):
             left_out.setdefault(role.reason, []).append(quoted(name))
     for reason, names in left_out.items():
         yield f"{listed(names)} {'is' if len(names) == 1 else 'are'} left out ({reason})."

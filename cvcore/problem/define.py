@@ -1,7 +1,7 @@
 """From a table and the user's choices to a Problem. Whatever is not chosen is guessed."""
 
 import hashlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, get_args
 
@@ -10,8 +10,9 @@ import pandas as pd
 from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
 from cvcore.diagnostics.diagnose import diagnose
 from cvcore.diagnostics.evidence import Evidence
+from cvcore.diagnostics.split_labels import EARLIER_SPLIT
 from cvcore.errors import InputError
-from cvcore.problem.account import notes_on, roles_of
+from cvcore.problem.account import GIVES_THE_FOLDS, notes_on, roles_of
 from cvcore.problem.arguments import (
     chosen_features,
     chosen_uses,
@@ -25,6 +26,7 @@ from cvcore.problem.cadence import find_cadence
 from cvcore.problem.counts import counted_cases, counting_notes
 from cvcore.problem.dependence import Dependence, settle_dependence
 from cvcore.problem.features import plan_features, ticked
+from cvcore.problem.folds import chosen_folds, fold_notes
 from cvcore.problem.problem import Problem, Role, Task
 from cvcore.problem.recipe import make_recipe
 from cvcore.problem.target import guess_task, outcome_values, positive_class
@@ -46,6 +48,7 @@ def define_problem(
     groups: str | int | Sequence[str | int] | Literal[False] | None = None,
     time: str | int | Literal[False] | None = None,
     location: Sequence[str | int] | Literal[False] | None = None,
+    folds: str | int | Literal[False] | None = None,
     counts: str | int | Literal[False] | None = None,
     positive: Hashable | None = None,
 ) -> Problem:
@@ -70,6 +73,9 @@ def define_problem(
         Folds test on later rows than they train on. False mixes the times.
     location : (latitude, longitude) or False
         Folds test on areas that they do not train on. False mixes the areas.
+    folds : column or False
+        The table's own split, which the recommended technique then uses as it is: fold numbers, or train and test.
+        It is never a feature. Such a column is only offered unless it is named here; False stops the offer.
     counts : column or False
         In a frequency table, how many cases each row stands for. False takes each row as one case.
     positive : label
@@ -82,7 +88,12 @@ def define_problem(
     table = as_read(table) if isinstance(table, Table) else table_from_frame(table)
     if task not in (None, *get_args(Task)):
         raise InputError(f"There is no task {quoted(task)}. Choose “classification” or “regression”.")
-    target = guess_targets(table)[0] if target is None else column_named(table.frame, target)
+    folds_choice = folds if folds is None or folds is False else column_named(table.frame, folds)
+    if target is None:
+        target = min(guess_targets(table), key=lambda name: name == folds_choice)
+    target = column_named(table.frame, target)
+    if target == folds_choice:
+        raise InputError(f"{quoted(target)} is the target, so it cannot also give the folds. Choose another column.")
     columns = columns_of(table.frame)
     table, found_counts = counted_cases(table, columns, target, counts)
     if isinstance(table, CaseTable):
@@ -99,19 +110,25 @@ def define_problem(
     y = table.as_given(y) if used_task == "classification" else y
     used_positive = positive_class(y, positive) if used_task == "classification" else None
 
-    usable = _usable(columns, target, table.texts, [*(chosen or ()), *filter(used.get, used)])
+    found_splits = [name for name, column in columns.items() if name != target and column.flaw == EARLIER_SPLIT]
+    # A split says nothing about the rows, so it is no evidence of groups or of a leak.
+    marks = {folds_choice, *found_splits} - {*(group_choice or ()), time_choice, *(location_choice or ())}
+    wanted = [name for name in (*(chosen or ()), *filter(used.get, used)) if name != folds_choice]
+    usable = _usable(_without(columns, {folds_choice}), target, table.texts, wanted)
     named = (group_choice or (), time_choice or None, location_choice or ())
-    evidence = diagnose(columns, usable, target, used_task, *named)
+    evidence = diagnose(_without(columns, marks), usable, target, used_task, *named)
     if (made := evidence.interpolated) is not None and group_choice is not False:
         frame, y = frame.drop(made), y.drop(made)
         columns = columns_of(frame)
         usable = [columns[column.name] for column in usable]
-        evidence = replace(diagnose(columns, usable, target, used_task, *named), interpolated=made)
+        evidence = replace(diagnose(_without(columns, marks), usable, target, used_task, *named), interpolated=made)
     if isinstance(table, CaseTable):  # Its rows repeat, but each is a separate case.
         evidence = _only_named(evidence)
     evidence = replace(evidence, counts=found_counts)
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice, location_choice)
-    names = with_uses(frame, chosen or _default_features(columns, usable, dependence), used)
+    parts = chosen_folds(columns[folds_choice], table) if folds_choice else None
+    never = {folds_choice: False} if folds_choice else {}
+    names = with_uses(frame, chosen or _default_features(columns, usable, dependence), used | never)
     known = dependence.evidence.entity if group_choice is False else None
     # For predictions about the same stores, store 20 is a name, and not twice store 10.
     codes = [known.column] if known and known.noun and not known.example and known.column in names else []
@@ -124,6 +141,7 @@ def define_problem(
     planned = plan_features(rows, names, codes, used_boxes, table.texts, timed)
     recipe = make_recipe(table, columns, target, planned, used_boxes)
     roles = roles_of(columns, target, names, dependence)
+    roles |= dict.fromkeys(never, Role("left out", GIVES_THE_FOLDS))
     if isinstance(table, CaseTable):
         roles = {name: roles.get(name, Role("left out", "counts the cases")) for name in table.frame}
     given = {
@@ -134,6 +152,7 @@ def define_problem(
         "groups": group_choice[0] if group_choice and len(group_choice) == 1 else group_choice,
         "time": time_choice,
         "location": location_choice,
+        "folds": folds_choice,
         "counts": table.counts if isinstance(table, CaseTable) and counts is not None else counts,
         "positive": None if positive is None else used_positive,
     }
@@ -150,7 +169,9 @@ def define_problem(
         used_positive,
         grouped_by,
         dependence.structure,
+        folds_choice,
     )
+    notes = notes_on(unlabelled, target, columns, roles, dependence, tick_boxes)
     return Problem(
         table=table,
         target=target,
@@ -162,7 +183,7 @@ def define_problem(
         groups=dependence.groups,
         time=None if time_values is None else table.in_true_order(time_values),
         structure=dependence.structure,
-        notes=(*counting_notes(table), *notes_on(unlabelled, target, columns, roles, dependence, tick_boxes)),
+        notes=(*counting_notes(table), *notes, *fold_notes(parts)),
         key=hashlib.sha256(repr((identity, getattr(time_values, "name", None))).encode()).hexdigest(),
         features=tuple(names),
         recipe=recipe,
@@ -170,8 +191,14 @@ def define_problem(
         evidence=dependence.evidence,
         cadence=cadence,
         areas=dependence.areas,
+        folds=parts,
+        split_column=next(iter(found_splits), None),
         series=frame[list(evidence.series)] if time_values is not None and evidence.series else None,
     )
+
+
+def _without(columns: Mapping[str, Column], names: Collection[object]) -> dict[str, Column]:
+    return {name: column for name, column in columns.items() if name not in names}
 
 
 def _only_named(evidence: Evidence) -> Evidence:

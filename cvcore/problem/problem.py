@@ -11,7 +11,7 @@ import pandas as pd
 
 from cvcore.diagnostics.columns import Task
 from cvcore.diagnostics.evidence import Evidence
-from cvcore.errors import check_made_by
+from cvcore.errors import InputError, check_made_by
 from cvcore.problem.cadence import Cadence
 from cvcore.tables.recipe.recipe import Recipe
 from cvcore.tables.table import Table
@@ -20,6 +20,10 @@ from cvcore.words import counted
 Structure = Literal["independent", "groups", "time"]
 RoleKind = Literal["feature", "target", "group", "time", "left out"]
 AREA = "area of the map"
+NO_REFIT = (
+    "This needs a model to be fitted, and the table holds only predictions that were made elsewhere. "
+    "Use the table that the model learned from."
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,14 @@ class Problem:
     """Per row, the columns that tell one series from another, where several rows share each time."""
     areas: pd.Series | None = None
     """Per row, the part of the map that it lies in, if the table has coordinates (`evidence.place.columns`)."""
+    folds: pd.Series | None = None
+    """Per row, its part of the table's own split, if that was chosen: see `cvcore.problem.folds.row_parts`."""
+    split_column: str | None = None
+    """A column that looks like such a split, whether or not it was chosen."""
+    imported: bool = False
+    """Whether the table holds predictions that were made elsewhere, so that nothing can be fitted.
+
+    `overrides` are then keywords of `from_predictions`."""
 
     def __repr__(self) -> str:
         features, rows = counted(len(self.features), "feature"), counted(len(self.y), "row")
@@ -100,9 +112,13 @@ class Problem:
             time=None if self.time is None else self.time.iloc[positions],
             series=None if self.series is None else self.series.iloc[positions],
             areas=None if self.areas is None else self.areas.iloc[positions],
+            folds=None if self.folds is None else self.folds.iloc[positions],
             key=hashlib.sha256(self.key.encode() + positions.tobytes()).hexdigest(),
         )
 
 
 def check_problem(problem: object) -> None:
+    """Raise an InputError unless this is a problem that a model can be fitted to."""
     check_made_by("define_problem", Problem, problem)
+    if getattr(problem, "imported", False):
+        raise InputError(NO_REFIT)

@@ -4,6 +4,7 @@ from cvcore.techniques.folds import KFold, StratifiedKFold
 from cvcore.techniques.given import Given
 from cvcore.techniques.grouped import GroupKFold, LeaveOneGroupOut
 from cvcore.techniques.leave_out import LeaveOneOut, LeavePOut
+from cvcore.techniques.predefined import Predefined
 from cvcore.techniques.random_splits import Bootstrap, HoldOut, MonteCarlo
 from cvcore.techniques.recommend import recommend
 from cvcore.techniques.spatial import Spatial
@@ -22,6 +23,7 @@ __all__ = [
     "LeaveOneOut",
     "LeavePOut",
     "MonteCarlo",
+    "Predefined",
     "Spatial",
     "Splits",
     "StratifiedKFold",

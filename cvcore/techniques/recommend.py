@@ -7,6 +7,7 @@ import numpy as np
 from cvcore.problem import Problem
 from cvcore.techniques.folds import KFold, StratifiedKFold
 from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, GroupKFold, LeaveOneGroupOut, group_codes
+from cvcore.techniques.predefined import Predefined
 from cvcore.techniques.spatial import Spatial
 from cvcore.techniques.technique import Technique
 from cvcore.techniques.time_ordered import TimeOrdered
@@ -27,6 +28,8 @@ MOST_FOLDS = 40
 
 
 def recommend(problem: Problem) -> Technique:
+    if problem.folds is not None:
+        return Predefined()
     n_rows = len(problem.y)
     k = USUAL_FOLDS if n_rows < LARGE_TABLE else FEWER_FOLDS
     if problem.structure == "time":

@@ -7,8 +7,9 @@ import numpy as np
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.runtime.jobs import checkpoint
-from cvcore.techniques import GroupKFold, KFold, Splits, StratifiedKFold, Technique, TimeOrdered
+from cvcore.techniques import GroupKFold, KFold, Predefined, Splits, StratifiedKFold, Technique, TimeOrdered
 from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, group_codes
+from cvcore.techniques.predefined import can_split_again, suits
 from cvcore.techniques.time_ordered import time_steps
 
 INNER_FOLDS = 5
@@ -36,15 +37,20 @@ def inner_technique(
     """Return k-fold of the kind that suits the structure. Without `k`, five folds or as many as `trains` all allow.
 
     Forward in time they look `horizon` ahead, as the outer folds do, unless the training sets are too short for that.
+    The table's own folds, or its validation rows, come first wherever they suit the structure.
     """
     units = units_of(problem, structure)
     classified = problem.task == "classification"
     fewest_units = largest_class = len(units)
+    own = k is None and suits(problem, structure)
     for train in trains:
         checkpoint()
+        own = own and can_split_again(problem, train)
         rows = np.flatnonzero(np.bincount(train))
         fewest_units = min(fewest_units, int(np.count_nonzero(np.bincount(units[rows] + 1)[1:])))
         largest_class = min(largest_class, np.bincount(problem.outcomes[rows]).max() if classified else len(rows) // 2)
+    if own:
+        return Predefined()
     if structure == "time" and horizon:
         room = fewest_units // 2
         horizon = max(1, min(horizon, room // (k or 2)))

@@ -8,11 +8,12 @@ from cvcore.errors import InputError, public
 from cvcore.evaluation.evaluate import SEED
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
-from cvcore.techniques import Splits, Technique
+from cvcore.techniques import Predefined, Splits, Technique
+from cvcore.techniques.predefined import own_holdout
 from cvcore.techniques.random_splits import TEST_SHARE
 from cvcore.techniques.sampling import drawn_rows
 from cvcore.techniques.structure import units_of
-from cvcore.words import counted
+from cvcore.words import counted, listed, quoted
 
 HOLDOUT_SHARE = 0.2
 
@@ -31,6 +32,7 @@ def set_aside(
     seed : int
     technique : Technique, optional
         If it keeps groups together or follows time, so does the test set. Otherwise it respects what the rows call for.
+        A problem with its own split sets aside its test rows, or its last folds, unless another technique is given.
 
     Returns
     -------
@@ -40,6 +42,9 @@ def set_aside(
     check_problem(problem)
     TEST_SHARE.check("test_share", test_share)
     SEED.check("seed", seed)
+    if problem.folds is not None and technique in (None, Predefined()):
+        own = own_holdout(problem, test_share)
+        return replace(own, name=f"a test set of {counted(len(own.test_rows), 'row')}")
     structure = getattr(technique, "respects", None) or problem.structure
     units = units_of(problem, structure)
     rows = np.flatnonzero(units >= 0)
@@ -54,9 +59,20 @@ def set_aside(
     )
 
 
+def _whole_parts(problem: Problem, test: np.ndarray) -> str:
+    """Return '“test” in “split”' if these rows are whole parts of the table's own split, and else nothing."""
+    if problem.folds is None:
+        return ""
+    parts = problem.folds.iloc[test].dropna().unique().sort_values()
+    whole = problem.folds.isin(parts).sum() == len(test)
+    return f"{listed(map(quoted, parts), joiner='or')} in {quoted(problem.folds.name)}" * bool(whole)
+
+
 def holdout_in_words(problem: Problem, holdout: Splits) -> str:
     n_test = int(holdout.test_sizes[0])
-    if holdout.forward:
+    if parts := _whole_parts(problem, holdout.test(0)):
+        which = f"the {counted(n_test, 'row')} marked {parts}"
+    elif holdout.forward:
         which = f"the latest {counted(n_test, 'row')}"
     elif holdout.groups is not None:
         which = f"{counted(len(np.unique(holdout.groups[holdout.test(0)])), 'whole group')} ({counted(n_test, 'row')})"

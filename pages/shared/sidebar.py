@@ -24,6 +24,7 @@ TASKS = {"classification": "A class (classification)", "regression": "A number (
 SPLITTING_COLUMNS = {
     "groups": ("Group column", "Rows with the same value here belong to one person, device or site."),
     "time": ("Time column", "Puts the rows in order, so that only later rows are tested."),
+    "folds": ("Split column", "The table's own split: fold numbers, or train and test."),
 }
 TUNE = Setting("Tune inside each fold", False, "Search the settings on each fold's training rows (nested).")
 
@@ -82,18 +83,20 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
 
 def _splitting_column(name: str, problem: Problem | None) -> None:
     chosen, found = applicable_overrides(choices.spec().problem, source.table()).get(name), getattr(problem, name, None)
-    if chosen is not None:
+    if name == "folds":  # It is offered, and never used unasked.
+        automatic = "(not used)"
+    elif chosen is not None:
         automatic = "(automatic)"
     else:
         automatic = "(none found)" if found is None else f"(automatic: {found.name})"
-    options: dict[Any, str] = {None: automatic, False: "(none)"}
+    options: dict[Any, str] = {None: automatic} | ({False: "(none)"} if name != "folds" or chosen is False else {})
     target = problem.target if problem else choices.get("target")
     options |= {each: each for each in source.table().frame.columns if each != target}
     if isinstance(chosen, list | tuple):  # Several columns, as an answer to a finding may name.
         chosen = tuple(chosen)
         options[chosen] = " and ".join(chosen)
     label, about = SPLITTING_COLUMNS[name]
-    select(label, name, options, chosen, _overriding(name), help=about)
+    select(label, name, options, chosen, _use_split if name == "folds" else _overriding(name), help=about)
 
 
 def _task_in_words(problem: Problem | None) -> str:
@@ -147,6 +150,11 @@ def _technique(problem: Problem) -> None:
         pick("95% interval", "interval", INTERVALS, help="How the range around each score is worked out.")
 
     folded("Pros, cons and settings", "technique options", options, type="compact")
+    if problem.folds is None and problem.split_column:
+        label = text.literal(f"Use the split in {quoted(problem.split_column)}")
+        st.button(label, icon=":material/call_split:", on_click=_use_split, args=[problem.split_column])
+    elif problem.folds is not None and chosen == best:
+        st.button("Stop using this split", type="tertiary", icon=":material/undo:", on_click=_use_split, args=[None])
     if chosen != best:
         st.button(
             "Back to the recommended folds",
@@ -155,6 +163,11 @@ def _technique(problem: Problem) -> None:
             on_click=session.set_technique,
             args=[None],
         )
+
+
+def _use_split(column: str | None) -> None:
+    session.set_technique(None)
+    session.override(folds=column)
 
 
 def _switch(best: Technique, key: str) -> None:

@@ -146,7 +146,7 @@ def results():
 
 
 def test_scripts_give_the_scores_on_screen_without_cvcore(results, tmp_path, subtests):
-    assert {type(result.technique) for result in results.values()} >= set(t.TECHNIQUES.values())
+    assert {type(result.technique) for result in results.values()} >= set(t.TECHNIQUES.values()) - {t.Predefined}
     outcomes = run_scripts(results, tmp_path)
     for name, result in results.items():
         with subtests.test(name):

@@ -63,7 +63,7 @@ def test_k_fold_tests_every_row_once_with_a_line_fitted_without_it(seed):
     assert "exactly once" in last.takeaway
 
 
-@pytest.mark.parametrize("kind", [kind for kind in TECHNIQUES.values() if kind.key != "spatial"])
+@pytest.mark.parametrize("kind", [kind for kind in TECHNIQUES.values() if kind.key not in ("spatial", "predefined")])
 def test_every_technique_plays_in_a_bounded_number_of_small_steps(kind):
     scenes = LESSONS["fold_by_fold"].teach(technique=kind.title, p=3)
     assert 2 <= len(scenes) <= 31

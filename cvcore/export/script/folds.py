@@ -12,10 +12,12 @@ from typing import Any
 from sklearn import model_selection as sk
 
 from cvcore import techniques
+from cvcore.diagnostics.split_labels import TEST
 from cvcore.export.script.data import file_stem
 from cvcore.export.script.source import Code, Source, literal
 from cvcore.export.sheets import memberships
 from cvcore.problem import Problem
+from cvcore.problem.folds import tested_parts
 from cvcore.techniques import Splits, Technique
 from cvcore.techniques.grouped import MOST_GROUPS_TO_BALANCE, dealt_groups, group_codes
 from cvcore.techniques.technique import MOST_QUANTILES
@@ -128,6 +130,18 @@ def _spatial(technique: techniques.Spatial, job: FoldsRequest) -> Iterator[str]:
         yield job.split(sk.GroupKFold, f"X, y, {job.column('groups')}", n_splits=technique.k)
 
 
+def _predefined(technique: techniques.Predefined, job: FoldsRequest) -> Iterator[str]:
+    folds = job.problem.folds
+    assert folds is not None
+    cells = job.problem.table.frame.loc[folds.index, folds.name]
+    part_of = dict(zip(cells.dropna().tolist(), folds.dropna(), strict=True))
+    tested = tested_parts(folds[folds != TEST] if job.inner else folds)
+    yield job.source.assign("tested", [[cell for cell in part_of if part_of[cell] == part] for part in tested])
+    yield f"marks = data.loc[X.index, {literal(str(folds.name))}]"
+    yield "tests = [marks.isin(each) for each in tested]"
+    yield "folds = [(np.flatnonzero(marks.notna() & ~test), np.flatnonzero(test)) for test in tests if test.any()]"
+
+
 def _leave_p_out(technique: techniques.LeavePOut, job: FoldsRequest) -> Iterator[str]:
     fits = technique.fits(job.problem)
     if fits == math.comb(len(job.problem.y), technique.p):
@@ -203,6 +217,7 @@ _WRITERS: dict[type, Callable[[Any, FoldsRequest], Iterator[str]]] = {
     techniques.GroupKFold: _group_k_fold,
     techniques.LeaveOneGroupOut: lambda _, job: iter([job.split(sk.LeaveOneGroupOut, f"X, y, {job.column('groups')}")]),
     techniques.Spatial: _spatial,
+    techniques.Predefined: _predefined,
     techniques.LeaveOneOut: lambda _, job: iter([job.split(sk.LeaveOneOut)]),
     techniques.LeavePOut: _leave_p_out,
     techniques.Bootstrap: _bootstrap,
