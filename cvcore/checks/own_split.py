@@ -20,9 +20,11 @@ def check(case: Case) -> Finding | None:
         Answer("Keep these folds", case.these_folds, current=True),
         Answer("Use its split", "on its own split", {"folds": column}, "recommended"),
     )
-    evidence = f"{quoted(column)} marks an earlier split of the rows. These folds take no notice of it."
-    question = "Must the score match other work on that split?"
-    return Finding("The table has a split of its own", "caution", evidence, (column,), question, answers)
+    evidence = (
+        f"{quoted(column)} marks an earlier split of the rows, which these folds take no notice of. "
+        "Use it if the score must match other work on this table."
+    )
+    return Finding("The table has a split of its own", "caution", evidence, (column,), answers=answers)
 
 
 def leaving_own_split(finding: Finding, problem: Problem) -> Finding:
