@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-Levels = pd.Index | np.ndarray
+Levels: TypeAlias = pd.Index | np.ndarray
 
 EARLIER_SPLIT = "marks an earlier split"
 TRAIN, VALIDATION, TEST = "train", "validation", "test"

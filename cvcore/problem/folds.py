@@ -1,7 +1,6 @@
 """From a column of fold numbers, or of train and test, to the part of the split that each row is in."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -70,6 +69,6 @@ def _kind(text: str) -> str:
     return "text" if not number else "fraction" if number[1] else "whole"
 
 
-def _natural_order(label: str) -> Sequence[object]:
+def _natural_order(label: str) -> list[int | str]:
     """Fold2 comes before Fold10."""
     return [int(piece) if place % 2 else piece for place, piece in enumerate(re.split(r"(\d+)", label))]

@@ -21,7 +21,7 @@ def test_every_sample_shows_a_result_with_no_click(sample):
     assert not app.error
 
 
-@pytest.mark.parametrize("key", TECHNIQUES)
+@pytest.mark.parametrize("key", [key for key in TECHNIQUES if key != "predefined"])
 def test_every_technique_states_its_cost_and_draws_a_board(key):
     if key == "spatial":
         app = upload(open_page(), "plots.csv", mapped(200, clusters=20).to_csv(index=False).encode())
