@@ -16,7 +16,7 @@ from cvcore.settings import Setting
 from cvcore.techniques import TECHNIQUES, Spatial, Technique
 from cvcore.words import counted, quoted
 from pages.shared.data import upload
-from pages.shared.state import cache, choices, session, source, visit
+from pages.shared.state import cache, choices, session, source, steps, visit
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import control, folded, pick, select
 
@@ -116,11 +116,15 @@ def _model(problem: Problem) -> None:
     def options() -> None:
         for name, setting in session.model_settings(key).items():
             control(f"model.{key}.{name}", setting, disabled=session.is_tuned() and name in family.search)
+        for kind in steps.suiting(problem):
+            if control(f"step.{kind.key}", steps.switch(kind)):
+                for name, setting in kind.settings.items():
+                    control(f"step.{kind.key}.{name}", setting)
         if family.search:
             control(session.TUNED, TUNE)
 
-    if family.settings:
-        folded("Model settings" + ", tuned" * session.is_tuned(), "model options", options, type="compact")
+    in_use = [step.in_words for step in session.model().steps] + ["tuned"] * session.is_tuned()
+    folded(", ".join(["Model settings", *in_use]), "model options", options, type="compact")
 
 
 def _technique(problem: Problem) -> None:

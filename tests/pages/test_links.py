@@ -126,6 +126,15 @@ def test_a_spec_from_python_becomes_the_choices(monkeypatch, shown):
     assert result_of(reopened(app)).spec == result.spec
 
 
+def test_a_step_that_is_switched_on_reaches_the_link_and_every_page():
+    app = unfold(open_page(data="wine"), "model options")
+    assert "Log of the target" not in [each.label for each in app.toggle]
+    set_number(settle(app.toggle("step.select_best").set_value(True).run()), "step.select_best.k", 3)
+    assert result_of(reopened(app)).run().learner == Model("logistic", steps=[SelectBest(3)])
+    for page in ("compare", "tune", "report"):
+        assert not go_to(app, page).error and app.header
+
+
 def test_back_brings_the_screen_before_but_does_not_unsee_a_test_score(monkeypatch):
     app = open_page("tune", data="iris", model="tree")
     before = dict(app.query_params)
