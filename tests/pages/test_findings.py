@@ -4,7 +4,7 @@ from tests.problem.tables import plain as plain_table
 
 def test_a_clean_table_gets_one_quiet_line():
     said = words(open_page())
-    assert "Checked for related rows" in said and "Can the score be trusted?" not in said
+    assert "Checked for copied rows, related rows" in said and "Can the score be trusted?" not in said
 
 
 def test_an_answer_is_one_click_and_so_is_taking_it_back():
