@@ -1,6 +1,7 @@
 """The choices that all pages share: data, target, model and technique."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -180,4 +181,7 @@ def _switch(best: Technique, key: str) -> None:
 
 def _technique_control(chosen: Technique, name: str) -> None:
     moot = name == "repeats" and session.repeats_are_moot(type(chosen), getattr(chosen, "shuffle", None))
-    control(f"technique.{name}", chosen.settings()[name], getattr(chosen, name), disabled=moot)
+    setting, cadence = chosen.settings()[name], session.problem().cadence
+    if name in ("horizon", "gap") and cadence.complete and cadence.step_name:
+        setting = replace(setting, label=f"{setting.label} ({cadence.step_name}s)")
+    control(f"technique.{name}", setting, getattr(chosen, name), disabled=moot)
