@@ -19,7 +19,7 @@ _SENTENCES = {
     "product": "A formula of {names} tells {target} {exactly}.",
     "made": "{names} is worked out from {sources}.",
     "gap": "The time between {dates} tells {target} {exactly}.",
-    "group mean": "{names} is worked out from the {target} of a group of rows, the row itself among them.",
+    "group mean": "{names} is worked out from {target} within groups of rows, and so holds each row's own.",
     "window": "{names} is worked out from {target} in the same row or later ones.",
 }
 

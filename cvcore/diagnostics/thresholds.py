@@ -133,8 +133,9 @@ SURPRISE_OF_LABELS, SURPRISE_OF_A_CUT, SURPRISE_WITH_EXCEPTIONS = 5.5, 10, 22
 A cut needs more than labels, because a strong predictor can split a few rows exactly."""
 FILLED_SHARE = 0.3
 """A column is judged on its filled rows if they are this share of all."""
-FILLED_FOR_A_CLASS = 0.1
-"""A column that is filled in for one class only matters once it gives away this share of that class."""
+FILLED_FOR_A_CLASS, MOST_OF_A_CLASS = 0.1, 0.5
+"""A column that is filled in for one class only matters once it gives away the first share of that class. With
+exceptions, or with zeros for blanks, it takes the second."""
 NONE_SHARE = 0.1
 """A value this common may stand for "none", as a refund of 0 does."""
 BORDER_SHARE = 0.4

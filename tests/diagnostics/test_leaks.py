@@ -316,3 +316,38 @@ def test_serial_numbers_need_no_name_and_amounts_of_their_length_stay():
     people = (np.exp(frame["a"]) * 1e6).astype(int)
     for column, kept in ((serial, False), (people, True), (serial * 1000 + 83, False)):
         assert ("k" in define_problem(frame.assign(k=column)[["k", *frame]]).features) == kept
+
+
+@pytest.mark.parametrize(("items", "highest", "cuts"), [(5, 1, [1]), (9, 3, [14]), (9, 3, [10, 15])])
+def test_classes_that_are_bands_of_a_questionnaire(items, highest, cuts):
+    answers = pd.DataFrame(np.random.default_rng(0).integers(0, highest + 1, (600, items))).add_prefix("q")
+    bands = np.array(list("bca"))[np.searchsorted(cuts, answers.sum(axis=1))]
+    assert left_out(plain(600).join(answers).assign(target=bands)) == set(answers)
+
+
+@pytest.mark.parametrize(
+    ("groups", "made"),
+    [
+        (150, lambda y, by: by.transform("median")),
+        (150, lambda y, by: by.transform("sum")),
+        (150, lambda y, by: (y / by.transform("sum")).round(5)),
+        (4, lambda y, by: (y * (1 + by.ngroup()) ** 2 / 10).round(2)),
+    ],
+    ids=["median", "total", "share", "a rate for each"],
+)
+def test_other_figures_by_group(groups, made):
+    frame = amounts(900).assign(area=np.char.mod("p%d", np.random.default_rng(0).integers(0, groups, 900)))
+    assert left_out(frame.assign(k=made(frame["target"], frame["target"].groupby(frame["area"])))) == {"k"}
+
+
+def test_growth_in_per_cent():
+    frame = amounts().assign(day=pd.date_range("2020", periods=600))
+    assert left_out(frame.assign(k=(100 * frame["target"].pct_change()).round(2))) == {"k"}
+
+
+def test_a_refund_to_most_leavers_and_the_date_of_a_last_visit():
+    frame, random = plain(600), np.random.default_rng(0)
+    left = frame["target"] == "yes"
+    assert left_out(frame.assign(k=random.gamma(2, 30, 600) * (left & (frame["c"] > -0.5)))) == {"k"}
+    seen = pd.Timestamp("2024") - pd.to_timedelta(random.integers(0, 90, 600) + 90 * left, "D")
+    assert define_problem(frame.assign(k=seen)).features == tuple("abcd")

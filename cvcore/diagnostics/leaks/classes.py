@@ -21,7 +21,7 @@ def class_leaks(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray, most
         found = list(_by_labels(column, rows, y, known, most_levels, tries))
         if found:
             leaks.append(max(found, key=lambda leak: leak.agreement))
-        elif column.kind == "number" and _can_tell(y[known], known, tries, thresholds.SURPRISE_OF_A_CUT):
+        elif column.kind != "text" and _can_tell(y[known], known, tries, thresholds.SURPRISE_OF_A_CUT):
             splits[column] = Cuts.best(column.numbers[rows][known], y[known])
     close = {column: cuts for column, cuts in splits.items() if cuts.agreement >= thresholds.RIVAL}
     for column, cuts in close.items():

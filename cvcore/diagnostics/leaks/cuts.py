@@ -1,6 +1,7 @@
 """Whether classes were made by cutting a number into stretches. Either of the two may be the target."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -29,11 +30,12 @@ class Cuts:
         gains = (np.append(0, np.where(classes <= low, 1, -1).cumsum())[starts] for low in range(classes.max()))
         return cls(values, classes, np.sort([starts[gain.argmax()] for gain in gains]).astype(int))
 
-    @property
+    @cached_property
     def errors(self) -> np.ndarray:
         """The rows on the wrong side, but for those on a border's own value, where rounding mixes the classes."""
         wrong = self.classes != np.searchsorted(self.borders, np.arange(len(self.values)), side="right")
-        for border in self.borders[(self.borders > 0) & (self.borders < len(wrong))]:
+        finely_rounded = np.count_nonzero(np.diff(self.values)) >= thresholds.MOST_BANDS
+        for border in self.borders[(self.borders > 0) & (self.borders < len(wrong)) & finely_rounded]:
             sides = (self.values == self.values[border - 1], self.values == self.values[border])
             mixed = max(sides, key=lambda side: wrong[side].sum())
             sizes = np.bincount(self.classes)[np.unique(self.classes[mixed])]
@@ -48,9 +50,10 @@ class Cuts:
     @property
     def has_exceptions(self) -> bool:
         """Whether the errors lie far from the borders, as a rule's exceptions do. A sensor's lie next to them."""
-        errors = self.errors
-        distances = np.abs(errors[:, None] - self.borders).min(axis=1)
-        return bool(len(errors) and np.median(distances) > thresholds.SCATTER * len(errors))
+        wrong = self.values[self.errors]
+        ends = np.array([np.searchsorted(self.values, wrong), np.searchsorted(self.values, wrong, side="right")])
+        distances = np.abs(ends[:, :, None] - self.borders).min(axis=(0, 2))  # Equal values are equally near.
+        return bool(len(wrong) and np.median(distances) > thresholds.SCATTER * len(wrong))
 
     @property
     def has_valleys(self) -> bool:

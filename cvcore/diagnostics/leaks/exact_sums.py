@@ -65,6 +65,11 @@ def rounding_variance(values: np.ndarray) -> float:
     return float(min(gaps.min(), 1e100) ** 2 / 12) if len(gaps) >= thresholds.FEW_VALUES else 0
 
 
+def logarithms(values: np.ndarray) -> np.ndarray:
+    """Return the logarithms, blank where there is none. They turn a product into a sum."""
+    return np.log(np.where(values > 0, values, np.nan))
+
+
 def by_weight(values: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Return the columns' positions, those that weigh most in a least-squares fit first."""
     inputs = standardised(values)

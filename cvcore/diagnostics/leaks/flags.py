@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.special import bdtrc
@@ -11,6 +12,8 @@ from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
 from cvcore.diagnostics.leaks.chance import kappa
 
+Unset = Literal["blank", "no amount", "label"]
+
 
 @dataclass(frozen=True, eq=False)
 class Flag:
@@ -19,8 +22,8 @@ class Flag:
     column: str
     rows: np.ndarray
     implies: int
-    filled_in: bool
-    """Whether being set means not being blank."""
+    unset: Unset
+    """What the column holds on the other rows."""
 
 
 def flag_leaks(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray, tries: int) -> list[Leak]:
@@ -31,34 +34,40 @@ def flag_leaks(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray, tries
     while flags and (leak := _best_rule(flags, y)):
         leaks.append(leak)
         flags = [flag for flag in flags if flag.column not in leak.columns]
-    for flag in flags:
-        share = flag.rows.sum() / (y == flag.implies).sum()
-        if flag.filled_in and share >= thresholds.FILLED_FOR_A_CLASS and (y[flag.rows] == flag.implies).all():
-            leaks.append(Leak((flag.column,), float(min(share, 1)), "filled"))
-    return leaks
+    leaks += [Leak((flag.column,), 1, "filled") for flag in flags if _is_filled_in_afterwards(flag, y)]
+    return list(dict.fromkeys(leaks))
+
+
+def _is_filled_in_afterwards(flag: Flag, y: np.ndarray) -> bool:
+    """Return whether a column that tells only part of a class is a leak all the same. A yes or no may be a symptom."""
+    share, exact = flag.rows.sum() / (y == flag.implies).sum(), (y[flag.rows] == flag.implies).all()
+    if flag.unset == "blank":
+        return bool(share >= (thresholds.FILLED_FOR_A_CLASS if exact else thresholds.MOST_OF_A_CLASS))
+    return bool(flag.unset == "no amount" and exact and share >= thresholds.MOST_OF_A_CLASS and y.max() == 1)
 
 
 def _flags_of(column: Column, rows: np.ndarray, y: np.ndarray, tries: int) -> Iterator[Flag]:
-    for marked, filled_in in _markings(column, rows):
+    for marked, unset in _markings(column, rows):
         counts = np.bincount(y[marked], minlength=1)
         implied, size = int(counts.argmax()), counts.sum()
         usual = (y == implied).mean()
         pure = size - counts[implied] <= thresholds.EXCEPTIONS * (1 - usual) * size
         if size and pure and bdtrc(counts[implied] - 1, size, usual) * tries < thresholds.FALSE_ALARMS:
-            yield Flag(column.name, marked, implied, filled_in)
+            yield Flag(column.name, marked, implied, unset)
 
 
-def _markings(column: Column, rows: np.ndarray) -> Iterator[tuple[np.ndarray, bool]]:
+def _markings(column: Column, rows: np.ndarray) -> Iterator[tuple[np.ndarray, Unset]]:
     """Yield the rows that are filled in, and those that differ from a stand-in for "none", such as a refund of 0."""
     known = column.known(rows)
     if not known.all():
-        yield known, True
+        yield known, "blank"
     cells = (column.codes if column.kind == "text" else column.numbers)[rows]
     values, sizes = np.unique(cells[known], return_counts=True)
     if len(values) == 2:
-        yield from ((cells == value, False) for value in values)
+        yield from ((cells == value, "label") for value in values)
     elif len(values) and sizes.max() >= thresholds.NONE_SHARE * len(rows):
-        yield known & (cells != values[sizes.argmax()]), False
+        is_amount = column.kind != "text" and len(values) > thresholds.MOST_BANDS
+        yield known & (cells != values[sizes.argmax()]), "no amount" if is_amount else "label"
 
 
 def _best_rule(flags: Sequence[Flag], y: np.ndarray) -> Leak | None:

@@ -1,8 +1,8 @@
-"""Arithmetic that ties the target to other columns: a total, a mean, a price times a quantity, or bands of one."""
+"""Arithmetic that ties the target to other columns: a total, a mean, or a price times a quantity."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,7 @@ from scipy.special import chdtri
 from cvcore.diagnostics import thresholds, vocabulary
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.leaks.chance import surprise
-from cvcore.diagnostics.leaks.cuts import Cuts
-from cvcore.diagnostics.leaks.exact_sums import ExactSum, by_weight, exact_sum, rounding_variance
+from cvcore.diagnostics.leaks.exact_sums import ExactSum, by_weight, exact_sum, logarithms, rounding_variance
 from cvcore.diagnostics.survey import Survey
 
 
@@ -33,7 +31,7 @@ def formula_leak(columns: Sequence[Column], survey: Survey, rows: np.ndarray) ->
     """Return the columns that the numeric target was worked out from, or the one that was worked out from it."""
     values, y = np.array([column.numbers[rows] for column in columns]).T, survey.target.numbers[rows]
     for terms in _ways_to_combine(values, y):
-        target = _logs(y) if terms.logs else y
+        target = logarithms(y) if terms.logs else y
         rounding = rounding_variance(y) * (np.nanmean(np.exp(-2 * target.clip(-50))) if terms.logs else 1)
         found = exact_sum(terms.values, terms.rounding, target, rounding, multiples=(1, 2) if terms.logs else (1,))
         if not found:
@@ -50,41 +48,13 @@ def formula_leak(columns: Sequence[Column], survey: Survey, rows: np.ndarray) ->
     return None
 
 
-def banded_formula_leak(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray) -> Leak | None:
-    """Return two or three columns whose sum, difference, product or ratio was cut into the classes."""
-    columns = [column for column in columns if column.continuous or column.distinct > thresholds.FEW_VALUES]
-    if len(columns) < 2 or surprise(y, len(columns) ** 3) < 2 * thresholds.SURPRISE_WITH_EXCEPTIONS:
-        return None
-    values = np.array([column.numbers[rows] for column in columns]).T
-    heaviest = np.sort(by_weight(values, (y == np.bincount(y).argmax()) * 1.0)[:3])
-    for terms, (scaled, powers) in product(
-        [*combinations(heaviest, 2), *combinations(heaviest, 3)],
-        [(values, (1, -1)), (_logs(values), (1, -1, -2, -0.5))],
-    ):
-        known = ~np.isnan(scaled[:, terms]).any(axis=1)
-        if known.mean() < thresholds.FILLED_SHARE or len(np.unique(y[known])) < 2:
-            continue
-        for weights in product(powers[: 2 if len(terms) == 3 else None], repeat=len(terms) - 1):
-            cuts = Cuts.best(scaled[:, terms][known] @ (1, *weights), y[known])
-            if cuts.agreement >= thresholds.CERTAIN and not cuts.has_valleys and not _split_by_one(values, y):
-                names = tuple(columns[place].name for place in terms)
-                return Leak(names, cuts.agreement, "sum" if scaled is values else "product")
-    return None
-
-
-def _split_by_one(values: np.ndarray, y: np.ndarray) -> bool:
-    """Return whether some column nearly splits the classes alone. Then many a sum does so too."""
-    filled = ((column, ~np.isnan(column)) for column in values.T)
-    return any(known.any() and Cuts.best(x[known], y[known]).agreement >= thresholds.NEARLY for x, known in filled)
-
-
 def _ways_to_combine(values: np.ndarray, y: np.ndarray) -> Iterator[Terms]:
     """Yield the columns, their logarithms with and without rates, and the columns with products of pairs."""
     rounding = np.array([rounding_variance(column) for column in values.T])
     singles: list[tuple[int, ...]] = [(place,) for place in range(values.shape[1])]
     yield Terms(values, rounding, singles)
     if (y > 0).mean() >= 0.5:
-        logs = _logs(values)
+        logs = logarithms(values)
         relative = rounding * np.nan_to_num(np.exp(-2 * logs.clip(-50))).mean(axis=0)
         yield Terms(logs, relative, singles, logs=True)
         # A discount or a tax rate enters a product as one minus or plus itself.
@@ -93,16 +63,12 @@ def _ways_to_combine(values: np.ndarray, y: np.ndarray) -> Iterator[Terms]:
         shares = values[:, rates] / np.where(high[rates] < 1, 1, 100)
         owners = singles + [singles[int(place)] for place in rates]
         for factors in (1 - shares, 1 + shares) if len(rates) else ():
-            yield Terms(np.hstack([logs, _logs(factors)]), np.pad(relative, (0, len(rates))), owners, logs=True)
+            yield Terms(np.hstack([logs, logarithms(factors)]), np.pad(relative, (0, len(rates))), owners, logs=True)
     pairs: list[tuple[int, ...]] = list(combinations(by_weight(values, y)[:4], 2))
     with np.errstate(over="ignore"):
         products = np.column_stack([values[:, pair].prod(axis=1) for pair in pairs])
     if not np.isinf(products).any():
         yield Terms(np.hstack([values, products]), np.pad(rounding, (0, len(pairs))), singles + pairs)
-
-
-def _logs(values: np.ndarray) -> np.ndarray:
-    return np.log(np.where(values > 0, values, np.nan))
 
 
 def _total_among(found: ExactSum, values: np.ndarray, y: np.ndarray, columns: Sequence[Column]) -> Column | None:

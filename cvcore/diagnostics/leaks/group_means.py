@@ -1,4 +1,4 @@
-"""Columns made from the target's mean in each group: a rate by postcode, or each row's distance from that mean."""
+"""Columns that hold the target's mean in each group, such as a rate by postcode."""
 
 from collections.abc import Sequence
 
@@ -9,11 +9,11 @@ from scipy.special import fdtr
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.survey import Survey, level_means, standardised
+from cvcore.diagnostics.survey import Survey
 
 
-def group_mean_leaks(columns: Sequence[Column], survey: Survey) -> list[Leak]:
-    """Return the numeric `columns` that were worked out from the target within the groups of another column.
+def group_mean_leaks(columns: Sequence[Column], keys: Sequence[Column], survey: Survey) -> list[Leak]:
+    """Return the numeric `columns` that hold the target's mean in each group, plain or smoothed.
 
     Every row is used, since a sample of a group has another mean.
     """
@@ -22,16 +22,12 @@ def group_mean_leaks(columns: Sequence[Column], survey: Survey) -> list[Leak]:
         targets = [target.numbers]
     else:
         targets = [(target.codes == code) * 1.0 for code in range(target.distinct)][: thresholds.FEW_VALUES]
-    keys = [key for key in survey.features if not key.continuous and key.distinct >= thresholds.FEWEST_GROUPS]
-    keys = sorted(keys, key=lambda key: (key.kind != "text", -key.distinct, key.name))[: thresholds.MOST_KEYS]
+    keys = [key for key in keys if key.distinct >= thresholds.FEWEST_GROUPS]
     leaks = {}
     for column in columns:
         for y in targets:
             if (scale := _scale_of_means(column.numbers, y)) and (leak := _as_mean(column, scale, y, keys)):
                 leaks[column.name] = leak
-    for key in keys if columns else ():
-        for column in _exact_within(columns, key, targets[0], survey):
-            leaks.setdefault(column.name, Leak((column.name,), 1, "group mean", (key.name,)))
     return list(leaks.values())
 
 
@@ -77,21 +73,3 @@ def _too_close_to_means(values: np.ndarray, groups: np.ndarray, y: np.ndarray) -
         misfit < (1 - thresholds.RIVAL) * between[1, 1] and between[0, 0] <= thresholds.MEANS_SPREAD * between[1, 1]
     )
     return bool(follows and ratio < 0.5 and fdtr(len(sizes) - 2, spare, ratio) < thresholds.MEANS_BY_CHANCE)
-
-
-def _exact_within(columns: Sequence[Column], key: Column, y: np.ndarray, survey: Survey) -> list[Column]:
-    """Return the columns that tell the target exactly once the group is known, as a leave-one-out mean does."""
-    rows = survey.order[key.codes[survey.order] >= 0]
-    rows = rows[np.argsort(key.codes[rows], kind="stable")[: thresholds.LEAK_ROWS]]
-    groups = pd.factorize(key.codes[rows])[0]
-    if len(rows) - len(np.unique(groups)) < thresholds.ORDER_ROWS:
-        return []
-    table = standardised(np.array([y[rows], *(column.numbers[rows] for column in columns)]).T)
-    table -= level_means(groups, table)[1][groups]
-    if len(np.unique(groups[np.abs(table[:, 0]) > thresholds.NO_ERROR])) < thresholds.FEWEST_GROUPS:
-        return []
-    target, others = standardised(table[:, :1])[:, 0], key.sizes[key.codes[rows], None] - 1
-    exact = [
-        (target @ standardised(table[:, 1:] * by) / len(rows)) ** 2 > 1 - thresholds.NO_ERROR for by in (1, others)
-    ]
-    return [column for column, found in zip(columns, exact[0] | exact[1], strict=True) if found]

@@ -1,6 +1,7 @@
 """Run the measurements in turn, each on the columns that the earlier ones left."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,14 @@ from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Entity, Leak, Timing
 from cvcore.diagnostics.leaks.amounts import amount_leaks
+from cvcore.diagnostics.leaks.banded_formulas import banded_formula_leak
 from cvcore.diagnostics.leaks.classes import class_leaks
 from cvcore.diagnostics.leaks.date_gaps import date_gap_leaks
 from cvcore.diagnostics.leaks.flags import flag_leaks
-from cvcore.diagnostics.leaks.formulas import banded_formula_leak, formula_leak
+from cvcore.diagnostics.leaks.formulas import formula_leak
 from cvcore.diagnostics.leaks.group_means import group_mean_leaks
-from cvcore.diagnostics.leaks.windows import window_leaks
+from cvcore.diagnostics.leaks.windows import growth_leaks, window_leaks
+from cvcore.diagnostics.leaks.within_groups import within_group_leaks
 from cvcore.diagnostics.quick_model import quick_fit, shortlist
 from cvcore.diagnostics.survey import Survey
 
@@ -29,9 +32,20 @@ def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> 
     measurements = _of_classes if survey.task == "classification" else _of_amounts
     leaks: list[Leak] = []
     for measure in (*measurements(survey, entity, floor), *_of_any_target(survey, entity, timing)):
-        leaks += [leak for leak in measure(columns) if leak.how == "filled" or leak.agreement >= min(floor, 1 - 1e-6)]
+        leaks += [leak for leak in measure(columns) if _outlasts_time(leak, floor, timing, survey)]
         columns = _without(columns, leaks)
     return tuple(leaks)
+
+
+def _outlasts_time(leak: Leak, floor: float, timing: Timing | None, survey: Survey) -> bool:
+    """Return whether the passing of time cannot explain the leak.
+
+    A date that splits the classes is a last visit, unless other columns split them too, as when a machine broke down.
+    """
+    if not timing or leak.columns != (timing.column,) or leak.how != "value" or survey.task == "regression":
+        return leak.agreement >= min(floor, 1 - thresholds.NO_ERROR)
+    others = shortlist(_without(survey.features, [leak]), survey)
+    return bool(others) and quick_fit(others, survey).skill < thresholds.RIVAL
 
 
 def _of_classes(survey: Survey, entity: Entity | None, floor: float) -> Iterator[Measurement]:
@@ -71,15 +85,21 @@ def _of_amounts(survey: Survey, entity: Entity | None, floor: float) -> Iterator
 
 
 def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None) -> Iterator[Measurement]:
-    yield lambda columns: group_mean_leaks(_numbers(columns), survey)
+    keys = [key for key in survey.features if not key.continuous]
+    keys = sorted(
+        keys, key=lambda key: (key.distinct < thresholds.FEWEST_GROUPS, key.kind != "text", -key.distinct, key.name)
+    )[: thresholds.MOST_KEYS]
+    yield lambda columns: group_mean_leaks(_numbers(columns), keys, survey)
     if survey.target.kind == "number" or survey.target.distinct == 2:
         y = survey.target.numbers
+        for key in keys:
+            yield partial(within_group_leaks, key=key, y=y, order=survey.order)
         series = pd.factorize(entity.labels)[0] if entity else np.zeros(len(y), int)
         clock = next((c for c in survey.features if (c.name == timing.column if timing else c.kind == "date")), None)
         order = np.lexsort((clock.numbers, series)) if clock else np.argsort(series, kind="stable")
         yield lambda columns: window_leaks(_numbers(columns), y, order, series)
-        if y.min() > 0:  # A rate of growth is a change in the logarithm.
-            yield lambda columns: window_leaks(_numbers(columns), np.log(y), order, series)
+        if y.min() > 0:
+            yield lambda columns: growth_leaks(_numbers(columns), y, order, series)
 
 
 def _unrivalled(leaks: list[Leak], others: list[Column], survey: Survey) -> list[Leak]:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.leaks.exact_sums import is_rounding, rounding_variance
+from cvcore.diagnostics.leaks.exact_sums import is_rounding, logarithms, rounding_variance
 from cvcore.diagnostics.survey import standardised
 
 
@@ -41,6 +42,18 @@ def window_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
         if needs_now and is_rounding(error, rounding_variance(values) / values.var()):
             leaks.append(Leak((columns[int(place)].name,), 1, "window"))
     return leaks
+
+
+def growth_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, series: np.ndarray) -> list[Leak]:
+    """Return the same for the logarithm of `y`, whose changes are rates of growth, as shares or per cent."""
+    order = order[: thresholds.LEAK_ROWS]
+    forms = [
+        Column(column.name, pd.Series(form))
+        for column in columns
+        for values in [column.numbers[order]]
+        for form in (values, logarithms(1 + values), logarithms(100 + values))
+    ]
+    return list(dict.fromkeys(window_leaks(forms, np.log(y[order]), np.arange(len(order)), series[order])))
 
 
 def _left_by(targets: np.ndarray, now: np.ndarray, before: np.ndarray) -> np.ndarray:
