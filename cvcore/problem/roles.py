@@ -1,5 +1,6 @@
 """A column's role as a person sees and edits it, and the keywords of `define_problem` that bring it about."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from cvcore.errors import InputError
@@ -17,20 +18,22 @@ def role_of(problem: Problem, column: str) -> str:
     return kind + _ALSO_A_FEATURE * (kind != "feature" and column in problem.features)
 
 
-def role_overrides(problem: Problem | None, column: str, role: str) -> dict[str, Any]:
-    """Return the changes to the keywords of `define_problem` that give `column` one of `ROLES`.
+def role_overrides(problem: Problem | None, roles: Mapping[str, str]) -> dict[str, Any]:
+    """Return the changes to the keywords of `define_problem` that give each of these columns one of `ROLES`.
 
-    They name no other column, so edits of different columns give the same problem in any order.
+    They decide nothing about other columns, so edits give the same problem in any order.
     `problem` is None when the choices so far allow none.
     """
-    if role == "target":
-        return {"target": column}
-    if problem and column == problem.target:
-        raise InputError(f"{quoted(column)} is the target. Make another column the target first.")
-    earlier, kind = problem.roles[column].kind if problem else None, role.removesuffix(_ALSO_A_FEATURE)
-    changes: dict[str, Any] = {"use": {column: role.endswith("feature")}}
-    if earlier in _SPLITTING and earlier != kind:
-        changes[_SPLITTING[earlier]] = False
-    if kind in _SPLITTING and earlier != kind:
-        changes[_SPLITTING[kind]] = column
-    return changes
+    if targets := [column for column, role in roles.items() if role == "target"]:
+        return {"target": targets[0]}
+    if problem and problem.target in roles:
+        raise InputError(f"{quoted(problem.target)} is the target. Make another column the target first.")
+    given_up, named = {}, {}
+    for column, role in roles.items():
+        earlier, kind = problem.roles[column].kind if problem else None, role.removesuffix(_ALSO_A_FEATURE)
+        if earlier in _SPLITTING and earlier != kind:
+            given_up[_SPLITTING[earlier]] = False
+        if kind in _SPLITTING and earlier != kind:
+            named[_SPLITTING[kind]] = column
+    use = {column: role.endswith("feature") for column, role in roles.items()}
+    return {"use": {**(problem.overrides.get("use", {}) if problem else {}), **use}, **given_up, **named}

@@ -204,7 +204,7 @@ def test_a_problem_prints_as_one_line_and_a_path_is_sent_to_read_table():
 def test_an_edited_role_becomes_overrides_that_give_that_role(column, role):
     frame = plain(site_id=np.arange(200) % 20, k=np.arange(200) % 3)
     if (column, role) != ("site_id", "target"):
-        edited = define_problem(frame, **{"target": "target"} | role_overrides(define_problem(frame), column, role))
+        edited = define_problem(frame, **{"target": "target"} | role_overrides(define_problem(frame), {column: role}))
         assert role_of(edited, column) == role
         assert (column in edited.features) == role.endswith("feature")
 
@@ -223,8 +223,8 @@ def test_single_columns_are_kept_or_left_out_and_the_rest_stay_as_guessed():
 
 def test_the_target_keeps_its_role_until_another_takes_it():
     with pytest.raises(InputError, match="Make another column the target"):
-        role_overrides(define_problem(plain()), "target", "feature")
-    assert role_overrides(None, "a", "target") == {"target": "a"}
+        role_overrides(define_problem(plain()), {"target": "feature"})
+    assert role_overrides(None, {"a": "target"}) == {"target": "a"}
 
 
 def test_classes_too_large_for_whole_numbers_stay_apart():

@@ -82,7 +82,7 @@ def _set_role(column: str, role: str) -> None:
     problem = found if isinstance(found, Problem) else None
     before = choices.spec()
     try:
-        session.override(**role_overrides(problem, column, role))
+        session.override(**role_overrides(problem, {column: role}))
     except InputError as error:
         notices.add(str(error))
     if problem and isinstance(after := session.problem_or_error(), InputError):
