@@ -54,7 +54,7 @@ class Candidate:
         if self.signs == 2:
             planned = self.many and self.equal
             return shares.broad >= thresholds.ALIKE or (planned and shares.target >= thresholds.VERY_ALIKE)
-        is_amount = not (text or self.coded or self.many)
+        is_amount = not (text or self.coded or self.many or self.equal)
         return not is_amount and shares.typical >= thresholds.VERY_ALIKE / (2 if self.equal else 1)
 
     @property

@@ -117,7 +117,16 @@ class Comparer:
         # A team's abbreviation is the same in all its rows, which says nothing about its players.
         same = [each.name for each in self.survey.sampled if _renames(each, column)]
         features = np.sort(by_feature.drop([column.name, *same], errors="ignore").to_numpy())[::-1]
+        if ordered and occasions and _steady(level_means(codes, self.outcomes[shared, :1])[1].ravel()):
+            return GroupShares(features)  # It is a dose, and what a straight line leaves of its curve is no entity's.
         return GroupShares(features, float(measure(self.outcomes).mean()), float(measure(residuals).mean()))
+
+
+def _steady(means: np.ndarray) -> bool:
+    """Return whether a few means rise or fall from the first to the last."""
+    ranks = standardised(np.arange(len(means), dtype=float)[:, None])
+    correlation = np.mean(ranks * standardised(means[:, None]))
+    return bool(len(means) < thresholds.MANY_VALUES and abs(correlation) > thresholds.NEARLY_ALL)
 
 
 def _renames(one: Column, other: Column) -> bool:
