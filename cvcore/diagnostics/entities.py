@@ -48,9 +48,10 @@ def outermost(entity: Entity, columns: Sequence[Column], survey: Survey) -> Enti
     It is judged on one row for each inner entity, or any fact about pupils, such as age, would pass for a unit.
     """
     own = pd.factorize(entity.labels)[0]
-    firsts = survey.order[np.sort(np.unique(own[survey.order], return_index=True)[1])]
-    features = [on_rows(column, firsts) for column in survey.features if column.name not in entity.columns]
-    comparer = Comparer(Survey(features, on_rows(survey.target, firsts), survey.task, np.arange(len(firsts))))
+    firsts = survey.order[np.sort(np.unique(own[survey.order], return_index=True)[1])][: thresholds.SAMPLE_ROWS]
+    features = [on_rows(column, firsts) for column in survey.measured if column.name not in entity.columns]
+    measured_rows = np.arange(len(firsts))[: thresholds.SAMPLE_ROWS // 4]
+    comparer = Comparer(Survey(features, on_rows(survey.target, firsts), survey.task, measured_rows))
     outer = [
         (column, found)
         for column in columns

@@ -82,7 +82,11 @@ def _axis_words(column: Column) -> frozenset[str]:
 def _unnamed_pair(numbers: Sequence[Column], survey: Survey) -> tuple[Column, Column] | None:
     """Return two columns of fractions whose points clump on a map, as settlements do and measurements do not."""
     rows = survey.sample[:_POINTS]
-    columns = [column for column in numbers if column.continuous and _could_be_coordinate(column, rows)]
+    columns = [
+        column
+        for column in numbers[: thresholds.MOST_CANDIDATES]
+        if column.continuous and _could_be_coordinate(column, rows)
+    ]
     clumping = {pair: _clumping(*(c.numbers[rows] for c in pair)) for pair in combinations(columns[:_MOST_UNNAMED], 2)}
     best = max(clumping, key=clumping.__getitem__, default=None)
     if best is None or clumping[best] < thresholds.CLUMPED:

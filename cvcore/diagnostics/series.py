@@ -12,6 +12,7 @@ from cvcore.diagnostics.evidence import Entity
 
 MOST_TIMES, MOST_CANDIDATES, MOST_KEYS = 30, 12, 3
 """These bound the search, whatever the table's size."""
+_GLANCE = 2000
 
 
 def find_series(columns: Sequence[Column], clock: Column | None, entity: Entity | None) -> tuple[str, ...]:
@@ -33,8 +34,11 @@ def find_series(columns: Sequence[Column], clock: Column | None, entity: Entity 
     # The entity and text come first, since a number that differs between series also tells them apart.
     kinds = {column.name: column.kind for column in columns}
     names.sort(key=lambda name: (not entity or name != entity.column, kinds[name] != "text"))
+    glance = np.flatnonzero(times == np.bincount(times).argmax())[:_GLANCE]
     for count in range(1, MOST_KEYS + 1):
         for keys in combinations(names if count == 1 else names[:MOST_CANDIDATES], count):
+            if _combined([coded[name][glance] for name in keys]).max() < len(glance) / 2 - 1:
+                continue  # Most combinations fail on a few rows of one time, which is quick to see.
             series = _combined([coded[name] for name in keys])
             if series.max() < most_series and _one_row_each(series, times):
                 return keys
