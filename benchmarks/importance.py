@@ -49,7 +49,10 @@ def main() -> None:
         result = cvcore.evaluate(case.problem(), case.model, case.technique)
         ours = timed(partial(cvcore.importance, result), least_runs=2)
         theirs = timed(partial(scikit_learn, result))
-        losses, ratio = ours.value.table.set_index("column").loss[result.problem.X.columns], theirs.seconds / ours.seconds
+        losses, ratio = (
+            ours.value.table.set_index("column").loss[result.problem.X.columns],
+            theirs.seconds / ours.seconds,
+        )
         cells = (
             *(case.work, case.model.key, duration(ours.seconds), duration(theirs.seconds), times(ratio)),
             *(f"{TARGET}×, {verdict(ratio >= TARGET)}", f"{np.corrcoef(losses, theirs.value)[0, 1]:.2f}", ours.extra),

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from cvcore.analysis import can_decide
 from pages.shared.predict import cut_off, model, second_file
 from pages.shared.state import results
 from pages.shared.widgets import text
 
 result = results.current()
-if cut_off.shown(result):
+if can_decide(result):
     cut_off.draw(result)
 else:
     text.headline("Predict new rows, test on a second file, or take the model with you.")

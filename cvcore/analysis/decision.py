@@ -28,7 +28,7 @@ class Decision:
     model: str
     positive: Hashable
     aim: dict[str, float]
-    """The one keyword that `decide` was given."""
+    """The one keyword that `decide` was given. Empty for the model's own answers."""
     threshold: float
     """New rows are flagged at or above this score. Infinite where acting on everyone or on no one is best."""
     on_probability: bool
@@ -75,6 +75,8 @@ class Decision:
     @property
     def rule(self) -> str:
         """The cut-off as an instruction."""
+        if not self.aim:
+            return f"Act when {quoted(self.positive)} is the likelier class"
         if math.isinf(self.threshold):
             return "Act on no one" if self.threshold > 0 else "Act on everyone"
         if self.on_probability:
@@ -159,6 +161,20 @@ def can_decide(result: Result) -> bool:
 
 
 @cached
+def likelier_class(result: Result, model: str) -> Decision:
+    """Return the model's own answers as a decision, to set beside one with an aim."""
+    answers, on_probability = result.run(model).by_fold, has_probabilities(result, model)
+    flagged = answers.predicted == answers.positive
+    counts = _counts(answers.actual == answers.positive, flagged)
+    return Decision(model, result.problem.positive, {}, 0.5 * on_probability, on_probability, False, *counts, flagged)
+
+
+def _counts(is_positive: np.ndarray, acted: np.ndarray) -> tuple[int, int, int, int]:
+    cleared, false_alarms, missed, caught = np.bincount(2 * is_positive + acted, minlength=4).tolist()
+    return caught, missed, false_alarms, cleared
+
+
+@cached
 def _decide(result: Result, model: str, aim: str, value: float) -> Decision:
     order, scores, is_positive = _ranked(result, model)
     on_probability = has_probabilities(result, model)
@@ -175,11 +191,10 @@ def _decide(result: Result, model: str, aim: str, value: float) -> Decision:
         choosers = earlier if result.splits.forward and is_positive[earlier].any() else blocks != block
         by_block[block] = rules[aim](CutOffs.of(scores[choosers], is_positive[choosers]))
     acted = scores >= by_block[blocks]
-    cleared, false_alarms, missed, caught = np.bincount(2 * is_positive + acted, minlength=4).tolist()
     flagged = np.empty_like(acted)
     flagged[order] = acted
     learned = aim != "miss_cost" or bool((by_block != 1 / (1 + value)).any())
-    counts = caught, missed, false_alarms, cleared
+    counts = _counts(is_positive, acted)
     return Decision(model, result.problem.positive, {aim: value}, threshold, on_probability, learned, *counts, flagged)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cvcore.analysis.decision import Decision, all_cut_offs, has_probabilities
+from cvcore.analysis.decision import Decision, all_cut_offs, has_probabilities, likelier_class
 from cvcore.scoring import Result
 
 MOST_POINTS = 300
@@ -11,25 +11,24 @@ MOST_POINTS = 300
 
 def outcome_table(result: Result, decision: Decision) -> pd.DataFrame:
     """Return, written out per `decision.cases`, what follows from the cut-off and from the other ways to act."""
-    answers = result.run(decision.model).by_fold
-    said, actual = answers.predicted == answers.positive, answers.actual == answers.positive
+    own, positives = likelier_class(result, decision.model), decision.caught + decision.missed
     ways = {
         "At this cut-off": (decision.caught, decision.false_alarms),
-        "On the likelier class": (np.sum(said & actual), np.sum(said & ~actual)),
-        "On everyone": (actual.sum(), np.sum(~actual)),
+        "On the likelier class": (own.caught, own.false_alarms),
+        "On everyone": (positives, decision.rows - positives),
         "On no one": (0, 0),
     }
-    if np.array_equal(said, decision.flagged):
-        del ways["On the likelier class"]
+    if not decision.aim:
+        del ways["At this cut-off"]
     rows, scaled = [], decision.scaled
     for caught, alarms in ways.values():
         row = {
             "Acted on": scaled(caught) + scaled(alarms),
             "Caught": scaled(caught),
-            "Missed": scaled(actual.sum()) - scaled(caught),
+            "Missed": scaled(positives) - scaled(caught),
             "False alarms": scaled(alarms),
         }
-        cost = scaled(decision.miss_cost * (actual.sum() - caught) + alarms)
+        cost = scaled(decision.miss_cost * (positives - caught) + alarms)
         rows.append(row | ({"Cost": cost} if "miss_cost" in decision.aim else {}))
     table = pd.DataFrame(rows).map("{:,}".format)
     table.insert(0, f"Acting, per {decision.cases:,} cases", list(ways))
@@ -38,6 +37,8 @@ def outcome_table(result: Result, decision: Decision) -> pd.DataFrame:
 
 def how_judged(decision: Decision) -> str:
     """Return a sentence on where the cut-off came from, and why its figures do not flatter."""
+    if not decision.aim:
+        return "This is the model's own answer, which treats a miss and a false alarm alike."
     if decision.learned:
         return "The cut-off is learned from the data, so each fold was counted at one that was chosen without it."
     return (

@@ -12,7 +12,7 @@ from cvcore.words import counted, listed, quoted
 
 
 def weakest_in_words(result: Result, model: str | None = None, decision: Decision | None = None) -> list[str]:
-    """Return a sentence for each subgroup that is weaker than chance explains, the clearest first.
+    """Return a sentence for each subgroup that is weaker than chance explains, the weakest first.
 
     If there is none, the one sentence says so.
     """

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc
+from scipy.special import betainc, betaincinv
 
 from cvcore.analysis.bands import OTHER, value_bands
 from cvcore.analysis.decision import Decision
@@ -45,9 +45,11 @@ def subgroups(
     result : Result
     by : str or list of str, optional
         Any of the table's columns, features or not. Numbers and dates are cut into five bands of about equal size.
-        Left out, every column is searched, and only subgroups that are weaker than chance explains are returned.
+        Left out, every column is searched, and only subgroups that are weaker than chance explains are returned,
+        the weakest first.
     metric : str, optional
-        By default the result's own; the search uses recall and accuracy for classes, and MAE for numbers.
+        By default the result's own; the search uses recall and accuracy for classes (at a cut-off, recall
+        alone), and MAE for numbers.
     model : str, optional
         One of `result.models`; by default the first.
     decision : Decision, optional
@@ -65,7 +67,8 @@ def subgroups(
         raise InputError("This decision was made for another result. Call decide on this one.")
     key = result.score(model, metric).metric.key
     if by is None:
-        found = _weakest(result, model, metric and key, decision)
+        # A cut-off raises false alarms on purpose, so there only the misses are failures.
+        found = _weakest(result, model, key if metric else "recall" if decision else None, decision)
     else:
         names = by if isinstance(by, list | tuple) else [by]
         found = [row for name in names for row in _by_column(result, model, key, _checked(result, name), decision)]
@@ -154,12 +157,12 @@ def _weakest(result: Result, model: str, metric: str | None, decision: Decision 
         bands, names = _bands(result, column)
         bands = bands[entries]
         for key, counts, failed in failures:
-            chances = _excess_p_values(bands[counts], failed[counts], units[counts])
-            tried += [(p, key, column, band) for band, p in chances.items() if names[band] != OTHER]
+            tests = _excess_tests(bands[counts], failed[counts], units[counts])
+            tried += [(-rate, p, key, column, band) for band, (p, rate) in tests.items() if names[band] != OTHER]
     found: dict[str, tuple] = {}
-    for p_value, key, column, band in sorted(tried):
+    for _, p_value, key, column, band in sorted(tried):
         if p_value * len(tried) > FALSE_ALARM_RATE:
-            break
+            continue
         if column not in found and sum(row[-2] == key for row in found.values()) < MOST_FOUND:
             bands, names = _bands(result, column)
             scored = _scored(result, result.score(model, key), made, np.flatnonzero(bands == band))
@@ -184,20 +187,20 @@ def _failures(
         yield metric or "accuracy", everywhere, actual != predicted
 
 
-def _excess_p_values(bands: np.ndarray, failed: np.ndarray, units: np.ndarray) -> dict[int, float]:
-    """Return, for each band that is large enough, the chance of failing so often at the overall rate.
+def _excess_tests(bands: np.ndarray, failed: np.ndarray, units: np.ndarray) -> dict[int, tuple[float, float]]:
+    """Return, for each large enough band, the chance of failing so often at the overall rate, and its own least rate.
 
-    It is a binomial tail. Where rows come in groups or stretches of time, the counts are divided by the design effect.
+    Both are binomial. Where rows come in groups or stretches of time, the counts are divided by the design effect.
     """
     sizes, rate = np.bincount(bands), failed.mean() if len(failed) else 0
-    p_values = {}
+    tests = {}
     for band in np.flatnonzero((sizes >= LEAST_ROWS) & (sizes < len(bands))):
         inside = bands == band
         if not failed[inside].mean() > LEAST_EXCESS * rate:
-            p_values[int(band)] = 1.0
+            tests[int(band)] = 1.0, 0.0
             continue
         terms = (inside - inside.mean()) * (failed - rate)
         design_effect = max(np.square(np.bincount(units, terms)).sum() / np.square(terms).sum(), 1)
         fails, size = failed[inside].sum() / design_effect, sizes[band] / design_effect
-        p_values[int(band)] = float(betainc(fails, size - fails + 1, rate))
-    return p_values
+        tests[int(band)] = betainc(fails, size - fails + 1, rate), betaincinv(fails, size - fails + 1, 0.025)
+    return tests

@@ -150,4 +150,6 @@ def _picks_likeliest(fitted: Any) -> bool:
     """Whether `predict` is known to give the first class with the highest probability, ties included."""
     if type(fitted) is KNeighborsClassifier:
         return bool(fitted.weights == "uniform")
+    if type(fitted).__name__ == "LGBMClassifier":  # by name, since importing it can fail
+        return not callable(fitted.objective)
     return type(fitted) in (DecisionTreeClassifier, RandomForestClassifier)

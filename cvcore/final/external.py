@@ -43,7 +43,7 @@ class ExternalTest:
     """At the model's cut-off, if it has one: `caught`, `missed`, `false_alarms` and `cleared`."""
 
     def __str__(self) -> str:
-        rows, title = counted(int(self.result.splits.test_sizes[0]), "row"), self.external.metric.title
+        rows, title = counted(int(self.result.splits.test_sizes[0]), "row"), self.external.metric.in_sentence
         if np.isnan(self.external.estimate):
             return f"The second file's {rows} cannot be scored by {title}. Choose another metric, or test more rows."
         return f"On the second file's {rows}, {title} is {self.external}. Cross-validation gave {self.cross_validated}."

@@ -44,7 +44,7 @@ def reasons_for_gap(problem: Problem, tested: Result, score: Score) -> tuple[Rea
         message = f"{rows.sum():,} of the {counted(len(rows), 'row')} {words}."
         without = np.nan if rows.all() else float(score.metric.score(tested.run().scored.take(~rows))[0])
         if not np.isnan(without):
-            message += f" Without them, {score.metric.title} is {score.metric.format(without)}."
+            message += f" Without them, {score.metric.in_sentence} is {score.metric.format(without)}."
         reasons.append(Reason(code, columns, float(rows.mean()), message, None if np.isnan(without) else without))
     return (*reasons, *sorted(_shifts(both, n_first), key=lambda reason: -reason.share))
 

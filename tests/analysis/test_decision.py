@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
+from sklearn.metrics import confusion_matrix
 
 import cvcore
 from cvcore import techniques
-from cvcore.analysis import cut_off_curve, net_benefit
+from cvcore.analysis import cut_off_curve, net_benefit, outcome_table
 from tests.examples import plain_problem
 
 
@@ -102,3 +103,13 @@ def test_numbers_have_no_cut_off():
     random = np.random.default_rng(0)
     with pytest.raises(cvcore.InputError, match="two classes"):
         cvcore.decide(cvcore.evaluate(plain_problem(random.normal(size=(40, 2)), random.normal(size=40))))
+
+
+def test_the_outcome_table_counts_the_stored_predictions():
+    result = cvcore.evaluate(rare_class(), "logistic")
+    stored, decision = result.predictions_of(), cvcore.decide(result, miss_cost=5)
+    table = outcome_table(result, decision).set_index("Acting, per 1,000 cases")
+    for way, acted in {"At this cut-off": decision.flagged, "On the likelier class": stored.predicted == 1}.items():
+        shares = confusion_matrix(stored.actual, acted, normalize="all") * 1000
+        assert table.loc[way, "Caught"] == f"{shares[1, 1]:.0f}"
+        assert table.loc[way, "Cost"] == f"{5 * shares[1, 0] + shares[0, 1]:.0f}"

@@ -66,7 +66,8 @@ def test_telco_misses_every_leaver_on_a_long_contract(real_files):
     result = cvcore.evaluate(problem, "logistic")
     long = cvcore.subgroups(result, by="Contract", metric="recall").query("value != 'Month-to-month'")
     assert long.estimate.max() < 0.02
-    assert "Contract" in cvcore.subgroups(result).column.tolist()
+    assert cvcore.subgroups(result).column[0] == "Contract"
+    assert cvcore.subgroups(result, decision=cvcore.decide(result, miss_cost=5)).value[0] == "Two year"
 
 
 def test_an_unknown_column_is_refused_with_the_choices():

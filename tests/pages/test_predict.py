@@ -39,6 +39,8 @@ def test_the_cut_off_carries_into_subgroups_and_predictions(app):
     assert f"At the cut-off from the Predict page. {decision.rule}" in words(go_to(app, "validate"))
     assert result_of(app) is result
     assert not spec_of(click(go_to(app, "predict"), "Clear the cut-off")).decision
+    assert app.header[0].value == "Act when “Yes” is the likelier class."
+    assert second_file(app).predictions.equals(cvcore.final_model(result).predict(io.BytesIO(csv(new))))
 
 
 def test_a_second_file_is_tested_or_its_fault_is_named(app):

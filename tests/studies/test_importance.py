@@ -78,10 +78,10 @@ def test_directions_and_coefficients_point_the_right_way():
     problem = cvcore.define_problem(frame.assign(y=np.where(amount > 2, "bad", "good")), "y", positive="bad")
     result = cvcore.evaluate(problem, ["logistic", Tuned("knn", n_neighbors=[15, 25])], techniques.KFold(3))
     assert cvcore.importance(result, result.models[1], "roc_auc").table.set_index("column").direction.to_dict() == {
-        "up": "Higher: “bad” more likely",
-        "down": "Higher: “bad” less likely",
+        "up": "If higher, “bad” is more likely",
+        "down": "If higher, “bad” is less likely",
         "bowl": "No one direction",
-        "kind": "“risky”: “bad” more likely",
+        "kind": "If “risky”, “bad” is more likely",
     }
     found = cvcore.importance(result).coefficients.set_index(["column", "value"]).coefficient
     assert found["up", ""] > 0 > found["down", ""] and found["kind", "risky"] > 0 > found["kind", "plain"]
@@ -135,3 +135,9 @@ def test_importance_is_per_source_column_and_not_fooled_by_memorising():
     loss = cvcore.importance(cvcore.evaluate(problem, "tree")).table.set_index("column").loss
     assert set(loss.index) == {"when", "noise", "kind"}
     assert loss["when"] > 0.2 > 0.04 > abs(loss["noise"])
+
+
+def test_a_fit_that_the_smaller_folds_cannot_bear_is_explained():
+    problem = plain_problem(np.random.default_rng(0).normal(size=(20, 2)), np.arange(20) % 2)
+    with pytest.raises(cvcore.InputError, match="neighbours"):
+        cvcore.importance(cvcore.evaluate(problem, Model("knn", n_neighbors=19), techniques.LeaveOneOut()))

@@ -39,7 +39,7 @@ def direction(trial: Trial, features: Sequence[str], moved: np.ndarray) -> str:
     leading = _leading(problem, np.abs(rise))
     if abs(rise[leading]) < LEAST_AGREEMENT * total[leading]:
         return "No one direction"
-    return f"Higher: {_outcome(problem, leading, rise[leading] > 0)}"
+    return f"If higher, {_outcome(problem, leading, rise[leading] > 0)}"
 
 
 def _of_category(problem: Problem, values: pd.Series, moved: np.ndarray) -> str:
@@ -50,7 +50,7 @@ def _of_category(problem: Problem, values: pd.Series, moved: np.ndarray) -> str:
         return ""
     leading = _leading(problem, means.max().to_numpy())
     value = means[leading].idxmax()
-    return f"{'Missing' if pd.isna(value) else quoted(value)}: {_outcome(problem, leading, True)}"
+    return f"If {'missing' if pd.isna(value) else quoted(value)}, {_outcome(problem, leading, True)}"
 
 
 def _leading(problem: Problem, sizes: np.ndarray) -> int:
@@ -60,5 +60,5 @@ def _leading(problem: Problem, sizes: np.ndarray) -> int:
 
 def _outcome(problem: Problem, leading: int, rises: bool) -> str:
     if problem.task == "regression":
-        return f"{'higher' if rises else 'lower'} {quoted(problem.target)}"
-    return f"{quoted(problem.classes[leading])} {'more' if rises else 'less'} likely"
+        return f"{quoted(problem.target)} is {'higher' if rises else 'lower'}"
+    return f"{quoted(problem.classes[leading])} is {'more' if rises else 'less'} likely"

@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 from cvcore.analysis.bands import MISSING, OTHER
-from cvcore.models import Model
+from cvcore.models import Learner, Model
 from cvcore.problem import Problem
 
 
@@ -30,12 +30,19 @@ class PreparedFit:
     """For each one-hot category, the value that each of those stands for."""
 
     @classmethod
-    def of(cls, learner: Model, problem: Problem, train: np.ndarray, seed: int) -> "PreparedFit":
-        assert learner.preprocessing is not None
+    def of(cls, learner: Learner, problem: Problem, train: np.ndarray, seed: int) -> "PreparedFit | None":
+        """Return the fit, or None for a learner that is not one plain pipeline, or that fails on these rows."""
+        if not isinstance(learner, Model) or not learner.preprocessing or learner.family.members:
+            return None
+        if not learner.can_fit(problem, len(train)):
+            return None
         whole, X, y = learner.pipeline(problem, seed), problem.X.iloc[train], problem.y.iloc[train]
         cut = sum(not isinstance(step, FunctionTransformer) for _, step in learner.preprocessing.steps(problem))
         preparing, model = whole[:cut] if cut else None, whole[cut:] if len(whole) > cut + 1 else whole[-1]
-        model.fit(X.to_numpy(float) if preparing is None else preparing.fit_transform(X, y), y)
+        try:
+            model.fit(X.to_numpy(float) if preparing is None else preparing.fit_transform(X, y), y)
+        except ValueError:  # the engine explains it, with the remedy
+            return None
         if not isinstance(branches := whole[0], ColumnTransformer):
             return cls(preparing, model, {name: np.array([place]) for place, name in enumerate(X.columns)}, {})
         blocks = list(_blocks(branches))

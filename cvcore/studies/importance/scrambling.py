@@ -13,7 +13,7 @@ from cvcore.cache import cached
 from cvcore.engine import Predictions, predict
 from cvcore.engine.refit import predictions_from
 from cvcore.engine.splitting import featureless
-from cvcore.models import Learner, Model
+from cvcore.models import Learner
 from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
 from cvcore.studies.importance.linear import LinearForm
@@ -67,10 +67,9 @@ def scrambled_fold(trial: Trial, fold: int) -> ScrambledFold:
     """Return one fold's predictions. A catalogue model is fitted once, and its rows are prepared once."""
     problem, learner, test = trial.problem, trial.learners[fold], trial.tested.test(fold)
     donors = trial.donors[trial.tested.span(fold)]
-    if not isinstance(learner, Model) or not learner.preprocessing or learner.family.members:
-        return ScrambledFold(Predictions.joined([*_as_tables(trial, fold, test, donors)]), len(test))
     with warnings.catch_warnings(action="ignore"):
-        fit = PreparedFit.of(learner, problem, trial.splits.train(fold), trial.seed)
+        if (fit := PreparedFit.of(learner, problem, trial.splits.train(fold), trial.seed)) is None:
+            return ScrambledFold(Predictions.joined([*_as_tables(trial, fold, test, donors)]), len(test))
         intact, given = fit.matrix(problem, test), fit.matrix(problem, donors)
         blocks = [np.concatenate([fit.places[name] for name in names]) for names in sources_of(problem).values()]
         if form := LinearForm.of(fit.model):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from cvcore import Decision, Result, decide
-from cvcore.analysis import MOST_MISS_COST, can_decide, how_judged, outcome_table
+from cvcore.analysis import MOST_MISS_COST, can_decide, how_judged, likelier_class, outcome_table
 from cvcore.charts import cost_chart, gains_chart, net_benefit_chart
 from cvcore.words import quoted
 from pages.shared.state import cache, choices
@@ -24,7 +24,7 @@ class Aim(NamedTuple):
 
 
 AIMS = {
-    "miss_cost": Aim("What a miss costs", "Missing a {} costs as much as this many false alarms", 1, MOST_MISS_COST, 1),
+    "miss_cost": Aim("What a miss costs", "Missing a {} costs as much as this many false alarms", 5, MOST_MISS_COST, 1),
     "top_share": Aim("How many I can act on", "I can act on this percentage of cases", 0.1),
     "min_recall": Aim("How many I must catch", "Catch at least this percentage of {}", 0.9),
 }
@@ -33,12 +33,8 @@ LEAST_TYPED = 0.001
 
 def chosen(result: Result) -> Decision | None:
     """Return the decision that the visitor has asked for, if any. Every page follows it."""
-    return shown(result) if choices.get("decision", None, _is_aim) else None
-
-
-def shown(result: Result) -> Decision | None:
-    """Return the decision on the Predict page, where errors cost the same until the visitor says otherwise."""
-    return decide(result, **choices.get("decision", {}, _is_aim)) if can_decide(result) else None
+    aim = choices.get("decision", None, _is_aim)
+    return decide(result, **aim) if aim and can_decide(result) else None
 
 
 def _is_aim(aim: dict[str, Any]) -> bool:
@@ -49,25 +45,24 @@ def _is_aim(aim: dict[str, Any]) -> bool:
 
 
 def draw(result: Result) -> None:
-    decision = shown(result)
-    assert decision is not None
+    decision = chosen(result) or likelier_class(result, result.name())
     with st.container(gap="xsmall"):
         text.headline(f"{decision.rule}.")
         text.say(decision.consequences)
     controls, outcomes = st.columns([2, 3], gap="large")
     with controls:
-        _controls(result, decision)
+        _controls(decision)
     with outcomes:
         text.table(cache.latest("outcomes", decision, lambda: outcome_table(result, decision)))
         text.aside(how_judged(decision))
     _charts(result, decision)
 
 
-def _controls(result: Result, decision: Decision) -> None:
-    ((name, value),) = decision.aim.items()
+def _controls(decision: Decision) -> None:
+    name = next(iter(decision.aim or AIMS))
     aim, titles = AIMS[name], {key: each.title for key, each in AIMS.items()}
     select("Draw the line by", "aim", titles, name, lambda key: choices.put("decision", {key: AIMS[key].default}))
-    typed = round(float(value * aim.unit), 9)
+    typed = round(decision.aim[name] * aim.unit, 9) if decision.aim else None
     st.number_input(
         text.literal(aim.question.format(quoted(decision.positive))),
         LEAST_TYPED,
@@ -75,11 +70,11 @@ def _controls(result: Result, decision: Decision) -> None:
         typed,
         step=1.0,
         format="%g",
-        **bound(name, typed, lambda typed: choices.put("decision", {name: round(typed / aim.unit, 12)})),
+        placeholder=f"Such as {aim.default:g}",
+        **bound(name, typed, lambda typed: choices.put("decision", typed and {name: round(typed / aim.unit, 12)})),
     )
-    if chosen(result):
-        about = "Subgroups and the report go back to the likelier class."
-        st.button("Clear the cut-off", type="tertiary", help=about, on_click=choices.clear, args=["decision"])
+    if decision.aim:
+        st.button("Clear the cut-off", icon=":material/close:", on_click=choices.clear, args=["decision"])
 
 
 def _charts(result: Result, decision: Decision) -> None:

@@ -13,10 +13,10 @@ USE = "pip install -r requirements.txt\npython predict.py new.csv predictions.cs
 
 
 def final(result: Result) -> FinalModel | None:
-    """Return the model to keep, with the Predict page's cut-off, or None while it is not ready."""
+    """Return the model to keep, with the chosen cut-off, or None while it is not ready."""
     label = "Fitting on the whole table"
     fitted = work.obtain("final model", results.key(), lambda: final_model(result), label=label, needs=results.key)
-    return fitted and fitted.with_decision(cut_off.shown(result))
+    return fitted and fitted.with_decision(cut_off.chosen(result))
 
 
 def draw(kept: FinalModel) -> None:

@@ -16,14 +16,14 @@ from pages.shared.state import results, session, uploads, work
 from pages.shared.widgets import figures, metric_list, text
 
 PREVIEWED_ROWS = 50
-MOST_LISTED = 5
+MOST_LISTED = 4
 
 
 def outcome(result: Result) -> SecondFile | None:
     """Return the second file's predictions and test, or None if there is no such file or they are not ready."""
     if (file := uploads.second()) is None or (final := model.final(result)) is None:
         return None
-    metric, decision = session.metric(), cut_off.shown(result)
+    metric, decision = session.metric(), cut_off.chosen(result)
     return work.obtain(
         "second file",
         (results.key(), file.source, file.name, metric, decision and tuple(decision.aim.items())),

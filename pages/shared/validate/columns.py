@@ -41,11 +41,14 @@ def draw(result: Result) -> None:
 
 
 def _coefficients(table: pd.DataFrame) -> None:
-    titles = {"column": "Column", "value": "Value", "class": "Class", "coefficient": "Coefficient", "fold_sd": "Spread"}
-    alike = [name for name in ("value", "class") if table[name].nunique() == 1]
-    digits = st.column_config.NumberColumn(format="%.3g" if table.coefficient.abs().max() < 1000 else "%,.0f")
+    terms = table.column + (": " + table.value).where(table.value != "", "")
+    shown = {"Column": terms, "Class": table["class"], "Coefficient": table.coefficient, "Spread": table.fold_sd}
+    if table["class"].nunique() == 1:
+        del shown["Class"]
+    largest = table.coefficient.abs().max()
+    digits = st.column_config.NumberColumn(format="%,.0f" if largest > 1000 else "%.3f" if largest > 0.1 else "%.2g")
     st.dataframe(
-        table.drop(columns=alike).rename(columns=titles),
+        pd.DataFrame(shown),
         hide_index=True,
         column_config={"Coefficient": digits, "Spread": digits | {"help": "The standard deviation between folds."}},
         alt="The coefficients, largest first.",
