@@ -50,7 +50,7 @@ DESCRIPTIONS = _words(
     "latitude longitude lat lon lng freq frequency"
 )
 LATER = _words("next tomorrow future final selling sale sold")
-EARLIER = _words("previous prev prior past last lag history initial baseline predicted")
+EARLIER = _words("previous prev prior past last lag history prevalent initial baseline predicted flagged")
 CLASSES = _words("class label type category species digit letter cluster segment group code")
 MEASURES = _words("age hours minutes days weeks months years dose temperature weight height size distance price")
 AMOUNTS = MEASURES | _words(

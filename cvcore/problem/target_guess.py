@@ -81,7 +81,7 @@ def _name_points(column: Column, uses: Counter[str]) -> float:
     if len(words) > _MOST_WORDS or vocabulary.EARLIER.intersection(words):
         return 0
     if words == ["y"]:  # Beside an x, as likely a coordinate.
-        return _HINT if uses["x"] and column.continuous else _SAYS_TARGET
+        return _HINT if uses["x"] and column.kind == "number" and column.distinct > 2 else _SAYS_TARGET
     labels = guess_task(column) == "classification"
     best = 0.0
     for word in words:
@@ -90,14 +90,14 @@ def _name_points(column: Column, uses: Counter[str]) -> float:
         elif word == "class":  # Or a cabin's, or a school's.
             points = _EVENT if len(words) == 1 else _HINT
         elif word in vocabulary.OUTCOME_EVENTS:
-            points = _EVENT if labels else _HINT
+            points = _EVENT if labels and len(words) <= 3 else _HINT
         elif word in vocabulary.OUTCOME_AMOUNTS:
             points = _AMOUNT if word == words[-1] and (column.kind == "number" or len(words) == 1) else _HINT
         else:
             happened = labels and word.endswith("ed") and len(word) > 5
             points = _HINT * (happened or (word == words[-1] and word in vocabulary.OUTCOME_HINTS))
         # A word that many columns share tells less about each.
-        best = max(best, points / max(1, uses[word] - 1) ** 0.5 - 0.1 * (len(words) > 1))
+        best = max(best, points / max(1, uses[word] - 1) ** 0.5 - 0.1 * (len(words) - 1))
     return best + _HINT * bool(vocabulary.LATER.intersection(words))
 
 
