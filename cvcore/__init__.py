@@ -9,6 +9,7 @@ from cvcore.errors import InputError
 from cvcore.evaluation.evaluate import evaluate, with_models
 from cvcore.export import script_files, to_csv, to_html, to_script
 from cvcore.final import FinalModel, final_model
+from cvcore.imported import from_predictions
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem, guess_targets
 from cvcore.scoring import Result, compare, lead_metric
@@ -44,6 +45,7 @@ __all__ = [
     "define_problem",
     "evaluate",
     "final_model",
+    "from_predictions",
     "guess_targets",
     "importance",
     "lead_metric",

@@ -58,6 +58,8 @@ class Spec:
         Keywords of `read_table`.
     problem : mapping
         Keywords of `define_problem`, the target included.
+    predictions : mapping
+        Keywords of `from_predictions`, for a table of predictions. Only `reading` and `interval` then apply as well.
     subsample : mapping
         Keywords of `cvcore.studies.subsample.subsample`. Empty for all rows.
     technique : Technique, optional
@@ -83,6 +85,7 @@ class Spec:
 
     reading: Mapping[str, Any] = field(default_factory=Choices)
     problem: Mapping[str, Any] = field(default_factory=Choices)
+    predictions: Mapping[str, Any] = field(default_factory=Choices)
     subsample: Mapping[str, Any] = field(default_factory=Choices)
     technique: Technique | None = None
     models: Sequence[Any] = ()
@@ -113,6 +116,8 @@ class Spec:
         The target, task and positive class are named even if they were guessed, so that a new file is asked the
         same question.
         """
+        if problem.imported:
+            return cls(reading=problem.table.overrides, predictions=problem.overrides, **others)
         question = {"target": problem.target, "task": problem.task, "positive": problem.positive}
         reading, subsample = problem.table.overrides, problem.subsample
         return cls(reading=reading, problem={**problem.overrides, **question}, subsample=subsample, **others)

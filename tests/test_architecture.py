@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 STAGES = [
     *("errors", "words", "settings", "cache", "runtime", "tables", "samples", "diagnostics", "problem", "techniques"),
-    *("steps", "models", "spec", "engine", "scoring", "analysis", "evaluation", "tuning", "studies"),
+    *("steps", "models", "spec", "engine", "scoring", "analysis", "evaluation", "imported", "tuning", "studies"),
     *("final", "checks", "charts", "lessons", "export"),
 ]
 MODULES = {

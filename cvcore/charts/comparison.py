@@ -35,7 +35,9 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
     names = [
         two_lines(
             label(row.title, LONGEST_TITLE),
-            f"fitted in {fit_time(row.seconds)}" if np.isfinite(row.estimate) else "no score",
+            ("" if found.result.problem.imported else f"fitted in {fit_time(row.seconds)}")
+            if np.isfinite(row.estimate)
+            else "no score",
             theme,
         )
         for row in table.itertuples()

@@ -12,7 +12,7 @@ from cvcore.cache import cached_for
 from cvcore.diagnostics.evidence import Copies, Entity, Place
 from cvcore.models import Learner, Model
 from cvcore.problem import Problem
-from cvcore.scoring import Result, Score
+from cvcore.scoring import Metric, Result, Score
 from cvcore.techniques import Predefined
 
 _ROWS_INSPECTED = 5_000_000
@@ -37,7 +37,8 @@ def for_any_metric(work: Callable[..., Fact]) -> Callable[..., Fact]:
 class Case:
     result: Result
     model: str
-    metric: str
+    metric: str | Metric
+    """A key, or the user's own function."""
     may_fit: bool
 
     @property
@@ -48,7 +49,7 @@ class Case:
     def learner(self) -> Learner:
         return self.result.run(self.model).learner
 
-    def score(self, metric: str | None = None) -> Score:
+    def score(self, metric: str | Metric | None = None) -> Score:
         return self.result.score(self.model, metric or self.metric)
 
     @property

@@ -10,6 +10,7 @@ from cvcore.checks import (
     frequency_table,
     growing_error,
     imbalance,
+    made_elsewhere,
     nearby_rows,
     no_skill,
     overfit,
@@ -26,6 +27,7 @@ from cvcore.checks.effects import measured
 from cvcore.checks.finding import Finding, Severity
 from cvcore.runtime.jobs import parts
 from cvcore.scoring import Result
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_result
 from cvcore.words import listed
 
@@ -45,6 +47,7 @@ CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "imbalance": imbalance.check,
     "rare-class": rare_class.check,
     "overfit": overfit.check,
+    "made-elsewhere": made_elsewhere.check,
 }
 """Findings of equal severity are ranked in this order."""
 _RELATED, _TELLING = "related rows", "columns that give the target away"
@@ -56,7 +59,7 @@ _LOOKED_FOR = {
 
 
 def audit(
-    result: Result, model: str | None = None, metric: str | None = None, *, measure: bool = True
+    result: Result, model: str | None = None, metric: MetricChoice = None, *, measure: bool = True
 ) -> list[Finding]:
     """What could make one model's score misleading, most serious first.
 
@@ -64,14 +67,20 @@ def audit(
     nor dominant columns are looked for.
     """
     check_result(result)
-    case = Case(result, result.name(model), result.score(model, metric).metric.key, measure)
+    case = Case(
+        result, result.name(model), result.score(model, metric).metric.choice, measure and not result.problem.imported
+    )
     findings = [replace(found, code=code) for code, check in CHECKS.items() if (found := check(case))]
+    if result.problem.imported:
+        findings = list(map(made_elsewhere.without_refits, findings))
     findings = [measured(case, own_split.leaving_own_split(finding, result.problem)) for finding in parts(findings)]
     return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
 
 
 def all_clear(findings: list[Finding]) -> str:
     """Return one line on what was looked for and not seen; empty if a finding that matters should lead instead."""
+    if any(each.code == "made-elsewhere" for each in findings):
+        return ""
     if any(each.matters and (each.severity != "caution" or each.code in _LOOKED_FOR) for each in findings):
         return ""
     unseen = dict.fromkeys(_LOOKED_FOR.values(), True) | {_LOOKED_FOR.get(each.code): False for each in findings}

@@ -12,7 +12,7 @@ from cvcore.evaluation.evaluate import evaluate
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem, merged_overrides
 from cvcore.runtime.jobs import parts
-from cvcore.scoring import METRICS, Result, lead_metric
+from cvcore.scoring import Metric, Result, lead_metric
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import Given, Technique
 from cvcore.words import listed, quoted
@@ -25,13 +25,13 @@ _SAME_SCORE = 0.003
 
 def measured(case: Case, finding: Finding) -> Finding:
     """Return the finding with a score for each answer that has a setting, and a sentence that compares them."""
-    key = finding.metric or case.metric
-    answers = tuple(_scored(case, answer, key) if answer.setting else answer for answer in parts(finding.answers))
-    finding = replace(finding, answers=answers, metric=key)
+    metric = case.score(finding.metric).metric
+    answers = tuple(_scored(case, answer, metric) if answer.setting else answer for answer in parts(finding.answers))
+    finding = replace(finding, answers=answers, metric=metric.key)
     scores = [answer.score for answer in answers if answer.score is not None]
     if len(scores) < 2:
         return finding
-    metric, rows = METRICS[key], _sample(case)
+    rows = _sample(case)
     same = len(set(map(metric.format, scores))) == 1 or isclose(min(scores), max(scores), rel_tol=_SAME_SCORE)
     if finding.question and same and _is_as_guessed(case, answers):
         unscored = tuple(answer for answer in answers if answer.score is None)
@@ -46,7 +46,7 @@ def measured(case: Case, finding: Finding) -> Finding:
     return replace(finding, effect=f"{metric.title} is {figures}{sampled}.", sampled=rows is not None)
 
 
-def score_after(case: Case, answer: Answer, metric: str) -> float:
+def score_after(case: Case, answer: Answer, metric: str | Metric) -> float:
     """Return the score that choosing the answer gives: on every row, or on the one sample that all answers share."""
     if answer.current and _sample(case) is None:
         return case.score(metric).estimate
@@ -60,7 +60,7 @@ def _is_as_guessed(case: Case, answers: tuple[Answer, ...]) -> bool:
     return not weighted and touched.isdisjoint(case.problem.overrides) and any(answer.current for answer in answers)
 
 
-def _scored(case: Case, answer: Answer, metric: str) -> Answer:
+def _scored(case: Case, answer: Answer, metric: Metric) -> Answer:
     if answer.current and _sample(case) is None:
         return replace(answer, score=score_after(case, answer, metric))
     if not case.may_fit:
@@ -70,7 +70,7 @@ def _scored(case: Case, answer: Answer, metric: str) -> Answer:
     except InputError:
         return answer  # It stays on offer, and choosing it shows the cause.
     if lead_metric(result) != lead_metric(case.result):  # The click must show the figure that it promised.
-        answer = replace(answer, metric=answer.metric or metric)
+        answer = replace(answer, metric=answer.metric or metric.key)
     setting = answer.setting + _side_effects(case.problem, result.problem, answer)
     return replace(answer, setting=setting, score=result.score(None, metric).estimate)
 

@@ -40,4 +40,6 @@ def check(case: Case) -> Finding | None:
 @for_any_metric
 def _missing_from_training(case: Case) -> np.ndarray:
     outcomes, classes = case.problem.outcomes, len(case.class_sizes)
-    return np.any([np.bincount(outcomes[train], minlength=classes) == 0 for train, _ in case.folds()], axis=0)
+    # A file of predictions may hold none of a fold's training rows.
+    trains = (train if len(train) else slice(None) for train, _ in case.folds())
+    return np.any([np.bincount(outcomes[train], minlength=classes) == 0 for train in trains], axis=0)

@@ -16,7 +16,7 @@ def check(case: Case) -> Finding | None:
     problem, splits = case.problem, case.result.splits
     in_file_order = np.count_nonzero(np.diff(splits.test_rows) != 1) < len(splits)
     on_purpose = splits.groups is not None or problem.evidence.timing or (splits.forward and problem.time is not None)
-    if not in_file_order or on_purpose or splits.test_sizes.min() < 2:
+    if not in_file_order or on_purpose or problem.imported or splits.test_sizes.min() < 2:
         return None
     classes = problem.task == "classification"
     commonest = np.argsort(-case.class_sizes)[:20] if classes else [None]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from cvcore.engine import predict
+from cvcore.engine import Predictions, predict
 from cvcore.engine.finished_folds import announce
 from cvcore.engine.splitting import split
 from cvcore.errors import InputError, public
@@ -64,12 +64,17 @@ def with_models(result: Result, models: Any) -> Result:
             )
     runs = {run.learner: run for run in result.runs.values()}
     new = [learner for learner in learners if learner not in runs]
+    if new:
+        check_problem(result.problem)
     made = predict(result.problem, result.splits, new, result.seed, announce)
     for learner, predictions in zip(new, made, strict=True):
-        by_fold = FoldPredictions.by_fold(result.problem, result.splits, predictions)
-        scored = fair_baseline(by_fold, result.splits) if learner == Model(BASELINE) else by_fold
-        runs[learner] = Run(learner, predictions, by_fold, scored)
+        runs[learner] = scored_run(result.problem, result.splits, learner, predictions)
     return replace(result, runs=dict(zip(_names(learners), (runs[each] for each in learners), strict=True)))
+
+
+def scored_run(problem: Problem, splits: Splits, learner: Learner, predictions: Predictions) -> Run:
+    by_fold = FoldPredictions.by_fold(problem, splits, predictions)
+    return Run(learner, predictions, by_fold, fair_baseline(by_fold, splits) if learner == Model(BASELINE) else by_fold)
 
 
 def as_technique(technique: Any, problem: Problem) -> Technique:

@@ -18,7 +18,7 @@ from cvcore.models.learner import parts_of
 from cvcore.problem import Problem, define_problem
 from cvcore.runtime.tasks import run_tasks
 from cvcore.scoring import Result
-from cvcore.scoring.result import check_result
+from cvcore.scoring.result import check_can_refit
 from cvcore.techniques import Splits
 from cvcore.techniques.structure import structure_of, units_of
 from cvcore.tuning.tuned import Tuned
@@ -46,7 +46,7 @@ def final_model(
     FinalModel
         With `predict`, `test`, `external_test` and `files`.
     """
-    check_result(result)
+    check_can_refit(result)
     if not isinstance(coverage, Real) or not 0 < coverage < 1:
         raise InputError(f"The coverage cannot be {quoted(coverage)}. Give a share between 0 and 1, such as 0.9.")
     name = result.name(decision.model if model is None and isinstance(decision, Decision) else model)

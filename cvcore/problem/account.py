@@ -11,6 +11,7 @@ LEAK = "would give the target away"
 NAMES_THE_GROUP = "names the group again"
 NOT_CHOSEN = "not chosen"
 GIVES_THE_FOLDS = "gives the folds"
+PREDICTIONS = "part of the predictions"
 
 
 def roles_of(

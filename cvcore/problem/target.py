@@ -82,7 +82,7 @@ def positive_class(y: pd.Series, chosen: Hashable | None) -> Hashable | None:
     if len(labels) != 2:
         return None
     if chosen is None:
-        return max(labels, key=lambda label: (_affirms(label), -counts[label]))
+        return max(labels, key=lambda label: (affirms(label), -counts[label]))
     for label in labels:
         if label == chosen or str(label) == str(chosen):
             return label
@@ -92,7 +92,8 @@ def positive_class(y: pd.Series, chosen: Hashable | None) -> Hashable | None:
     )
 
 
-def _affirms(label: Hashable) -> int:
+def affirms(label: Hashable) -> int:
+    """Return 1 for a label that means yes, -1 for one that means no, and else 0."""
     if isinstance(label, int | float):
         return -1 if label <= 0 else 0
     words = words_of(label)

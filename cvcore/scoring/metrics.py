@@ -57,6 +57,11 @@ class Metric:
         return self.takes("average")
 
     @property
+    def choice(self) -> "str | Metric":
+        """What to pass as `metric=` to get it again: its key, or itself if it is the user's own function."""
+        return self.key if METRICS.get(self.key) is self else self
+
+    @property
     def unscaled(self) -> "Metric":
         """The metric that this one is a ratio of, or itself."""
         return METRICS[self.ratio_of] if self.ratio_of else self

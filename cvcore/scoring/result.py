@@ -13,6 +13,7 @@ from cvcore.errors import InputError, check_made_by
 from cvcore.models import BASELINE, BASELINES, Learner, Model
 from cvcore.models.forecasting import forecast_baselines
 from cvcore.problem import Problem
+from cvcore.problem.problem import check_problem
 from cvcore.scoring.choice import BOUNDED, RARE_CLASS, MetricChoice, chosen_metric, default_metric
 from cvcore.scoring.fold_predictions import FoldPredictions
 from cvcore.scoring.metrics import Metric, metrics_for
@@ -76,6 +77,8 @@ class Result:
     @property
     def simple_baselines(self) -> list[Model]:
         """The models that every evaluation on these folds adds."""
+        if self.problem.imported:
+            return [run.learner for run in self.runs.values() if isinstance(run.learner, Model)]
         return [Model(key) for key in (*forecast_baselines(self.problem, self.splits), BASELINE)]
 
     @property
@@ -90,11 +93,13 @@ class Result:
     @property
     def spec(self) -> Spec:
         """The choices that gave this result: `cvcore.run(result.spec, table)` gives it again."""
+        interval = None if self.interval == SANDWICH else self.interval
+        if self.problem.imported:
+            return Spec.of_problem(self.problem, interval=interval)
         learners = [run.learner for run in self.runs.values()]
         for added in reversed(self.simple_baselines):
             if len(learners) > 1 and learners[-1] == added:
                 learners.pop()
-        interval = None if self.interval == SANDWICH else self.interval
         return Spec.of_problem(
             self.problem, technique=self.technique, models=learners, seed=self.seed, interval=interval
         )
@@ -236,3 +241,9 @@ def _lead_metric(result: Result) -> str:
 
 def check_result(result: object) -> None:
     check_made_by("evaluate", Result, result)
+
+
+def check_can_refit(result: Result) -> None:
+    """Raise an InputError unless this is a result whose models can be fitted again."""
+    check_result(result)
+    check_problem(result.problem)

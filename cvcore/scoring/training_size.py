@@ -13,7 +13,7 @@ _SAMPLED_FOLDS = 10
 @cached
 def training_size_note(splits: Splits) -> str:
     """Return a sentence that says how many rows the score is for, or nothing if that is nearly all of them."""
-    if splits.forward:
+    if splits.forward or not splits.train_sizes.all():
         return ""
     sizes = splits.train_sizes
     if splits.trains is not None:  # a bootstrap's copies count once

@@ -116,6 +116,9 @@ def setting_in_words(result: Result) -> str:
     problem = result.problem
     size = f"{counted(len(problem.features), 'column')} and {counted(len(problem.y), 'row')}"
     facts = f"Predicting {quoted(problem.target)} from {size}, tested by {result.splits.name}."
+    if problem.imported:
+        rows = counted(len(np.unique(result.splits.test_rows)), "row")
+        facts = f"Predictions of {quoted(problem.target)} for {rows}, from {result.splits.name}."
     period = " for one more period like those tested" * result.splits.forward
     caveats = result.score(None, "rmse" if problem.task == "regression" else None).caveats
     return " ".join([facts, f"The range is a 95% interval{period}.", *caveats, *problem.notes, *result.splits.notes])

@@ -3,12 +3,13 @@
 import inspect
 import io
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
 from cvcore.errors import InputError, check_made_by, public
 from cvcore.evaluation.evaluate import evaluate
+from cvcore.imported import from_predictions
 from cvcore.problem import Problem, define_problem
 from cvcore.scoring import Result
 from cvcore.spec import Spec
@@ -17,6 +18,8 @@ from cvcore.tables import Table, read_table, table_from_frame
 from cvcore.tables.formats.source import Source
 from cvcore.tables.options import checked_options
 from cvcore.words import listed, quoted
+
+Made = TypeVar("Made")
 
 
 @public
@@ -36,6 +39,8 @@ def run(spec: Spec, table: Table | pd.DataFrame | Source) -> Result:
         On the same table, it has the same folds and predictions as the result that the spec came from.
     """
     check_made_by("result.spec or Spec.from_json", Spec, spec)
+    if spec.predictions:
+        return imported_for(spec, table_for(spec, table))
     problem = problem_for(spec, table_for(spec, table))
     return evaluate(problem, spec.models or None, spec.technique, spec.seed, interval=spec.interval)
 
@@ -67,12 +72,17 @@ def problem_for(spec: Spec, table: Table) -> Problem:
     return _call(subsample, whole, spec.subsample) if spec.subsample else whole
 
 
+def imported_for(spec: Spec, table: Table) -> Result:
+    """Return the result that `spec.predictions` makes of a table of predictions."""
+    return _call(from_predictions, table, {**spec.predictions, "interval": spec.interval})
+
+
 def _taken_by(function: Callable[..., Any], keywords: Mapping[str, Any]) -> dict[str, Any]:
     known = list(inspect.signature(function).parameters)[1:]
     return {name: value for name, value in keywords.items() if name in known}
 
 
-def _call(function: Callable[..., Problem], first: object, keywords: Mapping[str, Any]) -> Problem:
+def _call(function: Callable[..., Made], first: object, keywords: Mapping[str, Any]) -> Made:
     """The keywords may come from a file or a link, so their names and types are not to be relied on."""
     if unknown := sorted(keywords.keys() - _taken_by(function, keywords)):
         raise InputError(f"{function.__name__} has no choice {listed(map(quoted, unknown))}. Take it out of the spec.")

@@ -14,7 +14,7 @@ from cvcore.export.safe_csv import as_csv
 from cvcore.export.script import data, folds, models, scores
 from cvcore.export.script.source import INDENT, WIDTH, Source, literal
 from cvcore.scoring import Result
-from cvcore.scoring.result import check_result
+from cvcore.scoring.result import check_can_refit
 from cvcore.words import listed, shortened
 
 SCRIPT_NAME = "reproduce.py"
@@ -47,7 +47,7 @@ def script_zip(result: Result, model: str | None = None) -> bytes:
 
 
 def _write(source: Source, result: Result, model: str | None) -> str:
-    check_result(result)
+    check_can_refit(result)
     problem, final = result.problem, literal(result.name(model))
     searches = result.run(model).predictions.search is not None
     source.imported(sklearn.clone)

@@ -13,6 +13,7 @@ from cvcore.export.walkthrough import closing, performance, setting
 from cvcore.export.walkthrough.forecast import the_forecast
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.scoring import Result
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_result
 from cvcore.scoring.verdict import verdict
 from cvcore.studies.subsample import subsample_note
@@ -33,7 +34,7 @@ class Walkthrough:
 def walkthrough(
     result: Result,
     model: str | None = None,
-    metric: str | None = None,
+    metric: MetricChoice = None,
     *,
     rows: bool = False,
     findings: Sequence[Finding] | None = None,
@@ -58,7 +59,7 @@ def walkthrough(
             check_made_by(maker, kind, given)
     model = result.name(model)
     asked = result.score(model, metric)
-    key = next(key for key in (asked.metric.key, *result.metrics) if not np.isnan(result.score(model, key).estimate))
+    key = next(key for key in (asked.metric.choice, *result.metrics) if not np.isnan(result.score(model, key).estimate))
     subject = Subject(result, model, key, audit(result, model, key) if findings is None else findings, rows)
     steps = [
         setting.the_task(subject),
@@ -67,8 +68,8 @@ def walkthrough(
         performance.the_range(subject),
         performance.the_mistakes(subject),
     ]
-    if key != asked.metric.key:
-        steps[2] = replace(steps[2], details=[*steps[2].details, verdict(result, model, asked.metric.key)])
+    if key != asked.metric.choice:
+        steps[2] = replace(steps[2], details=[*steps[2].details, verdict(result, model, asked.metric)])
     if is_forecast(result) and model in result.contenders:
         steps.insert(4, the_forecast(subject))
     compared = comparison.result if comparison else result

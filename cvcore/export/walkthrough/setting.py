@@ -17,6 +17,10 @@ from cvcore.words import counted, listed, number, quoted
 
 def the_task(subject: Subject) -> Step:
     problem = subject.result.problem
+    if problem.imported:
+        answer = f"We score predictions of {quoted(problem.target)} that were made with another tool."
+        details = [_outcomes(problem), " ".join(problem.notes)]
+        return Step("The task", "What do we predict?", answer, details, partial(target_distribution, problem))
     details = [
         _outcomes(problem),
         f"It is predicted from {listed(map(quoted, problem.features), 4)}.",
@@ -52,6 +56,8 @@ def _outcomes(problem: Problem) -> str:
 
 def the_test(subject: Subject) -> Step:
     splits = subject.result.splits
+    if subject.result.problem.imported:
+        return _the_imported_test(subject.result)
     details = [*_rounds(subject.result), *_safeguards(subject.result), *splits.notes]
     details.append(f"The technique: {splits.name}.")
     answer = "We hid some rows from the model, and checked its answers for those."
@@ -59,6 +65,18 @@ def the_test(subject: Subject) -> Step:
         dates = counted(len(splits), "point")
         answer = f"We went back to {dates} in the past, and had the model predict {ahead} from what it knew by then."
     return Step("The test", "How was it tested?", answer, details, partial(folds_chart, subject.result))
+
+
+def _the_imported_test(result: Result) -> Step:
+    """The file shows which rows were tested together, but not what the model learned from."""
+    splits = result.splits
+    details = [
+        f"The predictions come from {splits.name}, with {_rows(splits.test_sizes)}{' in each' * (len(splits) > 1)}.",
+        "We take it that the model had not seen a row when it predicted it.",
+        *splits.notes,
+    ]
+    answer = "We set each prediction beside the true value."
+    return Step("The test", "How was it tested?", answer, details, partial(folds_chart, result))
 
 
 def _rounds(result: Result) -> Iterator[str]:

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from cvcore.charts.style import Theme
 from cvcore.checks import Finding
 from cvcore.models import Learner
-from cvcore.scoring import Result, Score
+from cvcore.scoring import Metric, Result, Score
 
 Chart = Callable[[Theme], go.Figure]
 
@@ -37,7 +37,7 @@ class Subject:
 
     result: Result
     model: str
-    metric: str
+    metric: str | Metric
     findings: Sequence[Finding]
     with_rows: bool
 

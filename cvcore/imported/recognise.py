@@ -1,0 +1,54 @@
+"""Whether a table is a file of predictions, or an ordinary one that happens to have such a column."""
+
+from cvcore.cache import cached
+from cvcore.diagnostics.columns import columns_of, words_of
+from cvcore.errors import InputError
+from cvcore.imported import names
+from cvcore.imported.layout import Layout, find_layout
+from cvcore.tables import Table
+
+_FEW_OTHERS = 2
+"""With more columns than this to learn from, a table is ordinary unless its names leave no doubt."""
+
+
+@cached
+def _layout(table: Table) -> Layout | None:
+    telling = names.PREDICTION | names.PROBABILITY | names.VAGUE
+    if all(telling.isdisjoint(words_of(name)) for name in table.frame):
+        return None
+    try:
+        return find_layout(table.frame, {})
+    except InputError:
+        return None
+
+
+def may_hold_predictions(table: Table) -> bool:
+    """Return whether some column is named as a prediction, and has values that could predict another column's."""
+    layout = _layout(table)
+    return layout is not None and any(names.PREDICTION.intersection(words_of(name)) for name in layout.predictions)
+
+
+def holds_predictions(table: Table) -> bool:
+    """Return whether the table is a file of predictions beyond much doubt, so that `from_predictions` needs no hint."""
+    if (layout := _layout(table)) is None:
+        return False
+    columns = columns_of(table.frame)
+    actual = columns[layout.actual]
+    others = [
+        column
+        for name, column in columns.items()
+        if name not in layout.columns and not (column.flaw or column.named_as_id or column.kind == "date")
+    ]
+    labels = list(actual.levels) if layout.probability else []
+    stems = [names.class_named(name, labels)[1] for name in layout.predictions]
+    # "pred" or ".pred_yes" can only be about the outcome, but "prob_rain" can be a feature.
+    plain = [stem for stem in stems if names.model_named(stem) in ("", actual.name)]
+    predicts = any(names.PREDICTION.intersection(words_of(stem)) for stem in stems)
+    is_sure = any((names.PREDICTION | names.PROBABILITY).intersection(words_of(stem)) for stem in plain)
+    is_truth, is_resampled = names.plain_name(actual) in names.TRUTHS, bool(layout.fold or layout.model)
+    if len(others) > _FEW_OTHERS:
+        return (is_sure and (is_truth or is_resampled)) or (bool(plain) and is_truth and is_resampled)
+    is_named = is_truth or names.plain_name(actual) in names.TARGETS
+    if others:
+        return (is_sure and (is_named or is_resampled)) or (is_resampled and is_named and (predicts or bool(plain)))
+    return is_sure or predicts or is_truth or (is_resampled and is_named)
