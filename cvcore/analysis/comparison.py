@@ -9,6 +9,7 @@ from cvcore.analysis.folds import band_scores
 from cvcore.analysis.wording import gap_in_words, p_in_words
 from cvcore.errors import public
 from cvcore.scoring import Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.comparison import SIGNIFICANT, ranked
 from cvcore.scoring.result import check_result
 
@@ -26,7 +27,9 @@ class ModelComparison:
 
     def paired_scores(self) -> pd.DataFrame:
         """A column per model, best first, and a row per fold or, where there are many, per run of folds."""
-        return pd.DataFrame({model: band_scores(self.result, model, self.metric.key) for model in self.ranking.model})
+        return pd.DataFrame(
+            {model: band_scores(self.result, model, self.metric.choice) for model in self.ranking.model}
+        )
 
     def pairs_in_words(self) -> pd.DataFrame:
         metric, title = self.metric, self.result.title
@@ -46,7 +49,7 @@ class ModelComparison:
 
 
 @public
-def compare_models(result: Result, metric: str | None = None) -> ModelComparison:
+def compare_models(result: Result, metric: MetricChoice = None) -> ModelComparison:
     """The ranking, every pair and the conclusion. Nothing is refitted."""
     check_result(result)
     found = result.score(metric=metric).metric

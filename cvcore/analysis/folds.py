@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.cache import cached
-from cvcore.scoring import Result
+from cvcore.scoring import Metric, Result
 from cvcore.scoring.fold_predictions import ratio
 from cvcore.techniques import Splits
 from cvcore.techniques.time_ordered import time_steps
@@ -123,6 +123,8 @@ def balance(result: Result, side: Side) -> np.ndarray:
     def sum_up(uses: np.ndarray, n_folds: int) -> np.ndarray:
         if order is None:
             return np.bincount(problem.outcomes, uses, len(problem.classes)) / n_folds
+        if not uses.any():  # A file of predictions may hold none of a fold's training rows.
+            return np.full(len(QUARTILES), np.nan)
         running = np.cumsum(uses[order])
         ranks = np.multiply(QUARTILES, running[-1] - 1)
         below, above = (ascending[np.searchsorted(running, near(ranks), "right")] for near in (np.floor, np.ceil))
@@ -141,7 +143,7 @@ def _uses(splits: Splits, first: int, end: int, side: Side) -> np.ndarray:
 
 
 @cached
-def band_scores(result: Result, model: str, metric: str) -> np.ndarray:
+def band_scores(result: Result, model: str, metric: str | Metric) -> np.ndarray:
     """Each band's score, aggregated in the way that the overall score is."""
     score, edges = result.score(model, metric), bands(result.splits)
     if len(edges) > len(result.splits):

@@ -102,7 +102,8 @@ def error_by_step(result: Result, model: str | None = None) -> pd.DataFrame:
     """
     _check(result)
     splits, steps = result.splits, time_steps(result.problem)
-    ahead = steps[splits.test_rows] - np.array([steps[train].max() for train, _ in splits])[splits.fold_of]
+    origins = np.array([steps[train].max() if len(train) else steps[test].min() - 1 for train, test in splits])
+    ahead = steps[splits.test_rows] - origins[splits.fold_of]
     actual = result.problem.outcomes[splits.test_rows]
     misses = {
         column: np.abs(result.run(name).predictions.predicted - actual)

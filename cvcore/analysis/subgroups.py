@@ -12,7 +12,9 @@ from cvcore.analysis.decision import Decision
 from cvcore.cache import cached
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, public
-from cvcore.scoring import Result, Score, beats_baseline
+from cvcore.problem.account import PREDICTIONS
+from cvcore.scoring import Metric, Result, Score, beats_baseline
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_result
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.words import listed, quoted
@@ -33,7 +35,7 @@ MOST_SEARCHED_ROWS, MOST_SEARCHED_COLUMNS = 50_000, 100
 def subgroups(
     result: Result,
     by: str | Sequence[str] | None = None,
-    metric: str | None = None,
+    metric: MetricChoice = None,
     *,
     model: str | None = None,
     decision: Decision | None = None,
@@ -47,7 +49,7 @@ def subgroups(
         Any of the table's columns, features or not. Numbers and dates are cut into five bands of about equal size.
         Left out, every column is searched, and only subgroups that are weaker than chance explains are returned,
         the weakest first.
-    metric : str, optional
+    metric : str or function, optional
         By default the result's own; the search uses recall and accuracy for classes (at a cut-off, recall
         alone), and MAE for numbers.
     model : str, optional
@@ -65,7 +67,7 @@ def subgroups(
     model = result.name(decision.model if decision and model is None else model)
     if decision and decision.rows != len(result.splits.test_rows):
         raise InputError("This decision was made for another result. Call decide on this one.")
-    key = result.score(model, metric).metric.key
+    key = result.score(model, metric).metric.choice
     if by is None:
         # A cut-off raises false alarms on purpose, so there only the misses are failures.
         found = _weakest(result, model, key if metric else "recall" if decision else None, decision)
@@ -119,7 +121,7 @@ def _predictions(result: Result, model: str, decision: Decision | None) -> Predi
 
 
 @cached
-def _by_column(result: Result, model: str, metric: str, column: str, decision: Decision | None) -> list[tuple]:
+def _by_column(result: Result, model: str, metric: str | Metric, column: str, decision: Decision | None) -> list[tuple]:
     bands, names = _bands(result, column)
     made = _predictions(result, model, decision)
     return [
@@ -142,7 +144,7 @@ def _scored(result: Result, whole: Score, made: Predictions, entries: np.ndarray
 
 
 @cached
-def _weakest(result: Result, model: str, metric: str | None, decision: Decision | None) -> list[tuple]:
+def _weakest(result: Result, model: str, metric: str | Metric | None, decision: Decision | None) -> list[tuple]:
     if not can_search(result, model):
         return []
     problem, made = result.problem, _predictions(result, model, decision)
@@ -150,6 +152,7 @@ def _weakest(result: Result, model: str, metric: str | None, decision: Decision 
     entries = entries[:: 1 + len(entries) // MOST_SEARCHED_ROWS]
     rows, units = result.splits.test_rows[entries], SamplingUnits.of(result.splits).units[entries]
     ignored = {problem.target, *problem.evidence.leaking} - set(problem.features)
+    ignored |= {name for name, role in problem.roles.items() if role.reason == PREDICTIONS}
     columns = [name for name in problem.table.frame.columns if name not in ignored][:MOST_SEARCHED_COLUMNS]
     failures = list(_failures(result, made.predicted[entries], rows, metric))
     tried = []
@@ -160,19 +163,20 @@ def _weakest(result: Result, model: str, metric: str | None, decision: Decision 
             tests = _excess_tests(bands[counts], failed[counts], units[counts])
             tried += [(-rate, p, key, column, band) for band, (p, rate) in tests.items() if names[band] != OTHER]
     found: dict[str, tuple] = {}
-    for _, p_value, key, column, band in sorted(tried):
+    for _, p_value, key, column, band in sorted(tried, key=lambda each: each[:2]):
         if p_value * len(tried) > FALSE_ALARM_RATE:
             continue
-        if column not in found and sum(row[-2] == key for row in found.values()) < MOST_FOUND:
+        whole = result.score(model, key)
+        if column not in found and sum(row[-2] == whole.metric.key for row in found.values()) < MOST_FOUND:
             bands, names = _bands(result, column)
-            scored = _scored(result, result.score(model, key), made, np.flatnonzero(bands == band))
+            scored = _scored(result, whole, made, np.flatnonzero(bands == band))
             found[column] = (column, names[band], *scored)
     return list(found.values())
 
 
 def _failures(
-    result: Result, predicted: np.ndarray, rows: np.ndarray, metric: str | None
-) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    result: Result, predicted: np.ndarray, rows: np.ndarray, metric: str | Metric | None
+) -> Iterator[tuple[str | Metric, np.ndarray, np.ndarray]]:
     """Yield each way to fail: the metric that shows it, the rows that count, and the rows that failed."""
     problem, everywhere = result.problem, np.ones(len(rows), bool)
     actual = problem.outcomes[rows]

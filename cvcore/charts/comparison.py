@@ -32,12 +32,11 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
             open_spans(rows.index, rows.low, rows.high, axis, colour),
             points(rows.estimate, rows.index, colour, hover=hover, size=11, **scores),
         ]
+    timed = not found.result.problem.imported
     names = [
         two_lines(
             label(row.title, LONGEST_TITLE),
-            ("" if found.result.problem.imported else f"fitted in {fit_time(row.seconds)}")
-            if np.isfinite(row.estimate)
-            else "no score",
+            f"fitted in {fit_time(row.seconds)}" * timed if np.isfinite(row.estimate) else "no score",
             theme,
         )
         for row in table.itertuples()

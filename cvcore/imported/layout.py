@@ -21,6 +21,7 @@ from cvcore.words import quoted
 _LISTS = ("predicted", "probability", "model")
 _MOST_TRIED = 30
 """Columns that are tried as the true values."""
+_EVEN = 0.8
 _MOST_APART = 2
 """Predicted numbers have a mean within this many standard deviations of the true ones'."""
 
@@ -48,7 +49,7 @@ class Layout:
 
 def find_layout(frame: pd.DataFrame, chosen: Mapping[str, Any]) -> Layout:
     """Return the layout with these fields, and the others guessed. None means guess, and False that there is none."""
-    given = {name: _named(frame, name, value) for name, value in chosen.items() if value is not None}
+    given: dict[str, Any] = {name: _named(frame, name, value) for name, value in chosen.items() if value is not None}
     taken = [each for value in given.values() for each in (value if isinstance(value, list) else [value]) if each]
     if twice := [name for name in taken if taken.count(name) > 1]:
         raise InputError(f"{quoted(twice[0])} is chosen for two things. Choose a different column for each.")
@@ -60,7 +61,7 @@ def find_layout(frame: pd.DataFrame, chosen: Mapping[str, Any]) -> Layout:
     models = [name for name, column in free.items() if plain_name(column) in names.MODELS and not column.continuous]
     rest = [column for name, column in free.items() if name not in models]
     layout = Layout(**given | _truth_and_predictions(columns, rest, given))
-    if chosen.get("model") is None:  # A column that names one model for each case is about the case: a car's model.
+    if chosen.get("model") is None:
         layout = replace(layout, model=[name for name in models if _names_models(columns[name])])
     if chosen.get("row") is None:
         layout = replace(layout, row=_row_column(frame, columns, layout))
@@ -92,7 +93,10 @@ def _holds_rows(column: Column) -> bool:
 
 
 def _names_models(column: Column) -> bool:
-    return not column.missing and column.sizes.min() == column.sizes.max() > 1
+    """Return whether each value has about as many lines. A car's model does not, and a lone `.config` is no name."""
+    if column.missing or (column.distinct == 1 and plain_name(column) == "config"):
+        return False
+    return column.sizes.min() > max(1, _EVEN * column.sizes.max())
 
 
 def _truth_and_predictions(columns: Mapping[str, Column], free: list[Column], given: Mapping[str, Any]) -> dict:

@@ -19,7 +19,10 @@ from cvcore.tables import Table
 from cvcore.techniques import Splits
 from cvcore.words import counted, quoted
 
-_NAME_THE_ROWS = "Add a column that says which row each line is about, and choose it (row=)."
+_NAME_THE_ROWS = (
+    "Choose a column that says which case each line is about (row=), "
+    "or say that no column names the models (model=False)."
+)
 
 
 @dataclass(frozen=True, eq=False)

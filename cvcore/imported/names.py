@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from cvcore.diagnostics.columns import Column, words_of
 from cvcore.diagnostics.split_labels import label_text
 
-TRUTHS = ("y true", "truth", "ground truth", "obs", "actual", "actuals", "observed", "true", "y test", "y actual")
-TRUTHS += ("true label", "true class", "actual label", "actual class", "true value", "actual value", "y val")
+TRUTHS = (
+    *("y true", "truth", "ground truth", "obs", "actual", "actuals", "observed", "true", "y test", "y actual"),
+    *("true label", "true class", "actual label", "actual class", "true value", "actual value", "y val"),
+)
 """Names for the true values that an ordinary table seldom uses."""
 TARGETS = ("y", "target", "label", "class", "outcome")
 ROWS = ("row", "row index", "row id", "row ids", "row number", "index", "idx")

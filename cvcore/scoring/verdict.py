@@ -3,6 +3,7 @@
 import numpy as np
 
 from cvcore.cache import cached
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.comparison import beats_baseline
 from cvcore.scoring.result import BASELINE, Result
 from cvcore.scoring.score import Score
@@ -14,7 +15,7 @@ _IN_UNITS = {"mae": "mae", "wape": "mae", "skill": "mae", "rmse": "rmse", "mse":
 
 
 @cached
-def verdict(result: Result, model: str | None = None, metric: str | None = None) -> str:
+def verdict(result: Result, model: str | None = None, metric: MetricChoice = None) -> str:
     """Return the score and the best simple baseline's in one sentence, in the target's units for a regression.
 
     'Logistic regression gets about 97 in 100 new rows right (95 to 99); always answering “B” gets 63.'
@@ -62,7 +63,7 @@ def horizon_in_words(result: Result) -> str:
     return f"the next {duration.removeprefix('1 ')}"
 
 
-def baseline_in_words(result: Result, metric: str | None = None) -> str:
+def baseline_in_words(result: Result, metric: MetricChoice = None) -> str:
     """Return what the best simple baseline does: 'always answering “B”', 'repeating last week'."""
     key = result.run(result.baseline(metric)).learner.key
     if key == "seasonal" and (season := result.problem.cadence.season):

@@ -36,7 +36,7 @@ def assert_same_numbers(imported, result, columns=NUMBERS):
 def test_our_own_export_comes_back_with_the_same_numbers(frame, keywords, technique):
     result = evaluate(define_problem(frame, "y", **keywords), ["logistic", "tree"], technique)
     table = saved(cvcore.to_csv(result, "predictions"))
-    imported = from_predictions(table)
+    imported = from_predictions(table, positive=result.problem.positive)
     assert holds_predictions(table) and imported.models == result.models
     assert imported.splits.repeats == result.splits.repeats
     assert_same_numbers(imported, result)
