@@ -38,7 +38,7 @@ def outcome_table(result: Result, decision: Decision) -> pd.DataFrame:
 def how_judged(decision: Decision) -> str:
     """Return a sentence on where the cut-off came from, and why its figures do not flatter."""
     if not decision.aim:
-        return "This is the model's own answer, which treats a miss and a false alarm alike."
+        return "This is the model's own answer, counted on test rows. Give an aim to move the line."
     if decision.learned:
         return "The cut-off is learned from the data, so each fold was counted at one that was chosen without it."
     return (

@@ -12,9 +12,10 @@ from cvcore.analysis.decision import Decision
 from cvcore.cache import cached
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, public
+from cvcore.problem import Problem
 from cvcore.problem.account import PREDICTIONS
 from cvcore.scoring import Metric, Result, Score, beats_baseline
-from cvcore.scoring.choice import MetricChoice
+from cvcore.scoring.choice import DOMINANT_CLASS, MetricChoice
 from cvcore.scoring.result import check_result
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.words import listed, quoted
@@ -50,8 +51,8 @@ def subgroups(
         Left out, every column is searched, and only subgroups that are weaker than chance explains are returned,
         the weakest first.
     metric : str or function, optional
-        By default the result's own; the search uses recall and accuracy for classes (at a cut-off, recall
-        alone), and MAE for numbers.
+        By default the result's own; the search uses recall and accuracy for classes (at a cut-off, or for
+        a rare class, recall alone), and MAE for numbers.
     model : str, optional
         One of `result.models`; by default the first.
     decision : Decision, optional
@@ -69,8 +70,9 @@ def subgroups(
         raise InputError("This decision was made for another result. Call decide on this one.")
     key = result.score(model, metric).metric.choice
     if by is None:
-        # A cut-off raises false alarms on purpose, so there only the misses are failures.
-        found = _weakest(result, model, key if metric else "recall" if decision else None, decision)
+        # Accuracy would blame a cut-off for its deliberate false alarms, or only find where a rare class is common.
+        only_misses = decision is not None or _is_rare(result.problem)
+        found = _weakest(result, model, key if metric else "recall" if only_misses else None, decision)
     else:
         names = by if isinstance(by, list | tuple) else [by]
         found = [row for name in names for row in _by_column(result, model, key, _checked(result, name), decision)]
@@ -91,6 +93,10 @@ def can_search(result: Result, model: str | None) -> bool:
     ranks = result.run(model).by_fold.ranking is not None
     skill = "mae" if result.problem.task == "regression" else "roc_auc" if ranks else "balanced_accuracy"
     return beats_baseline(result, result.name(model), skill)
+
+
+def _is_rare(problem: Problem) -> bool:
+    return problem.positive is not None and (problem.y != problem.positive).mean() >= DOMINANT_CLASS
 
 
 def _checked(result: Result, name: object) -> str:

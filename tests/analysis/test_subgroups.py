@@ -73,3 +73,13 @@ def test_telco_misses_every_leaver_on_a_long_contract(real_files):
 def test_an_unknown_column_is_refused_with_the_choices():
     with pytest.raises(cvcore.InputError, match="“region”"):
         cvcore.subgroups(customers(), by="Region ")
+
+
+def test_a_rare_class_is_not_called_weak_just_where_it_is_common():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=2000)})
+    frame["y"] = (frame.x + random.normal(size=2000) > 2).astype(int)
+    result = cvcore.evaluate(cvcore.define_problem(frame, "y"))
+    assert (
+        len(cvcore.subgroups(result, metric="accuracy")) and "accuracy" not in cvcore.subgroups(result).metric.tolist()
+    )

@@ -39,7 +39,7 @@ class Importance:
     notes: tuple[str, ...]
     coefficients: pd.DataFrame | None = None
     """For a linear model: `column`, a category's `value`, the `class` that a positive one points to, the mean
-    `coefficient` over folds and its `fold_sd`. The largest is first."""
+    `coefficient` over folds and its `fold_sd`. Columns are in the order of `table`."""
     coefficient_unit: str = ""
     """How to read them, in a sentence."""
 
@@ -93,7 +93,8 @@ def importance(result: Result, model: str | None = None, metric: str | None = No
         table.loc[place, "direction"] = direction(trial, sources[name], signal(predictions(place + 1)) - unmoved)
     table = table.reset_index(drop=True)
     notes = ("Columns that say the same thing stand in for each other, so each can look unimportant.", *scope.notes)
-    coefficients = _mean_coefficients([fold.coefficients for fold in made])
+    ranks = {feature: rank for rank, name in enumerate(table.column) for feature in sources[name]}
+    coefficients = _mean_coefficients([fold.coefficients for fold in made], ranks)
     unit = "" if coefficients is None else _coefficient_unit(scope.problem, made[0].unit)
     return Importance(scope.metric, table, folds, _conclusion(table, scope.metric), notes, coefficients, unit)
 
@@ -113,12 +114,13 @@ def _trial(scope: Scope, n_columns: int) -> Trial:
     return Trial(scope.problem, learners, scope.seed, splits, tested, random.permutation(tested.test_rows))
 
 
-def _mean_coefficients(by_fold: list[pd.Series | None]) -> pd.DataFrame | None:
+def _mean_coefficients(by_fold: list[pd.Series | None], ranks: dict[str, int]) -> pd.DataFrame | None:
     if not (known := [each for each in by_fold if each is not None and len(each)]):
         return None
     table = pd.concat(known, axis=1).fillna(0)  # a value that a fold never saw has no weight there
     table = pd.DataFrame({"coefficient": table.mean(axis=1), "fold_sd": table.std(axis=1)}).reset_index()
-    return table.sort_values("coefficient", key=abs, ascending=False, kind="stable", ignore_index=True)
+    # By size alone, the rarest values of a category would lead.
+    return table.iloc[np.lexsort([-table.coefficient.abs(), table.column.map(ranks)])].reset_index(drop=True)
 
 
 def _coefficient_unit(problem: Problem, unit: str) -> str:

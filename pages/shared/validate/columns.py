@@ -51,5 +51,5 @@ def _coefficients(table: pd.DataFrame) -> None:
         pd.DataFrame(shown),
         hide_index=True,
         column_config={"Coefficient": digits, "Spread": digits | {"help": "The standard deviation between folds."}},
-        alt="The coefficients, largest first.",
+        alt="The coefficients, in the chart's order.",
     )
