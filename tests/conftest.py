@@ -1,6 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
+
+# With a test on every core, OpenMP threads that spin while they wait slow the boosters a hundredfold.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 REAL_FILES = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -13,7 +13,7 @@ from cvcore.models import BASELINES, MODELS, models_for
 from tests.examples import assert_same_as_refit, messy_frame, messy_problem, plain_problem
 
 SMALL = {
-    "forest": {"n_estimators": 4},
+    **{key: {"n_estimators": 4} for key in ("forest", "extra_trees", "lightgbm", "xgboost")},
     "boosting": {"max_iter": 4, "min_samples_leaf": 3},
     "lasso": {"alpha": 0.1},
 }
@@ -41,7 +41,9 @@ def test_the_promise_is_checked_for_the_whole_catalogue():
 @pytest.mark.parametrize("technique", EVERY_TECHNIQUE, ids=lambda each: each.key)
 def test_refitting_the_pipeline_gives_the_predictions(task, technique):
     rows = {"leave_one_out": 24, "leave_p_out": 8}.get(technique.key, 60)
-    models = [Model(key, **SMALL.get(key, {})) for key in models_for(task)]
+    # A plain refit of the blend is a whole search, which is too slow to repeat for every row.
+    keys = [key for key in models_for(task) if key != "blend" or rows == 60]
+    models = [Model(key, **SMALL.get(key, {})) for key in keys]
     problem = messy_problem(task, n_rows=rows)
     if technique.key == "spatial":
         problem = cvcore.define_problem(problem.table, **problem.overrides, location=("b", "count"))
