@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
+from sklearn.neighbors import KDTree
 
 from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded, prepare
+from cvcore.engine.refit import predictions_from
 from cvcore.engine.shortcuts.folds import stretches
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved
 from cvcore.engine.shortcuts.votes import ESTIMATORS, SPARE, TIE, TREE_WIDTH, vote
@@ -19,6 +22,11 @@ TESTED, TRAINED = 192, 1024
 """Rows of each kind whose distances stay in the processor's cache together."""
 BLUR = 12 * float(np.finfo(np.float32).eps)
 """Per column, a bound on how far single precision can misjudge a near row, as a share of the squares involved."""
+MOST_DOUBTFUL = 0.25
+"""The share of the test rows that may be left to scikit-learn's tree before the sieve is not worth having."""
+PROBED_ROWS, PROBES = 5_000, 32
+TREE_COST = 25
+"""Measuring one row in a tree takes as long as sieving this many."""
 
 
 def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
@@ -28,22 +36,50 @@ def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator
         if len(rows) <= most:
             continue
         seen, unseen = prepare(data, train, test, scaled=True)
-        seen, outcomes = seen[firsts], data.outcomes[rows]
-        # Each row is the last neighbour of about one other, so this many make a doubtful vote likely.
-        if _disputed(seen, outcomes) > len(rows) / len(test):
+        distinct, outcomes = seen[firsts], data.outcomes[rows]
+        # A tree answers each row on its own, so it can settle the doubtful ones. A search without one cannot.
+        has_tree = data.width <= TREE_WIDTH and most < len(train) // 2
+        # Each row is the last neighbour of about one other, so a disputed row makes about one vote doubtful.
+        if _disputed(distinct, outcomes) > len(rows) * (MOST_DOUBTFUL if has_tree else 1 / len(test)):
             continue
-        sieve = _Sieve(seen, most)
+        if has_tree and _tree_is_quicker(distinct, unseen, most - SPARE):
+            continue
+        sieve = _Sieve(distinct, most)
         answers: dict[int, list[np.ndarray]] = {i: [] for i in range(len(estimators))}
         for part in stretches(len(test), TESTED):
             near, distances, slack = sieve.nearest(unseen[part])
             nearest = distances, slack, outcomes[near], np.cumsum(times[near], axis=0, dtype=float)
             for i, values in answers.items():
                 values.append(vote(*nearest, estimators[i], data.n_classes))
-            # One doubtful row declines the fold, so on a table full of ties little is spent here.
-            if not (answers := {i: values for i, values in answers.items() if np.isfinite(values[-1]).all()}):
+            # On a table full of ties, little is spent here before the fold is declined.
+            allowed = MOST_DOUBTFUL * TESTED if has_tree else 0
+            if not (answers := {i: values for i, values in answers.items() if _doubtful(values[-1]).sum() <= allowed}):
                 break
         for i, values in answers.items():
-            yield Solved(i, np.array([fold]), np.concatenate(values), exact_ties=estimators[i].weights == "uniform")
+            found = np.concatenate(values)
+            if (doubtful := _doubtful(found)).any():
+                fitted = clone(estimators[i]).fit(seen, data.outcomes[train])
+                made = predictions_from(fitted, unseen[doubtful], np.arange(data.n_classes))
+                found[doubtful] = made.probabilities if data.n_classes else made.predicted
+            yield Solved(i, np.array([fold]), found, exact_ties=estimators[i].weights == "uniform")
+
+
+def _doubtful(values: np.ndarray) -> np.ndarray:
+    return ~np.isfinite(values.reshape(len(values), -1)).all(axis=1)
+
+
+def _tree_is_quicker(rows: np.ndarray, tested: np.ndarray, k: int) -> bool:
+    """Return whether a k-d tree measures so few rows that it beats the sieve. That depends on the data's shape.
+
+    A tree of some of the rows is tried. The number that a tree measures grows about as the cube root of its size.
+    """
+    if len(rows) < PROBED_ROWS:
+        return False
+    some, probes = rows[:: len(rows) // PROBED_ROWS], tested[:: max(len(tested) // PROBES, 1)]
+    tree = KDTree(some, leaf_size=30)
+    tree.query(probes, min(k, len(some)))
+    measured = tree.get_n_calls() / len(probes) * (len(rows) / len(some)) ** (1 / 3)
+    return measured * TREE_COST < len(rows)
 
 
 def _disputed(rows: np.ndarray, outcomes: np.ndarray) -> int:
@@ -95,9 +131,9 @@ class _Sieve:
 
 
 def suits(size: Size, n_models: int) -> bool:
-    """scikit-learn shares one fold among all cores or, with few columns, searches a tree, which suits many rows."""
+    """scikit-learn shares one fold among all cores or, with few columns, searches a tree. Up to three, that wins."""
     cores = 1 if inside_task.get() else CORES
-    quicker = 2 * size.folds >= cores if size.width > TREE_WIDTH else size.rows < 5000 * (size.width - 3)
+    quicker = 2 * size.folds >= cores if size.width > TREE_WIDTH else size.width > 3
     return quicker and size.tested >= 50 and size.rows >= max(1000 * math.sqrt(n_models), 25 * size.width / n_models)
 
 

@@ -103,8 +103,9 @@ def _cost(size: Size, n_models: int) -> FitCost:
     per_fit = scores * (size.rows * 5e-8 + size.cells * 1e-9 + size.width * 2e-7) * (1 if size.leave_one_out else 4)
     factored = size.width * (size.width < min(MOST_FACTORED, size.rows))
     hessians = 2e-3 + 3e-10 * scores * min(size.rows, 2 * SAMPLE_ROWS) * factored**2
-    # Folds that go together share each pass over the matrix.
-    return design_cost(size, n_models * (hessians + 2e-8 * size.cells), n_models * per_fit)
+    # Folds that go together share each pass over the matrix, and the rough fit, which is long with many classes.
+    rough_fit = 2 * per_fit * min(1, SAMPLE_ROWS / size.rows) * (scores > 1)
+    return design_cost(size, n_models * (hessians + 2e-8 * size.cells) + rough_fit, n_models * per_fit)
 
 
 _PENALTIES = sorted(as_installed(LogisticRegression, "C", value)[1] for value in (1e-6, MOST_C))

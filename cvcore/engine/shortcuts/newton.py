@@ -22,6 +22,8 @@ SAFE_REACH = 1.0
 MOST_PAIRS = 1_000_000
 MOST_OWN_HESSIANS = 64
 """Up to so many rows times features squared, and so many two-class fits, a Hessian for each is quicker."""
+NEGLIGIBLE = 0.1
+"""A row whose curvature is under this share of the average may be left out of the preconditioner."""
 MOST_FACTORED = 600
 """With more features than this, a Hessian costs more than the products that it saves."""
 
@@ -153,9 +155,9 @@ class Newton:
 
     def _precondition(self, curvature: np.ndarray, penalties: np.ndarray) -> None:
         rows = self.features[:, self.sample]
-        roots = np.sqrt(np.nan_to_num(curvature[..., self.sample]).mean(axis=1) * self.sample_weights)
+        average = np.nan_to_num(curvature[..., self.sample].mean(axis=1)) * self.sample_weights
         diagonal = np.diag(penalties.mean(axis=0) + 1e-10)
-        self.inverse = np.linalg.inv([(scaled := rows * root) @ scaled.T + diagonal for root in roots])
+        self.inverse = np.linalg.inv([_rough_hessian(rows, of_score) + diagonal for of_score in average])
         self.effort = 0
 
     def _preconditioned(self, residual: np.ndarray) -> np.ndarray:
@@ -179,6 +181,14 @@ class Newton:
         errors -= self.targets[:, None]
         errors *= weights
         return _dot(errors, change) + _dot(penalties * (coefficients + lengths * step), step)
+
+
+def _rough_hessian(features: np.ndarray, curvature: np.ndarray) -> np.ndarray:
+    """Return one score's Hessian from the rows that matter to it. Among many classes, those are few."""
+    if (kept := curvature > NEGLIGIBLE * curvature.mean()).mean() < 0.5:
+        features, curvature = features.compress(kept, axis=1), curvature[kept]
+    scaled = features * np.sqrt(curvature)
+    return scaled @ scaled.T
 
 
 def _diagonal(curvature: np.ndarray, penalties: np.ndarray) -> np.ndarray:
