@@ -13,12 +13,12 @@ result = results.current()
 with st.container(gap="xsmall"):
     target.offer_others(result.problem)
     text.headline(verdict(result, None, session.metric()))
-    top = findings.lead(result)
+    top, offer = findings.lead(result), st.empty()
     text.aside(setting_in_words(result).replace(subsample_note(result.problem), ""))  # that one is above
 if questions := result.problem.table.open_questions:
     more = f" ({len(questions) - 1} more)" * (len(questions) > 1)
     label = text.literal(f"Check how the file was read: {shortened(questions[0].message, 110)}{more}")
     st.page_link("pages/data.py", label=label, icon=":material/help:")
 board.draw(result)
-findings.draw(result, top)
+findings.draw(result, top, offer)
 details.draw(result)

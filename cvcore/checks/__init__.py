@@ -2,5 +2,6 @@
 
 from cvcore.checks.catalogue import CHECKS, all_clear, audit
 from cvcore.checks.finding import Answer, Finding, Severity
+from cvcore.checks.rivals import try_rivals
 
-__all__ = ["CHECKS", "Answer", "Finding", "Severity", "all_clear", "audit"]
+__all__ = ["CHECKS", "Answer", "Finding", "Severity", "all_clear", "audit", "try_rivals"]

@@ -6,6 +6,8 @@ from cvcore.models.family import Family
 from cvcore.models.learner import Learner, Tunable
 from cvcore.models.model import Model
 from cvcore.models.preprocessing import Preprocessing
+from cvcore.models.rivals import strong_model, usual_rivals
+from cvcore.models.step_offers import step_settings, steps_for, values_to_try
 
 __all__ = [
     "BASELINE",
@@ -20,5 +22,10 @@ __all__ = [
     "as_learners",
     "default_model",
     "models_for",
+    "step_settings",
+    "steps_for",
+    "strong_model",
     "unavailable_models",
+    "usual_rivals",
+    "values_to_try",
 ]

@@ -61,6 +61,12 @@ class Family:
     remedy: str = ""
     """What to do if its package cannot be imported."""
 
+    @property
+    def in_sentence(self) -> str:
+        """Its title inside a sentence: "naive Bayes", but "LightGBM"."""
+        first, space, rest = self.title.partition(" ")
+        return f"{first.lower() if first.istitle() else first}{space}{rest}"
+
     def suits(self, task: Task) -> bool:
         return self._estimator(task) is not None
 

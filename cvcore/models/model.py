@@ -66,8 +66,9 @@ class Model(Tunable):
     def family(self) -> Family:
         """Its catalogue entry, with the settings of its steps added."""
         family = MODELS[self.key]
-        labels = {name: each for step in self.steps for name, each in step.settings.items()}
-        return replace(family, settings={**family.settings, **labels}) if labels else family
+        for step in self.steps:
+            family = replace(family, settings={**family.settings, **step.settings}, search={**family.search, **step.search})
+        return family
 
     @property
     def title(self) -> str:

@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 from cvcore.engine import Predictions, SelfRunning, predict
 from cvcore.engine.predict import Listener
 from cvcore.errors import InputError, public
-from cvcore.models import Family, Model, Tunable
+from cvcore.models import MODELS, Family, Model, Tunable
 from cvcore.models.custom import as_learner
 from cvcore.models.inner_folds import InnerFolds
 from cvcore.models.learner import plain
@@ -93,8 +93,7 @@ class Tuned(SelfRunning):
 
     @property
     def title(self) -> str:
-        first, space, rest = self.family.title.partition(" ")
-        title = f"Tuned {first.lower() if first.istitle() else first}{space}{rest}"
+        title = f"Tuned {self.family.in_sentence}"
         steps = [step.in_general if step.params.keys() & self.grid else step.in_words for step in self.steps]
         return f"{title} with {listed(steps)}" if steps else title
 
@@ -209,7 +208,7 @@ def _usual_lists(model: Tunable) -> Mapping[str, tuple[Any, ...]]:
     if not isinstance(model, Model):
         return {}
     of_steps = {name: values for step in model.steps for name, values in step.search.items()}
-    return {name: values for name, values in model.family.search.items() if name not in model.params} or of_steps
+    return {name: values for name, values in MODELS[model.key].search.items() if name not in model.params} or of_steps
 
 
 def _is_list(values: Any) -> bool:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from cvcore import InputError, Problem
 from cvcore.evaluation import SEED
-from cvcore.models import MODELS, models_for
+from cvcore.models import MODELS, models_for, step_settings, steps_for, unavailable_models
 from cvcore.problem import applicable_overrides
 from cvcore.samples import SAMPLES
 from cvcore.scoring import INTERVALS
@@ -112,17 +112,19 @@ def _task_in_words(problem: Problem | None) -> str:
 def _model(problem: Problem) -> None:
     titles = {key: MODELS[key].title for key in models_for(problem.task)}
     key = pick("Model", "model", titles, help=MODELS[session.model_key()].about)
-    family = MODELS[key]
+    family = session.model().family
 
     def options() -> None:
         for name, setting in session.model_settings(key).items():
             control(f"model.{key}.{name}", setting, disabled=session.is_tuned() and name in family.search)
-        for kind in steps.suiting(problem):
+        for kind in steps_for(problem):
             if control(f"step.{kind.key}", steps.switch(kind)):
-                for name, setting in kind.settings.items():
-                    control(f"step.{kind.key}.{name}", setting)
+                for name, setting in step_settings(kind, problem).items():
+                    control(f"step.{kind.key}.{name}", setting, disabled=session.is_tuned())
         if family.search:
             control(session.TUNED, TUNE)
+        for remedy in unavailable_models(problem.task).values():
+            text.aside(remedy)
 
     in_use = [step.in_words for step in session.model().steps] + ["tuned"] * session.is_tuned()
     folded(", ".join(["Model settings", *in_use]), "model options", options, type="compact")

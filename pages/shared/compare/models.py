@@ -8,14 +8,13 @@ import cvcore
 from cvcore import Model
 from cvcore.analysis import ModelComparison
 from cvcore.charts import paired_chart, ranking_chart
-from cvcore.models import MODELS, Learner, models_for
+from cvcore.models import MODELS, Learner, models_for, unavailable_models, usual_rivals
 from cvcore.scoring import BASELINE
 from pages.shared.state import cache, choices, results, session
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import bound
 
 RIVALS = "compare.models"
-MOST_ROWS_FOR_NEIGHBOURS = 20_000
 NO_BREAK = "\N{NO-BREAK SPACE}"
 ABOUT_PAIRS = "A paired t-test, corrected for the overlap between training sets. p is adjusted by Holm's method."
 
@@ -61,13 +60,14 @@ def _rivals() -> list[str]:
     """Return the keys of the chosen models, in the catalogue's order."""
     problem = session.problem()
     keys = models_for(problem.task)
-    usual = [keys[0], "tree", *["knn"] * (len(problem.y) <= MOST_ROWS_FOR_NEIGHBOURS)]
+    usual = usual_rivals(problem)
     chosen = choices.get(RIVALS, usual, lambda value: isinstance(value, list) and all(key in keys for key in value))
     return [key for key in keys if key in chosen]
 
 
 def _rival_pills() -> None:
-    keys, chosen, own = models_for(session.problem().task), _rivals(), _own()
+    task, chosen, own = session.problem().task, _rivals(), _own()
+    keys = models_for(task)
     by_title = {MODELS[key].title: key for key in keys if key != own}
     shown = [title for title, key in by_title.items() if key in chosen]
 
@@ -76,6 +76,12 @@ def _rival_pills() -> None:
 
     label = text.literal(f"{session.learner().title} against")
     st.pills(label, list(by_title), selection_mode="multi", default=shown, wrap=True, **bound(RIVALS, shown, change))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(shown) < len(by_title):
+            st.button("Try all", icon=":material/done_all:", on_click=choices.put, args=[RIVALS, keys])
+        else:
+            st.button("Back to the usual rivals", icon=":material/undo:", on_click=choices.clear, args=[RIVALS])
+        text.aside(" ".join(unavailable_models(task).values()))
 
 
 def _details(found: ModelComparison) -> None:

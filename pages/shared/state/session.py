@@ -185,12 +185,12 @@ def model(key: str | None = None) -> Model:
 
 @choices.derived
 def is_tuned() -> bool:
-    return bool(MODELS[model_key()].search) and choices.get(TUNED, False, lambda on: isinstance(on, bool))
+    return bool(model().family.search) and choices.get(TUNED, False, lambda on: isinstance(on, bool))
 
 
 def tuned() -> Tuned:
     """Return the sidebar's model with the values to try, whether or not the sidebar tunes it."""
-    return space.tuned(model(), search_metric())
+    return space.tuned(model(), problem(), search_metric())
 
 
 @choices.derived

@@ -3,15 +3,11 @@
 from collections.abc import Iterable
 
 from cvcore import Problem
+from cvcore.models import step_settings, steps_for
 from cvcore.settings import Setting
-from cvcore.steps import STEPS, LogTarget, Step
+from cvcore.steps import Step
 from pages.shared.state import choices
 from pages.shared.widgets.controls import value_of
-
-
-def suiting(problem: Problem) -> list[type[Step]]:
-    has_logarithm = problem.task == "regression" and problem.outcomes.min() >= 0
-    return [kind for kind in STEPS.values() if kind is not LogTarget or has_logarithm]
 
 
 def switch(kind: type[Step]) -> Setting:
@@ -20,8 +16,8 @@ def switch(kind: type[Step]) -> Setting:
 
 def chosen(problem: Problem) -> list[Step]:
     return [
-        kind(**{name: value_of(f"step.{kind.key}.{name}", setting) for name, setting in kind.settings.items()})
-        for kind in suiting(problem)
+        kind(**{name: value_of(f"step.{kind.key}.{name}", each) for name, each in step_settings(kind, problem).items()})
+        for kind in steps_for(problem)
         if value_of(f"step.{kind.key}", switch(kind))
     ]
 

@@ -10,7 +10,7 @@ import streamlit as st
 from cvcore import InputError
 from cvcore.analysis import duration
 from cvcore.engine import FinishedFolds
-from cvcore.runtime import Request, WorkerLost, crowding
+from cvcore.runtime import Request, WorkerLost, checkpoint, crowding
 from cvcore.studies import Cost
 from pages.shared.state import cache, choices, session, visit
 from pages.shared.state.visit import Need
@@ -23,6 +23,8 @@ QUICK_SECONDS = 1.0
 """Work that ends within this is waited for, so that the page goes from one result straight to the next."""
 MOST_CROWDING = 4
 REDRAW_SECONDS = 0.4
+DRAWING_SECONDS = 0.7
+"""Background work leaves the cores to the browser for this long, and a quick next click spares it altogether."""
 _ASKED, _WAITING = "work asked for in this run", "work is waiting"
 # Streamlit's own sign of work would blink at every redraw.
 _HIDE_STATUS = "<style>[data-testid=stStatusWidget] { visibility: hidden; }</style>"
@@ -75,6 +77,27 @@ def obtain(
         else:
             _offer(request, label)
     return None
+
+
+def in_background(kind: str, key: Hashable, compute: Callable[[], object], *, needs: Callable[[], Hashable]) -> None:
+    """Start work that nobody waits for. It shows nothing, and the page is drawn again when it has ended."""
+
+    def after_drawing() -> object:
+        time.sleep(DRAWING_SECONDS)
+        checkpoint()
+        return compute()
+
+    request = visit.current().jobs.request((kind, key), after_drawing)
+    st.session_state[_ASKED][kind, key] = Need(needs, _read(needs))
+    if request.state == "running":
+        st.html(_HIDE_STATUS)
+        _redraw_after(request)
+
+
+@st.fragment(run_every=REDRAW_SECONDS)
+def _redraw_after(request: Request) -> None:
+    if request.state != "running":
+        st.rerun()
 
 
 def finished(kind: str, key: Hashable) -> Any:

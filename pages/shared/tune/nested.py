@@ -17,7 +17,7 @@ MOST_LISTED_FOLDS = 200
 
 def draw(model: Model, metric: str) -> None:
     top = st.container()
-    space.editor(model)
+    space.editor(model, session.problem())
     problem, technique, tuned = session.problem(), session.technique(), session.tuned()
     key = results.folds_key(), tuned
     fits = cache.latest("nested fits", key, lambda: technique.fits(problem) * tuned.fits(problem))

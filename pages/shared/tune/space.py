@@ -5,7 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from cvcore import InputError, Model, Tuned
+from cvcore import InputError, Model, Problem, Tuned
+from cvcore.models import values_to_try
 from cvcore.settings import written
 from cvcore.tuning import label_of, typed_values
 from pages.shared.state import choices
@@ -15,22 +16,26 @@ from pages.shared.widgets.controls import bound
 REFUSED = "refused value"
 
 
-def tuned(model: Model, metric: str) -> Tuned:
+def tuned(model: Model, problem: Problem, metric: str) -> Tuned:
     """The model's other settings stay as they are."""
-    lists = {name: _values(model, name) or usual for name, usual in model.family.search.items()}
-    return Tuned(model.key, metric=metric, steps=model.steps, **model.params | lists)
+    lists = {name: _values(model, name, usual) or usual for name, usual in values_to_try(model, problem).items()}
+    # A step with a single value is not searched, so the model's name can give that value.
+    single = {name: lists[name][0] for step in model.steps for name in step.params if len(lists[name]) == 1}
+    searched = lists if single.keys() == lists.keys() else lists | single
+    return Tuned(model.key, metric=metric, steps=model.steps, **model.params | searched)
 
 
 def use(chosen: Tuned) -> None:
     """Try this model's values from now on."""
-    for name, values in chosen.grid.items():
+    fixed = {name: [value] for step in chosen.steps for name, value in step.params.items()}
+    for name, values in (fixed | chosen.grid).items():
         choices.put(f"tune.{chosen.key}.{name}", list(map(written, values)))
 
 
-def editor(model: Model) -> None:
-    family = model.family
-    for column, (name, usual) in zip(st.columns(len(family.search)), family.search.items(), strict=True):
-        shown, setting = list(map(written, _values(model, name))), family.settings.get(name)
+def editor(model: Model, problem: Problem) -> None:
+    family, searched = model.family, values_to_try(model, problem)
+    for column, (name, usual) in zip(st.columns(len(searched)), searched.items(), strict=True):
+        shown, setting = list(map(written, _values(model, name, usual))), family.settings.get(name)
         column.multiselect(
             f"{label_of(family, name)}: values to try",
             list(dict.fromkeys([*map(written, usual), *shown])),
@@ -49,9 +54,9 @@ def _choice(model: Model, name: str) -> str:
     return f"tune.{model.key}.{name}"
 
 
-def _values(model: Model, name: str) -> list[Any]:
+def _values(model: Model, name: str, usual: tuple[Any, ...]) -> list[Any]:
     texts = choices.get(_choice(model, name), None, lambda texts: not _fault(model, name, texts))
-    return list(model.family.search[name]) if texts is None else typed_values(model.family, name, texts)
+    return list(usual) if texts is None else typed_values(model.family, name, texts)
 
 
 def _fault(model: Model, name: str, texts: Any) -> str:

@@ -113,7 +113,7 @@ def _set_aside() -> None:
 
 
 def _search(model: Model) -> Tuning | None:
-    space.editor(model)
+    space.editor(model, session.problem())
     tuned = session.tuned()
     fits = cache.latest("tune fits", _search_key(), lambda: tune_fits(session.problem(), tuned, _holdout()))
     about = st.container()

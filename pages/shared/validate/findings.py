@@ -1,9 +1,11 @@
 """What could make the score misleading: the top finding in one line, and all of them with their questions."""
 
+from functools import partial
+
 import streamlit as st
 
 from cvcore import Model, Result
-from cvcore.checks import Answer, Finding, all_clear, audit
+from cvcore.checks import Answer, Finding, all_clear, audit, try_rivals
 from cvcore.scoring import METRICS
 from cvcore.techniques import Technique
 from pages.shared.internals import Container
@@ -18,6 +20,8 @@ BADGES = {
 }
 PAGES = {"table": "pages/data.py", "cut-off": "pages/predict.py"}
 """For the views that are not on the Compare page."""
+BETTER = "better-model"
+"""This finding is an offer and not a doubt, so it has a line of its own instead of a card."""
 
 
 def lead(result: Result) -> Container:
@@ -27,37 +31,43 @@ def lead(result: Result) -> Container:
     return place
 
 
-def draw(result: Result, place: Container) -> None:
+def draw(result: Result, place: Container, offer: Container) -> None:
     found = unmeasured(result)
     cards = st.container()
-    if (measured := with_effects(result)) is not None:
+    if (measured := with_effects(result, rivals=_rivals_are_in())) is not None:
         found = measured
         _line(place, found)
+        _offer_better_model(offer, found)
+        work.in_background("rivals", results.key(), lambda: try_rivals(result) or "none", needs=results.key)
     with cards:
-        found = [finding for finding in found if finding.matters]
+        found = [finding for finding in found if finding.matters and finding.code != BETTER]
         if found:
             st.subheader("Can the score be trusted?", anchor=False)
         for finding in found:
             _card(finding)
 
 
-def with_effects(result: Result) -> list[Finding] | None:
-    """None while the extra fits are running."""
+def with_effects(result: Result, rivals: bool = True) -> list[Finding] | None:
+    """Return the findings with their measured effects, or None while the extra fits are running."""
     metric = session.metric()
-    key = results.key(), metric
-    return work.obtain("findings", key, lambda: audit(result, metric=metric), label="Measuring the alternatives")
+    measure = partial(audit, result, metric=metric, rivals=rivals)
+    return work.obtain("findings", (results.key(), metric, rivals), measure, label="Measuring the alternatives")
+
+
+def _rivals_are_in() -> bool:
+    return work.finished("rivals", results.key()) is not None
 
 
 def unmeasured(result: Result) -> list[Finding]:
     """Return the findings without fitting anything, unless their measured effects are in already."""
     metric = session.metric()
     key = results.key(), metric
-    measured = work.finished("findings", key)
+    measured = work.finished("findings", (*key, True)) or work.finished("findings", (*key, False))
     return measured or cache.latest("findings", key, lambda: audit(result, metric=metric, measure=False))
 
 
 def _line(place: Container, found: list[Finding]) -> None:
-    quiet, found = all_clear(found), [finding for finding in found if finding.matters]
+    quiet, found = all_clear(found), [finding for finding in found if finding.matters and finding.code != BETTER]
     if quiet:
         cautions = "; ".join(finding.title[0].lower() + finding.title[1:] for finding in found)
         place.caption(text.literal(quiet + (f" Keep in mind (see below): {cautions}." if found else "")))
@@ -65,6 +75,15 @@ def _line(place: Container, found: list[Finding]) -> None:
     top = found[0]
     more = f" :gray[{len(found) - 1} more below.]" if len(found) > 1 else ""
     place.markdown(f"{BADGES[top.severity]} **{text.literal(top.title)}.** {text.literal(top.effect)}{more}")
+
+
+def _offer_better_model(place: Container, found: list[Finding]) -> None:
+    for finding in found:
+        if finding.code == BETTER:
+            with place.container(horizontal=True, vertical_alignment="center", key="better_model"):
+                words = f"**{text.literal(finding.title)}.** {text.literal(finding.effect)}"
+                st.markdown(f":blue-badge[:material/trending_up: Better model] {words}", width="content")
+                st.button(finding.answers[0].label, key="use better model", on_click=_apply, args=[finding.answers[0]])
 
 
 def _card(finding: Finding) -> None:

@@ -1,0 +1,39 @@
+"""Another kind of model does clearly better, so the score undersells what the table can predict."""
+
+from cvcore.checks.case import Case
+from cvcore.checks.finding import COMPARE_MODELS, Finding
+from cvcore.checks.rivals import best_rival, switch_to, where_tried
+from cvcore.scoring import Score, beats_baseline
+from cvcore.scoring.comparison import SIGNIFICANT
+from cvcore.scoring.difference import difference
+
+LEAST_GAIN = 0.02
+"""In a score such as accuracy or R². Less is not worth a change of model."""
+LEAST_SAVING = 0.05
+"""As a share of a loss such as the mean absolute error."""
+
+
+def check(case: Case) -> Finding | None:
+    if not (found := best_rival(case)):
+        return None
+    trial, rival = found
+    own, theirs = trial.score(None, case.metric), trial.score(rival, case.metric)
+    if not _is_clearly_better(theirs, own) or not beats_baseline(trial, rival, case.metric):
+        return None
+    learner, metric = trial.run(rival).learner, own.metric
+    usual = " with its usual settings" * (learner.key == case.learner.key)
+    return Finding(
+        f"{learner.title}{usual} does clearly better",
+        "caution",
+        "Its lead is more than luck would explain, so the present score undersells what the table can predict.",
+        answers=(switch_to(case, trial, rival, "Use"), COMPARE_MODELS),
+        effect=f"{metric.title} is {metric.format(theirs.estimate)} against {metric.format(own.estimate)}, "
+        f"{where_tried(case, trial)}.",
+        sampled=trial.splits is not case.result.splits,
+    )
+
+
+def _is_clearly_better(theirs: Score, own: Score) -> bool:
+    least = LEAST_GAIN if own.metric.higher_is_better else LEAST_SAVING * own.estimate
+    gain = own.metric.sign * (theirs.estimate - own.estimate)
+    return bool(gain > least and difference(theirs, own).p_value < SIGNIFICANT)
