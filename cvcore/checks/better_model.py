@@ -1,11 +1,13 @@
 """Another kind of model does clearly better, so the score undersells what the table can predict."""
 
+import numpy as np
+
 from cvcore.checks.case import Case
 from cvcore.checks.finding import COMPARE_MODELS, Finding
 from cvcore.checks.rivals import best_rival, switch_to, where_tried
 from cvcore.scoring import Score, beats_baseline
 from cvcore.scoring.comparison import SIGNIFICANT
-from cvcore.scoring.difference import difference
+from cvcore.scoring.difference import difference, loss_ratio
 
 LEAST_GAIN = 0.02
 """In a score such as accuracy or R². Less is not worth a change of model."""
@@ -36,4 +38,10 @@ def check(case: Case) -> Finding | None:
 def _is_clearly_better(theirs: Score, own: Score) -> bool:
     least = LEAST_GAIN if own.metric.higher_is_better else LEAST_SAVING * own.estimate
     gain = own.metric.sign * (theirs.estimate - own.estimate)
-    return bool(gain > least and difference(theirs, own).p_value < SIGNIFICANT)
+    if not gain > least:
+        return False
+    # A few folds can hardly show any difference, so errors are also compared row by row.
+    is_error = own.metric.task == "regression" and np.isfinite(own.limits).any()
+    tests = [difference, loss_ratio] if is_error else [difference]
+    (_, lower_top), (upper_bottom, _) = sorted([own.interval, theirs.interval])
+    return lower_top < upper_bottom or any(test(theirs, own).p_value < SIGNIFICANT for test in tests)

@@ -40,6 +40,7 @@ class Case:
     metric: str | Metric
     """A key, or the user's own function."""
     may_fit: bool
+    may_try_rivals: bool = False
 
     @property
     def problem(self) -> Problem:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import get_args
 
 from cvcore.checks import (
+    better_model,
     dominant_columns,
     duplicate_rows,
     frequency_table,
@@ -41,6 +42,7 @@ CHECKS: dict[str, Callable[[Case], Finding | None]] = {
     "dominant-columns": dominant_columns.check,
     "sorted-rows": sorted_rows.check,
     "own-split": own_split.check,
+    "better-model": better_model.check,
     "no-skill": no_skill.check,
     "growing-error": growing_error.check,
     "too-few-rows": too_few_rows.check,
@@ -59,17 +61,31 @@ _LOOKED_FOR = {
 
 
 def audit(
-    result: Result, model: str | None = None, metric: MetricChoice = None, *, measure: bool = True
+    result: Result, model: str | None = None, metric: MetricChoice = None, *, measure: bool = True, rivals: bool = True
 ) -> list[Finding]:
-    """What could make one model's score misleading, most serious first.
+    """Find what could make one model's score misleading.
 
-    With `measure=False` nothing is fitted: alternatives have no scores, and neither overfitting
-    nor dominant columns are looked for.
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the first.
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
+    measure : bool
+        If False, nothing is fitted: alternatives have no scores, and overfitting, dominant columns and a better
+        model are not looked for.
+    rivals : bool
+        Whether to look for a better model, which takes up to a few seconds.
+
+    Returns
+    -------
+    list of Finding
+        The most serious first.
     """
     check_result(result)
-    case = Case(
-        result, result.name(model), result.score(model, metric).metric.choice, measure and not result.problem.imported
-    )
+    may_fit = measure and not result.problem.imported
+    case = Case(result, result.name(model), result.score(model, metric).metric.choice, may_fit, may_fit and rivals)
     findings = [replace(found, code=code) for code, check in CHECKS.items() if (found := check(case))]
     if result.problem.imported:
         findings = list(map(made_elsewhere.without_refits, findings))

@@ -38,6 +38,7 @@ class Answer:
 
 
 MORE_ROWS = Answer("See if more rows would help", view="rows")
+COMPARE_MODELS = Answer("Compare models", view="models")
 
 
 @dataclass(frozen=True)

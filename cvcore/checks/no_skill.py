@@ -1,47 +1,50 @@
 """The model is no better than ignoring the features."""
 
 from cvcore.checks.case import Case
-from cvcore.checks.finding import Answer, Finding
-from cvcore.models import MODELS, models_for
-from cvcore.models.columns import encoded_width
-from cvcore.scoring import BASELINE, beats_baseline
+from cvcore.checks.finding import COMPARE_MODELS, Answer, Finding
+from cvcore.checks.rivals import best_rival, switch_to, where_tried
+from cvcore.models import MODELS, usual_rivals
+from cvcore.scoring import BASELINE, Metric, Result, beats_baseline
 from cvcore.scoring.verdict import baseline_in_words
-from cvcore.words import quoted
-
-_STRAIGHT = ("logistic", "lda", "naive_bayes", "linear", "ridge", "lasso")
-_ROWS_FOR_BOOSTING = 300
-_QUICK_TO_BOOST = 200
-"""In columns times classes. Past this the other model is offered, but not fitted unasked."""
+from cvcore.words import listed, quoted
 
 
 def check(case: Case) -> Finding | None:
-    if case.model not in case.result.contenders:
+    if case.model not in case.result.contenders or _has_skill(case.result, case.model, case.metric):
         return None
-    # With a dominant class, a model can rank rows well and still not beat the baseline's accuracy.
-    metrics = [case.metric, *["roc_auc"] * (case.problem.task == "classification")]
-    if any(beats_baseline(case.result, case.model, key) for key in metrics):
-        return None
-    score = case.score()
-    rival = case.result.baseline(case.metric)
-    baseline = score.metric.format(case.result.score(rival, case.metric).estimate)
-    how = "ignoring the features" if rival == BASELINE else baseline_in_words(case.result, case.metric)
-    beyond = "" if rival == BASELINE else " that its own past does not"
+    score, baseline = case.score(), case.result.baseline(case.metric)
+    bar = score.metric.format(case.result.score(baseline, case.metric).estimate)
+    how = "ignoring the features" if baseline == BASELINE else baseline_in_words(case.result, case.metric)
+    conclusion, other = _other_models(case)
     return Finding(
         "Not clearly better than the baseline",
         "caution",
-        f"{score.metric.title} is {score}, and {how} gets {baseline}. If other kinds of model do "
-        f"no better, the features say little about {quoted(case.problem.target)}{beyond}.",
-        answers=(_other_kind(case), Answer("Compare models", view="models")),
+        f"{score.metric.title} is {score}, and {how} gets {bar}. {conclusion}",
+        answers=(other, COMPARE_MODELS),
     )
 
 
-def _other_kind(case: Case) -> Answer:
-    """A straight model may have missed a curve, and a flexible one may have lost a faint trend in the noise."""
-    problem = case.problem
-    if case.learner.key not in _STRAIGHT:
-        key = models_for(problem.task)[0]
-    else:
-        key = "boosting" if len(problem.y) >= _ROWS_FOR_BOOSTING else "knn"
-    name = MODELS[key].title.lower()
-    quick = key != "boosting" or encoded_width(problem) * max(1, len(problem.classes)) <= _QUICK_TO_BOOST
-    return Answer(f"Try {name}", f"with {name}" * quick, model=key)
+def _has_skill(result: Result, model: str, metric: str | Metric) -> bool:
+    # With a dominant class, a model can rank rows well and still not beat the baseline's accuracy.
+    metrics = [metric, *["roc_auc"] * (result.problem.task == "classification")]
+    return any(beats_baseline(result, model, key) for key in metrics)
+
+
+def _other_models(case: Case) -> tuple[str, Answer]:
+    """Return what other kinds of model show, and one to try. The features are blamed only once those failed too."""
+    if not (found := best_rival(case)):
+        default, strong, *_ = usual_rivals(case.problem)
+        key = strong if case.learner.key == default else default
+        return "Another kind of model may do better.", Answer(f"Try {MODELS[key].in_sentence}", model=key)
+    trial, best = found
+    rivals = trial.contenders[1:]
+    if skilled := [name for name in (best, *rivals) if _has_skill(trial, name, case.metric)]:
+        title = trial.run(skilled[0]).learner.title
+        return f"{title} does find something in the features.", switch_to(case, trial, skilled[0], "Try")
+    tried = listed(MODELS[trial.run(name).learner.key].in_sentence for name in rivals)
+    beyond = "" if case.result.baseline(case.metric) == BASELINE else " that its own past does not"
+    return (
+        f"The same goes for {tried} {where_tried(case, trial)}, so the features may say little about "
+        f"{quoted(case.problem.target)}{beyond}.",
+        switch_to(case, trial, best, "Try"),
+    )

@@ -57,7 +57,7 @@ def _try_rivals(result: Result, model: str) -> Result | None:
 def best_rival(case: Case) -> tuple[Result, str] | None:
     """Return the trial, and the name in it of the rival that scored best. None if no rival was tried."""
     trial = try_rivals(case.result, case.model) if case.may_try_rivals else None
-    if trial is None or case.metric not in trial.metrics:
+    if trial is None:
         return None
     return trial, next(name for name in ranked(trial, case.metric) if name in trial.contenders[1:])
 
@@ -70,8 +70,8 @@ def switch_to(case: Case, trial: Result, rival: str, verb: str) -> Answer:
         return Answer(label, model=learner.key)
     # The click must show the figure that it promised, whichever metric the new model would lead with.
     same_lead = lead_metric(with_models(trial, learner)) == lead_metric(case.result)
-    score = trial.score(rival, case.metric).estimate
-    return Answer(label, model=learner.key, metric=None if same_lead else case.metric, score=score)
+    score = trial.score(rival, case.metric)
+    return Answer(label, model=learner.key, metric=None if same_lead else score.metric.key, score=score.estimate)
 
 
 def where_tried(case: Case, trial: Result) -> str:

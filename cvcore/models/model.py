@@ -67,7 +67,9 @@ class Model(Tunable):
         """Its catalogue entry, with the settings of its steps added."""
         family = MODELS[self.key]
         for step in self.steps:
-            family = replace(family, settings={**family.settings, **step.settings}, search={**family.search, **step.search})
+            family = replace(
+                family, settings={**family.settings, **step.settings}, search={**family.search, **step.search}
+            )
         return family
 
     @property

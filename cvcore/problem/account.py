@@ -1,8 +1,8 @@
 """What became of each column and row, in words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
-from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.columns import FREE_TEXT, Column
 from cvcore.problem.dependence import Dependence
 from cvcore.problem.problem import Role
 from cvcore.words import counted, listed, quoted
@@ -10,17 +10,21 @@ from cvcore.words import counted, listed, quoted
 LEAK = "would give the target away"
 NAMES_THE_GROUP = "names the group again"
 NOT_CHOSEN = "not chosen"
+NAMES = "names, not sentences"
 GIVES_THE_FOLDS = "gives the folds"
 PREDICTIONS = "part of the predictions"
 
 
 def roles_of(
-    columns: Mapping[str, Column], target: str, features: list[str], dependence: Dependence
+    columns: Mapping[str, Column], target: str, features: list[str], dependence: Dependence, texts: Container[str] = ()
 ) -> dict[str, Role]:
     roles = dict.fromkeys(columns, Role("feature"))
     reasons = dict.fromkeys(dependence.naming, NAMES_THE_GROUP) | dict.fromkeys(dependence.evidence.leaking, LEAK)
     for name in columns.keys() - {target, *features}:
-        roles[name] = Role("left out", reasons.get(name) or columns[name].flaw or NOT_CHOSEN)
+        flaw = columns[name].flaw
+        if flaw == FREE_TEXT:  # which is a feature, unless its words only name the row
+            flaw = None if name in texts else NAMES
+        roles[name] = Role("left out", reasons.get(name) or flaw or NOT_CHOSEN)
     if dependence.clock and dependence.structure == "time":
         roles[dependence.clock.name] = Role("time", "puts the rows in order")
     if entity := dependence.entity:

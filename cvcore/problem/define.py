@@ -140,7 +140,7 @@ def define_problem(
     used_boxes = tuple(name for name in tick_boxes if name == target or name in names)
     planned = plan_features(rows, names, codes, used_boxes, table.texts, timed)
     recipe = make_recipe(table, columns, target, planned, used_boxes)
-    roles = roles_of(columns, target, names, dependence)
+    roles = roles_of(columns, target, names, dependence, table.texts)
     roles |= dict.fromkeys(never, Role("left out", GIVES_THE_FOLDS))
     if isinstance(table, CaseTable):
         roles = {name: roles.get(name, Role("left out", "counts the cases")) for name in table.frame}

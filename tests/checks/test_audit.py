@@ -85,6 +85,7 @@ ASKED = {code: (build, "tree") for code, build in FAULTY.values()} | {
     "nearby-rows": (lambda: define_problem(clusters()), "tree"),
     "imbalance": (lambda: define_problem(plain(300).assign(target=lambda f: f.a + np.sin(f.index) > 1.5)), "logistic"),
     "overfit": (lambda: sample("diabetes"), "tree"),
+    "better-model": (lambda: define_problem(plain(300).assign(target=lambda f: f.a**2 + f.b)), "ridge"),
     "no-skill": (lambda: define_problem(plain().assign(target=lambda f: f.a * f.b > 0)), "logistic"),
 }
 

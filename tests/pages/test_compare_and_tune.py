@@ -5,6 +5,7 @@ import pytest
 
 import cvcore
 from cvcore.evaluation import evaluate
+from cvcore.models import models_for
 from pages.shared.compare.studies import STUDIES
 from tests.pages.app import choose, click, go_to, key_of, open_page, reopened, settle, unfold, upload, words
 
@@ -30,7 +31,7 @@ def test_a_failing_model_hides_no_other():
     app = open_page("compare", model="knn", **{"model.knn.n_neighbors": "100"})
     upload(app, "small.csv", b"x,kind\n" + b"".join(b"%d,%c\n" % (i * 7 % 11, b"ab"[i % 2]) for i in range(30)))
     assert "Nearest neighbours failed" in words(app)
-    assert "best of 2" in words(app)
+    assert "told apart" in words(app)
 
 
 @pytest.mark.parametrize("view", STUDIES)
@@ -125,3 +126,15 @@ def test_too_many_neighbours_are_explained_in_words():
     app = open_page(model="knn", **{"model.knn.n_neighbors": "100"})
     upload(app, "small.csv", b"x,kind\n" + b"".join(b"%d,%c\n" % (i * 7 % 11, b"ab"[i % 2]) for i in range(30)))
     assert "Choose at most that many neighbours" in words(app)
+
+
+def test_compare_starts_with_strong_rivals_and_can_try_all():
+    app = open_page("compare", data="iris", **{"technique.k": "2"})
+    assert app.pills(key_of(app, "compare.models")).value == ["Extra trees", "LightGBM"]
+    assert f"best of {len(models_for('classification'))}" in words(click(app, "Try all"))
+
+
+def test_a_step_is_tuned_up_to_the_width_of_the_table():
+    app = open_page("tune", data="iris", model="lda", **{"step.select_best": "true"})
+    assert app.multiselect(key_of(app, "tune.lda.k")).value == ["2", "4"]
+    assert "columns kept = " in words(app)

@@ -1,4 +1,4 @@
-from tests.pages.app import click, open_page, spec_of, upload, words
+from tests.pages.app import click, open_page, settle, spec_of, upload, visit_of, words
 from tests.problem.tables import plain as plain_table
 
 
@@ -33,6 +33,17 @@ def test_a_remedy_changes_the_model_and_the_metric():
 
 def test_no_skill_offers_another_model_and_few_rows_the_learning_curve():
     frame = plain_table(40).assign(target=lambda f: f["a"] * f["b"] > 0)
-    app = click(upload(open_page(), "curved.csv", frame.to_csv(index=False).encode()), "Try nearest neighbours")
-    assert app.header[0].value.startswith("Nearest neighbours")
+    app = click(upload(open_page(), "curved.csv", frame.to_csv(index=False).encode()), "Try LightGBM")
+    assert app.header[0].value.startswith("LightGBM")
     assert "learning curve" in words(click(app, "See if more rows would help"))
+
+
+def test_a_better_model_arrives_behind_the_first_result_and_is_one_click_away():
+    frame = plain_table(300).assign(target=lambda f: f["a"] ** 2 + f["b"])
+    app = upload(open_page(), "curved.csv", frame.to_csv(index=False).encode())
+    assert app.header[0].value.startswith("Ridge")
+    for request in list(visit_of(app).jobs.requests.values()):
+        request.job.wait()
+    assert "LightGBM does clearly better" in words(settle(app.run()))
+    app = click(app, "Use LightGBM")
+    assert app.header[0].value.startswith("LightGBM") and "clearly better" not in words(app)

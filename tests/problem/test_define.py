@@ -29,7 +29,7 @@ def test_useless_columns_are_left_out_with_a_reason():
         "counter": "identifier",
         "customerID": "identifier",
         "code": "identifier",
-        "remark": "free text",
+        "remark": "names, not sentences",
         "same": "constant",
         "blank": "empty",
         "part": "marks an earlier split",
