@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.shared import frame, internals
-from pages.shared.launch import lifespan
+from pages.shared.server import lifespan
 
 PAGES = ("Validate", "Data", "Compare", "Tune", "Predict", "Learn", "Report")
 

@@ -3,12 +3,15 @@
 import logging
 from typing import TypeAlias
 
-from streamlit import runtime
+from click import ClickException
+from streamlit import config, runtime
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web import cli
+
+from cvcore import InputError
 
 Container: TypeAlias = DeltaGenerator
 """What `st.container`, `st.empty` and `st.columns` return."""
@@ -18,7 +21,15 @@ _LATE_TICK = "The fragment with id %s does not exist anymore"
 
 def run_command(arguments: list[str]) -> None:
     """Run the `streamlit` command in this process."""
-    cli.main(arguments, prog_name="streamlit")
+    try:
+        cli.main(arguments, prog_name="streamlit", standalone_mode=False)
+    except ClickException as error:
+        raise InputError(f"{error.format_message()} `streamlit run --help` lists Streamlit's options.") from None
+
+
+def is_told_headless() -> bool:
+    """Return whether the user asked for no browser. Streamlit also assumes that wherever Linux has no display."""
+    return config.is_manually_set("server.headless") and config.get_option("server.headless")
 
 
 def silence_late_ticks() -> None:

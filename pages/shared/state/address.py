@@ -5,7 +5,7 @@ import streamlit as st
 from cvcore import InputError
 from cvcore.samples import SAMPLES
 from pages.shared import internals
-from pages.shared.state import choices, link, source, visit
+from pages.shared.state import choices, link, opened, source, visit
 from pages.shared.tune import looks
 
 SOURCE = "data"
@@ -16,6 +16,7 @@ def follow() -> None:
     held, params = visit.current(), st.query_params.to_dict()
     if held.address is not None and (params == held.address or not internals.is_history_navigation()):
         return
+    is_new, names_data, key = held.address is None, SOURCE in params, params.pop(opened.KEY, "")
     held.address, held.source = dict(params), params.pop(SOURCE, visit.FIRST_SAMPLE)
     if held.source not in SAMPLES and not held.source.startswith(source.FILE):
         choices.say_ignored(SOURCE, held.source)
@@ -30,6 +31,8 @@ def follow() -> None:
     choices.use_spec(choices.from_names(chosen))
     held.from_link = set(chosen)
     looks.count_at_least(looked)  # going back does not unsee a test score
+    if is_new:
+        opened.take(key, names_data)
 
 
 def write() -> None:

@@ -58,8 +58,13 @@ def drop_second() -> None:
     visit.current().second = None
 
 
+def source_of(content: bytes) -> str:
+    """Return what a link calls the file with this content."""
+    return source.FILE + hashlib.sha256(content).hexdigest()[:12]
+
+
 def _upload(name: str, content: bytes) -> Upload:
-    return Upload(source.FILE + hashlib.sha256(content).hexdigest()[:12], name, content)
+    return Upload(source_of(content), name, content)
 
 
 def _turn_to(new: Upload) -> str:
