@@ -3,6 +3,7 @@
 from cvcore import steps, techniques
 from cvcore.analysis.comparison import compare_models
 from cvcore.analysis.decision import Decision, decide
+from cvcore.analysis.runs import compare_runs
 from cvcore.analysis.subgroups import subgroups
 from cvcore.checks import Finding, audit
 from cvcore.errors import InputError
@@ -12,6 +13,7 @@ from cvcore.final import FinalModel, final_model
 from cvcore.imported import from_predictions
 from cvcore.models import Model
 from cvcore.problem import Problem, define_problem, guess_targets
+from cvcore.project import load_project, open_project, save_project
 from cvcore.scoring import Result, compare, lead_metric
 from cvcore.spec import Spec
 from cvcore.studies.curve import learning_curve
@@ -40,6 +42,7 @@ __all__ = [
     "audit",
     "compare",
     "compare_models",
+    "compare_runs",
     "compare_techniques",
     "decide",
     "define_problem",
@@ -50,10 +53,13 @@ __all__ = [
     "importance",
     "lead_metric",
     "learning_curve",
+    "load_project",
     "nested",
+    "open_project",
     "permutation_test",
     "read_table",
     "run",
+    "save_project",
     "script_files",
     "set_aside",
     "steps",

@@ -12,6 +12,7 @@ from cvcore.errors import InputError
 from cvcore.models import Learner, Model, as_learners
 from cvcore.problem import Problem
 from cvcore.steps import STEPS, Step
+from cvcore.tables.cases import as_read
 from cvcore.techniques import TECHNIQUES, Technique
 from cvcore.words import listed, quoted, shortened
 
@@ -56,6 +57,8 @@ class Spec:
     ----------
     reading : mapping
         Keywords of `read_table`.
+    decided : mapping
+        The first table's `decided`: its date order, decimal mark and codes for missing, for reading a second file.
     problem : mapping
         Keywords of `define_problem`, the target included.
     predictions : mapping
@@ -84,6 +87,7 @@ class Spec:
     """
 
     reading: Mapping[str, Any] = field(default_factory=Choices)
+    decided: Mapping[str, Any] = field(default_factory=Choices)
     problem: Mapping[str, Any] = field(default_factory=Choices)
     predictions: Mapping[str, Any] = field(default_factory=Choices)
     subsample: Mapping[str, Any] = field(default_factory=Choices)
@@ -116,11 +120,12 @@ class Spec:
         The target, task and positive class are named even if they were guessed, so that a new file is asked the
         same question.
         """
+        table = as_read(problem.table)
+        others |= {"reading": table.overrides, "decided": table.decided}
         if problem.imported:
-            return cls(reading=problem.table.overrides, predictions=problem.overrides, **others)
+            return cls(predictions=problem.overrides, **others)
         question = {"target": problem.target, "task": problem.task, "positive": problem.positive}
-        reading, subsample = problem.table.overrides, problem.subsample
-        return cls(reading=reading, problem={**problem.overrides, **question}, subsample=subsample, **others)
+        return cls(problem={**problem.overrides, **question}, subsample=problem.subsample, **others)
 
     def __repr__(self) -> str:
         return f"Spec({', '.join(f'{name}={value!r}' for name, value in self._chosen().items())})"

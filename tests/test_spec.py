@@ -1,3 +1,4 @@
+import io
 import json
 import pickle
 from dataclasses import FrozenInstanceError, replace
@@ -10,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import cvcore
 from cvcore import InputError, Model, Spec, Tuned, techniques
+from cvcore.studies import table_for
 from cvcore.studies.subsample import subsample
 
 
@@ -117,3 +119,37 @@ def test_a_damaged_spec_is_refused_with_the_reason(stored, said):
     text = json.dumps({"version": 1} | stored) if isinstance(stored, dict) else stored
     with pytest.raises(InputError, match=said):
         cvcore.run(Spec.from_json(text), frame())
+
+
+def export(days, amounts, gaps=(), other=(), sep=";"):
+    """A file in which 03/04/2021, 1.234 and -200 are written as the arguments say."""
+    random = np.random.default_rng(len(days))
+    level, spare = (np.append(given, random.integers(5, 90, 60 - len(given))) for given in (gaps, other))
+    cells = {"day": np.resize(days, 60), "amount": np.resize(amounts, 60), "level": level, "spare": spare}
+    return io.BytesIO(pd.DataFrame(cells).assign(y=random.integers(0, 40, 60)).to_csv(index=False, sep=sep).encode())
+
+
+def test_a_new_file_is_read_as_the_first_was():
+    first = export(["04/25/2021", "03/04/2021"], ["1,234.5", "20.25"], gaps=[-200] * 6)
+    problem = cvcore.define_problem(cvcore.read_table(first), "y", task="regression", groups=False, time=False)
+    spec = Spec.from_json(cvcore.evaluate(problem, "ridge", techniques.KFold(2)).spec.to_json())
+    assert cvcore.run(spec, first).spec == cvcore.run(spec, problem.table).spec == spec
+
+    second = export(["03/04/2021", "05/04/2021", "04/04/2021"], ["1,234", "2,500"], gaps=[-200, -9999], other=[-200])
+    guessed = cvcore.read_table(second)
+    assert guessed.frame.iloc[0, :4].tolist() == [pd.Timestamp("2021-04-03"), 1.234, -200, -200]
+    raw = pd.read_csv(io.BytesIO(second.getvalue()), sep=";")
+    for source in (second, guessed, raw):
+        read = cvcore.run(spec, source).problem.table.frame
+        assert read.iloc[0, :2].tolist() == [pd.Timestamp("2021-03-04"), 1234]
+        assert read.iloc[0, 2:4].isna().all() and (source is raw or read.level.isna().sum() == 2)
+
+    plainly_otherwise = export(["25/04/2021", "03/04/2021"], ["1,5", "1,234"])
+    read = cvcore.run(spec, plainly_otherwise).problem.table.frame
+    assert read.iloc[1, :2].tolist() == [pd.Timestamp("2021-04-03"), 1.234]
+
+
+def test_a_value_that_was_real_stays_real():
+    days, amounts = ["2021-03-04", "2021-03-05"], [1, 2, 3]
+    spec = Spec(decided=cvcore.read_table(export(days, amounts, gaps=[-200])).decided)
+    assert table_for(spec, export(days, amounts, gaps=[-200] * 6)).frame.level.min() == -200

@@ -1,7 +1,7 @@
 """The gap between two scores on the same folds, by the corrected t-test of Nadeau and Bengio."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import stdtr
@@ -36,6 +36,11 @@ class Difference:
         reach = quantile(self.freedom) * self.error
         return self.value - reach, self.value + reach
 
+    @property
+    def reversed(self) -> "Difference":
+        """The second score minus the first."""
+        return replace(self, value=0.0 - self.value)
+
     def chance_beyond(self, margin: float, sign: int) -> float:
         """Return the probability that the true difference, times `sign`, is more than `margin`."""
         excess = sign * self.value - margin
@@ -57,6 +62,17 @@ def difference(a: Score, b: Score) -> Difference:
         return Difference(value, *corrected_error(folds, splits))
     reason = "There is one fold" if len(folds) == 1 else "All folds agree"
     return _by_rows(value, influence, sample, f"{reason}, so the spread comes from the test rows.")
+
+
+def difference_across_folds(a: Score, b: Score, rows_a: np.ndarray, rows_b: np.ndarray) -> Difference:
+    """Return a's estimate minus b's, where different folds tested the same rows. The spread is over rows or groups.
+
+    `rows_a` and `rows_b` number the row of each stored prediction, in the same way for both.
+    """
+    gaps = np.bincount(rows_a, a.influence()) / len(rows_a) - np.bincount(rows_b, b.influence()) / len(rows_b)
+    samples = (SamplingUnits.of(a.splits), rows_a), (SamplingUnits.of(b.splits), rows_b)
+    sample, rows = min(samples, key=lambda each: each[0].n_units)
+    return _by_rows(a.estimate - b.estimate, (gaps / np.bincount(rows))[rows] * len(rows), sample)
 
 
 def loss_ratio(a: Score, b: Score) -> Difference:

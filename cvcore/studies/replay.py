@@ -3,6 +3,7 @@
 import inspect
 import io
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -15,8 +16,10 @@ from cvcore.scoring import Result
 from cvcore.spec import Spec
 from cvcore.studies.subsample import subsample
 from cvcore.tables import Table, read_table, table_from_frame
+from cvcore.tables.cases import as_read
 from cvcore.tables.formats.source import Source
 from cvcore.tables.options import checked_options
+from cvcore.tables.second_file import read_alike
 from cvcore.words import listed, quoted
 
 Made = TypeVar("Made")
@@ -46,24 +49,31 @@ def run(spec: Spec, table: Table | pd.DataFrame | Source) -> Result:
 
 
 def table_for(spec: Spec, source: Table | pd.DataFrame | Source) -> Table:
-    """Return `source`, read with `spec.reading`.
+    """Return `source`, read with `spec.reading`, and as `spec.decided` says where it could be read in two ways.
 
     A Table keeps the options that it was read with, and is read again if the spec has others. A DataFrame takes
-    only the options that are not about a file's text.
+    only the options that are about columns.
     """
     checked_options(spec.reading)
     if isinstance(source, pd.DataFrame):
-        return table_from_frame(source, **_taken_by(table_from_frame, spec.reading))
-    if not isinstance(source, Table):
-        return read_table(source, **spec.reading)
-    options = {**spec.reading, **source.overrides}
-    if source.reading is None:
-        options = _taken_by(table_from_frame, options)
-    if options == source.overrides:
-        return source
-    if source.reading is None:
-        return table_from_frame(source.frame, source.name, **options)
-    return read_table(io.BytesIO(source.origin), name=source.name, **options)
+        table, reread = _from_frame(source, "table", spec.reading), partial(_from_frame, source, "table")
+    else:
+        table = as_read(source) if isinstance(source, Table) else read_table(source, **spec.reading)
+        reread = partial(_from_table, table)
+        table = reread({**spec.reading, **table.overrides})
+    return read_alike(table, spec.decided, reread)
+
+
+def _from_frame(frame: pd.DataFrame, name: str, options: Mapping[str, Any]) -> Table:
+    return table_from_frame(frame, name, **_taken_by(table_from_frame, options))
+
+
+def _from_table(table: Table, options: Mapping[str, Any]) -> Table:
+    if (options if table.reading else _taken_by(table_from_frame, options)) == table.overrides:
+        return table
+    if table.reading is None:
+        return _from_frame(table.frame, table.name, options)
+    return read_table(io.BytesIO(table.origin), name=table.name, **options)
 
 
 def problem_for(spec: Spec, table: Table) -> Problem:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cvcore.errors import InputError
+from cvcore.tables.limits import check_shape
 from cvcore.tables.table import Table
 from cvcore.words import quoted
 
@@ -31,8 +32,11 @@ def as_read(table: Table) -> Table:
     return table.frequencies if isinstance(table, CaseTable) else table
 
 
-def case_table(table: Table, counts: str) -> CaseTable:
-    """Return the table with each row repeated as often as its `counts` says. A blank counts as none."""
+def case_table(table: Table, counts: str, share: float | None = None) -> CaseTable:
+    """Return the table with each row repeated as often as its `counts` says. A blank counts as none.
+
+    `share` is the chance that a case has of being used; by default, as high as the limits allow.
+    """
     column = table.frame[counts]
     sizes = column.fillna(0).to_numpy(float) if column.dtype.kind in "iuf" else np.array([-1.0])
     if sizes.min() < 0 or (sizes % 1).any() or not 0 < sizes.sum() < 2**53:
@@ -40,7 +44,8 @@ def case_table(table: Table, counts: str) -> CaseTable:
             f"{quoted(counts)} cannot count cases: that takes whole numbers, none below zero and some above. "
             "Choose another column, or none."
         )
-    share = min(1.0, min(MOST_CASES, MOST_CELLS // table.frame.shape[1]) / float(sizes.sum()))
+    share = share or min(1.0, min(MOST_CASES, MOST_CELLS // table.frame.shape[1]) / float(sizes.sum()))
+    check_shape(int(share * sizes.sum()), table.frame.shape[1])
     rows = np.repeat(np.arange(len(sizes)), np.random.default_rng(0).binomial(sizes.astype(np.int64), share))
     changes = {
         "frame": table.frame.iloc[rows].reset_index(drop=True),

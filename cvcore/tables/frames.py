@@ -19,8 +19,16 @@ from cvcore.tables.types.conventions import Conventions
 from cvcore.tables.types.numbers import EXACT_LIMIT
 
 
-def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[str, str] | None = None) -> Table:
-    """`types` makes columns 'number', 'category' or 'date', as in `read_table`. `frame` is not changed."""
+def table_from_frame(
+    frame: pd.DataFrame,
+    name: str = "table",
+    *,
+    types: dict[str, str] | None = None,
+    date_order: Any = None,
+    decimal: Any = None,
+    missing: Any = None,
+) -> Table:
+    """Return `frame` as a Table, without changing it. The keywords are as in `read_table`."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"A pandas DataFrame is needed here, not {type(frame).__name__}. For a file, use read_table.")
     if frame.empty:
@@ -28,7 +36,9 @@ def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[st
     written = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]
     remarks: list[Remark] = []
     names = written if len(set(written)) == len(written) and all(written) else unique_names(written, remarks)
-    options = checked_options({"types": types})
+    told = {"types": types, "date_order": date_order, "decimal": decimal, "missing": missing}
+    overrides = {option: value for option, value in told.items() if value}
+    options = checked_options(overrides)
     check_column_names(options, names)
     frame = frame.set_axis(names, axis="columns")
     if not frame.index.is_unique or isinstance(frame.index, pd.MultiIndex):
@@ -43,7 +53,7 @@ def table_from_frame(frame: pd.DataFrame, name: str = "table", *, types: dict[st
         columns = {name: changed.get(name, column.array) for name, column in frame.items()}
         frame = pd.DataFrame(columns, index=frame.index)
     notes = tuple(remark.message for remark in gathered([*remarks, *typed.remarks]))
-    origin, overrides = _fingerprint(frame) + repr(label_types).encode(), {"types": types} if types else {}
+    origin = _fingerprint(frame) + repr(label_types).encode()
     origin += b"".join(offsets.tobytes() for offsets in typed.utc_offsets.values())
     return Table(
         frame,
@@ -77,6 +87,9 @@ def _changed_columns(frame: pd.DataFrame, options: Options) -> Typed:
     for name, kind in frame.dtypes.items():
         fits = isinstance(kind, np.dtype) and (kind in (np.int64, np.float64, bool) or kind.kind == "M")
         wanted = options.for_column(name).types
+        if kind.kind in "iuf" and wanted in (None, "number") and options.for_column(name).missing:
+            cells[name] = pa.chunked_array(pa.array(frame[name].to_numpy(float, na_value=np.nan)))
+            continue
         if fits and name not in infinite and not wanted:
             continue
         said: list[Remark] = []
@@ -94,6 +107,9 @@ def _changed_columns(frame: pd.DataFrame, options: Options) -> Typed:
         # pandas reads digits as numbers, so a column of them that is text was made text on purpose.
         if column.dtype == "str" and column.head(100).str.isdigit().all() and column.str.isdigit().all():
             categories.add(name)
+    # Numbers that are typed already have a decimal point.
+    marks = {name: options.for_column(name).decimal for name in cells if frame[name].dtype.kind not in "iuf"}
+    options = replace(options, decimal=marks)
     typed = type_columns(cells, np.arange(len(frame)), options, Conventions(), frozenset(categories))
     return replace(typed, values=changed | typed.values, remarks=remarks + typed.remarks)
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -75,6 +76,46 @@ class Table:
         return frozenset(
             name for name in strings if (asked(name) == "text" if asked(name) else is_prose(self.frame[name]))
         )
+
+    @cached_property
+    def decided(self) -> dict[str, Any]:
+        """The guesses that could go the other way for a second file, each by column.
+
+        They are `date_order`, `decimal`, the codes read as `missing`, and those that look like codes but are `real`.
+        """
+        doubts = [(each.option, name, each) for each in self.questions for name in each.columns]
+        marks = {name: rule.decimal for name, rule in self.rules.items() if rule.kind == "number"}
+        # A decimal point goes without saying, except between semicolons or where the reader had to ask.
+        asked = {name for option, name, _ in doubts if option == "decimal"}
+        semicolons = self.reading and self.reading.separator == ";"
+        missing = {name: codes for name in self.rules if (codes := self.missing_codes(name))}
+        answers: list[Any] = [codes for option, _, each in doubts if option == "missing" for _, codes in each.choices]
+        suspects = {code for codes in answers for code in codes}
+        numbers = self.frame.select_dtypes("number") if suspects else {}
+        found: dict[str, dict[str, Any]] = {
+            "date_order": {name: rule.date_order for name, rule in self.rules.items() if rule.date_order},
+            "decimal": {name: mark for name, mark in marks.items() if mark != "." or semicolons or name in asked},
+            "missing": missing,
+            "real": {name: kept for name in numbers if (kept := [c for c in sorted(suspects) if self._holds(name, c)])},
+        }
+        guessed = {
+            key: {name: v for name, v in values.items() if not self.is_told("missing" if key == "real" else key, name)}
+            for key, values in found.items()
+        }
+        return {key: values for key, values in guessed.items() if values}
+
+    def _holds(self, name: str, value: float) -> bool:
+        return bool((self.frame[name].to_numpy() == value).any())
+
+    def missing_codes(self, name: str) -> list[float]:
+        """Return the numbers that were read as missing in a column."""
+        cells = self.rules[name].missing if name in self.rules else ()
+        return sorted(cell for cell in cells if not isinstance(cell, str))
+
+    def is_told(self, option: str, name: str) -> bool:
+        """Return whether an override settles this option for this column."""
+        told = self.overrides.get(option)
+        return (told.get(name) if isinstance(told, dict) else told) is not None
 
     @cached_property
     def digest(self) -> str:

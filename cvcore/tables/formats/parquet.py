@@ -43,7 +43,7 @@ def _grid(content: bytes) -> Grid:
         for field in schema
         if pa.types.is_nested(_storage_type(field.type)) and not dtypes.get(field.name, "").startswith("interval[")
     }
-    table = _read(content, [field for field in schema if field.name not in nested])
+    table = read_packed(content, [field for field in schema if field.name not in nested])
     columns = [
         _declared(name, _storage(cells), dtypes.get(name, ""), name in categories)
         for name, cells in [*zip(table.column_names, table.columns, strict=True), *nested.items()]
@@ -60,7 +60,8 @@ def _dictionaries(about: pq.FileMetaData) -> set[str]:
     return {field.name for field in fields if pa.types.is_dictionary(field.type)}
 
 
-def _read(content: bytes, fields: list[pa.Field]) -> pa.Table:
+def read_packed(content: bytes, fields: list[pa.Field]) -> pa.Table:
+    """Return these columns, with text as dictionaries, unless they would be too large when unpacked."""
     # Repeated text stays packed until its full size is known. In nanoseconds, the year 9999 would overflow.
     packed = [field.name for field in fields if not pa.types.is_nested(_storage_type(field.type))]
     file = pq.ParquetFile(pa.BufferReader(content), read_dictionary=packed, coerce_int96_timestamp_unit="us")
