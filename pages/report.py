@@ -5,15 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from cvcore.export import Step, walkthrough
-from pages.shared.report import downloads, extras
+from cvcore.export import RELIES_ON, Step, walkthrough
+from pages.shared.report import appendix, downloads, extras
 from pages.shared.report.downloads import NOTE, TITLE, written
-from pages.shared.state import cache, choices, results, session
+from pages.shared.state import cache, choices, results, session, work
 from pages.shared.validate import findings
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import pick, value_of
 
 STEP = "report.step"
+APPENDIX = "Appendix"
 
 
 def show(step: Step) -> None:
@@ -46,7 +47,10 @@ result, metric = results.current(), session.metric()
 stage, waiting, files = st.container(key="report_stage"), st.container(), st.container()
 
 with waiting:
-    studies = extras.draw()
+    studies = extras.draw(result)
+    is_complete, with_appendix = not work.is_waiting(), "appendix" in extras.included(result)
+    if not is_complete and choices.get(STEP) == RELIES_ON:
+        raise work.NotReady
     measured = findings.with_effects(result)
 rows = value_of(downloads.ROWS, downloads.WITH_ROWS)
 story = cache.latest(
@@ -60,7 +64,7 @@ story = cache.latest(
         **studies,
     ),
 )
-names = [step.name for step in story.steps]
+names = [step.name for step in story.steps] + [APPENDIX] * with_appendix
 
 with stage:
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -75,7 +79,11 @@ with stage:
     with buttons:
         turn_to("Back", names, place - 1)
         turn_to("Next", names, place + 1, type="primary")
-    show(story.steps[place])
+    if names[place] == APPENDIX:
+        appendix.draw(story)
+    else:
+        show(story.steps[place])
 
 with files:
-    downloads.draw(story, comparison.result if (comparison := studies.get("comparison")) else result)
+    exported = comparison.result if (comparison := studies.get("comparison")) else result
+    downloads.draw(story, exported, with_appendix, is_complete)

@@ -15,8 +15,8 @@ def _height(found: ModelComparison) -> int:
     return 96 + 52 * max(len(found.ranking), 3)
 
 
-def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
-    """Best first, each with its 95% interval and the time that all its fits took."""
+def ranking_chart(found: ModelComparison, theme: Theme = LIGHT, times: bool = True) -> go.Figure:
+    """Best first, each with its 95% interval and, with `times`, the time that all its fits took."""
     table, metric, traces = found.ranking, found.metric, []
     ends = [*table.low, *table.estimate, *table.high]
     axis = padded_axis(metric, ends, 0.08, title={"text": f"{metric.title}<br>with its 95% interval"})
@@ -33,14 +33,12 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
             points(rows.estimate, rows.index, colour, hover=hover, size=11, **scores),
         ]
     timed = not found.result.problem.imported
-    names = [
-        two_lines(
-            label(row.title, LONGEST_TITLE),
-            f"fitted in {fit_time(row.seconds)}" * timed if np.isfinite(row.estimate) else "no score",
-            theme,
-        )
-        for row in table.itertuples()
-    ]
+    timed = times and not found.result.problem.imported
+    names = []
+    for row in table.itertuples():
+        name = label(row.title, LONGEST_TITLE)
+        detail = f"fitted in {fit_time(row.seconds)}" * timed if np.isfinite(row.estimate) else "no score"
+        names.append(two_lines(name, detail, theme) if detail else name)
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}
     return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)
 

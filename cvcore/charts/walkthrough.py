@@ -3,6 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from cvcore.analysis.class_rates import tested_by_class
 from cvcore.analysis.folds import membership
 from cvcore.analysis.mistakes import confusion
 from cvcore.charts.board.geometry import Rows
@@ -10,7 +11,8 @@ from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plaine
 from cvcore.charts.classes import class_name
 from cvcore.charts.marks import bars, named_rows, open_spans, padded_axis, points, two_lines
 from cvcore.charts.style import Spec, Theme, figure, label, metric_axis
-from cvcore.scoring import BASELINE, Result
+from cvcore.scoring import BASELINE, Metric, Result
+from cvcore.scoring.choice import MetricChoice
 from cvcore.words import counted
 
 RIVALS = ("This model", "Baseline")
@@ -57,16 +59,23 @@ def hundred_rows_chart(result: Result, theme: Theme, model: str) -> go.Figure:
     )
 
 
-def average_miss_chart(result: Result, theme: Theme, model: str, rival: str) -> go.Figure:
-    scores = [result.score(name, "mae") for name in (model, rival)]
-    misses = [score.estimate for score in scores]
-    drawn = _bars(misses, [theme.test, theme.baseline], list(map(scores[0].metric.format, misses)))
-    metric = scores[0].metric
-    across = metric_axis(metric, title={"text": f"{metric.title}; lower is better"}, range=[0, 1.35 * max(misses) or 1])
-    return figure([drawn], theme, 220, xaxis=across, yaxis=_names(RIVALS))
+def score_bars_chart(result: Result, theme: Theme, model: str, rival: str, metric: MetricChoice) -> go.Figure:
+    """A bar for the model's score, and one for the baseline's."""
+    scored, scores = (
+        result.score(model, metric).metric,
+        [result.score(name, metric).estimate for name in (model, rival)],
+    )
+    lengths = np.nan_to_num(scores).tolist()
+    drawn = _bars(lengths, [theme.test, theme.baseline], list(map(scored.format, scores)))
+    across = metric_axis(scored, title=_title(scored), range=[1.5 * min(0, *lengths), max(0, *lengths) or 1])
+    return figure([drawn], theme, 220, xaxis=across, yaxis=_names(RIVALS), margin={"l": 8, "r": 96, "t": 32, "b": 8})
 
 
-def range_chart(result: Result, theme: Theme, model: str, metric: str) -> go.Figure:
+def _title(metric: Metric) -> Spec:
+    return {"text": metric.title + ("" if metric.higher_is_better else "; lower is better")}
+
+
+def range_chart(result: Result, theme: Theme, model: str, metric: MetricChoice) -> go.Figure:
     """The estimate within its interval, against the baseline."""
     score, bar = result.score(model, metric), result.score(result.baseline(metric), metric).estimate
     written, (low, high) = score.metric.format, score.interval
@@ -75,8 +84,7 @@ def range_chart(result: Result, theme: Theme, model: str, metric: str) -> go.Fig
         text: Spec = {"mode": "markers+text", "text": [written(value)], "textposition": "top center", "textfont": LARGE}
         return points([value], [row], colour, size=16, **text)
 
-    title = {"text": score.metric.title + ("" if score.metric.higher_is_better else "; lower is better")}
-    axis = padded_axis(score.metric, [low, high, bar, score.estimate], 0.22, title=title, nticks=6)
+    axis = padded_axis(score.metric, [low, high, bar, score.estimate], 0.22, title=_title(score.metric), nticks=6)
     sides = ["bottom right" if low == -np.inf else "bottom left", "bottom left" if high == np.inf else "bottom right"]
     ends: Spec = {"mode": "text", "text": [f"{written(low)} ", f" {written(high)}"], "textfont": {"color": theme.muted}}
     traces = [
@@ -94,7 +102,7 @@ def mistakes_by_class_chart(result: Result, theme: Theme, model: str) -> go.Figu
     tested = np.flatnonzero(counts.sum(axis=1))
     wrong = 1 - counts.diagonal()[tested] / counts.sum(axis=1)[tested]
     worst = np.argsort(-wrong, kind="stable")[:MOST_CLASSES]
-    rows = np.bincount(problem.outcomes[np.bincount(result.splits.test_rows, minlength=len(problem.y)) > 0])
+    rows = tested_by_class(result)
     names = [
         two_lines(label(class_name(problem, each), 20), counted(rows[each], "row"), theme) for each in tested[worst]
     ]

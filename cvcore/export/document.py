@@ -16,9 +16,12 @@ from plotly.offline import get_plotlyjs
 from cvcore.analysis.metric_table import metric_methods, metric_table
 from cvcore.charts.style import CONFIG, LIGHT
 from cvcore.errors import InputError
+from cvcore.export.appendix import appendix_sections
 from cvcore.export.record import record
 from cvcore.export.walkthrough import Step, Walkthrough, walkthrough
+from cvcore.export.walkthrough.step import Chart
 from cvcore.scoring import Result
+from cvcore.scoring.choice import MetricChoice
 from cvcore.settings import Setting
 from cvcore.words import listed, quoted
 
@@ -33,22 +36,58 @@ for (const data of document.querySelectorAll("script[data-chart]")) {
 def to_html(
     result: Result,
     model: str | None = None,
-    metric: str | None = None,
+    metric: MetricChoice = None,
     *,
     title: str | None = None,
     note: str | None = None,
+    appendix: bool = False,
     image_format: str = "png",
     **contents: Any,
 ) -> str:
-    """Save it as UTF-8. It holds no row of the table unless `rows=True`; see `walkthrough` for the other keywords."""
+    """Explain a result step by step, in one HTML file that needs no network.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the decision's, or else the first.
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
+    title, note : str, optional
+        The heading, and a note under it.
+    appendix : bool
+        Add what a reviewer asks for: methods, predictors, events, sensitivity, calibration and subgroups.
+    image_format : {"png", "svg"}
+        What the charts' camera saves.
+    rows : bool, default False
+        Let rows of the table in, and the names of its groups.
+    decision : Decision, optional
+        A cut-off, from `decide`.
+    second_file : path, Table or DataFrame, optional
+        New rows to predict and, if they have the target, to test on.
+    importance : Importance or bool, default True
+        What the model relies on. True measures it, which fits every fold again. False leaves it out.
+    findings : list of Finding, optional
+        From `audit`. By default the audit runs, and may fit more models.
+    comparison, tuning, tested, nested : optional
+        From `compare_models`, `tune`, `tuning.test` and `nested`. A result with several models brings its own
+        comparison, and a `Tuned` model its own nested search.
+
+    Returns
+    -------
+    str
+        To be saved as UTF-8.
+    """
     IMAGE_FORMAT.check("image_format", image_format)
-    known = getfullargspec(walkthrough).kwonlyargs
+    known = ["title", "note", *getfullargspec(walkthrough).kwonlyargs, "appendix", "image_format"]
     if unknown := [name for name in contents if name not in known]:
-        raise InputError(f"A report has no option {quoted(unknown[0])}. Use title, note, {listed(known, 10, 'or')}.")
-    return document(walkthrough(result, model, metric, **contents), str(title or ""), str(note or ""), image_format)
+        raise InputError(f"A report has no option {quoted(unknown[0])}. Use {listed(known, len(known), 'or')}.")
+    story = walkthrough(result, model, metric, **contents)
+    return document(story, str(title or ""), str(note or ""), image_format, appendix)
 
 
-def document(story: Walkthrough, title: str, note: str, image_format: str) -> str:
+def document(story: Walkthrough, title: str, note: str, image_format: str, with_appendix: bool = False) -> str:
+    """Return a walkthrough as HTML. Nothing is fitted."""
     title, scripts = title.strip() or story.title, [get_plotlyjs(), _DRAW]
     # Only these two scripts may run, and nothing may be fetched. Charts are saved by way of blob and data addresses.
     policy = f"default-src 'none'; script-src {' '.join(map(_hash, scripts))}; style-src 'unsafe-inline'; "
@@ -71,7 +110,8 @@ def document(story: Walkthrough, title: str, note: str, image_format: str) -> st
 <div class="summary">{_tags("p", story.summary)}</div>
 </header>
 {"".join(sections)}
-{_appendix(story)}
+{_appendix(story, image_format) if with_appendix else ""}
+{_closing(story, with_appendix)}
 {"".join(f"<script>{script}</script>" for script in scripts)}
 </body>
 </html>
@@ -96,18 +136,16 @@ def _section(place: int, step: Step, image_format: str) -> str:
     return f"""<section>
 <h2>{place}. {escape(step.question)}</h2>
 <p class="answer">{escape(step.answer)}</p>
-{points}{_tags("p", step.details)}{_chart(step, image_format)}
+{points}{_tags("p", step.details)}{_chart(step.chart, step.name, step.answer, image_format) if step.chart else ""}
 </section>
 {rows}"""
 
 
-def _chart(step: Step, image_format: str) -> str:
-    if step.chart is None:
-        return ""
-    figure = json.loads(plotly.io.to_json(step.chart(LIGHT), validate=False))
-    image = {"format": image_format, "filename": step.name, "scale": 2}
+def _chart(chart: Chart, name: str, about: str, image_format: str) -> str:
+    figure = json.loads(plotly.io.to_json(chart(LIGHT), validate=False))
+    image = {"format": image_format, "filename": name, "scale": 2}
     data = json.dumps(figure | {"config": CONFIG | {"toImageButtonOptions": image}}).replace("<", "\\u003c")
-    place = f'<div class="chart" role="img" aria-label="Chart: {escape(step.answer)}"></div>'
+    place = f'<div class="chart" role="img" aria-label="Chart: {escape(about)}"></div>'
     return f'{place}<script type="application/json" data-chart>{data}</script>'
 
 
@@ -116,9 +154,24 @@ def _table(frame: pd.DataFrame, kind: str) -> str:
     return f'<div class="table {kind}"><table><tr>{_tags("th", frame.columns)}</tr>{body}</table></div>'
 
 
-def _appendix(story: Walkthrough) -> str:
+def _appendix(story: Walkthrough, image_format: str) -> str:
+    html = ["<h1>Appendix for reviewers</h1>"]
+    for section in appendix_sections(story.subject):
+        html.append(f"<section><h2>{escape(section.title)} <small>{escape(section.caption)}</small></h2>")
+        for part in section.parts:
+            if isinstance(part, str):
+                html.append(_tags("p", [part]))
+            elif isinstance(part, pd.DataFrame):
+                html.append(_table(part, "figures"))
+            else:
+                html.append(_chart(part, section.title, section.title, image_format))
+        html.append("</section>")
+    return f'<div class="appendix">{"".join(html)}</div>'
+
+
+def _closing(story: Walkthrough, with_spec: bool) -> str:
     subject = story.subject
-    facts = "".join(_tags("dt", [name]) + _tags("dd", [fact]) for name, fact in record(subject).items())
+    facts = "".join(_tags("dt", [name]) + _tags("dd", [fact]) for name, fact in record(subject, with_spec).items())
     return f"""<section><h2>Every metric</h2>{_table(metric_table(subject.result, subject.model), "metrics")}
 {_tags("p", [metric_methods(subject.result, subject.model)])}</section>
 <section><h2>For the record</h2><dl>{facts}</dl></section>"""

@@ -1,8 +1,11 @@
 """What it takes to make a result again."""
 
+import json
 import platform
+from dataclasses import replace
 from importlib.metadata import version
 
+from cvcore.errors import InputError
 from cvcore.export.walkthrough import Subject
 from cvcore.techniques import Given
 from cvcore.words import counted, listed, quoted
@@ -11,7 +14,8 @@ LIBRARIES = ("scikit-learn", "pandas", "numpy", "scipy", "plotly")
 MOST_NAMES = 100
 
 
-def record(subject: Subject) -> dict[str, str]:
+def record(subject: Subject, with_spec: bool) -> dict[str, str]:
+    """Return the facts, by their headings."""
     result, problem, table = subject.result, subject.result.problem, subject.result.problem.table
     technique, score = result.technique, subject.score
     positive = "" if problem.positive is None else f"; the positive class is {quoted(problem.positive)}"
@@ -32,8 +36,19 @@ def record(subject: Subject) -> dict[str, str]:
         "Technique": result.splits.name + ("" if isinstance(technique, Given) else f": {technique!r}"),
         "Metric": f"{score.metric.title}, {score.method}",
         "Seed": "" if problem.imported else str(result.seed),
+        "Spec": _spec(subject) if with_spec else "",
         "Versions": ", ".join(
             [f"Python {platform.python_version()}", *(f"{each} {version(each)}" for each in LIBRARIES)]
         ),
     }
     return {name: fact for name, fact in facts.items() if fact}
+
+
+def _spec(subject: Subject) -> str:
+    """Return the choices as one line of JSON, or nothing if some of them are held by code."""
+    metric, aim = subject.metric if isinstance(subject.metric, str) else None, subject.decision and subject.decision.aim
+    try:
+        text = replace(subject.result.spec, metric=metric, decision=aim or {}).to_json()
+    except InputError:
+        return ""
+    return json.dumps(json.loads(text), ensure_ascii=False)

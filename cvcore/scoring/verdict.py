@@ -28,6 +28,10 @@ def verdict(result: Result, model: str | None = None, metric: MetricChoice = Non
         claim, rival = _claims_in_units(result, name, rival_name, score)
     else:
         claim, rival = _claims(result, score, bar)
+    if guard := failed_guard(result, name, metric):
+        ours, theirs = (guard.metric.format(result.score(each, guard.metric).estimate) for each in (name, rival_name))
+        beside = f"its {guard.metric.in_sentence} is {ours}, against the baseline's {theirs}"
+        return f"{title} is not clearly better than guessing: it {claim}, but {beside}."
     if np.isnan(bar.estimate):
         return f"{title} {claim}."
     if name == rival_name != BASELINE:
@@ -38,6 +42,15 @@ def verdict(result: Result, model: str | None = None, metric: MetricChoice = Non
     if len(result.simple_baselines) > 1 and score.metric.sign * (score.estimate - bar.estimate) > 0:
         return f"{title} {claim}; {rival}, and a lead of that size could be luck."
     return f"{title} is no better than the baseline, as far as these rows show: it {claim}, and {rival}."
+
+
+def failed_guard(result: Result, model: str | None, metric: MetricChoice) -> Score | None:
+    """Return the model's score on `Metric.guard`, if it is ahead of the baseline only as blind guessing could be."""
+    score, bar = result.score(model, metric), result.score(result.baseline(metric), metric)
+    guard = score.metric.guard
+    if guard is None or score.estimate <= bar.estimate or beats_baseline(result, model, guard):
+        return None
+    return None if np.isnan((found := result.score(model, guard)).estimate) else found
 
 
 def new_rows(result: Result) -> str:
@@ -72,6 +85,10 @@ def baseline_in_words(result: Result, metric: MetricChoice = None) -> str:
         return "repeating the last value"
     if result.problem.task == "regression":
         return "always answering the average" + " so far" * result.splits.forward
+    if (needs := result.score(BASELINE, metric).metric.needs) == "probabilities":
+        return "always giving each class its usual share as its chance"
+    if needs == "ranking":
+        return "ranking all rows alike"
     predicted = result.run(BASELINE).scored.predicted
     if predicted.min() != predicted.max():
         return "answering the commonest class so far"

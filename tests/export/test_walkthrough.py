@@ -10,7 +10,7 @@ from cvcore import Model, Tuned, evaluate
 from cvcore import techniques as t
 from cvcore.charts.style import DARK
 from cvcore.export.walkthrough import walkthrough
-from cvcore.export.walkthrough.step import of_100
+from cvcore.export.walkthrough.counts import of_100
 from cvcore.samples import SAMPLES
 from tests.examples import messy_problem, plain_problem
 

@@ -2,21 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
 from cvcore.analysis.comparison import ModelComparison, compare_models
+from cvcore.analysis.decision import Decision
 from cvcore.analysis.forecast import is_forecast
+from cvcore.analysis.subgroups import can_search
 from cvcore.checks import Finding, audit
-from cvcore.errors import check_made_by
-from cvcore.export.walkthrough import closing, performance, setting
+from cvcore.errors import InputError, check_made_by
+from cvcore.export.walkthrough import closing, in_use, performance, setting
 from cvcore.export.walkthrough.forecast import the_forecast
+from cvcore.export.walkthrough.mistakes import the_mistakes
 from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.final import SecondFile, final_model
+from cvcore.final.model import Rows
 from cvcore.scoring import Result
 from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_result
 from cvcore.scoring.verdict import verdict
+from cvcore.studies.importance.study import MOST_COLUMNS, Importance
+from cvcore.studies.importance.study import importance as measure_importance
 from cvcore.studies.subsample import subsample_note
+from cvcore.tables import Table
 from cvcore.tuning.nested import Nested
 from cvcore.tuning.nested import nested as read_nested
 from cvcore.tuning.tune import Tuning
@@ -37,18 +47,20 @@ def walkthrough(
     metric: MetricChoice = None,
     *,
     rows: bool = False,
+    decision: Decision | None = None,
+    second_file: SecondFile | Rows | None = None,
+    importance: Importance | bool = True,
     findings: Sequence[Finding] | None = None,
     comparison: ModelComparison | None = None,
     tuning: Tuning | None = None,
     tested: Result | None = None,
     nested: Nested | None = None,
 ) -> Walkthrough:
-    """`rows` lets rows of the table in. `tested` is what `tuning.test()` gave. `findings` saves auditing again.
-
-    A result with several models brings its own comparison, and a `Tuned` model its own nested search.
-    """
+    """Return the report's steps, as data. `to_html` documents the parameters."""
     check_result(result)
     extras = [
+        ("decide", Decision, decision),
+        ("importance", Importance, None if isinstance(importance, bool) else importance),
         ("compare_models", ModelComparison, comparison),
         ("tune", Tuning, tuning),
         ("tuning.test", Result, tested),
@@ -57,37 +69,61 @@ def walkthrough(
     for maker, kind, given in extras:
         if given is not None:
             check_made_by(maker, kind, given)
-    model = result.name(model)
-    asked = result.score(model, metric)
-    key = next(key for key in (asked.metric.choice, *result.metrics) if not np.isnan(result.score(model, key).estimate))
-    subject = Subject(result, model, key, audit(result, model, key) if findings is None else findings, rows)
-    steps = [
-        setting.the_task(subject),
-        setting.the_test(subject),
-        performance.the_score(subject),
-        performance.the_range(subject),
-        performance.the_mistakes(subject),
-    ]
-    if key != asked.metric.choice:
-        steps[2] = replace(steps[2], details=[*steps[2].details, verdict(result, model, asked.metric)])
-    if is_forecast(result) and model in result.contenders:
-        steps.insert(4, the_forecast(subject))
-    compared = comparison.result if comparison else result
-    if len(compared.contenders) > 1:
-        steps.append(closing.the_comparison(subject, compare_models(compared, key)))
-    if tuning:
-        steps.append(closing.the_tuning(subject, tuning, tested))
+    model = result.name(decision.model if decision and model is None else model)
+    if decision and (decision.model, decision.rows) != (model, len(result.splits.test_rows)):
+        raise InputError(f"That cut-off is for another model or result. Call decide(result, model={model!r}).")
+    asked = result.score(model, metric).metric
+    key = next(key for key in (asked.choice, *result.metrics) if not np.isnan(result.score(model, key).estimate))
+    if second_file is not None and not isinstance(second_file, SecondFile):
+        final = final_model(result, model, decision=decision)
+        second_file = SecondFile.of(final, second_file, _name_of(second_file), key)
+    if importance is True and is_worth_weighing(result, model, key):
+        importance = measure_importance(result, model, key)
+    findings = audit(result, model, key) if findings is None else findings
+    subject = Subject(result, model, key, findings, rows, decision, None, second_file)
+    if isinstance(importance, Importance):
+        directions = importance.table.direction.where(importance.table.column.map(subject.may_name), "")
+        subject = replace(subject, importance=replace(importance, table=importance.table.assign(direction=directions)))
+
+    score = performance.the_score(subject)
+    if key != asked.choice:
+        score = replace(score, details=[*score.details, verdict(result, model, asked)])
     if result.run(model).predictions.search:
         nested = read_nested(result, model)
-    if nested:
-        steps.append(closing.the_nested_search(subject, nested))
-    steps.append(closing.the_cautions(subject))
-    return Walkthrough(
-        subject,
-        f"How well can we predict {quoted(result.problem.target)}?",
-        _said([verdict(result, model, key), *subject.warning, subsample_note(result.problem)]),
-        [replace(step, details=_said(step.details)) for step in steps],
-    )
+    compared = comparison.result if comparison else result
+    possible = [
+        setting.the_task(subject),
+        setting.the_test(subject),
+        score,
+        performance.the_range(subject),
+        the_forecast(subject) if is_forecast(result) and model in result.contenders else None,
+        the_mistakes(subject),
+        decision and in_use.the_cut_off(subject, decision),
+        in_use.the_weak_spot(subject),
+        subject.importance and in_use.the_columns(subject.importance),
+        second_file and in_use.the_second_file(subject, second_file),
+        closing.the_comparison(subject, compare_models(compared, key)) if len(compared.contenders) > 1 else None,
+        tuning and closing.the_tuning(subject, tuning, tested),
+        nested and closing.the_nested_search(subject, nested),
+        closing.the_cautions(subject),
+    ]
+    steps = [replace(step, details=_said(step.details)) for step in possible if step]
+    summary = [score.answer, *subject.warning, subsample_note(result.problem), *(step.gist for step in steps)]
+    return Walkthrough(subject, f"How well can we predict {quoted(result.problem.target)}?", _said(summary), steps)
+
+
+def is_worth_weighing(result: Result, model: str | None = None, metric: MetricChoice = None) -> bool:
+    """Return whether the report should say what the model relies on. One with no skill relies only on noise."""
+    problem = result.problem
+    if problem.imported or not 1 < len(problem.features) <= MOST_COLUMNS or result.name(model) not in result.contenders:
+        return False
+    return can_search(result, model) and not np.isnan(result.score(model, metric).estimate)
+
+
+def _name_of(source: Rows) -> str:
+    if isinstance(source, str | PathLike):
+        return Path(source).name
+    return source.name if isinstance(source, Table) else "new rows"
 
 
 def _said(sentences: Sequence[str]) -> list[str]:

@@ -25,7 +25,7 @@ def the_comparison(subject: Subject, found: ModelComparison) -> Step:
     ]
     if not subject.is_in(found.result):
         details.append("The model of the earlier steps, with its present settings, was not among them.")
-    chart = partial(ranking_chart, found)
+    chart = partial(ranking_chart, found, times=False)
     return Step("Other models", "Would another model do better?", found.conclusion, details, chart)
 
 
@@ -65,20 +65,23 @@ def _apart(subject: Subject, same_model: bool, metric: Metric) -> Iterator[str]:
 
 
 def the_cautions(subject: Subject) -> Step:
-    findings = sorted(subject.findings, key=lambda finding: finding.severity == "handled")
+    findings = [finding for finding in subject.findings if finding.matters]
+    findings.sort(key=lambda finding: finding.severity == "handled")
     open_points = [finding for finding in findings if finding.severity != "handled"]
     if subject.warning:
         answer = "The score may be too good to hold in real use."
     elif open_points:
         answer = (
-            f"There {'is' if len(open_points) == 1 else 'are'} {counted(len(open_points), 'thing')} to keep in mind."
+            f"There {'is' if len(open_points) == 1 else 'are'} {counted(len(open_points), 'thing')} to keep in mind"
         )
+        handled = len(findings) - len(open_points)
+        answer += f", and {handled} that the test already allows for." if handled else "."
     elif findings:
         answer = "The test already allows for what the checks found."
     else:
         answer = "The checks found nothing to make the score misleading."
     details = [
-        all_clear(findings),
+        all_clear(list(subject.findings)),
         "The score is for rows like those in this table. If the people, the place or the way of measuring changes, "
         "test again.",
     ]

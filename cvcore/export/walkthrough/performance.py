@@ -1,23 +1,20 @@
-"""The steps on how well the model does, how sure that is, and where it fails."""
+"""The steps on how well the model does, and how sure that is."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from cvcore.analysis.mistakes import confusion, worst_rows
-from cvcore.charts.diagnostics import predicted_against_actual
-from cvcore.charts.walkthrough import average_miss_chart, hundred_rows_chart, mistakes_by_class_chart, range_chart
-from cvcore.export.walkthrough.step import Step, Subject, of_100
+from cvcore.analysis.class_rates import tested_by_class
+from cvcore.analysis.mistakes import confusion
+from cvcore.charts.walkthrough import hundred_rows_chart, range_chart, score_bars_chart
+from cvcore.export.walkthrough.counts import Share
+from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.scoring import BASELINE, beats_baseline
 from cvcore.scoring.fold_predictions import ratio
 from cvcore.scoring.sampling_units import SamplingUnits
-from cvcore.scoring.verdict import baseline_in_words, horizon_in_words, new_rows, verdict
-from cvcore.words import counted, listed, number, quoted, shortened
+from cvcore.scoring.verdict import baseline_in_words, failed_guard, horizon_in_words, new_rows, verdict
+from cvcore.words import counted, number, quoted
 
-ROWS_SHOWN = 15
-COLUMNS_SHOWN = 8
 LEAST_FOLD = 10
 """The score of a fold with fewer test rows is not worth quoting."""
 
@@ -26,14 +23,13 @@ def the_score(subject: Subject) -> Step:
     result, metric = subject.result, subject.score.metric
     classified = result.problem.task == "classification"
     counts = _counts_of_many if result.problem.positive is None else _counts_of_two
-    details = [*subject.warning, *(counts if classified else _misses)(subject)]
-    details.append(_the_baseline(subject))
-    if metric.key != "accuracy":
-        details.append(f"{metric.title} = {metric.format(subject.score.estimate)}. {metric.about}")
-    if classified:
+    details = [*subject.warning, *(counts if classified else _misses)(subject), _the_baseline(subject)]
+    if metric.key == "accuracy":
         chart = subject.chart(hundred_rows_chart)
     else:
-        chart = subject.chart(average_miss_chart, rival=result.baseline(subject.metric))
+        details.append(f"{metric.title} = {metric.format(subject.score.estimate)}. {metric.about}")
+        drawn = subject.metric if classified else "mae"
+        chart = subject.chart(score_bars_chart, rival=result.baseline(subject.metric), metric=drawn)
     return Step("The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart)
 
 
@@ -46,33 +42,44 @@ def _the_baseline(subject: Subject) -> str:
 
 def _counts_of_many(subject: Subject) -> Iterator[str]:
     result, counts = subject.result, confusion(subject.result, subject.model)
+    rows, tests = tested_by_class(result), counts.sum(axis=1)
     if subject.metric != "accuracy":
-        ours, theirs = (of_100(result.score(name, "accuracy").estimate) for name in (subject.model, BASELINE))
-        yield f"Of 100 rows, it gets {ours} right, and the baseline gets {theirs}."
-    caught = ratio(counts.diagonal(), counts.sum(axis=1))
-    for each in dict.fromkeys([np.nanargmax(caught), np.nanargmin(caught)]):
-        yield f"Of 100 rows that are {quoted(result.problem.classes[each])}, it catches {of_100(caught[each])}."
-    if np.count_nonzero(counts.sum(axis=1)) > 2:
-        alike = np.nanmin(caught) == np.nanmax(caught)
-        yield f"The other classes tested {'are the same' if alike else 'lie within that range'}."
+        ours, theirs = (
+            Share(round(result.score(name, "accuracy").estimate * tests.sum()), tests.sum(), rows.sum())
+            for name in (subject.model, BASELINE)
+        )
+        yield f"Of {ours.whole}, it gets {ours.part} right, and the baseline gets {theirs.part}."
+    caught = ratio(counts.diagonal(), tests)
+    named = dict.fromkeys([np.nanargmax(caught), np.nanargmin(caught)])
+    for each in named:
+        share = Share(counts[each, each], tests[each], rows[each])
+        yield f"Of {share.that_are(quoted(result.problem.classes[each]))}, it catches {share.part}."
+    if np.count_nonzero(tests) > len(named):
+        yield f"For the other classes tested, the share is {'the same' if len(named) == 1 else 'within that range'}."
 
 
 def _counts_of_two(subject: Subject) -> Iterator[str]:
-    counts, classes = confusion(subject.result, subject.model), subject.result.problem.classes
-    positive = classes.tolist().index(subject.result.problem.positive)
+    result, counts = subject.result, confusion(subject.result, subject.model)
+    rows, classes = tested_by_class(result), result.problem.classes
+    positive = classes.tolist().index(result.problem.positive)
     yes, no = quoted(classes[positive]), quoted(classes[1 - positive])
-    caught, false_alarms = counts[positive, positive], counts[1 - positive, positive]
-    cases, others = counts[positive].sum(), counts[1 - positive].sum()
-    if cases:
-        yield f"Of 100 rows that are {yes}, it catches {of_100(caught / cases)}."
-    if others:
-        yield f"Of 100 rows that are {no}, it mistakes {of_100(false_alarms / others)} for {yes}."
-    if not cases or not others:
-        yield f"No row that is {no if cases else yes} was tested."
-    if alarms := caught + false_alarms:
-        yield f"Of 100 rows that it calls {yes}, it gets {of_100(caught / alarms)} right."
+    caught, mistaken = (Share(counts[i, positive], counts[i].sum(), rows[i]) for i in (positive, 1 - positive))
+    if caught.rows:
+        yield f"Of {caught.that_are(yes)}, it catches {caught.part}."
+    if mistaken.rows:
+        yield f"Of {mistaken.that_are(no)}, it mistakes {mistaken.part} for {yes}."
+    if not caught.rows or not mistaken.rows:
+        yield f"No row that is {no if caught.rows else yes} was tested."
+    if alarms := caught.hits + mistaken.hits:
+        right = Share(caught.hits, alarms, _rows_called_positive(subject))
+        yield f"Of {right.whole} that it calls {yes}, it gets {right.part} right."
     else:
         yield f"It never answered {yes}."
+
+
+def _rows_called_positive(subject: Subject) -> int:
+    made = subject.result.run(subject.model).by_fold
+    return len(np.unique(subject.result.splits.test_rows[made.predicted == made.positive]))
 
 
 def _misses(subject: Subject) -> Iterator[str]:
@@ -81,7 +88,7 @@ def _misses(subject: Subject) -> Iterator[str]:
     yield f"On average it misses {quoted(subject.result.problem.target)} by {ours}. The baseline misses by {theirs}."
     by_fold = subject.result.run(subject.model).by_fold
     half, most = np.quantile(np.abs(by_fold.predicted - by_fold.actual), [0.5, 0.9], method="inverted_cdf")
-    yield f"Of 100 answers, 50 are within {number(half)} of the truth, and 90 within {number(most)}."
+    yield f"Half of its answers are within {number(half)} of the truth, and 90% within {number(most)}."
 
 
 def the_range(subject: Subject) -> Step:
@@ -108,96 +115,46 @@ def the_range(subject: Subject) -> Step:
 
 def _evidence(subject: Subject) -> str:
     splits, score = subject.result.splits, subject.score
-    sample, folds = SamplingUnits.of(splits), score.folds[np.isfinite(score.folds)]
-    groups = "" if splits.groups is None else f" from {counted(sample.n_units, 'group')}"
-    said = f"It rests on {counted(sample.n_rows, 'tested row')}{groups}."
+    folds, said = score.folds[np.isfinite(score.folds)], f"It rests on {_rows_that_count(subject)}."
+    if splits.groups is not None:
+        said += f" The tested rows come from {counted(len(np.unique(splits.groups[splits.test_rows])), 'group')}."
     if len(folds) > 1 and splits.test_sizes.min() >= LEAST_FOLD and folds.min() < folds.max():
         said += f" Single folds scored from {score.metric.format(folds.min())} to {score.metric.format(folds.max())}."
     return said
 
 
+def _rows_that_count(subject: Subject) -> str:
+    """Recall is a share of the positive rows, and precision of those called so. The others add nothing to them."""
+    result, key = subject.result, subject.score.metric.key
+    tested = counted(SamplingUnits.of(result.splits).n_rows, "tested row")
+    if (positive := result.run(subject.model).by_fold.positive) is None or key == "accuracy":
+        return tested
+    cases, label = int(tested_by_class(result)[positive]), quoted(result.problem.positive)
+    if key == "recall":
+        return f"{counted(cases, 'row')}: those of the {tested} that are {label}"
+    if key == "precision":
+        return f"{counted(_rows_called_positive(subject), 'row')}: those of the {tested} that it called {label}"
+    return f"{tested}, of which {cases:,} {'is' if cases == 1 else 'are'} {label}"
+
+
 def _against_baseline(subject: Subject) -> str:
-    score, bar = subject.score, subject.result.score(subject.result.baseline(subject.metric), subject.metric).estimate
+    result, score = subject.result, subject.score
+    bar = result.score(result.baseline(subject.metric), subject.metric).estimate
     rival = "the baseline" + (f" ({score.metric.format(bar)})" if np.isfinite(bar) else "")
-    if beats_baseline(subject.result, subject.model, subject.metric):
+    leads = score.metric.sign * (np.array(score.interval) - bar)
+    if beats_baseline(result, subject.model, subject.metric):
+        if np.isnan(bar):
+            return f"The baseline has no {score.metric.in_sentence}, but the model is clearly better than guessing."
         lead = f"lead over {rival} is more than luck would explain."
-        overlaps = score.interval[0] <= bar <= score.interval[1]
-        return f"The range is wide, but compared on the same rows, its {lead}" if overlaps else f"Its {lead}"
-    if all(score.metric.sign * (end - bar) < 0 for end in score.interval):
+        return f"Its {lead}" if (leads > 0).all() else f"The range is wide, but compared on the same rows, its {lead}"
+    if guard := failed_guard(result, subject.model, subject.metric):
+        theirs = guard.metric.format(result.score(BASELINE, guard.metric).estimate)
+        return (
+            f"Blind guessing can beat {rival} on {score.metric.in_sentence}, so we also look at "
+            f"{guard.metric.in_sentence}. There it has {guard}, not clearly better than the baseline's {theirs}."
+        )
+    if (leads < 0).all():
         return f"The whole range is worse than {rival}."
+    if (leads > 0).all():
+        return f"The whole range is better than {rival}, but too little was tested to rule out luck."
     return f"These rows do not show that it is better than {rival}."
-
-
-def the_mistakes(subject: Subject) -> Step:
-    classified = subject.result.problem.task == "classification"
-    answer, *details = _confusions(subject) if classified else _large_misses(subject)
-    if classified:
-        chart = subject.chart(mistakes_by_class_chart)
-    else:
-        chart = subject.chart(predicted_against_actual, dots=subject.with_rows)
-    step = Step("Mistakes", "Where does it fail?", answer, details, chart)
-    if subject.with_rows and len(rows := worst_rows(subject.result, subject.model)):
-        return replace(step, rows=_written(rows))
-    return step
-
-
-def _written(rows: pd.DataFrame) -> pd.DataFrame:
-    """Small enough for a printed page."""
-    if "Outcome" in rows and "Confidence" in rows:
-        rows = rows.assign(Confidence=rows.Confidence.map("{:.1%}".format))
-    rows = rows.drop(columns=["Fold", "Outcome"], errors="ignore").iloc[:ROWS_SHOWN, :COLUMNS_SHOWN]
-    return rows.map(_cell).rename(columns=_cell)
-
-
-def _cell(value: object) -> str:
-    if pd.isna(value):
-        return ""
-    return number(value) if isinstance(value, float) else shortened(str(value).removesuffix(" 00:00:00"), 24)
-
-
-def _confusions(subject: Subject) -> Iterator[str]:
-    counts, classes = confusion(subject.result, subject.model), subject.result.problem.classes
-    mistakes, tested = counts - np.diag(counts.diagonal()), counts.sum(axis=1)
-    if not mistakes.any():
-        yield f"It made no mistake on the {counted(SamplingUnits.of(subject.result.splits).n_rows, 'row')} tested."
-        yield "That does not mean that it never will."
-    else:
-        shares = mistakes.sum(axis=1) / np.maximum(tested, 1)
-        worst = classes[shares == shares.max()]
-        where = "alike on every class" if len(worst) == len(classes) else f"worst on {listed(map(quoted, worst), 3)}"
-        yield f"It does {where}: of 100 such rows, it gets {of_100(shares.max())} wrong."
-        actual, said = np.unravel_index(mistakes.argmax(), mistakes.shape)
-        mix_up, share = f"{quoted(classes[actual])} for {quoted(classes[said])}", mistakes.max() / mistakes.sum()
-        if share == 1:
-            yield f"Its only kind of mistake is to take {mix_up}."
-        else:
-            which = (
-                "Its commonest mistake" if (mistakes == mistakes.max()).sum() == 1 else "One of its commonest mistakes"
-            )
-            yield f"{which} is to take {mix_up}: {of_100(share)} in every 100 mistakes."
-    if len(untested := classes[tested == 0]):
-        yield f"No row of {listed(map(quoted, untested), 3, 'or')} was tested, so nothing is known of that."
-
-
-def _large_misses(subject: Subject) -> Iterator[str]:
-    """By the lowest, middle and highest third of the true values."""
-    by_fold, target = subject.result.run(subject.model).by_fold, quoted(subject.result.problem.target)
-    errors = by_fold.predicted - by_fold.actual
-    low, high = np.quantile(by_fold.actual, [1 / 3, 2 / 3])
-    middle = f"from {number(low)} to {number(high)}" if low < high else number(low)
-    thirds = {
-        f"below {number(low)}": by_fold.actual < low,
-        middle: (low <= by_fold.actual) & (by_fold.actual <= high),
-        f"above {number(high)}": by_fold.actual > high,
-    }
-    misses = {where: np.abs(errors[rows]).mean() for where, rows in thirds.items() if rows.any()}
-    where = max(misses, key=misses.__getitem__)
-    there, rest = errors[thirds[where]], errors[~thirds[where]]
-    if not len(rest) or number(misses[where]) == number(np.abs(rest).mean()):
-        yield f"It misses by about {number(misses[where])} throughout."
-    else:
-        sizes = f"by {number(misses[where])} on average, against {number(np.abs(rest).mean())} elsewhere"
-        yield f"It misses most where {target} is {where}: {sizes}."
-        side, share = max(("low", (there < 0).mean()), ("high", (there > 0).mean()), key=lambda each: each[1])
-        yield f"Of 100 answers there, {of_100(share)} are too {side}."
-    yield "In the chart, a perfect answer would lie on the dashed line."

@@ -58,7 +58,7 @@ def the_test(subject: Subject) -> Step:
     splits = subject.result.splits
     if subject.result.problem.imported:
         return _the_imported_test(subject.result)
-    details = [*_rounds(subject.result), *_safeguards(subject.result), *splits.notes]
+    details = [*rounds(subject.result), *safeguards(subject.result), *splits.notes]
     details.append(f"The technique: {splits.name}.")
     answer = "We hid some rows from the model, and checked its answers for those."
     if ahead := horizon_in_words(subject.result):
@@ -79,7 +79,8 @@ def _the_imported_test(result: Result) -> Step:
     return Step("The test", "How was it tested?", answer, details, partial(folds_chart, result))
 
 
-def _rounds(result: Result) -> Iterator[str]:
+def rounds(result: Result) -> Iterator[str]:
+    """Yield how many rows each fold trained and tested on."""
     splits = result.splits
     redrawn = ", some drawn more than once," if (splits.train_sizes + splits.test_sizes > splits.n_rows).any() else ""
     sizes = f"trained on {_rows(splits.train_sizes)}{redrawn} and was tested on {_rows(splits.test_sizes, 'other')}"
@@ -103,12 +104,15 @@ def _rows(sizes: np.ndarray, noun: str = "row") -> str:
     )
 
 
-def _safeguards(result: Result) -> Iterator[str]:
+def safeguards(result: Result) -> Iterator[str]:
+    """Yield how the folds allow for time and for related rows."""
     if result.splits.forward:
         yield "It was always tested on rows that came after those it trained on."
     if result.splits.groups is not None and (groups := result.problem.groups) is not None:
         column = next((name for name, role in result.problem.roles.items() if role.kind == "group"), None)
-        if column is None:
+        if result.problem.grouped_by_area:
+            yield "Nearby rows stayed together, so every test was on an area of the map that it had not met."
+        elif column is None:
             yield "A row and its copies stayed together, so it was never tested on a copy of a training row."
         else:
             shared = f"the same {'' if groups.name == column else 'part of '}{quoted(column)}"

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from cvcore.analysis.decision import Decision
 from cvcore.charts.style import Theme
 from cvcore.checks import Finding
+from cvcore.final import SecondFile
 from cvcore.models import Learner
+from cvcore.models.columns import columns_of
+from cvcore.problem.identifiers import identifiers_of
 from cvcore.scoring import Metric, Result, Score
+from cvcore.studies.importance import Importance
 
 Chart = Callable[[Theme], go.Figure]
 
@@ -29,17 +34,22 @@ class Step:
     """Each a heading and its text."""
     rows: pd.DataFrame | None = None
     """Rows of the user's table, only if they were asked for."""
+    gist: str = ""
+    """What the report's opening summary says of it, if anything."""
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """One model of a result, by one metric."""
+    """One model of a result, by one metric, with what else is known of it."""
 
     result: Result
     model: str
     metric: str | Metric
     findings: Sequence[Finding]
     with_rows: bool
+    decision: Decision | None = None
+    importance: Importance | None = None
+    second_file: SecondFile | None = None
 
     @property
     def learner(self) -> Learner:
@@ -55,16 +65,18 @@ class Subject:
         titles = [finding.title for finding in self.findings if finding.severity == "flatters"]
         return [f"The score may be too good. {'. '.join(titles)}."] if titles else []
 
+    @cached_property
+    def private_columns(self) -> frozenset[str]:
+        """Those whose values could tell who a row is about, and so are named only if rows may be shown."""
+        problem = self.result.problem
+        names = [name for name in identifiers_of(problem) if problem.roles[name].kind != "time"]
+        return frozenset(() if self.with_rows else [*names, *columns_of(problem).texts])
+
+    def may_name(self, column: str) -> bool:
+        return column not in self.private_columns
+
     def is_in(self, other: Result) -> bool:
         return self.learner in [run.learner for run in other.runs.values()]
 
     def chart(self, draw: Callable[..., go.Figure], **options: Any) -> Chart:
         return partial(draw, self.result, model=self.model, **options)
-
-
-def of_100(share: float) -> str:
-    """'about 95'. Rounding never makes all out of most, or none out of a few."""
-    if share in (0, 1):
-        return "all 100" if share else "none"
-    count = round(100 * share)
-    return "more than 99" if count == 100 else f"about {count}" if count else "fewer than 1"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -16,41 +17,49 @@ from pages.shared.widgets.controls import bound, control, pick, value_of
 ROWS, TITLE, NOTE = "report.rows", "report.title", "report.note"
 WITH_ROWS = Setting("Include rows of data", False, "Adds the rows it got most wrong, and single rows in charts.")
 
+ONE_FILE = "Every step in one file that opens offline. For a PDF, open it and print."
+INCOMPLETE = "It is ready once the columns are weighed. To go without, switch off “What it relies on”."
+HELD_CLICK = Path(__file__).with_name("held_click.js").read_text()
+
 
 def written(name: str) -> str:
     return choices.get(name, "", lambda value: isinstance(value, str))
 
 
-def draw(story: Walkthrough, result: Result) -> None:
-    """`result` holds the story's model first, and any that it is compared with."""
+def draw(story: Walkthrough, result: Result, with_appendix: bool, is_complete: bool) -> None:
+    """`result` holds the story's model first, and any that it is compared with. An incomplete story is not saved."""
     title, note = written(TITLE), written(NOTE)
     image_format = value_of("image_format", IMAGE_FORMAT)
     st.subheader("Take it with you", anchor=False)
-    left, right = st.columns([1, 2])
+    left, right = st.container(key="report_fields").columns([1, 2])
     left.text_input("Title", title, placeholder=story.title, max_chars=150, **bound(TITLE, title))
     right.text_area(
         "Note", note, placeholder="Who it is for, or what to do next", height="content", **bound(NOTE, note)
     )
-    report, script, sheets = st.columns(3, border=True)
+    has_script = not result.problem.imported
+    report, *script, sheets = st.columns(2 + has_script, border=True)
     with report:
-        made = partial(document, story, title, note, image_format)
-        _button(result, "Report (HTML)", made, "report.html", type="primary")
-        text.aside("Every step in one file that opens offline. For a PDF, open it and print.")
+        made = partial(document, story, title, note, image_format, with_appendix)
+        _button(result, "Report (HTML)", made, "report.html", type="primary", disabled=not is_complete)
+        text.aside(ONE_FILE if is_complete else INCOMPLETE)
         control(ROWS, WITH_ROWS)
-    with script:
-        _button(result, "Python script (zip)", partial(script_zip, result), "script.zip")
-        text.aside(
-            "Gives the same scores with pandas and scikit-learn alone, then fits the final model. "
-            "If pandas cannot read your file as it is, the zip holds the cleaned table too."
-        )
+    if has_script:
+        with script[0]:
+            _button(result, "Python script (zip)", partial(script_zip, result), "script.zip")
+            text.aside(
+                "Gives the same scores with pandas and scikit-learn alone, then fits the final model. "
+                "If pandas cannot read your file as it is, the zip holds the cleaned table too."
+            )
     with sheets:
         for key, sheet in SHEETS.items():
             refusal = too_long(sheet.lines(result))
             look = {"help": refusal or sheet.about, "disabled": bool(refusal)}
             _button(result, f"{sheet.title} (CSV)", partial(to_csv, result, key), f"{key}.csv", **look)
+    # After the buttons, so that a held click is let go only once they make the new file.
+    st.components.v2.component("held_click", js=HELD_CLICK)(key="held_click", data=[title, note])
     formats = {each: each.upper() for each in IMAGE_FORMAT.choices}
     pick("The camera at a chart's top right saves it as", "image_format", formats, widget=st.segmented_control)
-    if (source := st.expander("Read the script", key="report script", on_change="rerun")).open:
+    if has_script and (source := st.expander("Read the script", key="report script", on_change="rerun")).open:
         source.code(cache.latest("script", result, partial(to_script, result)))
 
 

@@ -4,45 +4,68 @@ from typing import Any
 
 import streamlit as st
 
+from cvcore import Result
+from cvcore.export import is_worth_weighing
 from pages.shared.compare import models
+from pages.shared.predict import cut_off, second_file
 from pages.shared.state import choices, session, work
 from pages.shared.tune import nested, steps
+from pages.shared.validate import columns
 from pages.shared.widgets.controls import bound
 
-TITLES = {"comparison": "Other models", "tuning": "Tuning with a test set", "nested": "Nested tuning"}
+TITLES = {
+    "importance": "What it relies on",
+    "comparison": "Other models",
+    "tuning": "Tuning with a test set",
+    "nested": "Nested tuning",
+    "appendix": "Appendix for reviewers",
+}
 INCLUDED = "report.include"
+ABOUT = (
+    "Other models and tuning are as set on Compare and Tune. The appendix has the methods, every predictor, "
+    "sensitivity, calibration and subgroups. A cut-off or a second file from Predict is always included."
+)
 
 
-def included() -> list[str]:
+def included(result: Result) -> list[str]:
     """Return the keys of `TITLES` that are in the report: by default, those for which something has been chosen."""
     chosen_for = {
+        "importance": True,
         "comparison": bool(choices.get(models.RIVALS)),
         "tuning": choices.get("tune.way") != "nested" and bool(choices.under("tune").keys() - {"inside", "way"}),
         "nested": choices.get("tune.way") == "nested",
     }
-    usual = [name for name in TITLES if chosen_for[name]]
+    usual = [name for name in TITLES if chosen_for.get(name)]
     names = choices.get(INCLUDED, usual, lambda names: isinstance(names, list) and all(n in [*TITLES] for n in names))
-    return [name for name in _on_offer() if name in names]
+    return [name for name in _on_offer(result) if name in names]
 
 
-def _on_offer() -> list[str]:
-    """A tuned model's report has its nested search anyway."""
-    can_tune = bool(session.model().family.search)
-    return ["comparison", *["tuning"] * can_tune, *["nested"] * (can_tune and not session.is_tuned())]
+def _on_offer(result: Result) -> list[str]:
+    can_fit = not result.problem.imported
+    can_tune = can_fit and bool(session.model().family.search)
+    offered = {
+        "importance": is_worth_weighing(result, metric=session.metric()),
+        "comparison": can_fit,
+        "tuning": can_tune,
+        "nested": can_tune and not session.is_tuned(),  # a tuned model's report has its nested search anyway
+    }
+    return [name for name in TITLES if offered.get(name, True)]
 
 
-def draw() -> dict[str, Any]:
-    """Draw the choice, and return the keywords of `walkthrough` for it. Until those are ready, the page ends here."""
-    names, offered = included(), {TITLES[name]: name for name in _on_offer()}
+def draw(result: Result) -> dict[str, Any]:
+    """Draw the choice, and return the keywords of `walkthrough` for it.
+
+    Until those are ready the page ends here, except that it goes on while the columns are being weighed.
+    """
+    names, offered = included(result), {TITLES[name]: name for name in _on_offer(result)}
     shown = [TITLES[name] for name in names]
 
     def change(titles: list[str]) -> None:
         choices.put(INCLUDED, [name for title, name in offered.items() if title in titles])
 
-    about = "As they are set on the Compare and Tune pages. The script and the CSV files hold the other models too."
-    look: dict[str, Any] = {"selection_mode": "multi", "default": shown, "wrap": True, "help": about}
+    look: dict[str, Any] = {"selection_mode": "multi", "default": shown, "wrap": True, "help": ABOUT}
     st.pills("Also include", list(offered), **look, **bound(INCLUDED, shown, change))
-    found: dict[str, Any] = {}
+    found: dict[str, Any] = {"decision": cut_off.chosen(result), "second_file": second_file.outcome(result)}
     if "comparison" in names:
         found["comparison"] = models.comparison()
     if "tuning" in names:
@@ -51,4 +74,4 @@ def draw() -> dict[str, Any]:
         found["nested"] = nested.outcome()
     if work.is_waiting():
         raise work.NotReady
-    return found
+    return found | {"importance": ("importance" in names and columns.outcome(result)) or False}

@@ -1,0 +1,37 @@
+"""The appendix's sections, in order."""
+
+from dataclasses import replace
+
+from cvcore.export.appendix import data, methods, performance
+from cvcore.export.appendix.section import Section
+from cvcore.export.walkthrough import Subject
+
+LEFT_TO_THE_AUTHORS = Section(
+    "Left to the authors",
+    "4 to 8, 10e, 11, 14b, 17",
+    [
+        "A table cannot show the study's design, dates and setting, who was eligible, what treatment they had, how "
+        "and when the outcome and the predictors were measured, whether that was done blind, or how the study's size "
+        "was arrived at. No risk groups or unadjusted associations are given, and the model was not recalibrated."
+    ],
+)
+
+
+def appendix_sections(subject: Subject) -> list[Section]:
+    """Return the sections that apply to a walkthrough's subject. Nothing is fitted."""
+    sections = [
+        methods.the_methods(subject),
+        data.the_outcome(subject),
+        data.the_predictors(subject),
+        performance.the_discrimination(subject),
+        performance.the_calibration(subject),
+        performance.the_subgroups(subject),
+        performance.the_model(subject),
+        performance.the_external_test(subject),
+        LEFT_TO_THE_AUTHORS,
+    ]
+    return [
+        replace(section, parts=[part for part in section.parts if not isinstance(part, str) or part])
+        for section in sections
+        if section
+    ]
