@@ -12,6 +12,7 @@ from cvcore.models import Learner
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.scoring import FoldPredictions, Metric, Result, Score
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_can_refit
 from cvcore.studies.cost import estimate
 from cvcore.studies.subsample import subsample
@@ -35,7 +36,7 @@ class Scope:
     fold_notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, result: Result, model: str | None, metric: str | None, most_rows: int = MOST_ROWS) -> "Scope":
+    def of(cls, result: Result, model: str | None, metric: MetricChoice, most_rows: int = MOST_ROWS) -> "Scope":
         check_can_refit(result)
         score = result.score(model, result.score(model, metric).metric.unscaled)
         if np.isnan(score.estimate):

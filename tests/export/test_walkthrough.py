@@ -40,7 +40,7 @@ def test_counts_for_two_classes_are_scikit_learns():
     caught = metrics.recall_score(made.actual, made.predicted, pos_label="malignant") * 100
     spared = metrics.recall_score(made.actual, made.predicted, pos_label="benign") * 100
     right = metrics.precision_score(made.actual, made.predicted, pos_label="malignant") * 100
-    assert list(words) == ["The task", "The test", "The score", "How sure", "Mistakes", "Watch for"]
+    assert ", ".join(words) == "The task, The test, The score, How sure, Mistakes, Weak spot, Relies on, Watch for"
     assert "“benign” for 357 and “malignant” for 212" in words["The task"]
     assert (
         "trained on 512 or 513 rows and was tested on 56 or 57 others. Every row was tested once" in words["The test"]
@@ -75,7 +75,7 @@ def test_a_model_that_never_raises_the_alarm_says_so():
     assert "that are “fraud”, it catches none" in words["The score"]
     assert "It never answered “fraud”" in words["The score"]
     assert "has no precision" in words["The score"]
-    assert "it gets all 100 wrong. Its only kind of mistake is to take “fraud” for “genuine”" in words["Mistakes"]
+    assert "it gets all 50 wrong. Its only kind of mistake is to take “fraud” for “genuine”" in words["Mistakes"]
 
 
 def test_a_perfect_model_is_not_promised_to_stay_so():

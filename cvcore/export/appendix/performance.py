@@ -1,6 +1,6 @@
 """Performance in a reviewer's terms: discrimination, calibration, subgroups and the external test."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -23,6 +23,9 @@ LEADING_COLUMNS = 3
 """Subgroups are given for this many of the columns that the model relies on most, beside any weak ones."""
 MOST_LINES = 30
 
+Answers = dict[str, tuple[Result, int, np.ndarray | None]]
+"""By the name of a table's line: a result, a class and the flagged predictions, as `class_rates` takes them."""
+
 
 def the_discrimination(subject: Subject) -> Section | None:
     result, decision = subject.result, subject.decision
@@ -30,7 +33,7 @@ def the_discrimination(subject: Subject) -> Section | None:
         return None
     if (positive := result.run(subject.model).by_fold.positive) is None:
         words = "Each class is set against all the others, with the model answering the likeliest."
-        rows = {shortened(label): (result, place, None) for place, label in enumerate(result.problem.classes)}
+        rows: Answers = {shortened(label): (result, place, None) for place, label in enumerate(result.problem.classes)}
     else:
         words = f"The event is {quoted(result.problem.positive)}." + (
             f" The rule at the cut-off: {decision.rule}." if decision else ""
@@ -49,8 +52,7 @@ def the_discrimination(subject: Subject) -> Section | None:
     return Section("Sensitivity, specificity and ROC", "10d, 16", parts)
 
 
-def _rates(subject: Subject, rows: Mapping[str, tuple[Result, int, np.ndarray | None]]) -> pd.DataFrame:
-    """Return a line for each result, class and flagged predictions, as `class_rates` takes them."""
+def _rates(subject: Subject, rows: Answers) -> pd.DataFrame:
     lines = [
         [name, *map(str, class_rates(result, subject.model, place, flagged))]
         for name, (result, place, flagged) in rows.items()
@@ -84,7 +86,7 @@ def _calibration(subject: Subject, result: Result) -> pd.DataFrame:
             name, means = problem.target, [number(made.predicted.mean()), number(made.actual.mean())]
         else:
             shares = made.probabilities[:, place].mean(), (made.actual == place).mean()
-            name, means = problem.classes[place], [f"{share:.1%}" for share in shares]
+            name, means = str(problem.classes[place]), [f"{share:.1%}" for share in shares]
         lines.append([shortened(name), *means, *map(_written, calibration_line(result, subject.model, place) or ())])
     return pd.DataFrame(lines, columns=["Outcome", "Mean predicted", "Observed", "Intercept", "Slope"])
 
@@ -178,7 +180,7 @@ def the_external_test(subject: Subject) -> Section:
     made = test.result.run(subject.model).by_fold
     if made.positive is not None:
         events = int((made.actual == made.positive).sum())
-        rows: dict = {"The likelier class": (test.result, made.positive, None)}
+        rows: Answers = {"The likelier class": (test.result, made.positive, None)}
         if subject.decision and made.ranking is not None:
             flagged = made.ranking[:, made.positive] >= subject.decision.threshold
             rows["At the cut-off"] = test.result, made.positive, flagged

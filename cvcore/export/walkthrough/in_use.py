@@ -57,8 +57,9 @@ def the_weak_spot(subject: Subject) -> Step | None:
         sentences[0] = f"At that cut-off, {sentences[0][0].lower()}{sentences[0][1:]}"
     chart = None
     for row in found[found.column.map(subject.may_name)].head(1).itertuples():
-        options = {"model": subject.model, "decision": subject.decision}
-        chart = partial(subgroups_chart, subject.result, row.column, row.metric, **options)
+        chart = partial(
+            subgroups_chart, subject.result, row.column, row.metric, model=subject.model, decision=subject.decision
+        )
     details = [
         *sentences[1:],
         "We searched the table's columns for such gaps, and tell only those that luck would not explain.",

@@ -12,6 +12,7 @@ from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
 from cvcore.runtime.tasks import run_tasks
 from cvcore.scoring import Metric, Result
+from cvcore.scoring.choice import MetricChoice
 from cvcore.studies.importance.directions import direction, signal
 from cvcore.studies.importance.scrambling import MOST_CELLS, Trial, scrambled_fold, sources_of
 from cvcore.studies.scope import Scope
@@ -50,7 +51,7 @@ def importance_fits(result: Result, model: str | None = None) -> int:
 
 
 @public
-def importance(result: Result, model: str | None = None, metric: str | None = None) -> Importance:
+def importance(result: Result, model: str | None = None, metric: MetricChoice = None) -> Importance:
     """Scramble each column in turn in the test rows, and measure how much worse the score gets.
 
     A date, a category or a text counts as one column.
