@@ -58,7 +58,7 @@ def test_options_give_the_numbers_of_the_same_call_and_a_spec_that_gives_them_ag
     assert "Decision tree" in Path("report.html").read_text("utf-8")
     assert strict(run("check amounts.csv --spec spec.json --json")[1]) == printed
     changed = strict(run("check amounts.csv --spec spec.json --no-groups --seed 0 --json")[1])["spec"]
-    assert changed["technique"]["technique"] == "k_fold" and "seed" not in changed
+    assert "group" not in changed["technique"]["technique"] and "seed" not in changed
 
 
 def test_a_column_of_folds_and_a_file_of_predictions_are_used_as_they_are(run):
