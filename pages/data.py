@@ -17,7 +17,9 @@ problem = None if isinstance(found, InputError) else found
 
 n_rows, n_columns = table.frame.shape
 sentence = f"{counted(n_rows, 'row')} and {counted(n_columns, 'column')}"
-if problem:
+if problem and problem.imported:
+    sentence += f", with predictions of {quoted(problem.target)} for {counted(len(problem.y), 'case')}"
+elif problem:
     sentence += f", of which {len(problem.features):,} {'is' if len(problem.features) == 1 else 'are'} used"
     sentence += f" to predict {quoted(problem.target)}"
 text.headline(f"{sentence}.")

@@ -10,10 +10,14 @@ from pages.shared.widgets import text
 result = results.current()
 if can_decide(result):
     cut_off.draw(result)
+elif result.problem.imported:
+    text.headline("A cut-off takes two classes and a probability, which this file does not have.")
 else:
     text.headline("Predict new rows, test on a second file, or take the model with you.")
 
-if final := model.final(result):
+if result.problem.imported:
+    text.aside("To predict new rows, or to take a model with you, upload the table that the model learned from.")
+elif final := model.final(result):
     with st.container(border=True):
         st.subheader("A second file", anchor=False)
         second_file.draw(result)

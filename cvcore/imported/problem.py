@@ -58,9 +58,10 @@ def imported_problem(
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice, None)
 
     roles = roles_of(columns, layout.actual, [], dependence)
-    own = {layout.fold: GIVES_THE_FOLDS, layout.repeat: GIVES_THE_FOLDS, layout.row: IDENTIFIER}
+    own: dict[str | None, str] = {column.name: "describes the row" for column in usable}
+    own |= {layout.fold: GIVES_THE_FOLDS, layout.repeat: GIVES_THE_FOLDS, layout.row: IDENTIFIER}
     own |= dict.fromkeys([*layout.model, *layout.predictions], PREDICTIONS)
-    roles |= {name: Role("left out", reason) for name, reason in own.items() if name and roles[name].kind != "group"}
+    roles |= {name: Role("left out", reason) for name, reason in own.items() if name and roles[name].kind == "left out"}
     # A regression's interval allows for how many columns were fitted, and the file's others are the only sign of it.
     beside = [c.name for c in usable if c.kind != "date" and c.name not in dependence.naming]
     used_positive = positive_class(y, positive) if task == "classification" else None

@@ -6,7 +6,7 @@ from cvcore.studies.curve import learning_curve_fits
 from cvcore.studies.importance import MOST_ROWS as MOST_IMPORTANCE_ROWS
 from cvcore.studies.importance import Importance, importance_fits
 from cvcore.studies.permutation import permutation_test_fits
-from cvcore.studies.replay import problem_for, table_for
+from cvcore.studies.replay import imported_for, problem_for, table_for
 from cvcore.studies.scope import MOST_ROWS as MOST_STUDY_ROWS
 from cvcore.studies.scope import Scope
 from cvcore.studies.subsample import subsample_note
@@ -25,6 +25,7 @@ __all__ = [
     "compare_techniques_fits",
     "estimate",
     "importance_fits",
+    "imported_for",
     "learning_curve_fits",
     "permutation_test_fits",
     "problem_for",

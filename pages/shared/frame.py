@@ -8,7 +8,7 @@ import streamlit as st
 from cvcore import InputError
 from pages.shared import sidebar
 from pages.shared.data import upload
-from pages.shared.state import address, choices, notices, results, work
+from pages.shared.state import address, choices, imported, notices, results, work
 from pages.shared.widgets import metric_list, tab, text, viewport
 
 STATIC = Path(__file__).parent / "static"
@@ -24,6 +24,8 @@ def show(title: str, page: Callable[[], None]) -> None:
     tab.watch()
     is_lesson = title == "Learn"  # each lesson has its own table and model
     asks_for_file = choices.is_awaiting_file() and not is_lesson
+    if title == "Tune" and imported.in_use():  # It is not in the menu, but a link or an upload can lead here.
+        page = _nothing_to_tune
     with st.sidebar:
         sidebar.draw(with_model=not is_lesson, with_refusal=not asks_for_file)
     address.write()
@@ -32,6 +34,11 @@ def show(title: str, page: Callable[[], None]) -> None:
         _run(upload.ask_for_awaited_file if asks_for_file else page)
     address.write()  # the page may have dropped a choice that does not fit
     notices.draw(choices.snapshot())
+
+
+def _nothing_to_tune() -> None:
+    text.headline("This file holds predictions, so there is no model to tune.")
+    text.aside("To tune one, upload the table that it learned from.")
 
 
 def _run(page: Callable[[], None]) -> None:

@@ -30,12 +30,13 @@ function fill(row, column) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const body = parentElement.querySelector("tbody");
-  const names = JSON.stringify(data.columns.map(({ column }) => column));
+  const names = JSON.stringify([data.options, data.columns.map(({ column }) => column)]);
   if (body.names !== names) {  // otherwise the rows stay, and with them the focus
     body.replaceChildren(...data.columns.map(({ column }) => emptyRow(column, data.options)));
     body.names = names;
   }
   data.columns.forEach((column, place) => fill(body.rows[place], column));
+  body.querySelectorAll("[name=role]").forEach(list => (list.disabled = data.fixed));
   body.onchange = ({ target }) => {
     const { column } = data.columns[target.closest("tr").sectionRowIndex];
     setTriggerValue("edit", { column, what: target.name, value: target.value });

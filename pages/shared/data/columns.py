@@ -1,5 +1,6 @@
 """One editable row for each column: its type and its role."""
 
+from collections.abc import Sequence
 from math import ceil
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from cvcore import InputError, Problem, Table
 from cvcore.problem import ABOUT_TARGET, ROLES, role_of, role_overrides
 from cvcore.tables import TYPES, column_overview
 from cvcore.words import quoted
-from pages.shared.state import cache, choices, notices, session, source
+from pages.shared.state import cache, choices, imported, notices, session, source
 from pages.shared.widgets import text
 
 ROLE_CHOICES = tuple(name for name in choices.PROBLEM if name not in ("target", *ABOUT_TARGET))
@@ -29,11 +30,21 @@ SCRIPT = Path(__file__).with_suffix(".js").read_text()
 
 def draw(table: Table, problem: Problem | None) -> None:
     st.subheader("Columns", anchor=False)
-    text.aside(ABOUT)
+    fixed = imported.in_use()
+    text.aside("Which column is which is chosen in the sidebar." if fixed else ABOUT)
     overview = cache.latest("column overview", table.key, lambda: column_overview(table.frame, table.texts))
     rows = [_row(each, problem) for each in _wanted(overview, table).reset_index(names="column").to_dict("records")]
+    roles: Sequence[str] = ROLES
+    if fixed:
+        rows = [row | {"role": row["why"] if row["role"] == "left out" else row["role"], "why": ""} for row in rows]
+        roles = sorted({row["role"] for row in rows})
     # The count of edits makes the browser redraw, and so take back an edit that was refused.
-    data = {"columns": rows, "options": {"type": TYPES, "role": ROLES}, "edits": st.session_state.get("edits", 0)}
+    data = {
+        "columns": rows,
+        "options": {"type": TYPES, "role": roles},
+        "fixed": fixed,
+        "edits": st.session_state.get("edits", 0),
+    }
     if rows:
         editor = st.components.v2.component("columns", html=FRAME, js=SCRIPT, isolate_styles=False)
         editor(key="columns", data=data, on_edit_change=lambda: _apply(**st.session_state["columns"]["edit"]))

@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 
 PROBLEM = tuple(inspect.signature(define_problem).parameters)[1:]
 """Kept in `Spec.problem`."""
-FIELDS = ("reading", "seed", "metric", "interval", "decision")
+FIELDS = ("reading", "predictions", "seed", "metric", "interval", "decision")
 """Kept in the field of the same name."""
 SUBSAMPLE = "subsample"
 """A number of rows."""

@@ -15,13 +15,14 @@ from cvcore.engine import FinishedFolds
 from cvcore.models import Learner
 from cvcore.scoring import INTERVALS
 from cvcore.studies import estimate, subsample_note
-from pages.shared.state import cache, choices, session, work
+from pages.shared.state import cache, choices, imported, session, work
 from pages.shared.widgets import figures, text
 
 
 def key() -> Hashable:
     """Return a value that differs whenever `current` would."""
-    return session.part("technique", "models", "interval")
+    shown = choices.get(imported.MODEL)
+    return session.part("technique", "models", "interval"), shown
 
 
 def folds_key() -> Hashable:
@@ -31,6 +32,8 @@ def folds_key() -> Hashable:
 
 def current() -> Result:
     """Return the sidebar's evaluation. Until it is ready, the page ends here with its progress."""
+    if imported.in_use():
+        return with_chosen_interval(imported.result())
     found = evaluation(session.learner(), "Validating", lambda: [session.learner()])
     if found is None:
         raise work.NotReady

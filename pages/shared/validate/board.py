@@ -38,12 +38,13 @@ def draw(result: Result) -> None:
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         order = pick("Sort rows by", "board.order", {each: titles[each] for each in orders(result)}, width=130)
-        mix = pick(
-            "Class balance of" if classes else "Spread of", "board.balance", BALANCES if classes else SPREADS, width=195
-        )
+        mixes = BALANCES if classes else SPREADS
+        if not result.splits.train_sizes.all():  # as in a file of predictions
+            mixes = {key: title for key, title in mixes.items() if key.startswith("test")}
+        mix = pick("Class balance of" if classes else "Spread of", "board.balance", mixes, width=195)
         metric = metric_list.draw()
         folds = _fold_picker(result)
-        wanted = control("board.training", TRAINING)
+        wanted = not result.problem.imported and control("board.training", TRAINING)
     place = st.container()
     trained = wanted and work.obtain(
         "training",

@@ -31,7 +31,7 @@ def draw(result: Result) -> None:
         "Over time": forecast.draw if is_forecast(result) else None,
         "Map": None if result.problem.areas is None else _map,
         "Where does it fail?": failures.draw,
-        "Which columns matter?": columns.draw,
+        "Which columns matter?": None if result.problem.imported else columns.draw,
         "Predictions": _predictions,
         "Worst mistakes": _worst_mistakes,
         "Every metric": _every_metric,

@@ -35,7 +35,9 @@ def draw(result: Result) -> None:
     with chart:
         with st.container(horizontal=True):
             columns = {name: name for name in problem.table.frame.columns}
-            by = pick("Score by", "validate.by", columns, [*weakest.column, *problem.features][0], width=260)
+            by = pick(
+                "Score by", "validate.by", columns, [*weakest.column, *problem.features, problem.target][0], width=260
+            )
             titles = {each: METRICS[each].title for each in session.metrics()}
             metric = pick("Measured by", "validate.metric", titles, [*weakest.metric, session.metric()][0], width=180)
         theme = figures.theme()

@@ -12,7 +12,7 @@ _LONGEST_NAME = 30
 
 
 def offer_others(problem: Problem) -> None:
-    others = other_likely_targets(problem.table) if session.target_is_guessed() else []
+    others = other_likely_targets(problem.table) if session.target_is_guessed() and not problem.imported else []
     if not others:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
