@@ -34,12 +34,12 @@ def test_there_is_a_way_back_and_a_way_in():
     app = click(opened(out_of_fold()), "No, it is an ordinary table")
     assert "Logistic regression" in words(app) and "Logistic regression" in words(reopened(app))
 
-    frame = out_of_fold().rename(columns={"y": "sick", "p": "rf"}).assign(svm=ROWS / 150)
+    frame = out_of_fold().rename(columns={"y": "sick", "p": "rf"}).assign(xgb=ROWS / 150)
     app = click(unfold(opened(frame), "target options"), "Score it as predictions")
     assert "No column was found" in words(app)
     app = choose(app, "actual", "sick")
-    app.sidebar.multiselect[0].set_value(["rf", "svm"]).run()
-    app = choose(app, "validate.model", "svm")
-    assert "svm is no better than the baseline" in words(app)
+    app.sidebar.multiselect[0].set_value(["rf", "xgb"]).run()
+    app = choose(app, "validate.model", "xgb")
+    assert "xgb is no better than the baseline" in words(app)
     assert words(reopened(app)) == words(app)
-    assert cvcore.run(Spec(predictions=spec_of(app).predictions), frame).models == ["rf", "svm", "baseline"]
+    assert cvcore.run(Spec(predictions=spec_of(app).predictions), frame).models == ["rf", "xgb", "baseline"]
