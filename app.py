@@ -9,7 +9,11 @@ PAGES = ("Validate", "Data", "Compare", "Tune", "Predict", "Learn", "Report")
 
 
 def navigate() -> None:
-    pages = [st.Page(f"pages/{title.lower()}.py", title=title) for title in PAGES]
+    hidden = frame.pages_without_use()
+    pages = [
+        st.Page(f"pages/{title.lower()}.py", title=title, visibility="hidden" if title in hidden else "visible")
+        for title in PAGES
+    ]
     page = st.navigation(pages, position="top")
     frame.show(page.title, page.run)
 

@@ -15,7 +15,14 @@ from cvcore.evaluation.evaluate import scored_run
 from cvcore.imported.baselines import baseline_predictions, baselines_for, is_baseline
 from cvcore.imported.layout import Layout, find_layout
 from cvcore.imported.lines import Lines, arrange
-from cvcore.imported.models import Imported, ModelColumns, class_predicted, model_columns, read_predictions
+from cvcore.imported.models import (
+    Imported,
+    ModelColumns,
+    class_predicted,
+    is_confidence,
+    model_columns,
+    read_predictions,
+)
 from cvcore.imported.problem import imported_problem, imported_splits
 from cvcore.models import BASELINES, Learner, Model
 from cvcore.problem import Problem, Task
@@ -104,7 +111,8 @@ def from_predictions(
         raise InputError(f"The file holds {count:,} models, and the limit is {MOST_MODELS}. Keep fewer of them.")
     single = [each for each in columns.values() if len(each.probability) == 1]
     for each in single:
-        each.about = class_predicted(problem, lines.frame, each, positive is not None)
+        each.is_confidence = is_confidence(lines.frame, each)
+        each.about = None if each.is_confidence else class_predicted(problem, lines.frame, each, positive is not None)
     made = dict(_read(problem, splits, lines, columns))
     for baseline in baselines_for(problem, splits):
         if baseline not in made:
@@ -160,6 +168,6 @@ def _read(
 
 
 def _class_notes(problem: Problem, single: list[ModelColumns]) -> Iterator[str]:
-    for place, label in enumerate(problem.classes):
+    for place, label in [*enumerate(map(quoted, problem.classes)), (None, "the predicted class")]:
         if names := [quoted(each.probability[0]) for each in single if each.about == place]:
-            yield f"{listed(names, 3)} {'is' if len(names) == 1 else 'are'} read as the probability of {quoted(label)}."
+            yield f"{listed(names, 3)} {'is' if len(names) == 1 else 'are'} read as the probability of {label}."

@@ -1,7 +1,7 @@
 """Which column of a file of predictions is which. What the user did not say is guessed from names and values."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -129,10 +129,10 @@ def _says_prediction(column: Column) -> bool:
     return not (names.PREDICTION | names.PROBABILITY).isdisjoint(words_of(column.name))
 
 
-def _predictions_of(actual: Column, others: Iterable[Column]) -> dict[str, list[str]]:
+def _predictions_of(actual: Column, others: list[Column]) -> dict[str, list[str]]:
     """Return the columns whose names say that they predict `actual`, and whose values could."""
     labels = list(actual.levels) if not actual.continuous and actual.distinct <= MOST_CLASSES else []
-    keys, predicted, probability = set(map(label_key, labels)), [], []
+    keys, predicted, probability, numbered = set(map(label_key, labels)), [], [], []
     for column in others:
         place, rest = class_named(column.name, labels)
         words = set(words_of(rest))
@@ -144,8 +144,12 @@ def _predictions_of(actual: Column, others: Iterable[Column]) -> dict[str, list[
         says_label = bool(words & names.PREDICTION and not words & names.PROBABILITY) or words == {"response"}
         if is_share and (place is not None or len(labels) == 2) and not (is_label and says_label and place is None):
             probability.append(column)
+        elif is_share and not says_label:
+            numbered.append(column)
         elif says_label and (is_label or _is_on_scale(actual, column)):
             predicted.append(column)
+    if numbered and len(numbered) + len(probability) == len(labels):  # proba_0, proba_1 and so on, for named classes
+        probability = [column for column in others if column in (*numbered, *probability)]
     probability = [column for column in probability if column.distinct > 2] or probability * bool(predicted)
     return {"predicted": [each.name for each in predicted], "probability": [each.name for each in probability]}
 
@@ -163,12 +167,12 @@ def _agreement(actual: Column, column: Column) -> float:
 
 def _row_column(frame: pd.DataFrame, columns: Mapping[str, Column], layout: Layout) -> str | None:
     """Return the column that says which lines are about the same row, which must then agree on the true value."""
-    lists = [*layout.model, *filter(None, [layout.repeat])]
+    lists = [*layout.model, *filter(None, (layout.repeat, layout.fold))]
     identifiers = [
         name
         for name, column in columns.items()
         if lists and column.named_as_id and not column.missing and name not in layout.columns
-        if not frame.duplicated([name, *lists]).any()
+        if column.sizes.min() == column.sizes.max() > 1 and not frame.duplicated([name, *lists]).any()
     ]
     candidates = [*filter(None, [layout.row]), *identifiers]
     return next((name for name in candidates if frame.groupby(name)[layout.actual].nunique().max() <= 1), None)

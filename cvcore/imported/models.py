@@ -51,6 +51,8 @@ class ModelColumns:
     """One for each class, in the classes' order, or a single one where there are two classes."""
     about: int | None = None
     """The class that a single probability is of, if its name says."""
+    is_confidence: bool = False
+    """Whether it is instead of whichever class was predicted."""
 
 
 def model_columns(frame: pd.DataFrame, layout: Layout, classes: np.ndarray) -> dict[str, ModelColumns]:
@@ -113,6 +115,14 @@ def _add_up(shares: pd.DataFrame) -> bool:
     return bool(((shares.dropna().sum(axis=1) - 1).abs() <= _ROUNDING * shares.shape[1]).all())
 
 
+def is_confidence(frame: pd.DataFrame, columns: ModelColumns) -> bool:
+    """Return whether a single probability is at least a half for both predicted classes, with no cut-off between."""
+    if not columns.predicted or columns.about is not None:
+        return False
+    ranges = frame.groupby(columns.predicted)[columns.probability[0]].agg(["min", "max"])
+    return len(ranges) == 2 and ranges["min"].min() >= 0.5 and ranges["min"].max() < ranges["max"].min()
+
+
 def class_predicted(problem: Problem, frame: pd.DataFrame, columns: ModelColumns, chosen: bool) -> int:
     """Return the class that a single probability is of: the named one, or else the positive one.
 
@@ -147,7 +157,8 @@ def read_predictions(problem: Problem, lines: pd.DataFrame, columns: ModelColumn
     if set(names).intersection(columns.probability):
         shares = lines[columns.probability].to_numpy(float).clip(0, 1)
         if shares.shape[1] == 1:
-            shares = np.hstack([shares, 1 - shares] if columns.about == 0 else [1 - shares, shares])
+            about = _positions(lines[columns.predicted], problem)[:, None] if columns.is_confidence else columns.about
+            shares = np.where(np.arange(2) == about, shares, 1 - shares)
         shares = shares / shares.sum(axis=1, keepdims=True)
     if shares is not None and columns.predicted not in names:
         return Predictions(shares.argmax(axis=1).astype(np.int32), shares)

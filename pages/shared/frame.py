@@ -14,6 +14,11 @@ from pages.shared.widgets import metric_list, tab, text, viewport
 STATIC = Path(__file__).parent / "static"
 
 
+def pages_without_use() -> list[str]:
+    """Return the titles of the pages that have nothing to offer for the table in use."""
+    return ["Tune"] if imported.in_use() else []
+
+
 def show(title: str, page: Callable[[], None]) -> None:
     st.set_page_config(f"{title} · Foldwise", str(STATIC / "icon.svg"), layout="wide")
     st.logo(str(STATIC / "logo.svg"), icon_image=str(STATIC / "icon.svg"))
@@ -24,7 +29,7 @@ def show(title: str, page: Callable[[], None]) -> None:
     tab.watch()
     is_lesson = title == "Learn"  # each lesson has its own table and model
     asks_for_file = choices.is_awaiting_file() and not is_lesson
-    if title == "Tune" and imported.in_use():  # It is not in the menu, but a link or an upload can lead here.
+    if title == "Tune" and imported.in_use():  # A link, or an upload on this page, can still lead here.
         page = _nothing_to_tune
     with st.sidebar:
         sidebar.draw(with_model=not is_lesson, with_refusal=not asks_for_file)

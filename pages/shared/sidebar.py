@@ -16,8 +16,8 @@ from cvcore.scoring import INTERVALS
 from cvcore.settings import Setting
 from cvcore.techniques import TECHNIQUES, Spatial, Technique
 from cvcore.words import counted, quoted
-from pages.shared.data import upload
-from pages.shared.state import cache, choices, session, source, steps, visit
+from pages.shared.data import predictions, upload
+from pages.shared.state import cache, choices, imported, session, source, steps, visit
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import control, folded, pick, select
 
@@ -35,6 +35,9 @@ def draw(with_model: bool, with_refusal: bool) -> None:
     if with_refusal:
         upload.refusal()
     if choices.is_awaiting_file():
+        return
+    if imported.in_use():
+        predictions.draw()
         return
     found = session.problem_or_error()
     if isinstance(found, Problem) and with_model:
@@ -75,8 +78,10 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
         for name in SPLITTING_COLUMNS:
             if name != beside_technique:
                 _splitting_column(name, problem)
+        predictions.offer(likely=False)
 
     folded(_task_in_words(problem), "target options", options, type="compact")
+    predictions.offer(likely=True)
     if problem is None and (told := choices.spec().problem.keys() - {"target"}):
         label = "Back to the guessed settings"
         st.button(label, type="tertiary", icon=":material/undo:", on_click=choices.clear, args=list(told))

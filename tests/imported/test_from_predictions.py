@@ -123,6 +123,25 @@ def test_a_probability_is_of_the_named_or_positive_class():
     assert from_predictions(backwards).score(metric="roc_auc").estimate < 0.3
 
 
+def test_a_probability_of_the_predicted_class_is_turned_round():
+    frame = out_of_fold()
+    sure = frame.assign(p=np.maximum(frame.p, 1 - frame.p), predicted=np.where(frame.p > 0.5, "yes", "no"))
+    assert_same_numbers(from_predictions(sure), from_predictions(frame))
+
+
+def test_numbered_probabilities_are_in_the_classes_sorted_order():
+    y, shares = cases(("top", "low", "mid")).y, np.random.default_rng(0).dirichlet([1, 1, 1], len(ROWS))
+    result = from_predictions(pd.DataFrame(shares).add_prefix("proba_").assign(y_true=y))
+    assert result.score().estimate == accuracy_score(y, np.sort(y.unique())[shares.argmax(axis=1)])
+
+
+def test_a_case_that_is_tested_twice_counts_once():
+    once = out_of_fold().assign(id=ROWS)
+    twice = from_predictions(pd.concat([once, once.assign(fold=once.fold + 5)]))
+    assert twice.splits.repeats == 2
+    assert twice.score().interval == pytest.approx(from_predictions(once).score().interval)
+
+
 def test_with_no_folds_all_rows_are_one_test_set(tmp_path):
     frame = out_of_fold().drop(columns="fold").assign(patient=ROWS // 5)
     frame.to_csv(tmp_path / "p.csv", index=False)

@@ -10,7 +10,7 @@ from cvcore.analysis import ModelComparison
 from cvcore.charts import paired_chart, ranking_chart
 from cvcore.models import MODELS, Learner, models_for, unavailable_models, usual_rivals
 from cvcore.scoring import BASELINE
-from pages.shared.state import cache, choices, results, session
+from pages.shared.state import cache, choices, imported, results, session
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import bound
 
@@ -21,7 +21,8 @@ ABOUT_PAIRS = "A paired t-test, corrected for the overlap between training sets.
 
 def draw() -> None:
     top = st.container()
-    _rival_pills()
+    if not imported.in_use():
+        _rival_pills()
     if (found := comparison()) is None:
         return
     with top:
@@ -32,6 +33,9 @@ def draw() -> None:
 
 def comparison() -> ModelComparison | None:
     """Return the comparison of the models that are ready, the sidebar's first. The others show their progress."""
+    if imported.in_use():
+        result, metric = results.current(), session.metric()
+        return cache.latest("comparison", (result, metric), lambda: cvcore.compare_models(result, metric))
     if (base := results.evaluation(Model(BASELINE), "Splitting", _compared)) is None:
         return None
     # Each model is its own piece of work, so that a slow or failing one holds back no other.

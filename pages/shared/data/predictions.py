@@ -80,7 +80,8 @@ def _answers(name: str, used: dict[str, Any], columns: dict[str, str]) -> None:
 def _column(name: str, used: dict[str, Any], columns: dict[str, str]) -> None:
     names = [each for each in columns if each in _as_list(used.get(name))]
     value = tuple(names) if len(names) > 1 else next(iter(names), False)
-    options: dict[Any, str] = {False: "(none)", **columns} | ({value: " and ".join(names)} if names else {})
+    options: dict[Any, str] = {False: "(none)", **columns}
+    options.setdefault(value, " and ".join(names))
     label, about = OTHERS[name]
     select(label, f"{name} column", options, value, lambda chosen: imported.choose(**{name: chosen}), help=about)
 

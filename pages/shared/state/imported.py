@@ -8,8 +8,9 @@ import streamlit as st
 from cvcore import InputError, Result, Spec
 from cvcore.cache import cached
 from cvcore.imported import holds_predictions
+from cvcore.samples import SAMPLES
 from cvcore.studies import imported_for
-from pages.shared.state import cache, choices, source
+from pages.shared.state import cache, choices, source, visit
 
 IS_PREDICTIONS = "validate.predictions"
 """The visitor's own word on it, which outranks the guess."""
@@ -20,6 +21,8 @@ MODEL = "validate.model"
 
 def in_use() -> bool:
     """Return whether the table is read as predictions."""
+    if visit.current().source in SAMPLES:
+        return False
     try:
         table = source.table()
     except InputError:

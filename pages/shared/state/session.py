@@ -15,7 +15,7 @@ from cvcore.scoring import INTERVALS, metrics_for
 from cvcore.settings import Setting
 from cvcore.studies import LEAST_ROWS, problem_for
 from cvcore.techniques import TECHNIQUES, Technique, recommend
-from pages.shared.state import cache, choices, notices, source, steps, visit
+from pages.shared.state import cache, choices, imported, notices, source, steps, visit
 from pages.shared.tune import space
 from pages.shared.widgets.controls import value_of
 
@@ -39,6 +39,8 @@ def part(*names: str) -> tuple[Hashable, Spec]:
         "interval": interval,
     }
     found = problem()
+    if found.imported:
+        names = tuple(name for name in names if name not in ("technique", "models"))
     base = cache.latest("problem's spec", found, lambda: Spec.of_problem(found))
     return found.table.digest, replace(base, seed=seed(), **{name: further[name]() for name in names})
 
@@ -82,6 +84,9 @@ def problem_or_error() -> Problem | InputError:
         table = source.table()
     except InputError as error:
         return error
+    if imported.in_use():
+        read = imported.result_or_error()
+        return read if isinstance(read, InputError) else read.problem
     rows = choices.get(choices.SUBSAMPLE, None, lambda rows: isinstance(rows, int) and rows >= LEAST_ROWS)
     sample, overrides = SAMPLES.get(visit.current().source), applicable_overrides(choices.spec().problem, table)
     wanted = Spec(problem={"target": sample and sample.target} | overrides, subsample={"rows": rows})
@@ -136,6 +141,8 @@ def interval() -> str | None:
 
 
 def metrics() -> list[str]:
+    if imported.in_use():
+        return imported.result().metrics
     return metrics_for(problem().task, forward=technique().respects == "time")
 
 
@@ -151,6 +158,8 @@ def search_metric() -> str:
 
 def metric() -> str:
     """Return the metric to report. Its default can depend on the sidebar's result, so ask for that first."""
+    if imported.in_use():
+        return chosen_metric() or lead_metric(imported.result())
     if chosen_metric() or is_tuned():
         return search_metric()
     return lead_metric(visit.current().jobs.value(evaluation_key(model())) or problem())
