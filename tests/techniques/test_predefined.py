@@ -116,10 +116,15 @@ def test_the_script_the_report_and_the_final_model_follow(tmp_path):
     models = ["logistic", Tuned("knn", n_neighbors=[1, 9])]
     splits = {"halves": HALVES, "thirds": THIRDS, "blanks": np.where(ROWS < 7, np.nan, ROWS % 4)}
     results = {name: evaluate(with_split(split), models) for name, split in splits.items()}
+    results["dates"] = evaluate(with_split(pd.to_datetime(ROWS % 3, unit="D")))
+    typed = table(split=np.where(ROWS == 1, " TRAIN", THIRDS)).to_csv(index=False).encode()
+    (tmp_path / "typed.csv").write_bytes(typed)
+    results["typed"] = evaluate(define_problem(cvcore.read_table(tmp_path / "typed.csv"), "y", folds="split"))
     later = table(split=np.where(ROWS < 90, "train", "test"), day=pd.date_range("2024-01-01", periods=120))
     results["later"] = evaluate(define_problem(later, "a", folds="split", time="day"))
     assert results["later"].splits.forward
-    for name, outcome in run_scripts(results, tmp_path).items():
+    files = {} if len(cvcore.script_files(results["typed"])) > 1 else {"typed": [tmp_path / "typed.csv"]}
+    for name, outcome in run_scripts(results, tmp_path, files).items():
         assert_reproduced(results[name], outcome)
     assert "the split in “split”" in cvcore.to_html(results["thirds"])
     for result in results.values():

@@ -134,6 +134,8 @@ def _predefined(technique: techniques.Predefined, job: FoldsRequest) -> Iterator
     folds = job.problem.folds
     assert folds is not None
     cells = job.problem.table.frame.loc[folds.index, folds.name]
+    if cells.dtype.kind == "M":  # Dates have no plain spelling, so the folds come as a file.
+        return
     part_of = dict(zip(cells.dropna().tolist(), folds.dropna(), strict=True))
     tested = tested_parts(folds[folds != TEST] if job.inner else folds)
     yield job.source.assign("tested", [[cell for cell in part_of if part_of[cell] == part] for part in tested])

@@ -10,7 +10,7 @@ from cvcore import Model, Result
 from cvcore.charts import holdout_chart, search_chart
 from cvcore.models import Tunable
 from cvcore.studies import estimate
-from cvcore.techniques import HoldOut, Splits
+from cvcore.techniques import HoldOut, Predefined, Splits
 from cvcore.tuning import HOLDOUT_SHARE, Tuning, holdout_in_words, tune_fits
 from cvcore.words import counted
 from pages.shared.internals import Container
@@ -105,7 +105,9 @@ def _numbered(number: int, box: Container) -> Container:
 def _set_aside() -> None:
     control, picture = st.columns([1, 6], vertical_alignment="bottom")
     with control:
-        pick("Test share", "tune.share", SHARES, HOLDOUT_SHARE)
+        technique = session.technique()
+        is_given = isinstance(technique, Predefined) and technique.fits(session.problem()) == 1
+        pick("Test share", "tune.share", SHARES, HOLDOUT_SHARE, disabled=is_given)
     with picture:
         words = holdout_in_words(session.problem(), _holdout())
         text.aside(words)
