@@ -11,7 +11,7 @@ from cvcore.evaluation import SEED
 from cvcore.lessons import LESSONS, Lesson
 from cvcore.settings import Setting
 from pages.shared.learn.player import PLAYING, change, keep_playing, player
-from pages.shared.state import cache, choices, session, work
+from pages.shared.state import cache, choices, imported, session, work
 from pages.shared.widgets import figures, text, viewport
 from pages.shared.widgets.controls import control, select, value_of
 
@@ -48,7 +48,7 @@ with st.container(key="lesson_page", gap="xsmall"):
     select("Lesson", "lesson", titles, key, partial(change, "lesson"), st.pills, label_visibility="collapsed")
     with st.container(horizontal=True, vertical_alignment="center"):
         text.headline(lesson.question)
-        use_own = control(OWN, OWN_TABLE, on_change=partial(change, OWN))
+        use_own = not imported.in_use() and control(OWN, OWN_TABLE, on_change=partial(change, OWN))
         again = [DRAW, (seed + 1) % int(SEED.high)]
         st.button("Draw again", help="The same experiment, with fresh luck.", on_click=change, args=again)
     with (bar := st.container(horizontal=True, vertical_alignment="bottom", gap="medium")):

@@ -126,7 +126,7 @@ def define_problem(
         evidence = _only_named(evidence)
     evidence = replace(evidence, counts=found_counts)
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice, location_choice)
-    parts = chosen_folds(columns[folds_choice], table) if folds_choice else None
+    parts = chosen_folds(table, folds_choice, frame.index) if folds_choice else None
     never = {folds_choice: False} if folds_choice else {}
     names = with_uses(frame, chosen or _default_features(columns, usable, dependence), used | never)
     known = dependence.evidence.entity if group_choice is False else None

@@ -35,8 +35,9 @@ def row_parts(column: Column, table: Table) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, parts), column.series.index, name=column.name)
 
 
-def chosen_folds(column: Column, table: Table) -> pd.Series:
-    """Return `row_parts`, if they leave rows to train on and rows to test."""
+def chosen_folds(table: Table, name: str, rows: pd.Index) -> pd.Series:
+    """Return `row_parts` for these rows, if they leave some to train on and some to test."""
+    column = Column(name, table.frame.loc[rows, name])
     folds = row_parts(column, table)
     if len(parts := folds.cat.categories) < 2:
         held = f"only {quoted(parts[0])}" if len(parts) else "nothing"

@@ -28,6 +28,7 @@ def test_predictions_are_recognised_and_no_page_offers_a_refit():
     }
     for page, text in expected.items():
         assert text in words(go_to(app, page)) and not app.error, page
+    assert not go_to(app, "learn").toggle
 
 
 def test_there_is_a_way_back_and_a_way_in():

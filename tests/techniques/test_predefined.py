@@ -65,6 +65,7 @@ def test_rows_with_a_blank_are_on_neither_side():
         (np.where(ROWS == 5, 1.5, ROWS % 3), "“1.5” in 1 row"),
         (np.where(ROWS < 9, "test", (ROWS % 3).astype(str)), "“test” in 9 rows"),
         ("train", "holds only “train”"),
+        (np.where(ROWS < 30, "test", None), "holds only “test”"),
         (np.nan, "holds nothing"),
     ],
 )
