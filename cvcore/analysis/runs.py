@@ -33,7 +33,7 @@ class RunComparison:
     @property
     def conclusion(self) -> str:
         gap, metric = self.difference, self.scores[1].metric
-        first, second = (name if name.startswith(("The ", "the ")) else quoted(name) for name in self.names)
+        first, second = (name if name.startswith(("the ", "this ")) else quoted(name) for name in self.names)
         if gap is None:
             text = f"{second} and {first} cannot be compared row by row."
         elif gap.value == 0 and gap.error == 0:

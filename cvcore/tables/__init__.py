@@ -1,5 +1,6 @@
 """Bytes -> Table: formats, layout and column types."""
 
+from cvcore.tables.cases import as_read
 from cvcore.tables.frames import table_from_frame
 from cvcore.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, TYPES, checked_options
 from cvcore.tables.overview import column_overview
@@ -16,6 +17,7 @@ __all__ = [
     "Reading",
     "Remark",
     "Table",
+    "as_read",
     "checked_options",
     "column_overview",
     "read_table",

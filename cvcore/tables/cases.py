@@ -29,6 +29,7 @@ class CaseTable(Table):
 
 
 def as_read(table: Table) -> Table:
+    """Return a problem's table with the rows of its file, if those were written out as cases."""
     return table.frequencies if isinstance(table, CaseTable) else table
 
 

@@ -17,7 +17,7 @@ from cvcore.settings import Setting
 from cvcore.techniques import TECHNIQUES, Spatial, Technique
 from cvcore.words import counted, quoted
 from pages.shared.data import predictions, upload
-from pages.shared.state import cache, choices, imported, session, source, steps, visit
+from pages.shared.state import cache, choices, imported, projects, session, source, steps, visit
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import control, folded, pick, select
 
@@ -50,7 +50,8 @@ def draw(with_model: bool, with_refusal: bool) -> None:
 
 def _data() -> None:
     file, in_use = visit.current().upload, visit.current().source
-    options = {in_use: "The link's file (not here yet)"} if choices.is_awaiting_file() else {}
+    whose = "project" if projects.awaited() else "link"
+    options = {in_use: f"The {whose}'s file (not here yet)"} if choices.is_awaiting_file() else {}
     options |= {file.source: file.name} if file else {}
     options |= {key: f"Sample: {sample.title}" for key, sample in SAMPLES.items()}
     about = SAMPLES[in_use].about if in_use in SAMPLES else None

@@ -8,11 +8,11 @@ import streamlit as st
 from cvcore import InputError
 from cvcore.words import quoted
 from pages.shared import internals
-from pages.shared.state import choices, uploads, visit
+from pages.shared.state import choices, projects, uploads, visit
 from pages.shared.widgets import text
 
 KEPT = f"It is kept in the server's memory for this tab alone, until {visit.KEPT_MINUTES} minutes after you close it."
-FORMATS = f"CSV or other delimited text, Excel, OpenDocument, Parquet, JSON, SPSS, Stata, SAS or ARFF. {KEPT}"
+FORMATS = "CSV or other delimited text, Excel, OpenDocument, Parquet, JSON, SPSS, Stata, SAS or ARFF"
 
 
 class Refusal(NamedTuple):
@@ -27,7 +27,8 @@ def uploader(label: str, take: Callable[[str, bytes], None] | None = None) -> No
     """`take` is given the file's name and content. By default the file becomes the table in use."""
     # A fresh key empties the uploader, so that the sidebar's list is the one place that names the data in use.
     attempt = st.session_state.setdefault("uploads", 0)
-    if given := st.file_uploader(label, key=f"uploader {attempt} {label}", help=FORMATS):
+    about = f"{FORMATS}{'' if take else ', or a saved project'}. {KEPT}"
+    if given := st.file_uploader(label, key=f"uploader {attempt} {label}", help=about):
         (take or _take)(given.name, given.getvalue())
         internals.forget_upload(given)
         st.session_state["uploads"] += 1
@@ -49,11 +50,18 @@ def ask_for_awaited_file() -> None:
     """In place of a page whose choices are for a file that is not here."""
     target = choices.get("target")
     with st.container(key="awaited", width=720):
-        text.headline("This link needs its file.")
-        text.say(
-            "A link carries the choices, and never the data. Upload the file that it was made for, or one with the "
-            f"same columns{f', to predict {quoted(target)}' if target else ''}. Every choice waits for it."
-        )
+        if project := projects.awaited():
+            text.headline("This project needs its table.")
+            text.say(
+                f"It was saved without the data. Upload {quoted(project.table_name)} as it was then, and the project "
+                "opens where you left it."
+            )
+        else:
+            text.headline("This link needs its file.")
+            text.say(
+                "A link carries the choices, and never the data. Upload the file that it was made for, or one with the "
+                f"same columns{f', to predict {quoted(target)}' if target else ''}. Every choice waits for it."
+            )
         uploader("The file")
         refusal()
         text.aside("Or choose a sample under Data, in the sidebar.")
@@ -62,7 +70,7 @@ def ask_for_awaited_file() -> None:
 def _take(name: str, content: bytes, even_if_unusable: bool = False) -> None:
     st.session_state.pop("refusal", None)
     try:
-        uploads.accept(name, content, even_if_unusable)
+        projects.accept_any(name, content, even_if_unusable)
     except InputError as error:
         unusable = (name, content) if isinstance(error, uploads.Unusable) else None
         st.session_state["refusal"] = Refusal(choices.snapshot(), f"{quoted(name)} was not loaded. {error}", unusable)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cvcore import InputError, Spec
 from cvcore.words import quoted
 from pages.shared import hosts
-from pages.shared.state import choices, notices, session, uploads, visit
+from pages.shared.state import choices, notices, projects, session, uploads, visit
 
 KEY = "open"
 """The key's name in a link. The address bar drops it at once, so a link that is copied from there has none."""
@@ -42,7 +42,7 @@ def take(key: str, names_data: bool) -> None:
         content = _offer.path.read_bytes()
         if names_data and uploads.source_of(content) != visit.current().source:
             return
-        uploads.accept(_offer.path.name, content, even_if_unusable=True)
+        projects.accept_any(_offer.path.name, content, even_if_unusable=True)
         if not names_data and _offer.spec != Spec():
             session.use_spec(_offer.spec)
     except (OSError, InputError) as error:

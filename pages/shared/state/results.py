@@ -13,9 +13,9 @@ from cvcore.cache import cached
 from cvcore.charts import MOST_FOLDS, partial_scores_chart
 from cvcore.engine import FinishedFolds
 from cvcore.models import Learner
-from cvcore.scoring import INTERVALS
+from cvcore.scoring import BASELINES, INTERVALS
 from cvcore.studies import estimate, subsample_note
-from pages.shared.state import cache, choices, imported, session, work
+from pages.shared.state import cache, choices, imported, pins, session, work
 from pages.shared.widgets import figures, text
 
 
@@ -49,6 +49,7 @@ def evaluation(
     a model that is fitted beside others does not show its folds as they finish.
     """
     arguments = session.problem(), learner, session.technique(), session.seed()
+    beside = pins.kept_result(*arguments) or beside
     found = work.obtain(
         *session.evaluation_key(learner),
         lambda: cvcore.with_models(beside, learner) if beside else cvcore.evaluate(*arguments),
@@ -57,7 +58,25 @@ def evaluation(
         preview=None if beside else partial(_show_finished_folds, learner),
         needs=lambda: (folds_key(), learner in wanted()),
     )
-    return None if found is None else with_chosen_interval(found)
+    if found is None:
+        return None
+    _finished()[learner] = found
+    return with_chosen_interval(found)
+
+
+def _finished() -> dict[Learner, Result]:
+    return cache.latest("finished on these folds", folds_key(), dict)
+
+
+def with_finished_rivals(result: Result) -> Result:
+    """Return the sidebar's result with every other model that has been evaluated on its folds. Nothing is fitted."""
+    if result.problem.imported:
+        return result
+    kept = pins.kept_result(result.problem, result.run().learner, result.technique, result.seed)
+    every = (result, *_finished().values(), *([kept] if kept else []))
+    runs = {run.learner: run for each in every for run in each.runs.values()}
+    merged = replace(result, runs={str(place): run for place, run in enumerate(runs.values())})
+    return cvcore.with_models(merged, [result.run().learner, *(each for each in runs if each.key not in BASELINES)])
 
 
 def with_chosen_interval(result: Result) -> Result:

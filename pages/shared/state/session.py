@@ -15,7 +15,7 @@ from cvcore.scoring import INTERVALS, metrics_for
 from cvcore.settings import Setting
 from cvcore.studies import LEAST_ROWS, problem_for
 from cvcore.techniques import TECHNIQUES, Technique, recommend
-from pages.shared.state import cache, choices, imported, notices, source, steps, visit
+from pages.shared.state import cache, choices, imported, notices, pins, source, steps, visit
 from pages.shared.tune import space
 from pages.shared.widgets.controls import value_of
 
@@ -47,7 +47,9 @@ def part(*names: str) -> tuple[Hashable, Spec]:
 
 def use_spec(chosen: Spec) -> None:
     """Make a spec from elsewhere, such as `result.spec`, the choices for the table in use."""
-    choices.use_spec(chosen)
+    choices.use_spec(replace(chosen, decided={}))
+    if chosen.decided:
+        choices.put("reading", source.read_as_decided(source.table(), source.reading(), chosen.decided))
     if isinstance(problem_or_error(), InputError):
         return
     if chosen.technique and chosen.technique != technique():
@@ -95,7 +97,7 @@ def problem_or_error() -> Problem | InputError:
     def define() -> Problem | InputError:
         try:
             with st.spinner("Looking at the columns"):
-                return problem_for(wanted, table)
+                return pins.kept_problem(wanted, table) or problem_for(wanted, table)
         except InputError as error:
             return error
 

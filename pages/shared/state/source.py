@@ -68,6 +68,12 @@ def read(data: str | Upload, overrides: Mapping[str, Any]) -> Table:
     return cache.latest("table", (data if isinstance(data, str) else data[:2], overrides), read_what_applies)
 
 
+def read_as_decided(table: Table, overrides: Mapping[str, Any], decided: Mapping[str, Any]) -> dict[str, Any]:
+    """Return `overrides`, with those added that read `table` as an earlier file was read."""
+    alike = table_for(Spec(decided=decided), table).overrides
+    return {**overrides, **{name: told for name, told in alike.items() if told != table.overrides.get(name)}}
+
+
 def _read(data: str | Upload, overrides: Mapping[str, Any]) -> Table:
     if isinstance(data, str):
         return table_for(Spec(reading=overrides), SAMPLES[data].load())

@@ -2,6 +2,9 @@
 
 import hashlib
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 
 import psutil
@@ -28,24 +31,39 @@ def accept(name: str, content: bytes, even_if_unusable: bool = False) -> None:
     An unusable file is refused only if it would replace another. Otherwise the Data page may yet mend it.
     """
     held = visit.current()
-    before = replace(held, specs=dict(held.specs), from_link=set(held.from_link), cache=dict(held.cache))
     replaces = not even_if_unusable and (held.upload is not None or choices.is_awaiting_file())
-    try:
+    with undone_on_error():
         said = _turn_to(_upload(name, content))
         if replaces and isinstance(found := session.problem_or_error(), InputError):
             raise Unusable(str(found))
-    except InputError:
-        vars(held).update(vars(before))
-        raise
     if said:
         notices.add(said)
+
+
+def hold(name: str, content: bytes, table: Table) -> None:
+    """Make a project's file the table in use. The project brings the choices."""
+    _claim(len(content) + int(table.frame.memory_usage(deep=True).sum()))
+    new = visit.current().upload = _upload(name, content)
+    choices.use_source(new.source)
+
+
+@contextmanager
+def undone_on_error() -> Iterator[None]:
+    """On an InputError, put back the data, the choices and the pinned runs."""
+    held = visit.current()
+    before = {name: copy(value) if isinstance(value, dict | set) else value for name, value in vars(held).items()}
+    try:
+        yield
+    except InputError:
+        vars(held).update(before | {"needs": held.needs})
+        raise
 
 
 def accept_second(name: str, content: bytes) -> None:
     """Hold a file to predict or to test on, for the table in use."""
     held = visit.current()
     with _claiming:
-        _check_room(held.held_bytes + len(content))
+        check_room(held.held_bytes + len(content))
         held.second = held.source, _upload(name, content)
 
 
@@ -87,7 +105,10 @@ def _turn_to(new: Upload) -> str:
 
 
 def _inherited(new: Upload) -> Spec | None:
-    """Return the choices of the file in use, or of the awaited one, if they suit the new file too."""
+    """Return the choices of the file in use, or of the awaited one, if they suit the new file too.
+
+    Where the new file's dates, decimals or codes for missing could be read in two ways, they are read as before.
+    """
     chosen, earlier = choices.spec(), None if choices.is_awaiting_file() else source.table()
     by_column = {name: value for name, value in chosen.reading.items() if isinstance(value, dict)}
     for reading in [chosen.reading] + [by_column] * (by_column != chosen.reading):  # it may be laid out another way
@@ -100,7 +121,7 @@ def _inherited(new: Upload) -> Spec | None:
             if earlier
             else applicable_overrides(chosen.problem, table) == chosen.problem
         ):
-            return replace(chosen, reading=reading)
+            return replace(chosen, reading=source.read_as_decided(table, reading, earlier.decided if earlier else {}))
     return None
 
 
@@ -112,14 +133,14 @@ def _columns(table: Table) -> set[object]:
 def _claim(size: int) -> None:
     """The claim ends when the visitor replaces the file, or the visit ends."""
     with _claiming:
-        _check_room(size)
+        check_room(size)
         visit.current().held_bytes = size
 
 
-def _check_room(size: int) -> None:
-    """Someone who is alone is never refused."""
+def check_room(size: int) -> None:
+    """Raise an InputError if this visitor cannot hold `size` bytes. Someone who is alone is never refused."""
     visits = [each for each in list(visit.VISITS.values()) if each is not visit.current()]
-    others = sum(each.held_bytes + (len(each.second[1].content) if each.second else 0) for each in visits)
+    others = sum(each.total_bytes() for each in visits)
     if others and others + size > MOST_HELD:
         raise InputError(
             "The server's memory is full of other visitors' tables. "

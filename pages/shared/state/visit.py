@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import streamlit as st
 
-from cvcore import Spec
+from cvcore import Result, Spec
+from cvcore.project import Project
 from cvcore.runtime import SessionJobs
 from cvcore.samples import SAMPLES
 from pages.shared import internals
@@ -27,6 +28,11 @@ class Upload(NamedTuple):
     source: str
     name: str
     content: bytes
+
+
+class Pin(NamedTuple):
+    source: str
+    result: Result
 
 
 class Need(NamedTuple):
@@ -66,9 +72,24 @@ class Visit:
     """A file to predict or to test on, after the source of the table that it was given for."""
     held_bytes: int = 0
     """For `upload` and its table."""
+    pins: dict[str, Pin] = field(default_factory=dict)
+    """The pinned runs, by name."""
+    notes: dict[str, str] = field(default_factory=dict)
+    """For the project file, by source. They are no choice, so no link carries them."""
+    reopened: Pin | None = None
+    """The run that the last project was opened on."""
+    awaited: Project | None = None
+    """A project that was opened without its table."""
     needs: dict[str, dict[Hashable, Need]] = field(default_factory=dict)
     """By page, the keys of the work that it asked for."""
     cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+
+    def total_bytes(self) -> int:
+        """Return the memory held for files and tables, those that only a pinned run still needs included."""
+        tables = {pin.result.problem.table for pin in list(self.pins.values())}
+        pinned = sum(len(table.origin) + int(table.frame.memory_usage().sum()) for table in tables)
+        files = (self.second[1].content if self.second else b"", self.awaited.content if self.awaited else b"")
+        return max(self.held_bytes, pinned) + sum(map(len, files))
 
     def rest(self) -> None:
         """Stop the work and drop the tables. Results go to the cache that all visitors share, which is bounded."""
@@ -96,7 +117,8 @@ def resume(token: str) -> None:
         return
     if earlier.connection.is_open():  # a duplicated tab: it gets the file, and goes its own way
         new.upload, new.held_bytes, new.specs = earlier.upload, earlier.held_bytes, earlier.specs | new.specs
-        new.second = earlier.second
+        new.second, new.reopened, new.awaited = earlier.second, earlier.reopened, earlier.awaited
+        new.pins, new.notes = dict(earlier.pins), dict(earlier.notes)
         return
     # The visit that was begun in the meantime takes the closed session, and ends with it.
     earlier.connection.session, new.connection.session = new.connection.session, earlier.connection.session
@@ -120,7 +142,8 @@ def end_absent(now: float) -> None:
         if now - connection.last_seen > 60 * KEPT_MINUTES:
             del VISITS[each.token]
             each.jobs.close()
-            each.upload, each.second, freed = None, None, True
+            each.upload = each.second = each.reopened = each.awaited = None
+            each.pins, each.notes, freed = {}, {}, True
     if freed:
         gc.collect()
         pa.default_memory_pool().release_unused()
