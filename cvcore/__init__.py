@@ -1,6 +1,7 @@
 """Cross-validation for tables: how well will a model do on data that it has not seen?"""
 
-from cvcore import steps, techniques
+from cvcore import charts, steps, techniques
+from cvcore import notebook as notebook  # registers the displays
 from cvcore.analysis.comparison import compare_models
 from cvcore.analysis.decision import Decision, decide
 from cvcore.analysis.runs import compare_runs
@@ -40,6 +41,7 @@ __all__ = [
     "Table",
     "Tuned",
     "audit",
+    "charts",
     "compare",
     "compare_models",
     "compare_runs",

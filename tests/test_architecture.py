@@ -8,9 +8,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 STAGES = [
-    *("errors", "words", "settings", "cache", "runtime", "tables", "samples", "diagnostics", "problem", "techniques"),
+    *("errors", "words", "settings", "cache", "display"),
+    *("runtime", "tables", "samples", "diagnostics", "problem", "techniques"),
     *("steps", "models", "spec", "engine", "scoring", "analysis", "evaluation", "imported", "tuning", "studies"),
-    *("project", "final", "checks", "charts", "lessons", "export", "command"),
+    *("project", "final", "checks", "charts", "lessons", "export", "notebook", "command"),
 ]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

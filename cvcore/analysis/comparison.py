@@ -7,6 +7,7 @@ import pandas as pd
 
 from cvcore.analysis.folds import band_scores
 from cvcore.analysis.wording import gap_in_words, p_in_words
+from cvcore.display import Concluded
 from cvcore.errors import public
 from cvcore.scoring import Metric, Result, compare, conclusion, corrected_best, default_margin, ranking
 from cvcore.scoring.choice import MetricChoice
@@ -14,8 +15,8 @@ from cvcore.scoring.comparison import SIGNIFICANT, ranked
 from cvcore.scoring.result import check_result
 
 
-@dataclass(frozen=True, eq=False)
-class ModelComparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class ModelComparison(Concluded):
     result: Result
     metric: Metric
     ranking: pd.DataFrame
@@ -50,7 +51,19 @@ class ModelComparison:
 
 @public
 def compare_models(result: Result, metric: MetricChoice = None) -> ModelComparison:
-    """The ranking, every pair and the conclusion. Nothing is refitted."""
+    """Rank a result's models, and say which of them can be told apart. Nothing is refitted.
+
+    Parameters
+    ----------
+    result : Result
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
+
+    Returns
+    -------
+    ModelComparison
+        With the `ranking`, the `pairs` as `compare` gives them, and a `conclusion`.
+    """
     check_result(result)
     found = result.score(metric=metric).metric
     table, best = ranking(result, found), corrected_best(result, found)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from cvcore.analysis.cut_offs import CutOffs
 from cvcore.cache import cached
+from cvcore.display import Displayed
 from cvcore.errors import InputError, public
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
@@ -22,8 +23,19 @@ MOST_MISS_COST = 1e6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Decision:
-    """A cut-off, and its outcomes summed over the test rows."""
+class Decision(Displayed):
+    """A cut-off, and its outcomes summed over the test rows. `decide` makes it.
+
+    Attributes
+    ----------
+    threshold : float
+        New rows are acted on at or above this score.
+    caught, missed, false_alarms, cleared : int
+    cost : float
+        `miss_cost` for each miss, and 1 for each false alarm.
+    rule, consequences : str
+        The same in words.
+    """
 
     model: str
     positive: Hashable

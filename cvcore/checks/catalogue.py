@@ -25,8 +25,9 @@ from cvcore.checks import (
 )
 from cvcore.checks.case import Case
 from cvcore.checks.effects import measured
-from cvcore.checks.finding import Finding, Severity
+from cvcore.checks.finding import Finding, Findings, Severity
 from cvcore.runtime.jobs import parts
+from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Result
 from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_result
@@ -60,6 +61,7 @@ _LOOKED_FOR = {
 }
 
 
+@with_progress("Checking")
 def audit(
     result: Result, model: str | None = None, metric: MetricChoice = None, *, measure: bool = True, rivals: bool = True
 ) -> list[Finding]:
@@ -90,7 +92,7 @@ def audit(
     if result.problem.imported:
         findings = list(map(made_elsewhere.without_refits, findings))
     findings = [measured(case, own_split.leaving_own_split(finding, result.problem)) for finding in parts(findings)]
-    return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
+    return Findings(sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity)))
 
 
 def all_clear(findings: list[Finding]) -> str:

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from cvcore.display import Displayed
 from cvcore.techniques import Technique
 
 Severity = Literal["flatters", "distorts", "handled", "caution"]
 """In rank order: the score may be too good; it may be off either way; it already allows for this; read it
 with this in mind."""
+SEVERITY_WORDS = {"flatters": "May flatter", "distorts": "May mislead", "handled": "Handled", "caution": "Keep in mind"}
 
 View = Literal["table", "models", "rows", "cut-off"]
 """The table and its columns; the comparison of models; the learning curve; where to draw the line."""
@@ -41,8 +43,22 @@ MORE_ROWS = Answer("See if more rows would help", view="rows")
 COMPARE_MODELS = Answer("Compare models", view="models")
 
 
-@dataclass(frozen=True)
-class Finding:
+@dataclass(frozen=True, repr=False)
+class Finding(Displayed):
+    """A reason to doubt a score, with its evidence. `audit` makes it.
+
+    Attributes
+    ----------
+    code : str
+        A stable name, such as "target-leak".
+    severity : {"flatters", "distorts", "handled", "caution"}
+    title, message : str
+    columns : tuple of str
+        The columns that it is about.
+    answers : tuple of Answer
+        What can be done about it.
+    """
+
     title: str
     severity: Severity
     evidence: str
@@ -57,6 +73,12 @@ class Finding:
     """Whether the answers were scored on a sample of the rows, so that choosing one gives a slightly other figure."""
     code: str = ""
 
+    def __str__(self) -> str:
+        return f"{SEVERITY_WORDS[self.severity]}: {self.title}. {self.message}"
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.code}: {self}>"
+
     @property
     def matters(self) -> bool:
         """False when every answer gave the same score, which leaves nothing to ask."""
@@ -65,3 +87,7 @@ class Finding:
     @property
     def message(self) -> str:
         return f"{self.evidence} {self.effect}".strip()
+
+
+class Findings(list[Finding], Displayed):
+    """A list of findings, which a notebook shows as sentences."""

@@ -7,12 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from cvcore.analysis.decision import decide
 from cvcore.checks import audit
 from cvcore.command import output
 from cvcore.command.conditions import Ban, Bar
 from cvcore.command.options import Options, read_and_choose
 from cvcore.errors import InputError
 from cvcore.export import to_html
+from cvcore.runtime.progress import progress_bar
 from cvcore.studies.replay import run
 from cvcore.words import quoted
 
@@ -40,17 +42,22 @@ def check(
     _check_destination("--report", report, [file, options.spec, save_spec])
 
     table, spec = read_and_choose(file, options)
-    result = run(spec, table)
+    terminal = sys.stderr if sys.stderr.isatty() else None
+    with progress_bar("Validating", terminal):
+        result = run(spec, table)
     metric = result.score(None, spec.metric).metric.key
     outcomes = [bar.judge(result, metric) for bar in bars]
-    findings = audit(result, metric=metric)
+    with progress_bar("Checking", terminal):
+        findings = audit(result, metric=metric)
     outcomes += [ban.judge(findings) for ban in bans]
     settled = replace(result.spec, metric=spec.metric, decision=spec.decision, pages=spec.pages)
     guessed = "target" not in spec.problem and not spec.predictions
     checked = output.Checked(result, settled, metric, findings, outcomes, guessed)
 
     if report is not None:
-        _write(report, to_html(result, metric=metric, findings=findings))
+        with progress_bar("Writing the report", terminal):
+            decision = decide(result, **spec.decision) if spec.decision else None
+            _write(report, to_html(result, metric=metric, findings=findings, decision=decision))
     if save_spec is not None:
         _write(save_spec, settled.to_json() + "\n")
     text, encoding = (output.as_json if as_json else output.as_text)(checked), sys.stdout.encoding or "utf-8"

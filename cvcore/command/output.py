@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from cvcore.checks import Finding, all_clear
-from cvcore.checks.wording import SEVERITY_WORDS
+from cvcore.checks import SEVERITY_WORDS, Finding, all_clear
 from cvcore.command.conditions import Outcome
 from cvcore.scoring import Result, setting_in_words, verdict
 from cvcore.spec import Spec

@@ -12,6 +12,7 @@ from cvcore.errors import InputError, public
 from cvcore.models import Learner, Model, as_learners, default_model
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
+from cvcore.runtime.progress import with_progress
 from cvcore.scoring import BASELINE, FoldPredictions, Result
 from cvcore.scoring.result import Run, check_result, fair_baseline
 from cvcore.scoring.score import checked_interval
@@ -23,6 +24,7 @@ SEED = Setting("Seed", 0, "The same seed gives the same folds and the same model
 
 
 @public
+@with_progress("Validating")
 def evaluate(
     problem: Problem, models: Any = None, technique: Any = None, seed: int = 0, *, interval: str | None = None
 ) -> Result:
@@ -52,8 +54,21 @@ def evaluate(
 
 
 @public
+@with_progress("Validating")
 def with_models(result: Result, models: Any) -> Result:
-    """These models on the folds of `result`, fitting only those that it does not hold already."""
+    """Evaluate these models on the folds of a result, fitting only those that it does not hold already.
+
+    Parameters
+    ----------
+    result : Result
+    models
+        As for `evaluate`.
+
+    Returns
+    -------
+    Result
+        With these models and the simple baselines.
+    """
     check_result(result)
     learners = list(dict.fromkeys([*as_learners(models), *result.simple_baselines]))
     for learner in learners:

@@ -20,6 +20,7 @@ from cvcore.export.appendix import appendix_sections
 from cvcore.export.record import record
 from cvcore.export.walkthrough import Step, Walkthrough, walkthrough
 from cvcore.export.walkthrough.step import Chart
+from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Result
 from cvcore.scoring.choice import MetricChoice
 from cvcore.settings import Setting
@@ -33,6 +34,7 @@ for (const data of document.querySelectorAll("script[data-chart]")) {
 """
 
 
+@with_progress("Writing the report")
 def to_html(
     result: Result,
     model: str | None = None,

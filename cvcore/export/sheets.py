@@ -78,9 +78,20 @@ SHEETS = {
 
 @public
 def to_csv(result: Result, sheet: str) -> bytes:
-    """One of `SHEETS`: fold_scores, predictions or folds. Folds count from 1, and rows are the file's own.
+    """Write a result's scores, predictions or folds for a spreadsheet.
 
-    The table's identifiers, and its group and time columns, come last on each line that is about a row.
+    Folds count from 1, and rows are the file's own. The table's identifiers, and its group and time columns, come last
+    on each line that is about a row.
+
+    Parameters
+    ----------
+    result : Result
+    sheet : {"fold_scores", "predictions", "folds"}
+
+    Returns
+    -------
+    bytes
+        The CSV file.
     """
     check_result(result)
     if sheet not in SHEETS:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.diagnostics.evidence import Evidence
+from cvcore.display import Displayed
 from cvcore.engine.refit import predictions_from
 from cvcore.errors import InputError
 from cvcore.evaluation.evaluate import evaluate
@@ -26,7 +27,7 @@ from cvcore.words import counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ExternalTest:
+class ExternalTest(Displayed):
     """The score on a second file beside the cross-validated one, with the reasons for any gap."""
 
     result: Result

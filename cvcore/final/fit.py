@@ -16,6 +16,7 @@ from cvcore.final.model import FinalModel
 from cvcore.models.forecasters import LastValue
 from cvcore.models.learner import parts_of
 from cvcore.problem import Problem, define_problem
+from cvcore.runtime.progress import with_progress
 from cvcore.runtime.tasks import run_tasks
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_can_refit
@@ -26,6 +27,7 @@ from cvcore.words import quoted
 
 
 @public
+@with_progress("Fitting on all rows")
 def final_model(
     result: Result, model: str | None = None, *, decision: Decision | None = None, coverage: float = 0.9
 ) -> FinalModel:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from cvcore.diagnostics.columns import Task
 from cvcore.diagnostics.evidence import Evidence
+from cvcore.display import Displayed
 from cvcore.errors import InputError, check_made_by
 from cvcore.problem.cadence import Cadence
 from cvcore.tables.recipe.recipe import Recipe
@@ -33,7 +34,22 @@ class Role:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Problem:
+class Problem(Displayed):
+    """What is predicted, from what, and which rows depend on each other. `define_problem` makes it.
+
+    Attributes
+    ----------
+    X : DataFrame
+    y : Series
+        The rows in use, with the table's index.
+    target, task, positive, features
+        As they were chosen or guessed.
+    groups, time : Series or None
+    roles : mapping
+        What each column does, and why.
+    notes : tuple of str
+    """
+
     table: Table
     target: str
     task: Task

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from cvcore.errors import InputError
+from cvcore.runtime.progress import Progress, watched
 
 Item = TypeVar("Item")
 
@@ -23,25 +24,24 @@ class WorkerLost(RuntimeError):
     """The work was sound, but whatever ran it went away. Trying again may succeed."""
 
 
-class Job:
+class Job(Progress):
     """`compute()`, started at once. Jobs with the same `owner` share one fair part of the cores."""
 
     def __init__(self, compute: Callable[[], Any], owner: Hashable = None) -> None:
+        super().__init__()
         self.owner = owner
         self.value: Any = None
         self.error: Exception | None = None
         self.succeeded = self.cancelled = False
         self.partial_results: list[Any] = []
         self.started = time.monotonic()
-        self.share_done = 0.0
-        self._advanced = self.started
-        self._span = (0.0, 1.0)
         self._ended = threading.Event()
         _live.add(self)
         threading.Thread(target=self._run, args=(compute,), name="foldwise job", daemon=True).start()
 
     def _run(self, compute: Callable[[], Any]) -> None:
         _current.set(self)
+        watched.set(self)
         try:
             self.value = compute()
             self.succeeded = True
@@ -65,14 +65,9 @@ class Job:
     def cancel(self) -> None:
         self.cancelled = True
 
-    def advance(self, share: float) -> None:
-        """Say how much of the current part is done."""
-        start, width = self._span
-        self.share_done, self._advanced = min(start + width * share, 1), time.monotonic()
-
     def seconds_left(self, estimate: float | None = None) -> float | None:
         """From the pace so far; before there is a pace, from the estimate. None when neither says."""
-        paced = (self._advanced - self.started) / self.share_done if 0 < self.share_done < 1 else None
+        paced = (self.advanced - self.started) / self.share_done if 0 < self.share_done < 1 else None
         if paced and estimate:
             trust = min(2 * self.share_done, 1)
             paced = trust * paced + (1 - trust) * estimate
@@ -101,22 +96,22 @@ def checkpoint() -> None:
 
 def parts(items: Sequence[Item], weights: Sequence[float] | None = None) -> Iterator[Item]:
     """Loop over the steps of a longer piece of work, giving each its share of the progress bar. Loops may nest."""
-    job = _current.get()
-    if job is None:
+    progress = watched.get()
+    if progress is None:
         yield from items
         return
     weights = weights if weights is not None and sum(weights) > 0 else [1] * len(items)
-    whole, total = job._span, sum(weights)
+    whole, total = progress.span, sum(weights)
     start = whole[0]
     try:
         for item, weight in zip(items, weights, strict=True):
             checkpoint()
-            job._span = (start, whole[1] * weight / total)
+            progress.span = (start, whole[1] * weight / total)
             yield item
-            job.advance(1)
-            start += job._span[1]
+            progress.advance(1)
+            start += progress.span[1]
     finally:
-        job._span = whole
+        progress.span = whole
 
 
 def announce(partial_result: object) -> None:

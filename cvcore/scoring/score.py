@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cvcore.display import Displayed
 from cvcore.errors import InputError
 from cvcore.scoring.aggregation import averaged_influence, is_averaged
 from cvcore.scoring.corrected_t import corrected_error, fold_deviations
@@ -40,7 +41,7 @@ def checked_interval(key: object) -> str:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Score:
+class Score(Displayed):
     """`estimate` is the score, `interval` its 95% interval, and `folds` the score of each fold."""
 
     metric: Metric

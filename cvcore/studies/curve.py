@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from cvcore.display import Concluded
 from cvcore.errors import InputError, public
 from cvcore.evaluation.training import with_training
 from cvcore.runtime.jobs import parts
+from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Metric, Result, Score
 from cvcore.scoring.comparison import SIGNIFICANT, USUAL_MARGIN
 from cvcore.scoring.difference import difference
@@ -19,8 +21,8 @@ SMALL_GAIN = 2
 """In margins of practical use, with one standard error allowed for."""
 
 
-@dataclass(frozen=True, eq=False)
-class LearningCurve:
+@dataclass(frozen=True, eq=False, repr=False)
+class LearningCurve(Concluded):
     metric: Metric
     table: pd.DataFrame
     """training_rows, score, low, high (its 95% interval), training."""
@@ -34,8 +36,25 @@ def learning_curve_fits(result: Result, model: str | None = None) -> int:
 
 
 @public
+@with_progress("Learning curve")
 def learning_curve(result: Result, model: str | None = None, metric: str | None = None) -> LearningCurve:
-    """Each fold keeps its test rows and trains on a growing share of the rest: whole groups, or the latest rows."""
+    """Measure whether more rows would help.
+
+    Each fold keeps its test rows and trains on a growing share of the rest: whole groups, or the latest rows.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the first.
+    metric : str, optional
+        By default, `lead_metric(result)`.
+
+    Returns
+    -------
+    LearningCurve
+        With a `table` of the score at each size, and a `conclusion`.
+    """
     scope = Scope.of(result, model, metric, MOST_ROWS)
     problem, splits = scope.problem, scope.splits()
     points: dict[int, tuple[Score, Score]] = {}

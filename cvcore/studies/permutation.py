@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cvcore.analysis.wording import p_in_words
+from cvcore.display import Concluded
 from cvcore.engine import predict
 from cvcore.errors import InputError, public
 from cvcore.problem import Problem
 from cvcore.problem.problem import Structure
 from cvcore.runtime.jobs import parts
+from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Metric, Result
 from cvcore.scoring.comparison import SIGNIFICANT
 from cvcore.settings import Setting
@@ -25,8 +27,8 @@ METHODS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class PermutationTest:
+@dataclass(frozen=True, eq=False, repr=False)
+class PermutationTest(Concluded):
     metric: Metric
     score: float
     chance_scores: np.ndarray
@@ -41,10 +43,27 @@ def permutation_test_fits(result: Result, model: str | None = None, permutations
 
 
 @public
+@with_progress("Shuffling the target")
 def permutation_test(
     result: Result, model: str | None = None, metric: str | None = None, permutations: int = PERMUTATIONS.default
 ) -> PermutationTest:
-    """How often a target with no link to the features scores as well."""
+    """Measure how often a target with no link to the features scores as well.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the first.
+    metric : str, optional
+        By default, `lead_metric(result)`.
+    permutations : int
+        How many times the target is shuffled.
+
+    Returns
+    -------
+    PermutationTest
+        With the real `score`, the `chance_scores`, a `p_value` and a `conclusion`.
+    """
     PERMUTATIONS.check("permutations", permutations)
     scope = Scope.of(result, model, metric)
     random = np.random.default_rng(scope.seed)

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from cvcore.analysis.wording import fit_time, gap_in_words
+from cvcore.display import Concluded
 from cvcore.errors import InputError, public
 from cvcore.runtime.jobs import parts
+from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Metric, Result
 from cvcore.studies.scope import Scope
 from cvcore.studies.technique_comparison import MOST_LEFT_OUT, SEEDS
@@ -24,8 +26,8 @@ MORE_FOLDS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Sweep:
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep(Concluded):
     metric: Metric
     table: pd.DataFrame
     """k, estimate, low, high (over seeds), fold_sd, training_rows, fits, seconds (for one seed)."""
@@ -55,8 +57,25 @@ def sweep_k_fits(result: Result, model: str | None = None, seeds: int = SWEEP_SE
 
 
 @public
+@with_progress("Trying numbers of folds")
 def sweep_k(result: Result, model: str | None = None, metric: str | None = None, seeds: int = SWEEP_SEEDS) -> Sweep:
-    """From two folds to one per row or group."""
+    """Measure how the score depends on the number of folds, from two to one per row or group.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the first.
+    metric : str, optional
+        By default, `lead_metric(result)`.
+    seeds : int
+        How many shuffles each number of folds gets, at most.
+
+    Returns
+    -------
+    Sweep
+        With a `table` of the score for each number, and a `conclusion`.
+    """
     scope = Scope.of(result, model, metric)
     steps, notes, rows = _steps(scope, seeds), [MORE_FOLDS[scope.structure], *scope.row_notes], []
     for k, technique, runs in parts(steps, [k * runs for k, _, runs in steps]):

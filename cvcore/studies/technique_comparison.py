@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from cvcore import techniques
+from cvcore.display import Concluded
 from cvcore.errors import InputError, public
 from cvcore.evaluation.training import training_score
 from cvcore.runtime.jobs import parts
+from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Metric, Result
 from cvcore.settings import Setting
 from cvcore.studies.scope import Scope
@@ -21,8 +23,8 @@ MOST_LEFT_OUT = 2_000
 TRAINING = "Its own training rows"
 
 
-@dataclass(frozen=True, eq=False)
-class TechniqueComparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class TechniqueComparison(Concluded):
     metric: Metric
     scores: pd.DataFrame
     """technique, seed, score."""
@@ -38,10 +40,27 @@ def compare_techniques_fits(result: Result, model: str | None = None, seeds: int
 
 
 @public
+@with_progress("Comparing techniques")
 def compare_techniques(
     result: Result, model: str | None = None, metric: str | None = None, seeds: int = SEEDS.default
 ) -> TechniqueComparison:
-    """One model under every technique that applies, each with many seeds."""
+    """Score one model under every technique that applies, to see whether the technique changes the answer.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the first.
+    metric : str, optional
+        By default, `lead_metric(result)`.
+    seeds : int
+        How many shuffles each technique gets, at most.
+
+    Returns
+    -------
+    TechniqueComparison
+        With a `table` that has a row for each technique, the `scores` by seed, and a `conclusion`.
+    """
     scope = Scope.of(result, model, metric)
     entrants, notes = _entrants(scope, seeds), list(scope.row_notes)
     own = training_score(result, result.name(model), scope.metric.key).estimate

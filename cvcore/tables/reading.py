@@ -21,22 +21,33 @@ _MOST_LOOSE_COLUMNS = 100
 
 
 def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> Table:
-    """Read delimited text, a workbook, Parquet, ARFF, JSON, SPSS, Stata or SAS from a path or a binary file object.
+    """Read delimited text, a workbook, Parquet, ARFF, JSON, SPSS, Stata or SAS.
 
-    Whatever is not overridden is guessed, and what matters is reported in the table's `notes`.
+    Parameters
+    ----------
+    source : path or binary file
+    name : str, optional
+        What to call the table. By default, the file's name.
+    **overrides
+        Whatever is not given here is guessed.
 
-    - `sheet`: a sheet of a workbook, or a file in a zip
-    - `separator`, `encoding`
-    - `header_row`: counted from 1, or 0 for none
-    - `totals_row`: 'drop' or 'keep'
+        - `sheet`: a sheet of a workbook, or a file in a zip
+        - `separator`, `encoding`
+        - `header_row`: counted from 1, or 0 for none
+        - `totals_row`: 'drop' or 'keep'
 
-    The rest take one value for all columns, or a dict from column names to values.
+        The rest take one value for all columns, or a dict from column names to values.
 
-    - `decimal`: '.' or ','
-    - `date_order`: 'day', 'month' or 'year', whichever comes first
-    - `missing`: a list of further numbers or words that mean missing
-    - `na_is_label`, `merge_labels`: True or False
-    - `types`: 'number', 'category' or 'date'
+        - `decimal`: '.' or ','
+        - `date_order`: 'day', 'month' or 'year', whichever comes first
+        - `missing`: a list of further numbers or words that mean missing
+        - `na_is_label`, `merge_labels`: True or False
+        - `types`: 'number', 'category', 'text' or 'date'
+
+    Returns
+    -------
+    Table
+        Its `frame` holds the typed columns, and its `notes` say what was assumed.
     """
     options = checked_options(overrides)
     overrides = {option: value for option, value in overrides.items() if value is not None}

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cvcore.display import Displayed
 from cvcore.tables.options import Options
 from cvcore.tables.prose import is_prose
 from cvcore.tables.remarks import Remark
 from cvcore.tables.types.rules import Rule
+from cvcore.words import counted
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,22 @@ class Reading:
     """The top left corner of the file, as it was written."""
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Displayed):
+    """A typed table, with a record of how it was read. `read_table` makes it.
+
+    Attributes
+    ----------
+    frame : DataFrame
+    name : str
+    notes : tuple of str
+        What was assumed or changed.
+    open_questions : tuple
+        Where the file could be read in another way too.
+    row_numbers : Series
+        Each row's line in the file.
+    """
+
     frame: pd.DataFrame
     """Unique column names and index. Columns hold numbers, booleans, dates or text (dtype `str`)."""
     name: str
@@ -58,6 +74,10 @@ class Table:
     """Where each column is in the file, counted from 0."""
     file_rows: np.ndarray | None = field(default=None, repr=False)
     """Where each row is in the file, counted from 0. None for a DataFrame."""
+
+    def __repr__(self) -> str:
+        n_rows, n_columns = self.frame.shape
+        return f"<Table: {self.name}, with {counted(n_rows, 'row')} and {counted(n_columns, 'column')}>"
 
     @cached_property
     def row_numbers(self) -> pd.Series:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from cvcore.display import Concluded
 from cvcore.errors import InputError, public
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.scoring import Result, Score, default_margin
@@ -17,8 +18,8 @@ from cvcore.words import counted
 LEAST_ROWS_TO_AVERAGE = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Nested:
+@dataclass(frozen=True, eq=False, repr=False)
+class Nested(Concluded):
     result: Result
     search: Search
     table: pd.DataFrame

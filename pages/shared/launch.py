@@ -55,19 +55,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(checking: bool, options: dict[str, Any], for_streamlit: list[str]) -> int:
-    from cvcore import InputError, command
+    from cvcore import InputError
+    from cvcore.command import Options, check, one_line, spec_to_open
 
     try:
         if checking:
-            return command.check(**options)
+            return check(**options)
         file = options.pop("file")
-        spec = command.spec_to_open(file, command.Options(**options))
+        spec = spec_to_open(file, Options(**options))
         sys.path.insert(0, str(ROOT))  # where the app's own imports look
         from pages.shared import server
 
         server.serve(ROOT / "app.py", file, spec, for_streamlit)
     except InputError as error:
-        print(f"foldwise: {command.one_line(error)}", file=sys.stderr)
+        print(f"foldwise: {one_line(error)}", file=sys.stderr)
         return BAD_INPUT
     return 0
 

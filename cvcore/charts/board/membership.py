@@ -27,9 +27,8 @@ def plainest_order(result: Result) -> Order:
 
 
 def membership_panel(problem: Problem, found: Membership, rows: Rows, order: Order, theme: Theme) -> Panel:
-    n_rows, states = rows.splits.n_rows, _states(found)
-    shades = [faded(theme.test, 0.4 + 0.6 * step / SHADES) for step in range(1, SHADES + 1)]
-    lines = cells(states, [theme.unused, theme.train, *shades]) | columns(len(found.rows), n_rows)
+    n_rows, states = rows.splits.n_rows, row_states(found)
+    lines = cells(states, state_colours(theme)) | columns(len(found.rows), n_rows)
     lines |= {"y": found.edges.tolist(), "ygap": 0 if rows.banded else 4 if len(rows) <= 15 else 2}
     shown = "Rows" if len(found.rows) == n_rows else f"{len(found.rows):,} rows from across all {n_rows:,},"
     darker = "; stronger is tested more often" * bool(found.tested.max() > 1)
@@ -46,10 +45,15 @@ def membership_panel(problem: Problem, found: Membership, rows: Rows, order: Ord
     )
 
 
-def _states(found: Membership) -> np.ndarray:
+def row_states(found: Membership) -> np.ndarray:
     """0 is unused, 1 is train, and the rest are shades of test."""
     shade = np.ceil(found.tested / max(found.tested.max(), 1) * SHADES)
     return np.where(found.tested > 0, 1 + shade, found.trained).astype(np.uint8)
+
+
+def state_colours(theme: Theme) -> list[str]:
+    """Return a colour for each of the `row_states`."""
+    return [theme.unused, theme.train, *(faded(theme.test, 0.4 + 0.6 * step / SHADES) for step in range(1, SHADES + 1))]
 
 
 def _sizes(rows: Rows) -> list[str]:

@@ -25,7 +25,7 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
     score, baseline = result.score(model, key), result.score(rival, key)
     metric, values, bars = score.metric, band_scores(result, model, key), band_scores(result, rival, key)
     trained = np.array([]) if training is None else training.folds
-    low, high = _range(np.concatenate([values, trained, score.interval]), np.append(bars, baseline.estimate))
+    low, high = score_range(np.concatenate([values, trained, score.interval]), np.append(bars, baseline.estimate))
     why = f" ({metric.undefined})" if metric.undefined else ""
     hover = [
         f"{metric.title}: {metric.format(value)}{why * bool(np.isnan(value))}<br>Baseline: {metric.format(bar)}"
@@ -54,7 +54,7 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
     return Panel(f"{metric.title} on the test rows", traces, axis, annotations=figures)
 
 
-def _range(scores: np.ndarray, baselines: np.ndarray) -> tuple[float, float]:
+def score_range(scores: np.ndarray, baselines: np.ndarray) -> tuple[float, float]:
     """Return ends that hold the scores, and those of the baselines that are near enough."""
     scores, baselines = (np.maximum(each[np.isfinite(each)], LOWEST_SHOWN) for each in (scores, baselines))
     if not len(scores):

@@ -22,17 +22,38 @@ SCRIPT_NAME = "reproduce.py"
 
 @public
 def to_script(result: Result, model: str | None = None) -> str:
-    """Python that prints every model's estimates, then fits `model` (by default the first) on all rows.
+    """Write Python that prints every model's estimates without Foldwise, then fits one model on all rows.
 
-    Where pandas alone cannot read the file as it was read here, the script needs the cleaned table: see
-    `script_files`.
+    Where pandas alone cannot read the file as it was read here, the script needs the cleaned table: see `script_files`.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        The one to fit on all rows; by default the first.
+
+    Returns
+    -------
+    str
     """
     return _write(Source(), result, model)
 
 
 @public
 def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
-    """The script and all that it reads besides the user's own file, by name. They go in one folder."""
+    """Write the script of `to_script`, and all that it reads besides your own file.
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        The one to fit on all rows; by default the first.
+
+    Returns
+    -------
+    dict
+        Each file's bytes, by name. They go in one folder.
+    """
     source = Source()
     script = _write(source, result, model)
     return {SCRIPT_NAME: script.encode()} | {name: as_csv(frame()) for name, frame in source.files.items()}

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from cvcore.analysis.wording import gap_in_words
+from cvcore.display import Concluded
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, public
 from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
+from cvcore.runtime.progress import with_progress
 from cvcore.runtime.tasks import run_tasks
 from cvcore.scoring import Metric, Result
 from cvcore.scoring.choice import MetricChoice
@@ -28,8 +30,8 @@ MOST_REPEATS = 5
 MOST_DIRECTIONS = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Importance:
+@dataclass(frozen=True, eq=False, repr=False)
+class Importance(Concluded):
     metric: Metric
     table: pd.DataFrame
     """`column`, `loss` (how much worse the score gets), `fold_sd`, `clear` (worse beyond doubt) and, for the leading
@@ -51,6 +53,7 @@ def importance_fits(result: Result, model: str | None = None) -> int:
 
 
 @public
+@with_progress("Scrambling columns")
 def importance(result: Result, model: str | None = None, metric: MetricChoice = None) -> Importance:
     """Scramble each column in turn in the test rows, and measure how much worse the score gets.
 

@@ -5,19 +5,20 @@ from functools import partial
 import streamlit as st
 
 from cvcore import Model, Result
-from cvcore.checks import Answer, Finding, all_clear, audit, try_rivals
+from cvcore.checks import SEVERITY_WORDS, Answer, Finding, all_clear, audit, try_rivals
 from cvcore.scoring import METRICS
 from cvcore.techniques import Technique
 from pages.shared.internals import Container
 from pages.shared.state import cache, choices, results, session, work
 from pages.shared.widgets import text
 
-BADGES = {
-    "flatters": ":orange-badge[:material/warning: May flatter]",
-    "distorts": ":orange-badge[:material/warning: May mislead]",
-    "handled": ":green-badge[:material/check: Handled]",
-    "caution": ":gray-badge[Keep in mind]",
+LOOKS = {
+    "flatters": ":orange-badge[:material/warning: {}]",
+    "distorts": ":orange-badge[:material/warning: {}]",
+    "handled": ":green-badge[:material/check: {}]",
+    "caution": ":gray-badge[{}]",
 }
+BADGES = {severity: look.format(SEVERITY_WORDS[severity]) for severity, look in LOOKS.items()}
 PAGES = {"table": "pages/data.py", "cut-off": "pages/predict.py"}
 """For the views that are not on the Compare page."""
 BETTER = "better-model"
