@@ -23,6 +23,7 @@ from cvcore.problem.identifiers import identifiers_of
 from cvcore.scoring import Result
 from cvcore.tables import Table
 from cvcore.tables.formats.source import Source, fetch
+from cvcore.tables.frames import with_index_columns
 from cvcore.tables.options import checked_options
 from cvcore.tables.recipe.any_format import cells_of, split_file
 from cvcore.tables.recipe.predictor import NewRows, Predictor
@@ -98,9 +99,7 @@ class FinalModel:
         predictor = self.predictor
         if isinstance(source, pd.DataFrame) or (isinstance(source, Table) and source.reading is None):
             frame = source if isinstance(source, pd.DataFrame) else source.frame
-            if frame.index.name in predictor.recipe.rules and frame.index.name not in frame:
-                frame = frame.reset_index().set_axis(frame.index.rename(None))
-            return predictor.read_rows(frame)
+            return predictor.read_rows(with_index_columns(frame, predictor.recipe.rules))
         if isinstance(source, Table):
             options = {name: source.overrides[name] for name in FILE_OPTIONS if name in source.overrides} | options
         content = source.origin if isinstance(source, Table) else fetch(source)

@@ -33,6 +33,13 @@ def column_named(frame: pd.DataFrame, name: str | int) -> str:
     raise InputError(f"There is no column {quoted(name)}. Choose from {listed(map(quoted, frame.columns), 8)}.")
 
 
+def positions_named(frame: pd.DataFrame, choice: Any) -> Any:
+    """Return a choice of one column or several, with a name in place of each position."""
+    if isinstance(choice, list | tuple):
+        return [positions_named(frame, each) for each in choice]
+    return column_named(frame, choice) if isinstance(choice, int) and not isinstance(choice, bool) else choice
+
+
 def chosen_features(frame: pd.DataFrame, features: Sequence[str | int], target: str) -> list[str]:
     asked = [features] if isinstance(features, str) else features
     names = list(dict.fromkeys(column_named(frame, name) for name in asked))

@@ -19,6 +19,7 @@ from cvcore.problem.arguments import (
     column_named,
     group_choice_of,
     location_choice_of,
+    positions_named,
     time_choice_of,
     with_uses,
 )
@@ -85,7 +86,11 @@ def define_problem(
     -------
     Problem
     """
-    table = as_read(table) if isinstance(table, Table) else table_from_frame(table)
+    source, table = table, as_read(table) if isinstance(table, Table) else table_from_frame(table)
+    if isinstance(source, pd.DataFrame) and (from_index := table.frame.shape[1] - source.shape[1]):
+        target, features, groups, time, location, folds, counts = positions_named(
+            table.frame.iloc[:, from_index:], [target, features, groups, time, location, folds, counts]
+        )
     if task not in (None, *get_args(Task)):
         raise InputError(f"There is no task {quoted(task)}. Choose “classification” or “regression”.")
     folds_choice = folds if folds is None or folds is False else column_named(table.frame, folds)

@@ -18,6 +18,7 @@ from cvcore.studies.replay import table_for
 from cvcore.tables import Reading, Table
 from cvcore.tables.cases import as_read
 from cvcore.tables.formats.source import Source, fetch
+from cvcore.tables.frames import with_index_columns
 from cvcore.tables.options import Options
 from cvcore.tables.recipe.any_format import cells_of
 from cvcore.tables.types.cells import Distinct
@@ -98,7 +99,8 @@ def matching_table(record: Record, reader: Reader, given: Given) -> Table:
             raise _another_table(record, _other_shape(record, table.frame))
         if differing := differing_columns(record, table.frame):
             names = list(table.frame)
-            cells = given.set_axis(names, axis="columns") if isinstance(given, pd.DataFrame) else _cells(table, names)
+            cells = with_index_columns(given) if isinstance(given, pd.DataFrame) else _cells(table, names)
+            cells = cells.set_axis(names, axis="columns")
             again = _by_rules(record, cells[differing].set_axis(table.frame.index))
             table = replace(table, frame=pd.concat([table.frame.drop(columns=differing), again], axis=1))
     if differing := differing_columns(record, table.frame):

@@ -1,6 +1,7 @@
 """DataFrame -> Table. Columns that a program has already typed keep their types."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -10,13 +11,14 @@ import pyarrow as pa
 from pandas.api import types
 
 from cvcore.errors import InputError
-from cvcore.tables.layout.names import unique_names
+from cvcore.tables.layout.names import label_as_name, unique_names
 from cvcore.tables.options import Options, check_column_names, checked_options
 from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
 from cvcore.tables.types.columns import Typed, finite, type_columns
 from cvcore.tables.types.conventions import Conventions
 from cvcore.tables.types.numbers import EXACT_LIMIT
+from cvcore.words import listed, quoted
 
 
 def table_from_frame(
@@ -33,8 +35,11 @@ def table_from_frame(
         raise InputError(f"A pandas DataFrame is needed here, not {type(frame).__name__}. For a file, use read_table.")
     if frame.empty:
         raise InputError("The table is empty. Give one with at least one row and one column.")
-    written = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]
+    n_given, frame = frame.shape[1], with_index_columns(frame)
+    written = list(map(label_as_name, frame.columns))
     remarks: list[Remark] = []
+    if added := written[:-n_given]:
+        remarks.append(Remark(f"The index is read as part of the table: {listed(map(quoted, added))}."))
     names = written if len(set(written)) == len(written) and all(written) else unique_names(written, remarks)
     told = {"types": types, "date_order": date_order, "decimal": decimal, "missing": missing}
     overrides = {option: value for option, value in told.items() if value}
@@ -65,6 +70,26 @@ def table_from_frame(
         rules=typed.rules,
         utc_offsets=typed.utc_offsets,
     )
+
+
+def with_index_columns(frame: pd.DataFrame, wanted: Collection[str] | None = None) -> pd.DataFrame:
+    """Return `frame` with the `wanted` levels of its index as its first columns, named as in its CSV file.
+
+    By default they are those that tell how rows depend on each other: dates, and named labels that repeat.
+    """
+    index = frame.index
+    levels = [index.get_level_values(place) for place in range(index.nlevels)]
+    names = unique_names(["" if level.name is None else label_as_name(level.name) for level in levels], [])
+    if wanted is None:
+        repeats = None not in index.names and (index.nlevels > 1 or not index.is_unique)
+        wanted = [name for name, level in zip(names, levels, strict=True) if repeats or _holds_dates(level)]
+    absent = set(wanted) - set(map(label_as_name, frame.columns))
+    added = {name: level.array for name, level in zip(names, levels, strict=True) if name in absent}
+    return pd.concat([pd.DataFrame(added, index), frame], axis="columns") if added else frame
+
+
+def _holds_dates(level: pd.Index) -> bool:
+    return level.inferred_type in ("datetime64", "datetime", "date", "period")
 
 
 def _label_type(column: pd.Series) -> type | None:

@@ -9,6 +9,11 @@ from cvcore.tables.remarks import Remark
 from cvcore.words import listed, quoted
 
 
+def label_as_name(label: object) -> str:
+    """Return a DataFrame's column label as text. The levels of a tuple are joined by spaces."""
+    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
 def unique_names(written: Sequence[str], remarks: list[Remark], has_header: bool = True) -> list[str]:
     """A name for each blank, and a number after each repeat."""
     stems = [

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.errors import InputError
+from cvcore.tables.layout.names import label_as_name
 from cvcore.tables.recipe.features import Feature, feature_frame
 from cvcore.tables.types.rules import Rule
 from cvcore.words import counted, listed, quoted
@@ -56,7 +57,7 @@ class Recipe:
 
     def renamed(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return `rows` with the columns that the recipe knows under its own names for them."""
-        names = matched_names([str(name) for name in rows.columns], self.rules)
+        names = matched_names(list(map(label_as_name, rows.columns)), self.rules)
         repeated = {name for name, count in Counter(names).items() if count > 1}
         if doubtful := [name for name in self.sources if name in repeated]:
             raise InputError(f"More than one column is called {listed(map(quoted, doubtful))}. Keep one of each.")
