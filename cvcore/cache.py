@@ -11,11 +11,12 @@ from weakref import WeakKeyDictionary
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _entries: WeakKeyDictionary[Any, dict[Hashable, Any]] = WeakKeyDictionary()
+_MISSING = object()
 
 
 def cached_for(owner: object) -> dict[Hashable, Any]:
     """Return what is cached for `owner`. No entry may refer to `owner`, or neither would ever be freed."""
-    return _entries.setdefault(owner, {})
+    return _entries.get(owner) or _entries.setdefault(owner, {})
 
 
 def cached(function: Function) -> Function:
@@ -24,8 +25,8 @@ def cached(function: Function) -> Function:
     @wraps(function)
     def recall(owner: object, *arguments: Hashable) -> Any:
         entries, key = cached_for(owner), (function, *arguments)
-        if key not in entries:
-            entries[key] = function(owner, *arguments)
-        return entries[key]
+        if (value := entries.get(key, _MISSING)) is _MISSING:
+            value = entries[key] = function(owner, *arguments)
+        return value
 
     return cast(Function, recall)

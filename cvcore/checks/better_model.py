@@ -5,6 +5,7 @@ import numpy as np
 from cvcore.checks.case import Case
 from cvcore.checks.finding import COMPARE_MODELS, Finding
 from cvcore.checks.rivals import best_rival, switch_to, where_tried
+from cvcore.models import MODELS
 from cvcore.scoring import Score, beats_baseline
 from cvcore.scoring.comparison import SIGNIFICANT
 from cvcore.scoring.difference import difference, loss_ratio
@@ -23,11 +24,11 @@ def check(case: Case) -> Finding | None:
     if not _is_clearly_better(theirs, own) or not beats_baseline(trial, rival, case.metric):
         return None
     learner, metric = trial.run(rival).learner, own.metric
-    usual = " with its usual settings" * (learner.key == case.learner.key)
+    usual = " at its usual settings" * (learner.key == case.learner.key)
     return Finding(
-        f"{learner.title}{usual} does clearly better",
+        f"The score is clearly better with {MODELS[learner.key].in_sentence}{usual}",
         "caution",
-        "Its lead is more than luck would explain, so the present score undersells what the table can predict.",
+        "The lead is more than luck would explain, so the present score undersells what the table can predict.",
         answers=(switch_to(case, trial, rival, "Use"), COMPARE_MODELS),
         effect=f"{metric.title} is {metric.format(theirs.estimate)} against {metric.format(own.estimate)}, "
         f"{where_tried(case, trial)}.",

@@ -20,6 +20,7 @@ from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.recognise import can_share_steps
+from cvcore.engine.svm_margins import svm_predictions
 from cvcore.models.learner import parts_of
 from cvcore.techniques import Splits
 
@@ -58,7 +59,9 @@ def refit_prepared(
             seen, unseen, options = as_float32(seen), as_float32(unseen), {"check_input": False}
         with sklearn.config_context(skip_parameter_validation=model in validated):
             validated.add(model)
-            return predictions_from(deepcopy(estimator).fit(seen, y, **options), unseen, classes, **options)
+            fitted = deepcopy(estimator).fit(seen, y, **options)
+            quick = svm_predictions(fitted, seen, unseen, data.n_classes) if scaled else None
+            return quick or predictions_from(fitted, unseen, classes, **options)
 
     return _attempt(fit, wanted)
 

@@ -75,7 +75,8 @@ def blend_search(pipelines: Mapping[str, BaseEstimator], folds: InnerFolds) -> G
     return GridSearchCV(
         VotingClassifier(voters, voting="soft") if classifies else VotingRegressor(voters),
         grid,
-        scoring=negative_brier if classifies else "neg_mean_squared_error",
+        # By squared error, one or two far-out rows would decide which mix wins.
+        scoring=negative_brier if classifies else "neg_mean_absolute_error",
         cv=folds,
     )
 

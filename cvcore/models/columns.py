@@ -36,9 +36,14 @@ def column_kinds(X: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 
 @cached
+def _kinds(problem: Problem) -> tuple[list[str], list[str]]:
+    return column_kinds(problem.X)
+
+
+@cached
 def columns_of(problem: Problem) -> Columns:
     """Return all the columns of `problem.X`. The target plays no part in sorting them."""
-    numbers, strings = column_kinds(problem.X)
+    numbers, strings = _kinds(problem)
     texts = {feature.name for feature in problem.recipe.features if feature.kind == "as_text"}
     labels = [name for name in strings if name not in texts]
     many = [name for name in labels if level_counts(problem)[name] > MOST_LEVELS and _loses_much(problem.X[name])]
@@ -54,13 +59,13 @@ def _loses_much(column: pd.Series) -> bool:
 
 @cached
 def columns_with_gaps(problem: Problem) -> frozenset[str]:
-    return frozenset(problem.X.columns[problem.X.isna().to_numpy().any(axis=0)])
+    return frozenset(compress(problem.X.columns.tolist(), problem.X.isna().to_numpy().any(axis=0)))
 
 
 @cached
 def level_counts(problem: Problem) -> dict[str, int]:
     """Return how many different values each column of strings has. Missing counts as one."""
-    return {name: problem.X[name].nunique(dropna=False) for name in column_kinds(problem.X)[1]}
+    return {name: problem.X[name].nunique(dropna=False) for name in _kinds(problem)[1]}
 
 
 def encoded_width(problem: Problem) -> int:

@@ -77,6 +77,8 @@ class Family:
         try:
             return resolve_name(kind) if isinstance(kind, str) else kind
         except Exception as error:  # a package that lacks a system library fails in its own way
+            if isinstance(error, ModuleNotFoundError) and error.name == str(kind).partition(":")[0]:
+                raise InputError(f"{self.title} is not installed. {self.remedy}") from error
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise InputError(f"{self.title} cannot be loaded ({cause}). {self.remedy}") from error
 

@@ -4,12 +4,15 @@ import gc
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future, wait
 from contextlib import closing, nullcontext, suppress
 from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
+import sklearn
+
 from cvcore.runtime.cluster import on_cluster, scheduler_address
-from cvcore.runtime.jobs import checkpoint, current_job, parts
+from cvcore.runtime.jobs import POLL_SECONDS, checkpoint, current_job, parts
 from cvcore.runtime.pool import CORES, Batch, Pool, shared_pool
 from cvcore.runtime.work import Unsendable, Work, conditions, inside_task, pack
 
@@ -27,6 +30,8 @@ BRIEF_SECONDS = 0.1
 SECONDS_BEFORE_WORKERS = 0.3
 """A script that only ever does less than this never starts a worker."""
 MOST_KEPT = 4
+FIRST_PAGE_SECONDS = 4.0
+"""A new server leaves the cores to its first page and the browser for this long, unless work needs a worker."""
 
 _seconds_alone = 0.0
 _spread: ContextVar[float | None] = ContextVar("spread", default=None)
@@ -69,6 +74,7 @@ def keep_warm() -> None:
     """For a server: a few workers and a spare, started one by one so that the first page is not held up."""
 
     def start() -> None:
+        time.sleep(FIRST_PAGE_SECONDS)
         for count in range(min(CORES, MOST_KEPT) + 1):
             shared_pool().warm_up(count + 1)
 
@@ -102,12 +108,32 @@ def _dispatched(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outp
                     job.advance(1 - len(left) / len(tasks))
                 yield index, output
     for index in parts(sorted(left)):
-        yield index, _here(work, tasks[index])
+        yield index, _here(work, tasks[index], seconds)
 
 
-def _here(work: Work, task: Any) -> Any:
-    with conditions(work.threads):
-        return work.function(work.shared, task)
+def _here(work: Work, task: Any, seconds: float | None) -> Any:
+    def perform() -> Any:
+        with conditions(work.threads), sklearn.config_context(**work.config):
+            return work.function(work.shared, task)
+
+    is_brief = seconds is not None and seconds < BRIEF_SECONDS
+    return perform() if is_brief or threading.current_thread() != threading.main_thread() else _interruptibly(perform)
+
+
+def _interruptibly(compute: Callable[[], Output]) -> Output:
+    """Return `compute()` from another thread. Inside a library's compiled fit, this one would not notice Ctrl-C."""
+    outcome: Future[Output] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(compute())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=[run], name="foldwise task", daemon=True).start()
+    while not wait([outcome], POLL_SECONDS).done:  # on Windows, a wait without a limit ignores Ctrl-C
+        pass
+    return outcome.result()
 
 
 def _elsewhere(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outputs:
@@ -121,7 +147,7 @@ def _elsewhere(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outpu
     with pool.queued(Batch(pack(work), tasks, job.owner if job else None)) as batch:
         # In a job, a fit in this thread could not be cancelled.
         may_help = not job or (seconds is not None and seconds < BRIEF_SECONDS and not pool.ready)
-        helped = (yield from _while_workers_start(pool, batch, work)) if may_help else 0
+        helped = (yield from _while_workers_start(pool, batch, work, seconds)) if may_help else 0
         for _ in range(len(tasks) - helped):
             checkpoint()
             while not (found := pool.reply(batch)):
@@ -129,7 +155,9 @@ def _elsewhere(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outpu
             yield found[0], found[1].opened()
 
 
-def _while_workers_start(pool: Pool, batch: Batch, work: Work) -> Generator[tuple[int, Any], None, int]:
+def _while_workers_start(
+    pool: Pool, batch: Batch, work: Work, seconds: float | None
+) -> Generator[tuple[int, Any], None, int]:
     """Do tasks here for as long as that fills a core. Returns how many."""
     global _seconds_alone
     wanted = min(CORES, len(batch.tasks))
@@ -142,7 +170,7 @@ def _while_workers_start(pool: Pool, batch: Batch, work: Work) -> Generator[tupl
         while pool.ready < wanted and (index := pool.take(batch)) is not None:
             checkpoint()
             started = time.perf_counter()
-            output = _here(work, batch.tasks[index])
+            output = _here(work, batch.tasks[index], seconds)
             _seconds_alone += time.perf_counter() - started
             count += 1
             yield index, output

@@ -1,12 +1,13 @@
 """A task and its reply, in a form that crosses between processes and behaves alike in each."""
 
 import pickle
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import cloudpickle
@@ -53,8 +54,13 @@ def conditions(threads: int) -> Iterator[None]:
         inside_task.reset(token)
 
 
-@cache
 def thread_pools() -> ThreadpoolController:
+    """Return the loaded libraries' thread pools. An import, such as LightGBM's, can add one, so it renews the list."""
+    return _thread_pools(len(sys.modules))
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(n_modules: int) -> ThreadpoolController:
     return ThreadpoolController()
 
 

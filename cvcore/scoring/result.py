@@ -1,5 +1,6 @@
 """The outcome of an evaluation. It stores predictions, and works out scores when they are asked for."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -32,12 +33,25 @@ class Run:
     by_fold: FoldPredictions
     """What each fold's fit said."""
     scored: FoldPredictions
-    """What the estimate rests on: `answers`, except for the baseline (see `fair_baseline`)."""
+    """What the estimate rests on: `by_fold`, except for the baseline (see `fair_baseline`)."""
 
 
 @cached
 def _score(run: Run, metric: Metric, splits: Splits, interval: str) -> Score:
     return Score(metric, run.scored, splits, interval)
+
+
+def _fold_scores(run: Run, score: Score) -> np.ndarray:
+    refitted = run.scored.predicted is run.by_fold.predicted
+    return score.folds if refitted else score.metric.score(run.by_fold)
+
+
+def _over_folds(run: Run, score: Score) -> tuple[float, float]:
+    folds = _fold_scores(run, score)
+    if math.isnan(total := folds.sum()):
+        total = (folds := np.where(np.isnan(folds), score.metric.sklearn_fallback, folds)).sum()
+    apart = folds - (mean := total / len(folds))
+    return mean, (apart @ apart / (len(folds) - 1)) ** 0.5 if len(folds) > 1 else np.nan
 
 
 def fair_baseline(by_fold: FoldPredictions, splits: Splits) -> FoldPredictions:
@@ -155,25 +169,18 @@ class Result:
             return run.predictions.search.pipeline(self.problem, self.seed)
         return run.learner.pipeline_on(self.problem, self.splits, self.seed)
 
-    def _fold_scores(self, model: str, metric: str) -> np.ndarray:
-        run, score = self.run(model), self.score(model, metric)
-        refitted = run.scored.predicted is run.by_fold.predicted
-        return score.folds if refitted else score.metric.score(run.by_fold)
-
     def over_folds(self, model: str, metric: str) -> tuple[float, float]:
         """Return the mean and standard deviation of the folds' scores, counting undefined ones as scikit-learn does."""
-        folds = self._fold_scores(model, metric)
-        folds = np.where(np.isnan(folds), self.score(model, metric).metric.sklearn_fallback, folds)
-        apart = folds - (mean := folds.sum() / len(folds))
-        return mean, (apart @ apart / (len(folds) - 1)) ** 0.5 if len(folds) > 1 else np.nan
+        return _over_folds(self.run(model), self.score(model, metric))
 
     @property
     @cached
     def summary(self) -> pd.DataFrame:
-        rows = []
-        for model in self.runs:
-            for metric in self.metrics:
-                score, folds = self.score(model, metric), self.over_folds(model, metric)
+        rows, metrics = [], self.metrics
+        for model, run in self.runs.items():
+            for metric in metrics:
+                score = self.score(model, metric)
+                folds = _over_folds(run, score)
                 rows.append((model, metric, score.estimate, *score.interval, *folds, score.method, score.all_notes))
         columns = ["model", "metric", "estimate", "low", "high", "fold_mean", "fold_sd", "method", "note"]
         return pd.DataFrame(rows, columns=columns)
@@ -184,7 +191,13 @@ class Result:
         index = pd.MultiIndex.from_product(
             [self.models, self.metrics, range(len(self.splits))], names=["model", "metric", "fold"]
         )
-        scores = np.concatenate([self._fold_scores(model, metric) for model in self.runs for metric in self.metrics])
+        scores = np.concatenate(
+            [
+                _fold_scores(run, self.score(model, metric))
+                for model, run in self.runs.items()
+                for metric in self.metrics
+            ]
+        )
         return index.to_frame(index=False).assign(score=scores)[["model", "fold", "metric", "score"]]
 
     @property

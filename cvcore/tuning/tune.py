@@ -9,9 +9,11 @@ from cvcore.errors import InputError, public
 from cvcore.evaluation.evaluate import SEED, evaluate
 from cvcore.evaluation.training import with_training
 from cvcore.models import Tunable
+from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
 from cvcore.scoring import Metric, Result
+from cvcore.steps import STEPS
 from cvcore.techniques import Splits
 from cvcore.tuning.holdout import set_aside
 from cvcore.tuning.search import Search
@@ -56,13 +58,14 @@ class Tuning:
         """Where the best value is the first or last of several, so that a better one may lie beyond."""
         family, scores, sign = self.best.family, self.table.score, self.metric.sign
         worthwhile = self.table.standard_error[self.search.chosen[0]] / 4
-        edges = []
+        edges, width = [], encoded_width(self.problem)
         for name, values in self.search.grid.items():
             value, ordered = self.best.setting(name), simplest_first(family, name, values)
             others = scores[[each.setting(name) != value for each in self.search.candidates]]
             at_end = name in family.search and len(values) > 2 and value in (ordered[0], ordered[-1])
-            # Nothing lies beyond no limit, or below one neighbour or one question.
+            # Nothing lies beyond no limit, or below one neighbour or one question, or above all the columns.
             room = value is not None and not (isinstance(value, int) and value == 1)
+            room = room and not (any(name in step.settings for step in STEPS.values()) and value >= width)
             if at_end and room and (sign * scores).max() - (sign * others).max() > worthwhile:
                 edges.append(label_of(family, name).lower())
         if not edges:

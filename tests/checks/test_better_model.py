@@ -27,7 +27,8 @@ def test_a_curve_that_ridge_misses_is_found_on_the_same_folds():
     result = evaluate(problem := problem_of(curved), "ridge", THREE)
     finding = found(result, metric="r2")["better-model"]
     use = finding.answers[0]
-    assert use.score == evaluate(problem, use.model, THREE).score(metric="r2").estimate > 0.7
+    assert use.score == evaluate(problem, use.model, THREE).score(metric="r2").estimate
+    assert use.score > result.score(metric="r2").estimate + 0.2
     assert "on the same folds" in finding.effect and not finding.sampled
     assert "better-model" not in found(result, rivals=False) | found(result, measure=False)
     assert "better-model" not in found(evaluate(problem, use.model, THREE))

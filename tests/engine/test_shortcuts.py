@@ -15,6 +15,7 @@ from cvcore.engine.shortcuts import (
     knn_prefilter,
     lasso,
     least_squares,
+    lightgbm_trees,
     logistic,
     naive_bayes,
     neighbours,
@@ -30,6 +31,7 @@ LOGISTIC = [Model("logistic", C=1000), Model("logistic", C=0.01), Model("logisti
 BAYES = [Model("naive_bayes", var_smoothing=1e-9), Model("naive_bayes", var_smoothing=0.1)]
 FORESTS = [Model("forest", n_estimators=n, max_depth=depth) for n, depth in [(2, 3), (5, 3), (3, None)]]
 BOOSTED = [Model("boosting", max_iter=n, min_samples_leaf=4) for n in (4, 1)]
+LIGHTGBM = [Model("lightgbm", n_estimators=n, colsample_bytree=share) for n, share in [(6, 0.5), (2, 0.5), (3, 1.0)]]
 NARROW = [table for table in TABLES if table != "wide"]
 TIED = ("ties", "copied rows", "categories only")
 
@@ -49,6 +51,7 @@ CASES = {
     "lasso": (lasso.SHORTCUT, [Model("lasso"), Model("lasso", alpha=0.2)], (0,), TABLES, ()),
     "forest": (ensembles.FOREST, FORESTS, (0, 2, 4), ["ties", "messy", "outlier"], ()),
     "boosting": (ensembles.BOOSTING, BOOSTED, (0, 2, 4), ["ties", "messy", "outlier"], ()),
+    "lightgbm": (lightgbm_trees.SHORTCUT, LIGHTGBM, (0, 2, 4), ["ties", "messy", "outlier", "gaps", "crowded"], ()),
 }
 
 
@@ -108,11 +111,21 @@ def test_the_sieve_gives_the_refit_where_rows_go_in_bundles(n_classes):
         assert held_to_refit(knn_prefilter.SHORTCUT, problem, splits, NEIGHBOURS) == [[0, 1]] * 3
 
 
-def test_the_sieve_declines_rows_that_single_precision_cannot_tell_apart():
+@pytest.mark.parametrize(("width", "taken"), [(1, [0, 1]), (16, [1])])
+def test_rows_that_single_precision_cannot_tell_apart_go_to_a_tree_or_are_declined(width, taken):
     random = np.random.default_rng(0)
     x = np.concatenate([1 + 1e-3 * random.random(200), random.normal(size=100)])
-    problem = plain_problem({"x": x}, random.integers(0, 2, 300))
-    assert held_to_refit(knn_prefilter.SHORTCUT, problem, Splits.from_tests(300, [[0], [299]]), NEIGHBOURS[:1]) == [[1]]
+    problem = plain_problem(np.outer(x, np.arange(width) + 1), random.integers(0, 2, 300))
+    splits = Splits.from_tests(300, [[0], [299]])
+    assert held_to_refit(knn_prefilter.SHORTCUT, problem, splits, NEIGHBOURS[:1]) == [taken]
+
+
+@pytest.mark.parametrize(("width", "taken"), [(2, []), (10, [0])])
+def test_the_sieve_leaves_a_long_table_to_a_tree_only_where_that_is_quicker(width, taken):
+    random, rows = np.random.default_rng(0), 12_000
+    problem = plain_problem(random.normal(size=(rows, width)).round(1 if taken else 9), random.integers(0, 2, rows))
+    splits = Splits.from_tests(rows, [np.arange(300)])
+    assert held_to_refit(knn_prefilter.SHORTCUT, problem, splits, NEIGHBOURS[1:2]) == [taken]
 
 
 @pytest.mark.parametrize("name", ["lda", "naive bayes", "logistic"])
@@ -160,6 +173,7 @@ def test_long_tables_are_read_in_place_and_started_from_a_sample(name, n_classes
         Model("lda", solver="lsqr"),
         Model("baseline", strategy="uniform"),
         Model("boosting", early_stopping=True),
+        Model("lightgbm", class_weight="balanced"),
     ],
     ids=repr,
 )

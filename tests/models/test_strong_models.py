@@ -113,7 +113,7 @@ def test_a_package_that_cannot_be_imported_is_not_offered(monkeypatch):
     problem = messy_problem()
     assert "lightgbm" not in models_for(problem.task)
     assert "brew install libomp" in unavailable_models(problem.task)["lightgbm"]
-    with pytest.raises(InputError, match=r"LightGBM cannot be loaded.*pip install lightgbm"):
+    with pytest.raises(InputError, match=r"LightGBM is not installed.*pip install lightgbm"):
         cvcore.evaluate(problem, "lightgbm")
     assert {member.key for member in Model("blend").members(problem).values()} == {
         "logistic",

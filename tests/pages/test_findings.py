@@ -44,6 +44,6 @@ def test_a_better_model_arrives_behind_the_first_result_and_is_one_click_away():
     assert app.header[0].value.startswith("Ridge")
     for request in list(visit_of(app).jobs.requests.values()):
         request.job.wait()
-    assert "LightGBM does clearly better" in words(settle(app.run()))
+    assert "clearly better with LightGBM" in words(settle(app.run()))
     app = click(app, "Use LightGBM")
     assert app.header[0].value.startswith("LightGBM") and "clearly better" not in words(app)

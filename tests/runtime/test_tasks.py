@@ -192,3 +192,23 @@ def test_an_estimators_own_jobs_start_no_further_processes():
 
     warm_up()
     assert all(len(seen) == 1 for seen in in_job(lambda: run_tasks(processes, None, range(2))))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
+def test_ctrl_c_stops_a_script_in_the_middle_of_a_compiled_fit():
+    script = """
+import os, signal, threading
+import numpy as np
+from sklearn.svm import SVC
+from cvcore.runtime.tasks import run_tasks
+
+def endless_fit(shared, task):
+    threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+    random = np.random.default_rng(0)
+    SVC(kernel="linear", C=1e9).fit(random.normal(size=(20_000, 20)), random.integers(2, size=20_000))
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+run_tasks(endless_fit, None, [0])
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=90, check=False)
+    assert "KeyboardInterrupt" in ended.stderr

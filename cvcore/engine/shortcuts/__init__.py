@@ -7,6 +7,7 @@ from cvcore.engine.shortcuts import (
     knn_prefilter,
     lasso,
     least_squares,
+    lightgbm_trees,
     logistic,
     naive_bayes,
     neighbours,
@@ -28,6 +29,7 @@ SHORTCUTS = (
     lasso.SHORTCUT,
     ensembles.FOREST,
     ensembles.BOOSTING,
+    lightgbm_trees.SHORTCUT,
 )
 """Tried in this order. What one declines goes to the next that accepts the model, and in the end to a refit."""
 

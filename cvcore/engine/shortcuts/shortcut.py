@@ -13,7 +13,7 @@ import numpy as np
 from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.predictions import Piece, Predictions
 from cvcore.engine.prepare import Encoded
-from cvcore.engine.recognise import Pattern, Recognised, matches
+from cvcore.engine.recognise import Pattern, Recognised, Test, matches
 from cvcore.techniques import Splits
 
 CLOSE_CALL = 1e-9
@@ -36,7 +36,7 @@ class Solved:
 
 @dataclass(frozen=True)
 class Shortcut:
-    estimators: Pattern
+    estimators: Pattern | Test
     """The estimators that it stands in for."""
     solve: Callable[[Encoded, Splits, Sequence[Any]], Iterable[Solved]]
     cost: Callable[[Size, int], FitCost]
@@ -54,6 +54,8 @@ class Shortcut:
             alike = (pipeline.scaled or not encoding.numbers) and not encoding.keeps_gaps and not encoding.ordinal
         else:
             alike = not pipeline.scaled
+        if callable(self.estimators):
+            return alike and self.estimators(pipeline.estimator)
         return alike and matches(pipeline.estimator, self.estimators)
 
 

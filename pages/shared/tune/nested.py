@@ -23,7 +23,7 @@ def draw(model: Model, metric: str) -> None:
     fits = cache.latest("nested fits", key, lambda: technique.fits(problem) * tuned.fits(problem))
     found = outcome()
     size = counted(len(found.search.tried if found else tuned.candidates_for(problem)), "setting")
-    text.aside(f"{model.title}: {size} tried inside each outer fold, about {counted(fits, 'fit')} in all.")
+    text.aside(f"{model.family.title}: {size} tried inside each outer fold, about {counted(fits, 'fit')} in all.")
     if found is None:
         return
     with top:
