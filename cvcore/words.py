@@ -1,7 +1,10 @@
 """Small pieces of plain English, so that every sentence is spelled the same way."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
+from datetime import datetime
+from itertools import takewhile
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -17,15 +20,60 @@ def listed(items: Iterable[object], most: int = 5, joiner: str = "and") -> str:
     return f" {joiner} ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)
 
 
+def one_line(value: object) -> str:
+    """Return a user's value as a line of text. A date goes without its midnight."""
+    line = " ".join(str(value).split())
+    return line.partition(" 00:00:00")[0] if isinstance(value, datetime) else line
+
+
 def shortened(text: object, most: int = 40) -> str:
-    """A user's name or label on one line, cut to fit."""
-    line = " ".join(str(text).split())
+    """Return the start of a text, on one line."""
+    line = one_line(text)
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def abridged(name: object, most: int) -> str:
+    """Return a name cut to fit. It keeps both ends, as names often start alike."""
+    line, tail = one_line(name), most // 3
+    return line if len(line) <= most else shortened(line, most - tail) + line[len(line) - tail :]
+
+
+def told_apart(names: Iterable[object], most: int) -> list[str]:
+    """Return names that are shown together, each cut to fit around the words in which it differs from the others."""
+    lines = [one_line(name) for name in names]
+    ordered = sorted(set(lines))
+    short = {}
+    for place, line in enumerate(ordered):
+        # In sorted order, the name that shares the longest start with this one is beside it.
+        beside = {*ordered[max(place - 1, 0) : place + 2]} - {line}
+        short[line] = _cut_around(line, max((_shared_start(line, each) for each in beside), default=0), most)
+    uses = Counter(short.values())
+    for place, line in enumerate(ordered, 1):
+        if uses[short[line]] > 1:  # They differ in more places than there is room for.
+            short[line] = f"{shortened(short[line], max(most - len(f' {place}'), 2))} {place}"
+    return [short[line] for line in lines]
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
+
+
+def _cut_around(line: str, shared: int, most: int) -> str:
+    """Return the line cut to fit, with the word that follows its first `shared` characters in view."""
+    if len(line) <= most or shared < most // 3:
+        return abridged(line, most)
+    word = max(line.rfind(each, 0, shared) for each in " _-/") + 1
+    start = word if shared - word < most // 2 else max(shared - most // 4, 0)
+    rest = line[start:]
+    if start <= most // 3:
+        return shortened(line, most) if shared < most - 2 else "…" + shortened(rest, most - 1)
+    room = most - 1 - len(rest)
+    return line[:room].rstrip() * (room >= 4) + "…" + shortened(rest, most - 1)
 
 
 def quoted(text: object) -> str:
     """A user's name or label inside a sentence."""
-    return f"“{shortened(text, 60)}”"
+    return f"“{abridged(text, 60)}”"
 
 
 def number(value: float) -> str:

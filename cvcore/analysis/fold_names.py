@@ -6,7 +6,7 @@ import pandas as pd
 from cvcore.cache import cached
 from cvcore.scoring import Result
 from cvcore.techniques import Predefined, Splits
-from cvcore.words import shortened
+from cvcore.words import one_line, shortened
 
 
 def numbered(splits: Splits, folds: range) -> str:
@@ -27,7 +27,9 @@ def fold_name(result: Result, folds: int | range) -> str:
         group = problem.groups.iloc[splits.test(folds[0])[0]]
         if isinstance(group, str):
             return group
-        return f"{shortened(problem.groups.name, 14)} {f'{group:.15g}' if isinstance(group, float) else group}"
+        return (
+            f"{shortened(problem.groups.name, 14)} {f'{group:.15g}' if isinstance(group, float) else one_line(group)}"
+        )
     if len(folds) == 1 and problem.folds is not None and isinstance(result.technique, Predefined):
         own = problem.folds.iloc[splits.test(folds[0])[0]]
         return f"Fold {own}" if own.isdigit() else f"{own.capitalize()} rows" if len(splits) == 1 else own

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cvcore.charts.style import Spec, Theme
+from cvcore.charts.style import Spec, Theme, labels, mixed
 from cvcore.problem import Problem
 
 # Okabe and Ito's colours, then Paul Tol's, both made for colour-blind readers. Indigo is kept for test rows.
@@ -18,10 +18,11 @@ def class_order(problem: Problem) -> list[int]:
     return sorted(range(len(problem.classes)), key=lambda each: problem.classes[each] != problem.positive)
 
 
-def class_name(problem: Problem, each: int) -> str:
-    """A bare number would pass for a count."""
-    name = str(problem.classes[each])
-    return f"Class {name}" if name.removeprefix("-").isdecimal() else name
+def class_labels(problem: Problem, most: int = 28) -> list[str]:
+    """Return a label for each entry of `problem.classes`. A bare number would pass for a count, so it gets a word."""
+    return labels(
+        [f"Class {name}" if str(name).removeprefix("-").isdecimal() else name for name in problem.classes], most
+    )
 
 
 def class_colours(problem: Problem) -> list[str]:
@@ -29,14 +30,13 @@ def class_colours(problem: Problem) -> list[str]:
     if problem.positive is not None:
         return [CLASS_COLOURS[int(each == problem.positive)] for each in problem.classes]
     counts = np.bincount(problem.outcomes, minlength=len(problem.classes))
-    palette = [*CLASS_COLOURS, *(_mixed(colour, grey) for grey in (255, 0) for colour in CLASS_COLOURS)]
+    palette = [
+        *CLASS_COLOURS,
+        *(mixed(colour, grey, 0.5) for grey in ("#FFFFFF", "#000000") for colour in CLASS_COLOURS),
+    ]
     commonest = np.sort(np.argsort(-counts, kind="stable")[: len(palette)])
     own = dict(zip(commonest.tolist(), palette, strict=False))
     return [own.get(each, OTHER_CLASSES) for each in range(len(counts))]
-
-
-def _mixed(colour: str, grey: int) -> str:
-    return "#" + bytes((part + grey) // 2 for part in bytes.fromhex(colour[1:])).hex()
 
 
 def class_fills(problem: Problem, theme: Theme) -> list[Spec]:

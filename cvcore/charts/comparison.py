@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from cvcore.analysis.comparison import ModelComparison
 from cvcore.analysis.wording import fit_time
 from cvcore.charts.marks import named_rows, open_spans, padded_axis, points, two_lines
-from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
+from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, labels, metric_axis
 
 LONGEST_TITLE = 30
 
@@ -35,8 +35,7 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT, times: bool = Tr
     timed = not found.result.problem.imported
     timed = times and not found.result.problem.imported
     names = []
-    for row in table.itertuples():
-        name = label(row.title, LONGEST_TITLE)
+    for name, row in zip(labels(table.title, LONGEST_TITLE), table.itertuples(), strict=True):
         detail = f"fitted in {fit_time(row.seconds)}" * timed if np.isfinite(row.estimate) else "no score"
         names.append(two_lines(name, detail, theme) if detail else name)
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}
@@ -65,7 +64,7 @@ def paired_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
         )
         for fold, row in scores.iterrows()
     ]
-    names = [label(found.result.title(model), LONGEST_TITLE) for model in scores]
+    names = labels(map(found.result.title, scores), LONGEST_TITLE)
     axis = metric_axis(metric, title={"text": f"{metric.title}<br>one line per {unit.lower()}"})
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}
     return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)

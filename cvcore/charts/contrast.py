@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cvcore.charts.classes import class_fills, class_name
+from cvcore.charts.classes import class_fills, class_labels
 from cvcore.charts.marks import bars, membership_key
 from cvcore.charts.projector import Slide, panel
-from cvcore.charts.style import Spec, Theme, cells, ink_on, label
+from cvcore.charts.style import Spec, Theme, cells, ink_on
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.techniques import Splits
@@ -80,14 +80,14 @@ def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
 
 def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
     """From the test rows per fold and class. Classes run from the rarest; it and the commonest are in the key."""
-    fills, least = class_fills(problem, theme), counts.sum(axis=1).max() / 26
+    fills, names, least = class_fills(problem, theme), class_labels(problem, 16), counts.sum(axis=1).max() / 26
     return [
         {
             "type": "bar",
             "orientation": "h",
             "x": counts[:, each],
             "y": np.arange(1, len(counts) + 1),
-            "name": label(class_name(problem, each), 16),
+            "name": names[each],
             "showlegend": not place or place > counts.shape[1] - MOST_IN_KEY,
             "marker": fills[each],
             "text": [f"{count:.0f}" if count >= least else "" for count in counts[:, each]],

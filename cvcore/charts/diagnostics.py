@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 
 from cvcore.analysis import mistakes
 from cvcore.cache import cached
-from cvcore.charts.classes import DASHES, class_colours, class_name
-from cvcore.charts.marks import TEST_ROWS, line
-from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, faded, figure, label
+from cvcore.charts.classes import DASHES, class_colours, class_labels
+from cvcore.charts.marks import TEST_ROWS, line, points
+from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, faded, figure, ink_on, label, labels, mixed
 from cvcore.scoring import Result
 from cvcore.scoring.fold_predictions import ratio
 
@@ -39,7 +39,7 @@ def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = N
     """Shaded by the share of each actual class, so that a rare class's mistakes show."""
     counts, shown = mistakes.confusion(result, model), _commonest(result, model, MOST_CLASSES)
     shares = np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True)))[np.ix_(shown, shown)]
-    counts, names = counts[np.ix_(shown, shown)], [label(each, 20) for each in result.problem.classes[shown]]
+    counts, names = counts[np.ix_(shown, shown)], labels(result.problem.classes[shown], 20)
     places = range(len(names))
     cells = {
         "type": "heatmap",
@@ -50,28 +50,33 @@ def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = N
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
-        "text": [[f"{count:,}" if count or len(names) <= 6 else "" for count in line] for line in counts],
-        "texttemplate": "%{text}",
-        "textfont": {"size": 16 if len(names) <= 6 else 10},
         "hovertext": [
             [f"{names[a]} predicted as {names[p]}: {counts[a, p]:,} ({shares[a, p]:.1%})" for p in places]
             for a in places
         ],
         "hoverinfo": "text",
     }
-    axis = {"tickvals": list(places), "ticktext": names, "showgrid": False}
+    # Left to plotly, a count on a middling shade is grey on grey.
+    down, across = np.nonzero((counts > 0) | (len(names) <= 6))
+    inks = [ink_on(mixed(theme.grid, theme.test, share)) for share in shares[down, across]]
+    font = {"size": 16 if len(names) <= 6 else 10, "color": inks}
+    figures = points(across, down, theme.ink, mode="text", text=[f"{n:,}" for n in counts[down, across]], textfont=font)
+    ends = [-0.5, len(names) - 0.5]
+    axis = {"tickvals": list(places), "ticktext": names, "showgrid": False, "ticklabeloverflow": "allow"}
     axis |= {"tickfont": {"size": 13 if len(names) <= 10 else 10}}
     return figure(
-        [cells],
+        [cells, figures],
         theme,
         max(340, 160 + 18 * len(names)),
-        xaxis=axis | {"title": {"text": f"Predicted{_cut(result, MOST_CLASSES)}"}},
-        yaxis=axis | {"title": {"text": "Actual"}, "autorange": "reversed"},
+        xaxis=axis
+        | {"title": {"text": f"Predicted{_cut(result, MOST_CLASSES)}"}, "range": ends, "autotickangles": [0, -30, -90]},
+        yaxis=axis | {"title": {"text": "Actual"}, "range": ends[::-1], "ticklabelstandoff": 6},
     )
 
 
 def _class_lines(result: Result, model: str | None, x: str, y: str, shape: str) -> list[Spec]:
     colours, found = class_colours(result.problem), mistakes.curves(result, model)
+    names = class_labels(result.problem, 20)
     shown = found.keys() if len(found) <= MOST_CURVES else found.keys() & set(_commonest(result, model, MOST_CURVES))
     return [
         {
@@ -79,7 +84,7 @@ def _class_lines(result: Result, model: str | None, x: str, y: str, shape: str) 
             "mode": "lines",
             "x": [0, *found[each][x].round(4)],
             "y": [found[each][y].iloc[0] if y == "precision" else 0, *found[each][y].round(4)],
-            "name": label(class_name(result.problem, each), 20),
+            "name": names[each],
             "line": {"color": colours[each], "width": 2.5, "shape": shape, "dash": DASHES[place]},
         }
         for place, each in enumerate(sorted(shown))
@@ -112,13 +117,13 @@ def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = 
     traces = [_guide([0, 1], [0, 1], "Perfect", theme)]
     if bands is not None:
         sizes = 6 + 14 * np.sqrt(bands.rows / bands.rows.max())
-        points = {"x": bands.said.tolist(), "y": bands.came_true.tolist(), "marker": {"size": sizes.tolist()}}
+        dots = {"x": bands.said.tolist(), "y": bands.came_true.tolist(), "marker": {"size": sizes.tolist()}}
         hover = {
             "customdata": bands.rows.tolist(),
             "hovertemplate": "Said %{x}, came true %{y} (%{customdata:,} rows)<extra></extra>",
         }
         look = {"name": "Model (larger dot, more rows)", "line": {"color": theme.test}, "cliponaxis": False}
-        traces.insert(0, {"type": "scatter", "mode": "lines+markers"} | points | hover | look)
+        traces.insert(0, {"type": "scatter", "mode": "lines+markers"} | dots | hover | look)
     about = "its answer" if positive is None else label(positive, 20)
     return figure(
         traces, theme, xaxis=_share_axis(f"Chance it gave to {about}"), yaxis=_share_axis("How often that came true")

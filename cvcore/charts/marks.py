@@ -84,8 +84,6 @@ def padded_axis(metric: Metric, values: Iterable[float], share: float, **axis: A
     """An axis that holds the finite values, with a share of their span to spare at each end."""
     known = [value for value in values if np.isfinite(value)] or [0.0]
     room = share * (max(known) - min(known)) or 0.01
-    if metric.percent:
-        axis["labelalias"] = {f"{tick}%": "" for tick in range(101, 130)}  # room for a label, not a possible score
     return metric_axis(metric, range=[min(known) - room, max(known) + room], **axis)
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.classes import SYMBOLS, class_colours, class_name
+from cvcore.charts.classes import SYMBOLS, class_colours, class_labels
 from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, UNUSED_ROWS, line, points
-from cvcore.charts.style import NUMBERS, Spec, Theme, cells, faded, label
+from cvcore.charts.style import NUMBERS, Spec, Theme, cells, faded, labels
 from cvcore.problem import Problem
 
 CURVE_POINTS = 240
@@ -35,11 +35,11 @@ def grid(problem: Problem) -> pd.DataFrame:
 def plane_axes(problem: Problem) -> Spec:
     """The left of a figure; the right is free for `xaxis2` and `yaxis2`."""
     x, y = _points(problem)
-    across, up = [*problem.X, problem.target][:2]
+    across, up = labels([*problem.X, problem.target][:2])
     return {
-        "xaxis": {"title": label(across), "range": _span(x), "tickformat": NUMBERS, "showgrid": False},
+        "xaxis": {"title": across, "range": _span(x), "tickformat": NUMBERS, "showgrid": False},
         "yaxis": {
-            "title": label(up),
+            "title": up,
             "tickformat": NUMBERS,
             "range": _span(y, 0.12 if problem.task == "regression" else 0.06),
             "showgrid": False,
@@ -74,7 +74,7 @@ def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, te
             own = part[problem.outcomes[part] == each]
             traces.append(points(x[own], y[own], shade, marker=_mark(shade, SYMBOLS[each] + fill, size)))
             if not fill:
-                traces.append(points([None], [None], shade, label(class_name(problem, each), 14), symbol=SYMBOLS[each]))
+                traces.append(points([None], [None], shade, class_labels(problem, 14)[each], symbol=SYMBOLS[each]))
     return traces
 
 

@@ -4,8 +4,18 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cvcore.analysis.wording import fit_time, gap_in_words
-from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, band, joined_points, named_rows, points, two_lines
-from cvcore.charts.style import LIGHT, NUMBERS, Theme, faded, figure, label, metric_axis
+from cvcore.charts.marks import (
+    TEST_ROWS,
+    TRAINING_ROWS,
+    band,
+    joined_points,
+    named_rows,
+    padded_axis,
+    points,
+    two_lines,
+)
+from cvcore.charts.style import LIGHT, NUMBERS, Theme, faded, figure, label, labels, metric_axis
+from cvcore.scoring import METRICS
 from cvcore.studies.curve import LearningCurve
 from cvcore.studies.importance import Importance
 from cvcore.studies.permutation import PermutationTest
@@ -58,14 +68,17 @@ def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure
     width = (np.ptp(np.append(chance, found.score)) or 1.0) / 50
     # Bins start from the real score, so that none straddles it.
     bins, counts = np.unique(np.floor(metric.sign * (chance - found.score) / width), return_counts=True)
-    middles = found.score + metric.sign * (bins + 0.5) * width
+    ceiling = 1 if metric.higher_is_better and metric.key in METRICS else np.inf
+    middles = np.minimum(found.score + metric.sign * (bins + 0.5) * width, ceiling - width / 2)
     bars = {"type": "bar", "x": middles.tolist(), "y": counts.tolist(), "width": 0.9 * width, "hoverinfo": "y"}
     real = f"Real target: {metric.format(found.score)}"
     traces = [
         bars | {"name": "Scrambled targets", "marker": {"color": theme.train_mark}},
         joined_points([found.score] * 2, [0, int(counts.max())], theme.test, real, size=[0, 13]),
     ]
-    return figure(traces, theme, xaxis=metric_axis(metric), yaxis={"title": {"text": "Runs"}, "tickformat": "d"})
+    across = padded_axis(metric, [*middles, found.score], 0.04)
+    across["range"][1] = min(across["range"][1], ceiling)
+    return figure(traces, theme, xaxis=across, yaxis={"title": {"text": "Runs"}, "tickformat": "d"})
 
 
 def learning_chart(found: LearningCurve, theme: Theme = LIGHT) -> go.Figure:
@@ -100,6 +113,9 @@ def importance_chart(found: Importance, theme: Theme = LIGHT) -> go.Figure:
     shown = f"<br>(the top {len(table)} of {len(found.table):,} columns)" * (len(table) < len(found.table))
     title = {"text": f"{metric.title}:<br>how much worse{unit}{shown}"}
     axis = {"title": title, "tickformat": NUMBERS, "zeroline": True, "zerolinecolor": theme.muted}
-    names = [two_lines(label(row.column, 32), label(row.direction, 60), theme) for row in table.itertuples()]
+    names = [
+        two_lines(name, label(direction, 60), theme)
+        for name, direction in zip(labels(table.column, 32), table.direction, strict=True)
+    ]
     height = 140 + 40 * max(len(table), 2)
     return figure([bars, dots], theme, height, xaxis=axis, yaxis=named_rows(names) | {"showgrid": False})

@@ -1,7 +1,7 @@
 """One look for every chart: colours, type, and users' text kept as text."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cvcore.scoring import Metric
-from cvcore.words import shortened
+from cvcore.words import abridged, told_apart
 
 Spec = dict[str, Any]
 
@@ -25,6 +25,8 @@ FONT = "Source Sans, system-ui, sans-serif"
 NUMBERS = ",~r"
 """For ticks: 250,000 and not 250k, as in sentences."""
 CLEAR = "rgba(0,0,0,0)"
+CAMERA = 22
+"""Pixels kept free at the right of every chart, for the button that saves it."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,13 @@ DARK = Theme("#12141C", "#E8EAF2", "#A3A9BD", "#272B39", "#A9ACFF", "#3B4156", "
 
 
 def label(text: object, most: int = 28) -> str:
-    """A user's name or label, safe in any part of a figure. A long one keeps both ends, as names often start alike."""
-    name, tail = " ".join(str(text).split()), most // 3
-    if len(name) > most:
-        name = shortened(name, most - tail) + name[len(name) - tail :]
-    return html.escape(name, quote=False).replace("%{", "%&#123;")
+    """Return a user's name or label, cut to fit and safe in any part of a figure."""
+    return html.escape(abridged(text, most), quote=False).replace("%{", "%&#123;")
+
+
+def labels(names: Iterable[object], most: int = 28) -> list[str]:
+    """Return the `label` of each of several names that a reader has to tell apart."""
+    return [label(name, len(name)) for name in told_apart(names, most)]
 
 
 def ink_on(colour: str) -> str:
@@ -63,6 +67,12 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
+def mixed(colour: str, other: str, share: float) -> str:
+    """Return the colour that lies `share` of the way to the other."""
+    parts = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(int(start + share * (end - start)) for start, end in parts).hex()
+
+
 def cells(codes: np.ndarray, colours: Sequence[str]) -> Spec:
     """A heat map in which each code has exactly one colour."""
     scale = [[(place + side) / len(colours), colour] for place, colour in enumerate(colours) for side in (0, 1)]
@@ -71,7 +81,10 @@ def cells(codes: np.ndarray, colours: Sequence[str]) -> Spec:
 
 
 def metric_axis(metric: Metric, **axis: Any) -> Spec:
-    return {"title": {"text": metric.title}, "tickformat": ".1~%" if metric.percent else NUMBERS} | axis
+    """Return an axis of scores. Room that is left past 100% has no labels, as no score can lie there."""
+    past = {f"{tick:g}%": "" for tick in (100.1, 100.2, 100.5, 101.5, 102.5, *range(101, 130))}
+    ticks = {"tickformat": ".1~%", "labelalias": past} if metric.percent else {"tickformat": NUMBERS}
+    return {"title": {"text": metric.title}} | ticks | axis
 
 
 def figure(traces: Sequence[Spec], theme: Theme, height: int = 340, **layout: Any) -> go.Figure:
@@ -92,9 +105,11 @@ def figure(traces: Sequence[Spec], theme: Theme, height: int = 340, **layout: An
         "xaxis": axis,
         "yaxis": axis,
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "modebar": {"bgcolor": CLEAR, "color": theme.train_mark, "activecolor": theme.ink},
         "hoverlabel": {"bgcolor": theme.paper, "font": {"color": theme.ink}, "namelength": -1},
     }
     # Streamlit overwrites these with its own unless they are set outside the template.
     outer = {key: look[key] for key in ("paper_bgcolor", "plot_bgcolor", "font")}
-    frame = {"height": height, "margin": {"l": 8, "r": 16, "t": 32, "b": 8}, "template": {"layout": look}}
+    margin = layout.pop("margin", {"l": 8, "r": 4, "t": 32, "b": 8})
+    frame = {"height": height, "margin": margin | {"r": margin["r"] + CAMERA}, "template": {"layout": look}}
     return go.Figure({"data": list(traces), "layout": outer | frame | layout}, _validate=False)

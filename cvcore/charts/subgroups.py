@@ -7,7 +7,7 @@ from cvcore.analysis.decision import Decision
 from cvcore.analysis.subgroup_wording import subgroup_counts
 from cvcore.analysis.subgroups import overall_score, subgroups
 from cvcore.charts.marks import line, named_rows, open_spans, padded_axis, points, two_lines
-from cvcore.charts.style import LIGHT, Theme, faded, figure, label
+from cvcore.charts.style import LIGHT, Theme, faded, figure, labels
 from cvcore.scoring import Result
 
 MOST_VALUES = 12
@@ -51,5 +51,5 @@ def subgroups_chart(
         count + ", no score" * bool(np.isnan(estimate))
         for count, estimate in zip(subgroup_counts(result, table), table.estimate, strict=True)
     ]
-    names = [two_lines(label(value), count, theme) for value, count in zip(table.value, counts, strict=True)]
+    names = [two_lines(value, count, theme) for value, count in zip(labels(table.value), counts, strict=True)]
     return figure(traces, theme, 110 + 46 * len(table), xaxis=axis, yaxis=named_rows(names) | {"showgrid": False})

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_name
+from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_labels
 from cvcore.charts.marks import bars, named_rows
 from cvcore.charts.style import NUMBERS, Theme, figure, label
 from cvcore.problem import Problem
@@ -21,8 +21,8 @@ def _class_counts(problem: Problem, theme: Theme) -> go.Figure:
     counts = np.bincount(problem.outcomes, minlength=len(problem.classes))
     order = np.argsort(-counts, kind="stable")
     shown, rest = np.split(order, [_MOST_CLASSES if len(order) > _MOST_CLASSES + 1 else len(order)])
-    fills = class_fills(problem, theme)
-    parts = [(label(class_name(problem, each), 22), counts[each], fills[each]) for each in shown]
+    fills, names = class_fills(problem, theme), class_labels(problem)
+    parts = [(names[each], counts[each], fills[each]) for each in shown]
     if len(rest):
         parts.append((counted(len(rest), "other class", "other classes"), counts[rest].sum(), {"color": OTHER_CLASSES}))
     traces = [

@@ -8,9 +8,9 @@ from cvcore.analysis.folds import membership
 from cvcore.analysis.mistakes import confusion
 from cvcore.charts.board.geometry import Rows
 from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plainest_order
-from cvcore.charts.classes import class_name
+from cvcore.charts.classes import class_labels
 from cvcore.charts.marks import bars, named_rows, open_spans, padded_axis, points, two_lines
-from cvcore.charts.style import Spec, Theme, figure, label, metric_axis
+from cvcore.charts.style import Spec, Theme, figure, metric_axis
 from cvcore.scoring import BASELINE, Metric, Result
 from cvcore.scoring.choice import MetricChoice
 from cvcore.words import counted
@@ -103,9 +103,8 @@ def mistakes_by_class_chart(result: Result, theme: Theme, model: str) -> go.Figu
     wrong = 1 - counts.diagonal()[tested] / counts.sum(axis=1)[tested]
     worst = np.argsort(-wrong, kind="stable")[:MOST_CLASSES]
     rows = tested_by_class(result)
-    names = [
-        two_lines(label(class_name(problem, each), 20), counted(rows[each], "row"), theme) for each in tested[worst]
-    ]
+    classes = class_labels(problem)
+    names = [two_lines(classes[each], counted(rows[each], "row"), theme) for each in tested[worst]]
     drawn = _bars(wrong[worst].tolist(), theme.test, [f"{share:.1%}" for share in wrong[worst]])
     whole = _bars([1] * len(worst), theme.grid, [])
     cut = f" (worst {len(worst)} of {len(tested)} classes)" * (len(worst) < len(tested))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from cvcore.charts.contrast import MOST_FOLDS
-from cvcore.charts.style import label
+from cvcore.charts.style import labels
 from cvcore.checks.related_rows import plural_of
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
@@ -36,7 +36,7 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
     splits, metric = rivals.careful.splits, rivals.careful.metric
     order = splits.test_rows[np.lexsort((codes[splits.test_rows], splits.fold_of))]
     if few and problem.groups is not None:
-        names = [label(name, 14) for name in problem.groups.iloc[order[splits.offsets[:-1]]]]
+        names = labels(problem.groups.iloc[order[splits.offsets[:-1]]], 14)
         across = {"tickvals": (splits.offsets[:-1] + splits.test_sizes / 2) / len(order), "ticktext": names}
     else:
         across = {"title": f"Rows, {one} by {one}", "showticklabels": False}

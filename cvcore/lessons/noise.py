@@ -27,6 +27,7 @@ ROWS = 50
 MODEL = Model("knn", n_neighbors=1)
 LUCK = 1 / np.sqrt(ROWS)
 """Two standard deviations of the share of coin tosses guessed right."""
+SMALL_GAIN = 2 / ROWS
 
 
 def _tosses(random: np.random.Generator) -> dict[str, np.ndarray]:
@@ -83,13 +84,9 @@ def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Sce
         return contrast(sides, metric, across | {"zerolinecolor": theme.train_mark}, theme)
 
     wrong, right = before.folds.mean(), inside.folds.mean()
-    if wrong - max(right, 0.5) > LUCK:
-        verdict = "The test rows helped to pick the columns, so they were no longer a test."
-    else:
-        verdict = "This time the leak gains little; it grows with the columns to pick from."
     takeaway = (
         f"Nothing predicts a coin toss, so the truth is 50%. Picking columns before splitting scores "
-        f"{metric.format(wrong)}, and inside each fold {metric.format(right)}. {verdict}"
+        f"{metric.format(wrong)}, and inside each fold {metric.format(right)}. {_verdict(wrong, right)}"
     )
     about = (
         f"The nearest neighbour on {ROWS} coin tosses, with the best {kept} of {columns:,} columns of random numbers."
@@ -102,6 +99,18 @@ def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Sce
             {"before": wrong, "inside": right},
         )
     ]
+
+
+def _verdict(before: float, inside: float) -> str:
+    """Return what the gap between the two scores on the chart shows."""
+    gain = round(before - inside, 6)
+    if gain <= SMALL_GAIN:
+        return (
+            f"This time the leak gains {'little' if gain > 0 else 'nothing'}; it grows with the columns to pick from."
+        )
+    if before - max(inside, 0.5) > LUCK:
+        return "The test rows helped to pick the columns, so they were no longer a test."
+    return f"The leak adds {100 * gain:.0f} points here, though luck also moves both scores."
 
 
 LESSON = Lesson(

@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
 from cvcore.charts import plane
-from cvcore.charts.marks import joined_points, line
+from cvcore.charts.marks import joined_points, line, points
 from cvcore.charts.projector import Slide, panel
 from cvcore.charts.style import NUMBERS, Theme, faded
 from cvcore.lessons import flat
@@ -19,6 +19,7 @@ from cvcore.problem import Problem
 from cvcore.scoring import METRICS, Metric
 from cvcore.settings import Setting
 from cvcore.techniques import HoldOut
+from cvcore.words import number
 
 LEVELS = np.arange(1, 16)
 NEAR_BEST = 1.1
@@ -72,16 +73,20 @@ def _takeaway(metric: Metric, complexity: int, training: float, test: float, bes
 
 def _beside_errors(picture: list, problem: Problem, errors: np.ndarray, complexity: int, theme: Theme) -> Slide:
     curves = problem.task == "regression"
-    # A wild polynomial would flatten the rest of the chart.
+    # A wild polynomial would flatten the rest of the chart, so its error is an arrowhead at the top.
     top = 1.15 * min(errors.max(), 2.5 * errors[:, 0].max()) or 1
     traces = [line([complexity] * 2, [0, top], faded(theme.test, 0.2), width=12, **panel(2))]
     for name, values, colour, dash, symbol in (
         ("Training error", errors[0], theme.train_mark, "dot", "circle-open"),
         ("Test error", errors[1], theme.test, "solid", "circle"),
     ):
+        symbols = np.where(values > top, "triangle-up", symbol).tolist()
         traces.append(
-            joined_points(LEVELS, values, colour, name, dash, symbol=symbol, size=9, cliponaxis=True) | panel(2)
+            joined_points(LEVELS, values.clip(max=top), colour, name, dash, symbol=symbols, size=9) | panel(2)
         )
+    if (tested := errors[1, complexity - 1]) > top:
+        words = {"text": [f"{number(tested)}, off the chart  "], "textposition": "bottom left", "mode": "text"}
+        traces.append(points([complexity], [top], theme.test, textfont={"color": theme.test}, **words) | panel(2))
     title, form = (METRICS["rmse"].title, NUMBERS) if curves else ("Share it gets wrong", ".0%")
     return Slide(
         [*picture, *traces],

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from cvcore.words import shortened
+from cvcore.words import shortened, told_apart
 
 _BARS = 16
 _SAMPLE_CELLS = 2_000_000
@@ -44,7 +44,7 @@ def _overview(column: pd.Series, sample: pd.Series, is_text: bool) -> tuple[str,
         return "text", missing, shortened(cells.iloc[0], 48), binned(lengths, _BARS)[0].tolist()
     if kind == "category":
         counts = sample.value_counts()
-        named = ", ".join(shortened(name, 16) for name in counts.index[:3])
+        named = ", ".join(told_apart(counts.index[:3], 20))
         return kind, missing, named + ", …" * (len(counts) > 3), counts.iloc[:_BARS].tolist()
     low, high = np.fmin.reduce(column.to_numpy()), np.fmax.reduce(column.to_numpy())
     span = " to ".join(str(end)[:10] if kind == "date" else _number(end, max(-low, high)) for end in (low, high))

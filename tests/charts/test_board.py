@@ -12,7 +12,7 @@ from cvcore import techniques
 from cvcore.analysis import folds, mistakes
 from cvcore.charts import diagnostics
 from cvcore.charts.board import View, fold_board
-from cvcore.charts.style import CLEAR, DARK, label
+from cvcore.charts.style import CLEAR, DARK
 from cvcore.evaluation.training import training_score
 from tests.examples import messy_problem, plain_problem
 
@@ -105,13 +105,6 @@ def test_no_class_is_told_by_colour_alone(n_classes):
     assert len(np.unique(shapes, axis=0)) == n_classes
     curves = diagnostics.roc_curve(result).data[:-1]
     assert len({curve.line.dash for curve in curves}) == len(curves)
-
-
-def test_long_names_that_start_alike_stay_apart():
-    assert [label(f"How satisfied were you with: {end}", 15) for end in ("price", "speed")] == [
-        "How satis…price",
-        "How satis…speed",
-    ]
 
 
 def test_every_view_is_a_valid_figure():

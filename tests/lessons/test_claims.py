@@ -151,3 +151,22 @@ def test_the_best_score_is_too_good_and_the_nested_one_is_not():
     assert (many.best > many.truth + 0.03).all() and (many.best > many.nested + 0.03).all()
     assert abs((many.nested - many.truth).mean()) < 0.03
     assert (many.best - many.truth).mean() > (few.best - few.truth).mean()
+
+
+def test_the_words_about_a_leak_fit_the_gap_on_the_chart():
+    found = over_seeds("noise", 12, columns=100, kept=5)
+    gain, belittled = found.before - found.inside, found.takeaway.str.contains("gains little|gains nothing")
+    assert (belittled == (gain < 0.05)).all()
+    assert found.takeaway[0].endswith("The leak adds 24 points here, though luck also moves both scores.")
+
+
+def test_a_test_error_too_large_for_the_chart_is_marked_at_its_top():
+    scenes = [LESSONS["training_score"].teach(seed=seed, complexity=12)[0] for seed in range(8)]
+    marked = []
+    for scene in scenes:
+        slide = scene.slide(LIGHT)
+        top, errors = slide.layout["yaxis2"]["range"][1], next(t for t in slide.traces if t["name"] == "Test error")
+        assert errors["y"][11] == min(scene.numbers["test"], top)
+        marked.append("off the chart" in str(slide.traces))
+        assert marked[-1] == (scene.numbers["test"] > top)
+    assert any(marked)

@@ -80,3 +80,11 @@ def test_names_stay_text_in_figures(key):
 def test_a_wrong_choice_is_refused(choices):
     with pytest.raises(cvcore.InputError):
         LESSONS["which_k"].teach(**choices)
+
+
+@pytest.mark.parametrize(("years", "room"), [(5, "4 time-ordered folds"), (3, "2 time-ordered folds")])
+def test_a_table_of_a_few_years_gets_as_many_time_ordered_folds_as_fit(years, room):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"year": 2001 + np.arange(300) * years // 300, "x": random.normal(size=300)})
+    problem = cvcore.define_problem(frame.assign(y=random.choice(["up", "down"], 300)), "y", time="year")
+    assert f"room for {room}, not 5" in LESSONS["future"].teach(problem, k=5)[0].caption

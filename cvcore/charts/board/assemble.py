@@ -76,7 +76,7 @@ def fold_board(
             "traceorder": "normal",
             "maxheight": 1,
         },
-        "margin": {"l": 8, "r": 68 if "scores" in panels else 20, "t": TOP, "b": bottom},
+        "margin": {"l": 8, "r": 54 if "scores" in panels else 0, "t": TOP, "b": bottom},
         "shapes": [] if view.selected is None else [_highlight(rows, view.selected, theme)],
     }
     return figure(

@@ -4,7 +4,7 @@ import numpy as np
 
 from cvcore.analysis.folds import Side, balance
 from cvcore.charts.board.geometry import HEADER_BAR, ROOMY_ROWS, Panel, Rows, header_bar
-from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_name, class_order
+from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_labels, class_order
 from cvcore.charts.style import NUMBERS, Spec, Theme, faded, ink_on, label
 from cvcore.problem import Problem
 from cvcore.scoring import Result
@@ -23,10 +23,10 @@ def balance_panel(result: Result, rows: Rows, side: Side, as_counts: bool, theme
 
 
 def _segments(problem: Problem, counts: np.ndarray, theme: Theme) -> list[tuple[str, Spec, np.ndarray]]:
-    """Name, fill and counts, from left to right."""
-    fills, order = class_fills(problem, theme), class_order(problem)
+    """Label, fill and counts, from left to right."""
+    fills, order, names = class_fills(problem, theme), class_order(problem), class_labels(problem)
     rest = [each for each in order if fills[each]["color"] == OTHER_CLASSES]
-    own = [(class_name(problem, each), fills[each], counts[:, each]) for each in order if each not in rest]
+    own = [(names[each], fills[each], counts[:, each]) for each in order if each not in rest]
     if rest:
         own.append((counted(len(rest), "rarer class", "rarer classes"), fills[rest[0]], counts[:, rest].sum(axis=1)))
     return own
@@ -45,16 +45,16 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
     few = len(segments) <= MOST_LABELLED_CLASSES
     starts, rules = np.zeros(len(totals)), []
     traces: list[Spec] = []
-    for name, fill, own in segments:
+    for each, (name, fill, own) in zip(class_order(problem), segments, strict=False):
         shares = own / totals
         widths = shares * lengths
         amounts = [f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.2g}" for count in own]
-        hover = [f"{label(name)}: {share:.1%}, {amount} rows" for share, amount in zip(shares, amounts, strict=True)]
+        hover = [f"{name}: {share:.1%}, {amount} rows" for share, amount in zip(shares, amounts, strict=True)]
         room = [_letters(width / lengths.max()) * few for width in widths]
         figures = amounts if as_counts else [f"{share:.0%}" for share in shares]
         top, *texts = (text * (len(text) <= most) for text, most in zip(figures, room, strict=True))
         if room[0] >= min(len(name), SHORTEST_NAME):
-            top = f"<b>{label(name, room[0])}</b><br>{top}"
+            top = f"<b>{class_labels(problem, room[0])[each]}</b><br>{top}"
         look: Spec = {
             "marker": fill,
             "textposition": "inside",
@@ -62,7 +62,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
             "textangle": 0,
             "textfont": {"color": ink_on(fill["color"]), "size": 12},
         }
-        named = {"name": label(name), "showlegend": True, "text": texts * (len(rows) <= ROOMY_ROWS)}
+        named = {"name": name, "showlegend": True, "text": texts * (len(rows) <= ROOMY_ROWS)}
         traces += [
             header_bar(widths[0], f"<b>All rows</b><br>{hover[0]}", base=starts[0], text=[top], **look),
             rows.bars(widths[1:], hover[1:], base=starts[1:].tolist(), **named | look),

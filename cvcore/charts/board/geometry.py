@@ -7,7 +7,7 @@ import numpy as np
 from cvcore.analysis.fold_names import fold_name, numbered
 from cvcore.analysis.folds import band_folds, bands
 from cvcore.charts.marks import line
-from cvcore.charts.style import CLEAR, Spec, label
+from cvcore.charts.style import CLEAR, Spec, labels
 from cvcore.scoring import Result
 from cvcore.techniques import Splits
 
@@ -48,7 +48,7 @@ class Rows:
         names = [
             fold_name(result, folds) if named else numbered(result.splits, folds) for folds in band_folds(result.splits)
         ]
-        return cls(result.splits, bands(result.splits), [label(name) for name in names])
+        return cls(result.splits, bands(result.splits), labels(names))
 
     def __len__(self) -> int:
         return len(self.edges) - 1

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cvcore.charts.board.geometry import HEADER_BAR, Panel, columns
-from cvcore.charts.classes import class_colours, class_name, class_order
-from cvcore.charts.style import CLEAR, Spec, Theme, cells, faded, label
+from cvcore.charts.classes import class_colours, class_labels, class_order
+from cvcore.charts.style import CLEAR, Spec, Theme, cells, faded, labels
 from cvcore.problem import Problem
 
 MOST_NAMED_CLASSES = 4
@@ -60,7 +60,7 @@ def _classes(problem: Problem, shown: np.ndarray) -> Iterator[_Strip]:
     if len(colours) <= MOST_NAMED_CLASSES:
         for each in class_order(problem):
             marks = cells((codes == each)[None].astype(np.int8), [CLEAR, colours[each]])
-            yield _Strip(label(class_name(problem, each), 12), [marks])
+            yield _Strip(class_labels(problem, 16)[each], [marks])
         return
     levels = min(len(colours), HEIGHTS)
     palette, own = np.unique(colours, return_inverse=True)
@@ -71,5 +71,5 @@ def _classes(problem: Problem, shown: np.ndarray) -> Iterator[_Strip]:
 
 def _told(values: pd.Series, codes: np.ndarray, colours: list[str]) -> Spec:
     """A line of cells that tell the pointer their values."""
-    hover = {"text": [[label(value) for value in values]], "hoverinfo": "text"}
+    hover = {"text": [labels(values)], "hoverinfo": "text"}
     return cells(codes[None].astype(np.int8), colours) | hover

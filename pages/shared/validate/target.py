@@ -4,7 +4,7 @@ import streamlit as st
 
 from cvcore import Problem
 from cvcore.problem import other_likely_targets
-from cvcore.words import quoted, shortened
+from cvcore.words import quoted, told_apart
 from pages.shared.state import session
 from pages.shared.widgets import text
 
@@ -16,8 +16,7 @@ def offer_others(problem: Problem) -> None:
     if not others:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        guess = quoted(shortened(problem.target, _LONGEST_NAME))
-        st.markdown(text.literal(f"Predicting {guess} is a guess. Predict instead:"), width="content")
-        for name in others:
-            label = text.literal(shortened(name, _LONGEST_NAME))
+        guess, *labels = told_apart([problem.target, *others], _LONGEST_NAME)
+        st.markdown(text.literal(f"Predicting {quoted(guess)} is a guess. Predict instead:"), width="content")
+        for name, label in zip(others, map(text.literal, labels), strict=True):
             st.button(label, key=f"predict {name}", on_click=session.override, kwargs={"target": name})

@@ -7,8 +7,9 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from cvcore.words import shortened
+from cvcore.words import told_apart
 
+LONGEST_CELL = 60
 _PUNCTUATION = re.compile(r"[!#$&*+\-<=>\[\\\]_`|~]|(?<=\d)[.)](?= )")
 # Links, emoji and arrows are found after backslashes are read, so only an invisible joiner stops them.
 _LIVE = re.compile(r":(?=\S)|www(?=\.)|@|-(?=[->])|<(?=[-=])|[>~](?==)", re.IGNORECASE)
@@ -41,21 +42,22 @@ def grid(cells: pd.DataFrame, about: str) -> None:
     """A few of the user's rows, in a frame that scrolls. `about` names it for a screen reader."""
     looks = [' class="number"' * (dtype.kind in "iuf") for dtype in cells.dtypes]
 
-    def row(tag: str, values: Iterable[object]) -> str:
-        written = (escape(shortened(value, 60)) for value in values)
-        return "<tr>" + "".join(f"<{tag}{look}>{each}</{tag}>" for look, each in zip(looks, written, strict=True))
+    def row(tag: str, values: Iterable[str]) -> str:
+        return "<tr>" + "".join(
+            f"<{tag}{look}>{escape(each)}</{tag}>" for look, each in zip(looks, values, strict=True)
+        )
 
     body = "".join(row("td", values) for values in zip(*(_written(each) for _, each in cells.items()), strict=True))
-    content = f"<table><thead>{row('th', cells.columns)}</thead><tbody>{body}</tbody></table>"
+    content = f"<table><thead>{row('th', told_apart(cells.columns, LONGEST_CELL))}</thead><tbody>{body}</tbody></table>"
     st.html(f'<div class="grid" tabindex="0" role="region" aria-label="{escape(about)}">{content}</div>')
 
 
-def _written(column: pd.Series) -> list[object]:
+def _written(column: pd.Series) -> list[str]:
     """Months are named, so that the order of day and month can be checked."""
     form = {"f": "{:.12g}", "M": "{0.day} {0:%b %Y}"}.get(column.dtype.kind, "{}")
     if column.dtype.kind == "M" and not column.equals(column.dt.normalize()):
         form += " {0:%H:%M:%S}"
-    return ["" if pd.isna(value) else form.format(value) for value in column]
+    return told_apart(["" if pd.isna(value) else form.format(value) for value in column], LONGEST_CELL)
 
 
 def error(cause: object) -> None:
