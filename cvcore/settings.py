@@ -33,6 +33,10 @@ class Setting:
     def written(self, value: Any) -> str:
         return written(value, self.unset)
 
+    def label_with(self, name: str) -> str:
+        """Return the plain label with the parameter's name beside it: 'Flexibility (C)'."""
+        return self.label if name == self.label.lower() else f"{self.label} ({name})"
+
     def allows(self, value: object) -> bool:
         if self.choices:
             return value in self.choices
@@ -50,5 +54,4 @@ class Setting:
             remedy = f"one of {', '.join(map(repr, self.choices or (True, False)))}"
         else:
             remedy = f"a {'' if isinstance(self.default, float) else 'whole '}number from {self.low:,} to {self.high:,}"
-        named = self.label if name == self.label.lower() else f"{self.label} ({name})"
-        raise InputError(f"{named} cannot be {value!r}. Give {remedy}.")
+        raise InputError(f"{self.label_with(name)} cannot be {value!r}. Give {remedy}.")

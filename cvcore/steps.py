@@ -77,7 +77,7 @@ class SelectBest(ColumnStep):
 
     key, title = "select_best", "Keep the best columns"
     about = "Keeps the columns most related to the target, chosen afresh from each fold's training rows."
-    settings: ClassVar = {"k": Setting("Columns kept", 20, "How many the model sees (k).", low=1, high=100_000)}
+    settings: ClassVar = {"k": Setting("Columns kept", 20, "How many the model sees.", low=1, high=100_000)}
     in_general = "the best columns"
     search: ClassVar = {"k": (5, 10, 20, 50, 100)}
 
@@ -103,9 +103,7 @@ class PCA(ColumnStep):
 
     key, title = "pca", "Principal components"
     about = "Sums up the columns in a few combinations that hold most of their spread (PCA)."
-    settings: ClassVar = {
-        "n_components": Setting("Components", 10, "How many the model sees (n_components).", low=1, high=10_000)
-    }
+    settings: ClassVar = {"n_components": Setting("Components", 10, "How many the model sees.", low=1, high=10_000)}
     in_general = "principal components"
     search: ClassVar = {"n_components": (2, 5, 10, 20)}
     needs_scaling = True

@@ -6,9 +6,10 @@ from cvcore.scoring import setting_in_words, verdict
 from cvcore.studies import subsample_note
 from cvcore.words import shortened
 from pages.shared.state import results, session
-from pages.shared.validate import board, details, findings, target
+from pages.shared.validate import board, details, findings, target, welcome
 from pages.shared.widgets import text
 
+welcome.draw()
 result = results.current()
 with st.container(gap="xsmall"):
     target.offer_others(result.problem)

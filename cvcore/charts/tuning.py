@@ -21,7 +21,7 @@ from cvcore.models import Tunable
 from cvcore.settings import written
 from cvcore.techniques import Splits
 from cvcore.tuning.nested import Nested
-from cvcore.tuning.space import label_of, simplest_first
+from cvcore.tuning.space import full_label, simplest_first
 from cvcore.tuning.tune import Tuning
 from cvcore.words import counted
 
@@ -68,7 +68,7 @@ def _places(tuning: Tuning, name: str, models: list[Tunable]) -> list[int]:
 
 def _axis(tuning: Tuning, name: str) -> Spec:
     values, family = _values(tuning, name), tuning.best.family
-    title = label(label_of(family, name)) + ", from simple to flexible" * (name in family.search)
+    title = label(full_label(family, name), 40) + ", from simple to flexible" * (name in family.search)
     ticks = {"tickvals": list(range(len(values))), "ticktext": [label(written(value)) for value in values]}
     return ticks | {"title": {"text": title}, "showgrid": False}
 

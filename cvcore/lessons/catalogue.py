@@ -14,6 +14,8 @@ ORDER = (
     "future",
     "noise",
     "best_score",
+    "cut_off",
+    "neighbours",
 )
 
 LESSONS: dict[str, Lesson] = {key: import_module(f"cvcore.lessons.{key}").LESSON for key in ORDER}

@@ -1,4 +1,4 @@
-"""Shuffled folds against folds that respect groups or time, on the same test rows."""
+"""Shuffled folds against folds that respect groups, time or place, on the same test rows."""
 
 from dataclasses import dataclass
 

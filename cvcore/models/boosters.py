@@ -10,8 +10,8 @@ from cvcore.models.preprocessing import Preprocessing
 from cvcore.problem import Problem
 from cvcore.settings import Setting
 
-STEP_SIZE = Setting("Step size", 0.1, "How much each tree corrects (learning_rate).", POWERS[2:7])
-LEAVES = Setting("Leaves", 31, "The most answers that one tree can give (num_leaves).", (4, 8, 16, 31, 63, 127))
+STEP_SIZE = Setting("Step size", 0.1, "How much each tree corrects.", POWERS[2:7])
+LEAVES = Setting("Leaves", 31, "The most answers that one tree can give.", (4, 8, 16, 31, 63, 127))
 LIGHTGBM_PARAMETERS = (
     *("cat_l2", "cat_smooth", "extra_trees", "is_unbalance", "linear_tree"),
     *("max_bin", "min_data_per_group", "monotone_constraints", "path_smooth", "scale_pos_weight", "verbose"),

@@ -35,9 +35,9 @@ BASELINES = (BASELINE, "last_value", "seasonal")
 MOST_NEWTON_WEIGHTS = 300
 """Past this many coefficients, factoring the Hessian costs more than iterating."""
 
-FLEXIBILITY = Setting("Flexibility", 1.0, "Higher follows the training rows more closely (C).", POWERS)
-PENALTY = Setting("Penalty", 1.0, "Higher pulls the weights towards zero (alpha).", POWERS)
-LEAF = Setting("Smallest leaf", 1, "The fewest rows behind one answer (min_samples_leaf).", (1, 2, 5, 10, 20, 50))
+FLEXIBILITY = Setting("Flexibility", 1.0, "Higher follows the training rows more closely.", POWERS)
+PENALTY = Setting("Penalty", 1.0, "Higher pulls the weights towards zero.", POWERS)
+LEAF = Setting("Smallest leaf", 1, "The fewest rows behind one answer.", (1, 2, 5, 10, 20, 50))
 
 
 def _logistic_presets(problem: Problem) -> dict[str, Any]:
@@ -101,7 +101,7 @@ MODELS: dict[str, Family] = {
             "var_smoothing": Setting(
                 "Smoothing",
                 1e-9,
-                "Higher widens every bell curve, which helps with categories (var_smoothing).",
+                "Higher widens every bell curve, which helps with categories.",
                 (1e-9, 1e-6, 1e-3, 0.01, 0.1, 1.0),
             )
         },
@@ -133,7 +133,7 @@ MODELS: dict[str, Family] = {
             "alpha": Setting(
                 "Penalty",
                 None,
-                "Higher drops more features (alpha). Unless set, it is 1% of the target's spread.",
+                "Higher drops more features. Unless set, it is 1% of the target's spread.",
                 (None, *POWERS),
                 unset="Automatic",
             )
@@ -163,7 +163,7 @@ MODELS: dict[str, Family] = {
         SVR,
         settings={
             "C": FLEXIBILITY,
-            "kernel": Setting("Shape", "rbf", "Curved (rbf, poly) or straight (kernel).", ("rbf", "linear", "poly")),
+            "kernel": Setting("Shape", "rbf", "Curved (rbf, poly) or straight.", ("rbf", "linear", "poly")),
         },
         search={"C": (0.1, 1.0, 10.0, 100.0), "gamma": (0.001, 0.01, 0.1, 1.0)},
         simpler={"C": 0.3},

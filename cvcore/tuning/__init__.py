@@ -2,7 +2,7 @@
 
 from cvcore.tuning.holdout import HOLDOUT_SHARE, holdout_in_words
 from cvcore.tuning.nested import Nested
-from cvcore.tuning.space import described, label_of, typed_values
+from cvcore.tuning.space import described, full_label, typed_values
 from cvcore.tuning.tune import Tuning, tune_fits
 
 __all__ = [
@@ -10,8 +10,8 @@ __all__ = [
     "Nested",
     "Tuning",
     "described",
+    "full_label",
     "holdout_in_words",
-    "label_of",
     "tune_fits",
     "typed_values",
 ]

@@ -20,6 +20,11 @@ def label_of(family: Family, name: str) -> str:
     return family.settings[name].label if name in family.settings else name.replace("_", " ").capitalize()
 
 
+def full_label(family: Family, name: str) -> str:
+    """Return the plain label with the parameter's name beside it, for a control or an axis."""
+    return family.settings[name].label_with(name) if name in family.settings else label_of(family, name)
+
+
 def described(model: Tunable, names: Iterable[str]) -> str:
     """'depth = 3 and trees = 50'."""
     settings = {"class_weight": CLASS_WEIGHT, **model.family.settings}

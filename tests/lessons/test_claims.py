@@ -5,7 +5,15 @@ import pandas as pd
 import pytest
 from sklearn.feature_selection import SelectKBest, r_regression
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import LeaveOneGroupOut, LeavePOut, StratifiedKFold, TimeSeriesSplit, cross_val_score
+from sklearn.model_selection import (
+    GroupKFold,
+    LeaveOneGroupOut,
+    LeavePOut,
+    StratifiedKFold,
+    TimeSeriesSplit,
+    cross_val_predict,
+    cross_val_score,
+)
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -170,3 +178,25 @@ def test_a_test_error_too_large_for_the_chart_is_marked_at_its_top():
         marked.append("off the chart" in str(slide.traces))
         assert marked[-1] == (scene.numbers["test"] > top)
     assert any(marked)
+
+
+def test_a_dear_miss_moves_the_line_and_lowers_the_cost():
+    found = over_seeds("cut_off", 3, miss_cost=10)
+    assert (found.chosen < 0.8 * found.usual).all() and found.takeaway.str.contains("only the line moved").all()
+    assert "the place for the line" in over_seeds("cut_off", 1, miss_cost=1).takeaway[0]
+
+
+def test_the_costs_of_both_lines_are_scikit_learns():
+    problem, folds = LESSONS["cut_off"].sample({}), StratifiedKFold(5, shuffle=True, random_state=0)
+    pipeline, fraud = Model("logistic").pipeline(problem, 0), problem.y == "fraud"
+    chance = cross_val_predict(pipeline, problem.X, problem.y, cv=folds, method="predict_proba")[:, 0]
+    costs = [20 * (fraud & (chance < cut)).sum() + (~fraud & (chance >= cut)).sum() for cut in (1 / 2, 1 / 21)]
+    assert list(LESSONS["cut_off"].teach(miss_cost=20)[0].numbers.values()) == costs
+
+
+def test_neighbours_on_a_map_flatter():
+    found, problem = over_seeds("neighbours", 3), LESSONS["neighbours"].sample({})
+    assert (found.careful > 2 * found.shuffled).all() and found.takeaway.str.contains("flatter").all()
+    pipeline = Model("knn").pipeline(problem, 0)
+    predicted = cross_val_predict(pipeline, problem.X, problem.y, groups=problem.areas, cv=GroupKFold(5))
+    assert found.careful[0] == pytest.approx(np.abs(predicted - problem.y).mean())

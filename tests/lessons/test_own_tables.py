@@ -13,8 +13,8 @@ from tests.examples import messy_frame, messy_problem, plain_problem
 @pytest.mark.parametrize("key", LESSONS)
 @pytest.mark.parametrize("task", ["classification", "regression"])
 def test_a_messy_table_gives_a_lesson_or_a_reason(key, task):
-    problem, lesson = messy_problem(task, n_rows=320, n_classes=4), LESSONS[key]
-    if key == "noise" or (key, task) == ("stratifying", "regression"):
+    problem, lesson = messy_problem(task, n_rows=320, n_classes=2 if key == "cut_off" else 4), LESSONS[key]
+    if key in ("noise", "neighbours") or (key in ("stratifying", "cut_off") and task == "regression"):
         with pytest.raises(cvcore.InputError, match="This lesson"):
             lesson.teach(problem)
         return
@@ -88,3 +88,13 @@ def test_a_table_of_a_few_years_gets_as_many_time_ordered_folds_as_fit(years, ro
     frame = pd.DataFrame({"year": 2001 + np.arange(300) * years // 300, "x": random.normal(size=300)})
     problem = cvcore.define_problem(frame.assign(y=random.choice(["up", "down"], 300)), "y", time="year")
     assert f"room for {room}, not 5" in LESSONS["future"].teach(problem, k=5)[0].caption
+
+
+def test_a_map_that_does_not_matter_is_not_blamed():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(900, 3)), columns=["north", "east", "x"])
+    frame = frame.assign(y=frame.x + random.normal(size=900), north=frame.north.mask(frame.index < 5))
+    scene = LESSONS["neighbours"].teach(cvcore.define_problem(frame, "y", location=("north", "east")), model="Linear")[
+        0
+    ]
+    assert "no clear difference" in scene.takeaway and scene.figure(DARK, narrow=True).data

@@ -8,7 +8,7 @@ import streamlit as st
 from cvcore import InputError, Model, Problem, Tuned
 from cvcore.models import values_to_try
 from cvcore.settings import written
-from cvcore.tuning import label_of, typed_values
+from cvcore.tuning import full_label, typed_values
 from pages.shared.state import choices
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import bound
@@ -37,7 +37,7 @@ def editor(model: Model, problem: Problem) -> None:
     for column, (name, usual) in zip(st.columns(len(searched)), searched.items(), strict=True):
         shown, setting = list(map(written, _values(model, name, usual))), family.settings.get(name)
         column.multiselect(
-            f"{label_of(family, name)}: values to try",
+            f"{full_label(family, name)}: values to try",
             list(dict.fromkeys([*map(written, usual), *shown])),
             shown,
             accept_new_options=True,
