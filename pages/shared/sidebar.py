@@ -122,11 +122,11 @@ def _model(problem: Problem) -> None:
 
     def options() -> None:
         for name, setting in session.model_settings(key).items():
-            control(f"model.{key}.{name}", setting, disabled=session.is_tuned() and name in family.search)
+            control(f"model.{key}.{name}", _named(setting, name), disabled=session.is_tuned() and name in family.search)
         for kind in steps_for(problem):
             if control(f"step.{kind.key}", steps.switch(kind)):
                 for name, setting in step_settings(kind, problem).items():
-                    control(f"step.{kind.key}.{name}", setting, disabled=session.is_tuned())
+                    control(f"step.{kind.key}.{name}", _named(setting, name), disabled=session.is_tuned())
         if family.search:
             control(session.TUNED, TUNE)
         for remedy in unavailable_models(problem.task).values():
@@ -134,6 +134,10 @@ def _model(problem: Problem) -> None:
 
     in_use = [step.in_words for step in session.model().steps] + ["tuned"] * session.is_tuned()
     folded(", ".join(["Model settings", *in_use]), "model options", options, type="compact")
+
+
+def _named(setting: Setting, name: str) -> Setting:
+    return replace(setting, label=setting.label_with(name))
 
 
 def _technique(problem: Problem) -> None:
