@@ -4,6 +4,7 @@ import numpy as np
 
 from cvcore.charts.style import Spec, Theme, labels, mixed
 from cvcore.problem import Problem
+from cvcore.words import one_line
 
 # Okabe and Ito's colours, then Paul Tol's, both made for colour-blind readers. Indigo is kept for test rows.
 CLASS_COLOURS = ("#56B4E9", "#D55E00", "#009E73", "#F0E442", "#CC79A7", "#0072B2", "#E69F00", "#882255", "#999933")
@@ -18,11 +19,14 @@ def class_order(problem: Problem) -> list[int]:
     return sorted(range(len(problem.classes)), key=lambda each: problem.classes[each] != problem.positive)
 
 
+def class_names(problem: Problem) -> list[str]:
+    """Return a name for each entry of `problem.classes`. A bare number would pass for a count, so it gets a word."""
+    return [f"Class {name}" if name.removeprefix("-").isdecimal() else name for name in map(one_line, problem.classes)]
+
+
 def class_labels(problem: Problem, most: int = 28) -> list[str]:
-    """Return a label for each entry of `problem.classes`. A bare number would pass for a count, so it gets a word."""
-    return labels(
-        [f"Class {name}" if str(name).removeprefix("-").isdecimal() else name for name in problem.classes], most
-    )
+    """Return the `class_names`, cut to fit and safe to draw."""
+    return labels(class_names(problem), most)
 
 
 def class_colours(problem: Problem) -> list[str]:

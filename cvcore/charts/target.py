@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_labels
 from cvcore.charts.marks import bars, named_rows
-from cvcore.charts.style import NUMBERS, Theme, figure, label
+from cvcore.charts.style import LIGHT, NUMBERS, Theme, figure, label
 from cvcore.problem import Problem
 from cvcore.tables.overview import binned
 from cvcore.words import counted
@@ -13,7 +13,7 @@ from cvcore.words import counted
 _MOST_CLASSES = 12
 
 
-def target_distribution(problem: Problem, theme: Theme) -> go.Figure:
+def target_distribution(problem: Problem, theme: Theme = LIGHT) -> go.Figure:
     return (_class_counts if problem.task == "classification" else _histogram)(problem, theme)
 
 

@@ -61,10 +61,8 @@ def _verdict(chosen: Decision, usual_cost: float) -> str:
         lesson = "The model is the same: only the line moved."
     else:
         lesson = "Here, moving the line saves little." if chosen.cost < usual_cost else "Here, that saves nothing."
-    return (
-        f"At {'about ' * chosen.learned}{_place(chosen):.0%} it misses {chosen.missed} and raises {chosen.false_alarms}, which costs "
-        f"{chosen.cost:,.0f}. {lesson}"
-    )
+    place, cost = "about " * chosen.learned + f"{_place(chosen):.0%}", f"{chosen.cost:,.0f}"
+    return f"At {place} it misses {chosen.missed} and raises {chosen.false_alarms}, which costs {cost}. {lesson}"
 
 
 def _rows_by_chance(result: Result, seed: int) -> list[Spec]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from cvcore.analysis.fold_names import fold_name
 from cvcore.analysis.folds import balance, band_folds, band_scores, membership, orders
-from cvcore.charts.board.balance import _segments as class_segments
+from cvcore.charts.board.balance import class_segments
 from cvcore.charts.board.membership import ORDER_WORDS, row_states, state_colours
 from cvcore.charts.board.scores import score_range
 from cvcore.charts.style import LIGHT, faded

@@ -4,8 +4,8 @@ import numpy as np
 
 from cvcore.analysis.folds import Side, balance
 from cvcore.charts.board.geometry import HEADER_BAR, ROOMY_ROWS, Panel, Rows, header_bar
-from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_labels, class_order
-from cvcore.charts.style import NUMBERS, Spec, Theme, faded, ink_on, label
+from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_names, class_order
+from cvcore.charts.style import NUMBERS, Spec, Theme, faded, ink_on, label, labels
 from cvcore.problem import Problem
 from cvcore.scoring import Result
 from cvcore.words import counted, number
@@ -22,9 +22,9 @@ def balance_panel(result: Result, rows: Rows, side: Side, as_counts: bool, theme
     return _mix(result.problem, table, rows, side, as_counts, theme)
 
 
-def _segments(problem: Problem, counts: np.ndarray, theme: Theme) -> list[tuple[str, Spec, np.ndarray]]:
-    """Label, fill and counts, from left to right."""
-    fills, order, names = class_fills(problem, theme), class_order(problem), class_labels(problem)
+def class_segments(problem: Problem, counts: np.ndarray, theme: Theme) -> list[tuple[str, Spec, np.ndarray]]:
+    """Name, fill and counts, from left to right."""
+    fills, order, names = class_fills(problem, theme), class_order(problem), class_names(problem)
     rest = [each for each in order if fills[each]["color"] == OTHER_CLASSES]
     own = [(names[each], fills[each], counts[:, each]) for each in order if each not in rest]
     if rest:
@@ -41,11 +41,12 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
     totals = counts.sum(axis=1)
     # In counts, the header is the whole table's mix at the size of an average fold.
     lengths = np.concatenate([[totals[1:].mean()], totals[1:]]) if as_counts else np.ones(len(totals))
-    segments = _segments(problem, counts, theme)
+    segments = class_segments(problem, counts, theme)
     few = len(segments) <= MOST_LABELLED_CLASSES
     starts, rules = np.zeros(len(totals)), []
     traces: list[Spec] = []
-    for each, (name, fill, own) in zip(class_order(problem), segments, strict=False):
+    names = [name for name, _, _ in segments]
+    for place, (name, (_, fill, own)) in enumerate(zip(labels(names), segments, strict=True)):
         shares = own / totals
         widths = shares * lengths
         amounts = [f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.2g}" for count in own]
@@ -54,7 +55,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
         figures = amounts if as_counts else [f"{share:.0%}" for share in shares]
         top, *texts = (text * (len(text) <= most) for text, most in zip(figures, room, strict=True))
         if room[0] >= min(len(name), SHORTEST_NAME):
-            top = f"<b>{class_labels(problem, room[0])[each]}</b><br>{top}"
+            top = f"<b>{labels(names, room[0])[place]}</b><br>{top}"
         look: Spec = {
             "marker": fill,
             "textposition": "inside",
