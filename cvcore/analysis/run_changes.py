@@ -55,7 +55,11 @@ def changes(first: Result, second: Result, models: tuple[str, str]) -> list[Chan
 
 def _of_table(first: Result, second: Result) -> Iterator[Change]:
     one, other = as_read(first.problem.table), as_read(second.problem.table)
-    if one.digest != other.digest and (one.reading or one.overrides == other.overrides):
+    if (
+        one.digest != other.digest
+        and (one.reading or one.overrides == other.overrides)
+        and not one.frame.equals(other.frame)
+    ):
         yield "Table", quoted(one.name), quoted(other.name) if other.name != one.name else "another of the same name"
     for option, (label, words) in _READING.items():
         told: list[Any] = [one.overrides.get(option), other.overrides.get(option)]
@@ -71,7 +75,8 @@ def _of_problem(first: Result, second: Result) -> Iterator[Change]:
         if keyword not in ("features", "use") and (keyword != "positive" or keyword in one.keys() & other.keys()):
             label = _PROBLEM.get(keyword, keyword.capitalize())
             yield label, _written(one.get(keyword), {False: "none"}), _written(other.get(keyword), {False: "none"})
-    used = [pd.Index(result.problem.features) for result in (first, second)]
+    targets = [first.problem.target, second.problem.target]
+    used = [pd.Index(result.problem.features).difference(targets, sort=False) for result in (first, second)]
     if len(dropped := used[0].difference(used[1], sort=False)):
         yield _columns(dropped), "used", "left out"
     if len(added := used[1].difference(used[0], sort=False)):

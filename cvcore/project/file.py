@@ -12,7 +12,7 @@ import pandas as pd
 
 from cvcore.errors import InputError, check_made_by, public
 from cvcore.project.archive import Reader, Record, Writer, refusing_damage, require
-from cvcore.project.matching import as_given, matching_table
+from cvcore.project.matching import as_given, matching_table, narrowed
 from cvcore.project.problems import restore_problem, store_problem
 from cvcore.project.results import restore_result, store_result
 from cvcore.project.tables import restore_table, store_table
@@ -23,7 +23,7 @@ from cvcore.spec import Spec
 from cvcore.tables import Table
 from cvcore.tables.cases import as_read
 from cvcore.tables.formats.source import Source, fetch
-from cvcore.words import counted, listed, quoted
+from cvcore.words import counted, quoted
 
 MOST_RESULTS = 100
 LOOKS = Setting("Looks at the test set", 0, high=10**9)
@@ -56,7 +56,7 @@ class Project:
             reader = Reader(self.content)
             records = reader.json(reader.manifest["records"])
             require(tuple(records["results"]) == self.names and max(map(len, records.values())) <= MOST_RESULTS)
-            tables = [restore_table(each, reader, given) for each in records["tables"]]
+            tables = [restore_table(each, reader, given, records["tables"]) for each in records["tables"]]
             problems = [restore_problem(each, tables[each["table"]], reader) for each in records["problems"]]
             results = records["results"].items()
             return {name: restore_result(each, problems[each["problem"]], reader) for name, each in results}
@@ -104,9 +104,9 @@ def save_project(
             for name, result in results.items()
         },
     }
-    first = next(iter(tables.values()))
+    widest = max(tables.values(), key=lambda table: table.frame.shape[1])
     manifest = {
-        "table": first.name,
+        "table": widest.name,
         "has_data": with_data,
         "notes": notes,
         "looks": looks,
@@ -116,7 +116,7 @@ def save_project(
     }
     content = writer.zipped(manifest)
     if not with_data:
-        _check_one_table([each for each in records["tables"] if each["digest"] != first.digest], first, content)
+        _check_one_table(records["tables"], widest, content)
     _write(file, content)
 
 
@@ -185,15 +185,14 @@ def _spec_unless_code(result: Result) -> Any:
     return None
 
 
-def _check_one_table(others: list[Record], first: Table, content: bytes) -> None:
+def _check_one_table(records: list[Record], table: Table, content: bytes) -> None:
     """Without its data a project is opened with one table, which must do for every result."""
-    for record in others:
+    for record in (each for each in records if each["digest"] != table.digest):
         try:
-            matching_table(record, Reader(content), first)
+            matching_table(record, Reader(content), narrowed(table, record, records))
         except InputError:
-            names = listed(map(quoted, dict.fromkeys([first.name, record["name"]])))
             raise InputError(
-                f"These results are of different tables ({names}). Save a project for each, or use with_data=True."
+                "These results are of different tables. Save a project for each table, or use with_data=True."
             ) from None
 
 

@@ -15,7 +15,7 @@ from cvcore.errors import InputError
 from cvcore.project.archive import Reader, Record
 from cvcore.spec import Spec
 from cvcore.studies.replay import table_for
-from cvcore.tables import Reading, Table
+from cvcore.tables import Reading, Table, read_table
 from cvcore.tables.cases import as_read
 from cvcore.tables.formats.source import Source, fetch
 from cvcore.tables.frames import with_index_columns
@@ -78,6 +78,16 @@ def differing_columns(record: Record, frame: pd.DataFrame) -> list[str]:
     if not _has_shape(record, frame):
         return list(columns)
     return [name for name in columns if checksum(frame[name]) != columns[name]["checksum"]]
+
+
+def narrowed(given: Given, record: Record, every: list[Record]) -> Given:
+    """Return `given` without the columns that only the project's other tables have, as after `DataFrame.drop`."""
+    spare = {name for each in every for name in each["columns"]} - record["columns"].keys()
+    if record["reading"] or not spare:
+        return given
+    table = read_table(io.BytesIO(given)) if isinstance(given, bytes) else given
+    frame = table.frame if isinstance(table, Table) else table
+    return frame.loc[:, [str(name) not in spare for name in frame]]
 
 
 def matching_table(record: Record, reader: Reader, given: Given) -> Table:

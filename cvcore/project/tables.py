@@ -12,6 +12,7 @@ from cvcore.project.matching import (
     checksum,
     differing_columns,
     matching_table,
+    narrowed,
     read_today,
     recorded_rule,
 )
@@ -58,13 +59,19 @@ def _store_data(table: Table, writer: Writer) -> Record:
         "cells": writer.table(pa.table({name: pa.array(column) for name, column in table.frame.items()})),
         "index": None if numbered else writer.table(pa.table({str(index.name or ""): pa.array(labels)})),
         "origin": writer.table(pa.table({"bytes": [table.origin]}), use_dictionary=False),
+        "notes": table.notes,
         "utc_offsets": {name: writer.array(offsets) for name, offsets in table.utc_offsets.items()},
     }
 
 
-def restore_table(record: Record, reader: Reader, given: Given | None) -> Table:
-    """Return the table as it was when the project was saved, from `given` or else from the project's own data."""
-    table = _from_data(record, reader) if given is None else matching_table(record, reader, given)
+def restore_table(record: Record, reader: Reader, given: Given | None, every: list[Record]) -> Table:
+    """Return the table as it was when the project was saved, from `given` or else from the project's own data.
+
+    `every` is the record of each of the project's tables.
+    """
+    table = (
+        _from_data(record, reader) if given is None else matching_table(record, reader, narrowed(given, record, every))
+    )
     rules = {
         name: table.rules[name] if rule.kind == "label" and name in table.rules else rule
         for name, column in record["columns"].items()
@@ -85,6 +92,7 @@ def _from_data(record: Record, reader: Reader) -> Table:
         labels = reader.table(data["index"])
         frame.index = pd.Index(_unpacked(labels[0])).rename(labels.column_names[0] or None)
     table = as_recorded(record, reader, frame, reader.table(data["origin"])["bytes"][0].as_py())
+    table = replace(table, notes=tuple(map(str, data["notes"])))
     if table.reading and (today := read_today(record, table.origin)) and not differing_columns(record, today.frame):
         table = replace(today, frame=frame)  # for what the reader has to say about it
     return replace(table, utc_offsets={name: reader.array(each) for name, each in data["utc_offsets"].items()})

@@ -164,6 +164,13 @@ def test_results_of_two_tables_need_their_data():
     assert list(load_project(saved(both, True))) == list(both)
 
 
+def test_results_with_and_without_a_column_open_on_the_wider_table():
+    frame = messy_frame()
+    tables = {"narrow": frame.drop(columns="a"), "wide": frame}
+    results = {name: evaluate(define_problem(table, "y"), "tree") for name, table in tables.items()}
+    assert_same(results, load_project(saved(results), frame))
+
+
 def test_damaged_files_are_refused_or_still_right():
     results = studies.of_counts()
     content, random = saved(results, True).getvalue(), np.random.default_rng(0)

@@ -97,7 +97,8 @@ def _take_up(project: Project, results: dict[str, Result]) -> None:
     held.awaited, held.reopened = None, Pin(held.source, last)
     for name, result in results.items():
         if name != pins.CURRENT and not _is_pinned(name, result):
-            own = result.problem.table.digest == last.problem.table.digest or not project.has_data
+            one, other = as_read(result.problem.table), as_read(last.problem.table)
+            own = not project.has_data or one.digest == other.digest or one.frame.equals(other.frame)
             held.pins[pins.free_name(name)] = Pin(held.source if own else "", result)
     if project.notes not in (earlier := held.notes.get(held.source, "")):
         held.notes[held.source] = f"{earlier}\n\n{project.notes}".strip()
