@@ -75,7 +75,7 @@ def one_fold_result(problem: Problem, rows: NewRows, name: str, learner: Learner
     )
     result = evaluate(both, BASELINE, splits, seed)
     if name in result.runs:
-        return result
+        return replace(result, runs={name: result.runs[name], **result.runs})
     predictions = predictions_from(fitted, both.X.iloc[second], both.classes)
     by_fold = FoldPredictions.by_fold(both, result.splits, predictions)
     return replace(result, runs={name: Run(learner, predictions, by_fold, by_fold), **result.runs})

@@ -153,3 +153,13 @@ def test_a_forecast_downloads_with_its_trend(tmp_path):
     assert made is not None, process.stderr
     assert made.predicted.tolist() == pytest.approx(frame.sales[180:].tolist(), abs=6)
     assert made.date[0] == "2023-06-30" and b"cloudpickle==" in final.files()["requirements.txt"]
+
+
+def test_a_simple_forecast_is_the_first_model_of_its_own_test():
+    days = pd.date_range("2023-01-01", periods=200)
+    frame = pd.DataFrame({"date": days, "sales": np.arange(200) + np.random.default_rng(0).normal(size=200)})
+    final = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(frame[:190], "sales"), "last_value"))
+    test, made = final.external_test(frame[190:]), final.predict(frame[190:])
+    assert test.result.name() == "last_value"
+    assert test.covered == frame.sales[190:].between(made.low, made.high).mean() > 0.5
+    assert "Write dates year first" in final.read(pd.DataFrame({"date": ["01/08/2023"]})).notes[0]

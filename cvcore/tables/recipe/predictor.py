@@ -178,6 +178,8 @@ def _in_words(
         yield (
             f"{quoted(name)}: {counted(int(where.sum()), 'cell')} cannot be read as in the first file, and "
             f"counted as missing: {examples(name, where)} ({row_list(numbers[where] - 1)})."
+            + " Write dates year first, such as 2024-01-31, so that day and month are not in doubt."
+            * (frame[name].dtype.kind == "M")
         )
     for name, where in blank.items():
         yield (
