@@ -32,9 +32,9 @@ def verdict(result: Result, model: str | None = None, metric: MetricChoice = Non
         ours, theirs = (guard.metric.format(result.score(each, guard.metric).estimate) for each in (name, rival_name))
         beside = f"its {guard.metric.in_sentence} is {ours}, against the baseline's {theirs}"
         return f"{title} is not clearly better than guessing: it {claim}, but {beside}."
-    if np.isnan(bar.estimate):
+    if np.isnan(bar.estimate) or name == rival_name == BASELINE:
         return f"{title} {claim}."
-    if name == rival_name != BASELINE:
+    if name == rival_name:
         return f"{title} {claim}. It is the best of the simple baselines."
     rival = f"{baseline_in_words(result, metric)} {rival}"
     if beats_baseline(result, name, metric):
