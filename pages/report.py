@@ -48,10 +48,10 @@ stage, waiting, files = st.container(key="report_stage"), st.container(), st.con
 
 with waiting:
     studies = extras.draw(result)
-    is_complete, with_appendix = not work.is_waiting(), "appendix" in extras.included(result)
-    if not is_complete and choices.get(STEP) == RELIES_ON:
+    if work.is_waiting() and choices.get(STEP) == RELIES_ON:
         raise work.NotReady
     measured = findings.with_effects(result)
+with_appendix = "appendix" in extras.included(result)
 rows = value_of(downloads.ROWS, downloads.WITH_ROWS)
 story = cache.latest(
     "walkthrough",
@@ -86,4 +86,4 @@ with stage:
 
 with files:
     exported = comparison.result if (comparison := studies.get("comparison")) else result
-    downloads.draw(story, exported, with_appendix, is_complete)
+    downloads.draw(story, exported, with_appendix)

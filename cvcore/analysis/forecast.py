@@ -101,10 +101,7 @@ def error_by_step(result: Result, model: str | None = None) -> pd.DataFrame:
         best simple `baseline`, and the `rows` behind them.
     """
     _check(result)
-    splits, steps = result.splits, time_steps(result.problem)
-    origins = np.array([steps[train].max() if len(train) else steps[test].min() - 1 for train, test in splits])
-    ahead = steps[splits.test_rows] - origins[splits.fold_of]
-    actual = result.problem.outcomes[splits.test_rows]
+    ahead, actual = steps_ahead(result), result.problem.outcomes[result.splits.test_rows]
     misses = {
         column: np.abs(result.run(name).predictions.predicted - actual)
         for column, name in (("model", model), ("baseline", result.baseline("mae")))
@@ -113,6 +110,13 @@ def error_by_step(result: Result, model: str | None = None) -> pd.DataFrame:
         (ahead - ahead.min()) // _run_length(result, (np.ptp(ahead) + 1) / MOST_STEPS)
     )
     return runs.mean().assign(rows=runs.size()).reset_index(drop=True)
+
+
+def steps_ahead(result: Result) -> np.ndarray:
+    """Return, per stored prediction, how many distinct times it lies after the last one trained on."""
+    splits, steps = result.splits, time_steps(result.problem)
+    origins = np.array([steps[train].max() if len(train) else steps[test].min() - 1 for train, test in splits])
+    return steps[splits.test_rows] - origins[splits.fold_of]
 
 
 def _run_length(result: Result, least: float) -> int:

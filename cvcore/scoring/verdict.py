@@ -86,7 +86,7 @@ def baseline_in_words(result: Result, metric: MetricChoice = None) -> str:
     if result.problem.task == "regression":
         return "always answering the average" + " so far" * result.splits.forward
     if (needs := result.score(BASELINE, metric).metric.needs) == "probabilities":
-        return "always giving each class its usual share as its chance"
+        return "always predicting the class shares"
     if needs == "ranking":
         return "ranking all rows alike"
     predicted = result.run(BASELINE).scored.predicted

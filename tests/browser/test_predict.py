@@ -35,3 +35,9 @@ def test_an_analyst_goes_from_a_score_to_new_customers(page, server, tmp_path):
     assert predictions.customer_id.equals(new.customer_id)
     assert (predictions.predicted == "Yes").equals(predictions["p(Yes)"] >= 0.25)
     assert json.loads(zipfile.ZipFile(take("Download the model")).read("recipe.json"))["threshold"] == 0.25
+
+    go_to("Report")
+    report = take("Report (HTML)").read().decode()
+    assert "Act when the chance of “Yes” is 25% or more" in report
+    assert "At that cut-off, where “contract” is" in report
+    assert f"In “new.csv”, it flags {(predictions.predicted == 'Yes').sum()} of 40 rows" in report

@@ -169,7 +169,9 @@ def _(facts, base, theirs):
     return is_written(theirs, value(base) * facts.bar)
 
 
-@claim(r"(?:has|with) ([\w² ]+?) {N} \((?:{N} to {N}|at least {N}, with no upper limit|at most {N}, with no lower limit)\)")
+@claim(
+    r"(?:has|with) ([\w² ]+?) {N} \((?:{N} to {N}|at least {N}, with no upper limit|at most {N}, with no lower limit)\)"
+)
 def _(facts, name, estimate, low, high, least, most):
     score = facts.named(name)
     return is_written(estimate, score.estimate) and _are_ends(score, low or least, high or most)
@@ -179,7 +181,9 @@ def _are_ends(score, *ends):
     return all(is_written(said, end) if said else np.isinf(end) for said, end in zip(ends, score.interval, strict=True))
 
 
-@claim(r"(?:;|, and) (always answering {Q}|always giving each class its usual share|ranking all rows|answering)[^.;]* has {N}")
+@claim(
+    r"(?:;|, and) (always answering {Q}|always predicting the class shares|ranking all rows|answering)[^.;]* has {N}"
+)
 def _(facts, how, label, theirs):
     """The score is that of the rule which the words describe."""
     made, y = facts.made, facts.problem.y
@@ -187,7 +191,7 @@ def _(facts, how, label, theirs):
         shares = [y.iloc[train].value_counts(normalize=True) for train, _ in facts.result.splits]
         chances = pd.DataFrame(shares).reindex(columns=facts.problem.classes).fillna(0).to_numpy()[made.fold]
         exact = facts.metric.sklearn_function(made.actual, chances, labels=facts.problem.classes)
-        return "usual share" in how and is_written(theirs, exact)
+        return "class shares" in how and is_written(theirs, exact)
     if facts.metric.needs == "ranking":
         return how == "ranking all rows" and is_written(theirs, facts.bar)
     answered = facts.problem.classes[facts.result.run("baseline").scored.predicted]
@@ -224,7 +228,9 @@ def _(facts, _):
 @claim(r"but its ([\w ]+) is {N}, against the baseline's {N}")
 def _(facts, name, ours, theirs):
     score = facts.named(name)
-    return is_written(ours, score.estimate) and is_written(theirs, facts.result.score("baseline", score.metric).estimate)
+    return is_written(ours, score.estimate) and is_written(
+        theirs, facts.result.score("baseline", score.metric).estimate
+    )
 
 
 @claim(r"Of {WHOLE} that (?:are|is) {Q}, it catches {PART}")
@@ -247,6 +253,11 @@ def _(facts, whole, ours, theirs):
     baseline = facts.result.run("baseline").scored
     right = pd.Series(baseline.actual == baseline.predicted)
     return is_share(whole, ours, facts.made, facts.right) and is_share(whole, theirs, facts.made, right)
+
+
+@claim(r"Those are the {N} largest of the {N} classes tested")
+def _(facts, _, classes):
+    return value(classes) == facts.made.actual.nunique()
 
 
 @claim(r"It never answered {Q}")
@@ -299,7 +310,11 @@ def _(facts, rows, cases, label):
 @claim(r"It rests on {N} rows?: those of the {N} tested rows that (are|it called) {Q}")
 def _(facts, rows, tested, verb, label):
     counted = facts.rows_of(label, {"recall": "actual", "precision": "predicted"}[facts.metric.key]).row.nunique()
-    return (value(rows), value(tested), verb == "are") == (counted, facts.made.row.nunique(), facts.metric.key == "recall")
+    return (value(rows), value(tested), verb == "are") == (
+        counted,
+        facts.made.row.nunique(),
+        facts.metric.key == "recall",
+    )
 
 
 @claim(r"come from {N} group")
@@ -378,7 +393,10 @@ def _(facts, kind, actual, said, count, total):
     if count is None:
         return counts.index.tolist() == [(actual, said)]
     is_tied = (counts == counts.max()).sum() > 1
-    return value(count) == counts[actual, said] == counts.max() and (value(total), "One" in kind) == (counts.sum(), is_tied)
+    return value(count) == counts[actual, said] == counts.max() and (value(total), "One" in kind) == (
+        counts.sum(),
+        is_tied,
+    )
 
 
 @claim(r"It made no mistake on the {N} row")
@@ -429,7 +447,9 @@ def _(facts, cases, acted, caught, events, label, alarms):
 
 @claim(r"a miss at {N} and a false alarm at 1, that costs {N}, against {N} for acting on everyone and {N} for")
 def _(facts, price, *costs):
-    return [_cost(facts, flagged, value(price)) for flagged in (facts.flagged, np.True_, np.False_)] == [*map(value, costs)]
+    return [_cost(facts, flagged, value(price)) for flagged in (facts.flagged, np.True_, np.False_)] == [
+        *map(value, costs)
+    ]
 
 
 def _cost(facts, flagged, price):
@@ -460,8 +480,11 @@ def _(facts, column, values, caught, events, label, share, overall):
     of_class = facts.rows_of(label)
     there = of_class[_has_values(facts, column, values)[of_class.index]]
     hit_rate = facts.flagged[there.index].mean()
-    counts = abs(value(caught) - hit_rate * value(events)) < 1 and value(events) == there.row.nunique()
-    shares = is_written(share, value(caught) / value(events)) and is_written(overall, facts.flagged[of_class.index].mean())
+    rounding = 1e-9 if len(there) == there.row.nunique() else len(re.split(", | or ", values))  # rows tested again
+    counts = abs(value(caught) - hit_rate * value(events)) < rounding and value(events) == there.row.nunique()
+    shares = is_written(share, value(caught) / value(events)) and is_written(
+        overall, facts.flagged[of_class.index].mean()
+    )
     return counts and shares and value(share) < value(overall)
 
 

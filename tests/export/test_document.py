@@ -41,7 +41,7 @@ def test_it_records_what_it_takes_to_repeat_it(visits):
 
 def test_it_holds_rows_only_if_asked(visits):
     _, result = visits
-    without, with_rows = (own_part(cvcore.to_html(result, rows=rows)) for rows in (False, True))
+    without, with_rows = (own_part(cvcore.to_html(result, rows=rows, appendix=True)) for rows in (False, True))
     assert "private" not in without
     assert with_rows.count("private") >= 15
     assert "Stronger is more rows" in without and "Stronger is more rows" not in with_rows

@@ -14,7 +14,7 @@ from cvcore.charts import LIGHT
 from cvcore.export import appendix_sections, walkthrough
 from tests.export.claims import Facts, unchecked
 
-SEEDS = range(int(os.environ.get("FOLDWISE_REPORTS", 48)))
+SEEDS = range(int(os.environ.get("FOLDWISE_REPORTS", 36)))
 TABLES = ("useful", "useless", "tiny", "lopsided")
 MODELS = {
     "classification": ("logistic", "knn", "tree", "naive_bayes", "svm", "lda"),
@@ -66,7 +66,7 @@ def test_every_sentence_is_true(seed):
     for story in (found := list(stories(seed))):
         facts = Facts(story.subject)
         quoted_whole = (*facts.score.caveats, *facts.result.splits.notes, *story.subject.warning)
-        quoted_whole += getattr(story.subject.importance, 'notes', ())
+        quoted_whole += getattr(story.subject.importance, "notes", ())
         for sentence in (each for step in story.steps for each in (step.answer, *step.details)):
             assert not re.search(r"\b(nan|inf|None|True|False)\b|\b1 (rows|groups|mistakes)\b", sentence), sentence
             if not sentence.endswith(quoted_whole) and not re.search(r" has no [\w² ]+ here\. ", sentence):

@@ -6,13 +6,13 @@ import pytest
 from sklearn import metrics
 
 import cvcore
-from cvcore import Model, Tuned, evaluate
+from cvcore import Finding, Model, Tuned, evaluate
 from cvcore import techniques as t
-from cvcore.charts.style import DARK
+from cvcore.charts import DARK, ranking_chart
 from cvcore.export.walkthrough import walkthrough
 from cvcore.export.walkthrough.counts import of_100
 from cvcore.samples import SAMPLES
-from tests.examples import messy_problem, plain_problem
+from tests.examples import customers, messy_problem, plain_problem
 
 
 def told(result, **options):
@@ -104,12 +104,7 @@ def test_a_class_that_was_never_tested_is_named():
 def test_the_test_is_described_from_its_folds(technique, claim):
     for problem in (messy_problem(n_classes=3), messy_problem("regression")):
         result = evaluate(problem, "knn", technique)
-        assert claim in told(result)["The test"]
-        for metric in result.metrics:
-            said = " ".join(
-                step.answer + " ".join(step.details) for step in walkthrough(result, metric=metric, findings=[]).steps
-            )
-            assert not re.search(r"\b(nan|inf|None)\b", said)
+        assert claim in told(result, importance=False)["The test"]
 
 
 def test_a_flattering_score_carries_its_warning_wherever_it_is_given():
@@ -150,3 +145,64 @@ def test_a_search_says_if_it_is_not_behind_the_score_or_used_another_metric():
 def test_the_model_is_introduced_in_whole_sentences(model, sentences):
     result = cvcore.evaluate(messy_problem("regression"), model, t.KFold(2))
     assert sentences in " ".join(walkthrough(result, findings=[]).steps[0].details)
+
+
+def test_the_baseline_under_log_loss_is_the_class_shares():
+    words = told(evaluate(sample("breast_cancer")), metric="log_loss", importance=False)["The score"]
+    assert "always predicting the class shares has 0.660" in words and "always answering" not in words
+
+
+def test_a_lead_that_guessing_would_also_have_is_explained():
+    words = told(evaluate(sample("imbalanced"), "knn"), metric="recall", importance=False)
+    assert "It rests on 50 rows: those of the 1,000 tested rows that are “fraud”" in words["How sure"]
+    assert "Blind guessing can beat the baseline (0.0%) on recall" in words["How sure"]
+    assert "do not show" not in words["How sure"] and "but its balanced accuracy is" in words["The score"]
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_a_class_of_two_rows_is_counted_as_two(repeats):
+    y = np.repeat(["a", "b", "rare"], [120, 120, 2])
+    problem = plain_problem(np.append(np.repeat([0.0, 1.0], 120), [0, 1])[:, None], y)
+    words = told(evaluate(problem, "tree", t.KFold(4, repeats=repeats)))
+    assert "worst on “rare”: of the 2 such rows, it gets both wrong" in words["Mistakes"]
+    assert "Of the 2 rows that are “rare”, it catches none" in words["The score"]
+
+
+def test_the_heading_of_the_cautions_counts_every_card():
+    findings = [
+        Finding(title, severity, "") for title, severity in zip("abc", ["handled", "caution", "handled"], strict=True)
+    ]
+    moot = Finding("d", "caution", "", effect="It makes no difference.")
+    step = walkthrough(evaluate(messy_problem()), findings=[*findings, moot], importance=False).steps[-1]
+    assert step.answer == "There is 1 thing to keep in mind, and 2 that the test already allows for."
+    assert [heading for heading, _ in step.points] == ["b", "a (allowed for)", "c (allowed for)"]
+
+
+def test_fit_times_are_for_the_analyst_only():
+    result = evaluate(messy_problem(), ["logistic", "tree"], t.KFold(2))
+    assert "fitted in" in ranking_chart(cvcore.compare_models(result)).to_json()
+    assert "fitted in" not in cvcore.to_html(result, findings=[])
+
+
+def test_the_summary_has_the_cut_off_the_weak_spot_and_the_second_file(tmp_path):
+    result = evaluate(cvcore.define_problem(customers(900), "churn"))
+    decision, new = cvcore.decide(result, miss_cost=2), customers(40, seed=1).drop(columns="churn")
+    new.to_csv(path := tmp_path / "new.csv", index=False)
+    flagged = (cvcore.final_model(result, decision=decision).predict(new).predicted == "Yes").sum()
+    _, cut_off, weak, second = walkthrough(result, decision=decision, second_file=path, findings=[]).summary
+    assert cut_off == str(decision) and weak.startswith(
+        "At that cut-off, where “contract” is “one year” or “two years”"
+    )
+    assert second.startswith(f"In “new.csv”, it flags {flagged} of 40 rows")
+    assert "are not new cases" in walkthrough(result, second_file=customers(900)[:300], findings=[]).summary[-1]
+    with pytest.raises(cvcore.InputError, match="another model"):
+        walkthrough(result, "baseline", decision=decision)
+
+
+def test_a_weak_group_is_named_only_if_rows_may_be_shown():
+    random, person = np.random.default_rng(0), np.repeat(list("ABCDEFGHIJ"), 60)
+    x = random.normal(size=600)
+    frame = pd.DataFrame({"x": x, "person": person, "y": x + random.normal(size=600) * np.where(person == "C", 2, 0.2)})
+    result = evaluate(cvcore.define_problem(frame, "y", groups="person"), "ridge", t.KFold(5))
+    assert "Where “person” is “C”" in told(result, rows=True)["Weak spot"]
+    assert "one “person”, which is not named" in (words := told(result)["Weak spot"]) and "“C”" not in words

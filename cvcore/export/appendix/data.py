@@ -153,7 +153,8 @@ def _left_out(problem: Problem) -> Iterator[str]:
     reasons: dict[str, list[str]] = {}
     for name, role in problem.roles.items():
         if name != problem.target and name not in problem.features:
-            reasons.setdefault(role.reason, []).append(quoted(name))
+            reason = "names the groups" if role.kind == "group" else role.reason  # which may quote someone's identifier
+            reasons.setdefault(reason, []).append(quoted(name))
     if reasons:
         yield "Not used as predictors:"
         yield "; ".join(f"{listed(names, MOST_NAMES)} ({reason})" for reason, names in reasons.items()) + "."

@@ -42,7 +42,8 @@ def the_discrimination(subject: Subject) -> Section | None:
         rows |= {"At the cut-off": (result, positive, decision.flagged)} if decision else {}
     parts: list = [f"{words} Brackets hold 95% intervals.", _rates(subject, rows)]
     if np.isfinite((area := result.score(subject.model, "roc_auc")).estimate):
-        said = f"The area under the ROC curve (c-statistic) is {area}, {area.method}. The chart pools all test rows."
+        said = f"The area under the ROC curve (c-statistic) is {area}, {area.method}."
+        said += " The chart pools all test rows." * area.averaged
         parts += [said, subject.chart(roc_curve)]
     if decision and decision.on_probability:
         parts += [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cvcore.analysis.fold_names import fold_name
-from cvcore.analysis.forecast import error_by_step, over_time
+from cvcore.analysis.forecast import over_time, steps_ahead
 from cvcore.charts.forecast import error_by_step_chart, forecast_over_time
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.scoring.verdict import baseline_in_words
@@ -42,7 +42,8 @@ def _best_and_worst(subject: Subject, misses: np.ndarray) -> Iterator[str]:
 
 
 def _near_and_far(subject: Subject) -> Iterator[str]:
-    if len(table := error_by_step(subject.result, subject.model)) > 1:
-        halves = table[: len(table) // 2], table[len(table) // 2 :]
-        near, far = (number(np.average(half.model, weights=half.rows)) for half in halves)
+    ahead, made = steps_ahead(subject.result), subject.result.run(subject.model).by_fold
+    if np.ptp(ahead):
+        is_far, misses = ahead >= (ahead.min() + ahead.max()) / 2, np.abs(made.predicted - made.actual)
+        near, far = number(misses[~is_far].mean()), number(misses[is_far].mean())
         yield f"On average it missed by {near} in the first half of a period, and by {far} in the second."

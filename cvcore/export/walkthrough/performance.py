@@ -10,11 +10,11 @@ from cvcore.charts.walkthrough import hundred_rows_chart, range_chart, score_bar
 from cvcore.export.walkthrough.counts import Share
 from cvcore.export.walkthrough.step import Step, Subject
 from cvcore.scoring import BASELINE, beats_baseline
-from cvcore.scoring.fold_predictions import ratio
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.verdict import baseline_in_words, failed_guard, horizon_in_words, new_rows, verdict
 from cvcore.words import counted, number, quoted
 
+MOST_CLASSES = 3
 LEAST_FOLD = 10
 """The score of a fold with fewer test rows is not worth quoting."""
 
@@ -49,13 +49,12 @@ def _counts_of_many(subject: Subject) -> Iterator[str]:
             for name in (subject.model, BASELINE)
         )
         yield f"Of {ours.whole}, it gets {ours.part} right, and the baseline gets {theirs.part}."
-    caught = ratio(counts.diagonal(), tests)
-    named = dict.fromkeys([np.nanargmax(caught), np.nanargmin(caught)])
-    for each in named:
+    tested = np.count_nonzero(rows)
+    for each in np.argsort(-rows, kind="stable")[: min(tested, MOST_CLASSES)]:
         share = Share(counts[each, each], tests[each], rows[each])
         yield f"Of {share.that_are(quoted(result.problem.classes[each]))}, it catches {share.part}."
-    if np.count_nonzero(tests) > len(named):
-        yield f"For the other classes tested, the share is {'the same' if len(named) == 1 else 'within that range'}."
+    if tested > MOST_CLASSES:
+        yield f"Those are the {MOST_CLASSES} largest of the {tested} classes tested."
 
 
 def _counts_of_two(subject: Subject) -> Iterator[str]:

@@ -10,7 +10,7 @@ import streamlit as st
 from cvcore import Result, to_csv, to_script
 from cvcore.export import IMAGE_FORMAT, SHEETS, Walkthrough, document, file_stem, script_zip, too_long
 from cvcore.settings import Setting
-from pages.shared.state import cache, choices
+from pages.shared.state import cache, choices, work
 from pages.shared.widgets import text
 from pages.shared.widgets.controls import bound, control, pick, value_of
 
@@ -18,7 +18,7 @@ ROWS, TITLE, NOTE = "report.rows", "report.title", "report.note"
 WITH_ROWS = Setting("Include rows of data", False, "Adds the rows it got most wrong, and single rows in charts.")
 
 ONE_FILE = "Every step in one file that opens offline. For a PDF, open it and print."
-INCOMPLETE = "It is ready once the columns are weighed. To go without, switch off “What it relies on”."
+INCOMPLETE = "It will be ready when the work above has finished."
 HELD_CLICK = Path(__file__).with_name("held_click.js").read_text()
 
 
@@ -26,8 +26,8 @@ def written(name: str) -> str:
     return choices.get(name, "", lambda value: isinstance(value, str))
 
 
-def draw(story: Walkthrough, result: Result, with_appendix: bool, is_complete: bool) -> None:
-    """`result` holds the story's model first, and any that it is compared with. An incomplete story is not saved."""
+def draw(story: Walkthrough, result: Result, with_appendix: bool) -> None:
+    """`result` holds the story's model first, and any that it is compared with."""
     title, note = written(TITLE), written(NOTE)
     image_format = value_of("image_format", IMAGE_FORMAT)
     st.subheader("Take it with you", anchor=False)
@@ -39,6 +39,7 @@ def draw(story: Walkthrough, result: Result, with_appendix: bool, is_complete: b
     has_script = not result.problem.imported
     report, *script, sheets = st.columns(2 + has_script, border=True)
     with report:
+        is_complete = not work.is_waiting()  # or what the file says would depend on when it was asked for
         made = partial(document, story, title, note, image_format, with_appendix)
         _button(result, "Report (HTML)", made, "report.html", type="primary", disabled=not is_complete)
         text.aside(ONE_FILE if is_complete else INCOMPLETE)
