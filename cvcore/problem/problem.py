@@ -118,19 +118,19 @@ class Problem(Displayed):
             return self.y.to_numpy(dtype=float)
         return pd.factorize(self.y, sort=True)[0].astype(np.int32)
 
-    def take(self, positions: np.ndarray) -> "Problem":
-        """The same problem on some of its rows."""
-        return replace(
-            self,
-            X=self.X.iloc[positions],
-            y=self.y.iloc[positions],
-            groups=None if self.groups is None else self.groups.iloc[positions],
-            time=None if self.time is None else self.time.iloc[positions],
-            series=None if self.series is None else self.series.iloc[positions],
-            areas=None if self.areas is None else self.areas.iloc[positions],
-            folds=None if self.folds is None else self.folds.iloc[positions],
-            key=hashlib.sha256(self.key.encode() + positions.tobytes()).hexdigest(),
-        )
+    def take(self, positions: np.ndarray, renumber: bool = False) -> "Problem":
+        """Return the same problem on some of its rows.
+
+        With `renumber` they are labelled from 0, which gives each copy of a row a label of its own.
+        """
+
+        def taken(name: str) -> Any:
+            values = getattr(self, name).iloc[positions]
+            return values.reset_index(drop=True) if renumber else values
+
+        per_row = ("X", "y", "groups", "time", "series", "areas", "folds")
+        key = hashlib.sha256(self.key.encode() + positions.tobytes()).hexdigest()
+        return replace(self, **{name: taken(name) for name in per_row if getattr(self, name) is not None}, key=key)
 
 
 def check_problem(problem: object) -> None:

@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -141,3 +143,12 @@ def test_a_fit_that_the_smaller_folds_cannot_bear_is_explained():
     problem = plain_problem(np.random.default_rng(0).normal(size=(20, 2)), np.arange(20) % 2)
     with pytest.raises(cvcore.InputError, match="neighbours"):
         cvcore.importance(cvcore.evaluate(problem, Model("knn", n_neighbors=19), techniques.LeaveOneOut()))
+
+
+def test_text_is_scrambled_for_a_model_that_takes_the_general_path():
+    random = np.random.default_rng(0)
+    notes = pd.Series([" ".join(random.choice(WORDS, 9)) for _ in range(120)])
+    problem = cvcore.define_problem(pd.DataFrame({"note": notes, "y": notes.str.contains("good")}), "y")
+    words = make_column_transformer((TfidfVectorizer(sublinear_tf=True, max_features=50), "note"))
+    result = cvcore.evaluate(problem, make_pipeline(words, LogisticRegression(C=100)), techniques.KFold(2))
+    assert cvcore.importance(result, metric="accuracy").table.loss[0] > 0.3

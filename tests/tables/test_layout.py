@@ -233,3 +233,8 @@ def test_a_long_block_of_comments_on_top(n_comments, n_rows, separator):
 def test_a_comment_above_columns_separated_by_spaces(top, names):
     frame = read(top + "".join(f"{n} {n / 4} upper\n" for n in range(20))).frame
     assert (list(frame), len(frame)) == (names, 20)
+
+
+def test_numbered_columns_are_a_header_though_one_name_is_also_a_label():
+    rows = [",".join([*(str((row * place) % 7 / 4) for place in range(8)), "abc"[row % 3], "1.5"]) for row in range(30)]
+    assert list(read("\n".join(["0,1,2,3,4,5,6,7,c,y", *rows])).frame) == [*"01234567cy"]

@@ -124,7 +124,7 @@ def _as_tables(trial: Trial, fold: int, test: np.ndarray, donors: np.ndarray) ->
             if name in copy_of:
                 mixed[n_rows + copy_of[name] * len(test) :][: len(test)] = donors
             columns[name] = problem.X[name].array.take(mixed)
-        longer = featureless(problem).take(rows)
+        longer = featureless(problem).take(rows, renumber=True)
         longer = replace(longer, X=pd.DataFrame(columns, index=longer.X.index, copy=False))
         added = Splits.from_tests(len(rows), [np.arange(n_rows, len(rows))], [splits.train(fold)])
         added = replace(added, groups=None if splits.groups is None else splits.groups[rows], forward=splits.forward)

@@ -88,7 +88,7 @@ class _Sample:
         if not self.value_columns:
             return sum(familiar) < len(familiar) / 2
         if words and number == self.first_wide:
-            return len(words) > len(values) or not any(familiar)
+            return len(words) > len(values) or not any(familiar) or self.has_values_for_names(number)
         if any(familiar) and len(words) < 2:
             return False
         return len(words) > len(values) or self.has_values_for_names(number)
