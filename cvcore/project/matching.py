@@ -54,16 +54,19 @@ def as_given(source: Table | pd.DataFrame | Source) -> Given:
 
 
 def recorded_rule(column: Record) -> Rule | None:
+    """Return how a column was read, or None if it came typed."""
     return column["rule"] and Rule(**column["rule"] | {"missing": tuple(column["rule"]["missing"])})
 
 
 def as_recorded(record: Record, reader: Reader, frame: pd.DataFrame, origin: bytes) -> Table:
+    """Return `frame` as a table with the recorded layout."""
     reading = record["reading"] and Reading(**record["reading"] | {"sheets": tuple(record["reading"]["sheets"])})
     rows = record["file_rows"] and reader.array(record["file_rows"])
     return Table(frame, record["name"], origin, reading=reading, places=tuple(record["places"]), file_rows=rows)
 
 
 def read_today(record: Record, given: Given) -> Table | None:
+    """Return the table as this release reads it with the recorded overrides, or None if it cannot."""
     with suppress(InputError):
         return table_for(Spec(reading=record["overrides"]), io.BytesIO(given) if isinstance(given, bytes) else given)
     return None
@@ -74,6 +77,7 @@ def _has_shape(record: Record, frame: pd.DataFrame) -> bool:
 
 
 def differing_columns(record: Record, frame: pd.DataFrame) -> list[str]:
+    """Return the recorded columns that `frame` does not hold as they were: all, if it has another shape."""
     columns = record["columns"]
     if not _has_shape(record, frame):
         return list(columns)

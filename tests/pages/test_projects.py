@@ -60,6 +60,18 @@ def test_a_run_is_pinned_compared_saved_and_opened_by_another_visitor(save, monk
     assert "Now change something" in words(click(third, "Go back to it"))
 
 
+def test_a_tuned_run_on_a_sample_opens_without_asking_for_a_file(save, monkeypatch):
+    chosen = {"model": "tree", "tune.inside": "true", "technique": "hold_out", "compare.view": "runs"}
+    app, other = visitor(), visitor()
+    app.query_params.update({"data": "iris", **chosen})
+    visit_of(app).address = None
+    click(settle(app.run()), "Pin this run")
+    content = save()
+    forbid_evaluating(monkeypatch)
+    assert "Tuned decision tree" in words(upload(other, "iris.foldwise", content))
+    assert "Now change something" in words(other) and visit_of(other).source == "iris"
+
+
 def test_projects_from_python_open_on_the_page(monkeypatch):
     app = visitor("validate")
     forbid_evaluating(monkeypatch)

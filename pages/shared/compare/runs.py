@@ -11,7 +11,7 @@ from cvcore.export import file_stem
 from cvcore.project import SUFFIX
 from cvcore.words import counted, shortened
 from pages.shared.state import cache, notices, pins, projects, results, session, source, uploads, visit, work
-from pages.shared.widgets import text
+from pages.shared.widgets import held_click, text
 from pages.shared.widgets.controls import bound, select
 
 WITHOUT_DATA = "Without the data it holds column names, class labels, folds and predictions, and asks for your file."
@@ -123,7 +123,9 @@ def _project(current: Result | None) -> None:
     )
     in_use, notes = held.source, held.notes.get(held.source, "")
     keep = bound("project notes", notes, lambda written: held.notes.update({in_use: written}))
-    st.text_area("Notes", notes, placeholder="What you tried, and what comes next", height="content", **keep)
+    st.container(key="project_fields").text_area(
+        "Notes", notes, placeholder="What you tried, and what comes next", height="content", **keep
+    )
     with_data = st.checkbox("Include the data", key=f"with data {in_use}")
     text.aside(WITH_DATA if with_data else WITHOUT_DATA)
     st.download_button(
@@ -135,3 +137,4 @@ def _project(current: Result | None) -> None:
         icon=":material/download:",
         disabled=not runs,
     )
+    held_click.watch("project_fields", [notes])

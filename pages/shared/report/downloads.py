@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -11,7 +10,7 @@ from cvcore import Result, to_csv, to_script
 from cvcore.export import IMAGE_FORMAT, SHEETS, Walkthrough, document, file_stem, script_zip, too_long
 from cvcore.settings import Setting
 from pages.shared.state import cache, choices, work
-from pages.shared.widgets import text
+from pages.shared.widgets import held_click, text
 from pages.shared.widgets.controls import bound, control, pick, value_of
 
 ROWS, TITLE, NOTE = "report.rows", "report.title", "report.note"
@@ -19,7 +18,6 @@ WITH_ROWS = Setting("Include rows of data", False, "Adds the rows it got most wr
 
 ONE_FILE = "Every step in one file that opens offline. For a PDF, open it and print."
 INCOMPLETE = "It will be ready when the work above has finished."
-HELD_CLICK = Path(__file__).with_name("held_click.js").read_text()
 
 
 def written(name: str) -> str:
@@ -56,8 +54,7 @@ def draw(story: Walkthrough, result: Result, with_appendix: bool) -> None:
             refusal = too_long(sheet.lines(result))
             look = {"help": refusal or sheet.about, "disabled": bool(refusal)}
             _button(result, f"{sheet.title} (CSV)", partial(to_csv, result, key), f"{key}.csv", **look)
-    # After the buttons, so that a held click is let go only once they make the new file.
-    st.components.v2.component("held_click", js=HELD_CLICK)(key="held_click", data=[title, note])
+    held_click.watch("report_fields", [title, note])
     formats = {each: each.upper() for each in IMAGE_FORMAT.choices}
     pick("The camera at a chart's top right saves it as", "image_format", formats, widget=st.segmented_control)
     if has_script and (source := st.expander("Read the script", key="report script", on_change="rerun")).open:

@@ -1,10 +1,9 @@
 // A title or note is sent when its field loses the focus, and the server then replaces every download. A click that
 // takes the focus away would race with that, so it is held until the server has what was typed.
-const FIELDS = ".st-key-report_fields :is(input, textarea)";
-const state = { saved: [], edited: new WeakSet(), held: null };
+const state = { fields: "", saved: [], edited: new WeakSet(), held: null };
 
 const hasUnsent = () =>
-  [...document.querySelectorAll(FIELDS)].some((field, i) => state.edited.has(field) && field.value !== state.saved[i]);
+  [...document.querySelectorAll(state.fields)].some((field, i) => state.edited.has(field) && field.value !== state.saved[i]);
 const toHold = (event) => hasUnsent() && event.target.closest(".stDownloadButton button");
 
 const listeners = {
@@ -20,7 +19,8 @@ const listeners = {
 };
 
 export default function ({ data }) {
-  state.saved = data;
+  state.fields = `.st-key-${data.container} :is(input, textarea)`;
+  state.saved = data.values;
   for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
   if (state.held && !hasUnsent()) state.held.click();
 }
