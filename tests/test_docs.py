@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+import cvcore
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -30,3 +32,19 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_tutorials_figures_are_todays(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = ROOT / "docs" / "tutorial.md"
+    exec(examples(page)[0], {})
+    result = cvcore.evaluate(cvcore.define_problem(cvcore.read_table("tumours.csv")), "logistic")
+    decision = cvcore.decide(result, miss_cost=10)
+    later = cvcore.final_model(result, decision=decision).external_test("later.csv").outcomes
+    for figure in (
+        f"regression scores {result.score().estimate:.1%}",
+        f"moves to {decision.threshold:.2%}",
+        f"rise from 4 to {decision.scaled(decision.false_alarms)}",
+        f"all {later['caught']} malignant tumours, with {later['false_alarms']} false alarms",
+    ):
+        assert figure in page.read_text(encoding="utf-8")

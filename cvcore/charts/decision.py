@@ -13,19 +13,19 @@ HEIGHT = 320
 
 
 def cost_chart(result: Result, decision: Decision, theme: Theme = LIGHT) -> go.Figure:
-    """Return the cost at every cut-off, beside that of acting on everyone and on no one."""
+    """Return the cost at every cut-off, beside that of acting on everyone and on no one where they are in view."""
     curve = cut_off_curve(result, decision.model)
     costs = decision.cases * (decision.miss_cost * (curve.caught.iloc[-1] - curve.caught) + curve.false_alarms)
     no_one, everyone = costs.iloc[0], costs.iloc[-1]
     finite = curve.threshold[1:]
     low, high = (0, 1) if decision.on_probability else (finite.min(), finite.max())
     across = np.clip(np.append(curve.threshold, low), low, high)
+    top = 1.1 * min(costs.max(), 3 * min(no_one, everyone))  # the dearer way may be a thousand times dearer
     traces = [
         line(across, np.append(costs, everyone), theme.test, "Model", width=2.5),
-        *_without_a_model([low, high], [everyone] * 2, no_one, theme),
+        *(way for way in _without_a_model([low, high], [everyone] * 2, no_one, theme) if way["y"][0] <= top),
         _chosen(np.clip(decision.threshold, low, high), decision.scaled(decision.cost), theme),
     ]
-    top = 1.1 * min(costs.max(), 3 * min(no_one, everyone))  # the dearer way may be a thousand times dearer
     up = {"title": {"text": f"Cost per {decision.cases:,} cases"}, "range": [0, top], "tickformat": NUMBERS}
     return figure(traces, theme, HEIGHT, xaxis=_cut_off_axis(decision), yaxis=up)
 

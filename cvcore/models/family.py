@@ -11,10 +11,10 @@ from cvcore.problem import Problem, Task
 from cvcore.settings import Setting
 
 POWERS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
-DEPTH = Setting("Depth", None, "The most questions in a row (max_depth).", (*range(1, 11), 12, 15, 20, None))
+DEPTH = Setting("Depth", None, "The most questions in a row.", (*range(1, 11), 12, 15, 20, None))
 TREES = Setting("Trees", 100, "More trees take longer.", (10, 25, 50, 100, 200, 500))
 CLASS_WEIGHT = Setting(
-    "Class weights", None, "Balanced makes a rare class count as much (class_weight).", (None, "balanced"), unset="none"
+    "Class weights", None, "Balanced makes a rare class count as much.", (None, "balanced"), unset="none"
 )
 
 Members = Mapping[str, tuple[str, Mapping[str, Any]]]

@@ -17,7 +17,7 @@ from cvcore.charts.board.scores import score_range
 from cvcore.charts.style import LIGHT, faded
 from cvcore.notebook.markup import text
 from cvcore.scoring import Result
-from cvcore.words import shortened
+from cvcore.words import told_apart
 
 THEME = LIGHT
 MARK = "#7477E8"
@@ -27,7 +27,8 @@ MARK = "#7477E8"
 def board(result: Result) -> str:
     """Return a line for each fold: the rows that it tests, their classes or spread, and its score."""
     metric, order = result.score().metric, orders(result)[0]
-    names = ["<b>All rows</b>", *(text(shortened(fold_name(result, each), 28)) for each in band_folds(result.splits))]
+    folds = told_apart((fold_name(result, each) for each in band_folds(result.splits)), 28)
+    names = ["<b>All rows</b>", *map(text, folds)]
     mixes, mix_key = _spreads(result) if result.problem.task == "regression" else _mixes(result)
     dots, figures = _scores(result)
     titles = {
@@ -83,7 +84,8 @@ def _mixes(result: Result) -> tuple[list[str], list[tuple[str, str]]]:
             start += shares[line]
 
     pictures = [_picture(list(bars(line))) for line in range(len(counts))]
-    return pictures, [(shortened(name, 28), fill["color"]) for name, fill, _ in segments]
+    names, fills, _ = zip(*segments, strict=True)
+    return pictures, [(name, fill["color"]) for name, fill in zip(told_apart(names, 28), fills, strict=True)]
 
 
 def _spreads(result: Result) -> tuple[list[str], list[tuple[str, str]]]:

@@ -10,7 +10,8 @@ def test_the_first_visit_says_what_foldwise_is_for_and_offers_a_telling_sample()
     assert result_of(app).problem.structure == "groups" and PURPOSE not in words(app)
 
 
-def test_the_welcome_goes_once_there_is_a_file():
+def test_the_welcome_goes_once_there_is_a_file_or_a_choice():
+    assert PURPOSE not in words(open_page(model="naive_bayes"))
     rows = "".join(f"{row % 7},{row % 2}\n" for row in range(40))
     assert PURPOSE not in words(upload(open_page(), "mine.csv", f"x,y\n{rows}".encode()))
 

@@ -80,13 +80,8 @@ def _controls(decision: Decision) -> None:
 def _charts(result: Result, decision: Decision) -> None:
     charts = [
         ("Cost", cost_chart, "The dot is this cut-off. Lower is better.", "miss_cost" in decision.aim),
-        ("Gains", gains_chart, "How many are caught, the further down the list you act.", True),
-        (
-            "Net benefit",
-            net_benefit_chart,
-            "Catches less weighted false alarms. Higher is better.",
-            decision.on_probability,
-        ),
+        ("Gains", gains_chart, "Act on more to catch more.", True),
+        ("Net benefit", net_benefit_chart, "Catches minus weighted false alarms.", decision.on_probability),
     ]
     charts, theme = [chart for chart in charts if chart[-1]], figures.theme()
     drawn = cache.latest(

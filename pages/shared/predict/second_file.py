@@ -65,7 +65,8 @@ def draw(result: Result) -> None:
 def _test(test: ExternalTest, outcomes: str) -> None:
     words, chart = st.columns(2, gap="large")
     with words:
-        st.markdown(f"**{text.literal(test)}** {text.literal(outcomes)}")
+        own_answers = "Neither score uses your cut-off. " * bool(test.outcomes)
+        st.markdown(f"**{text.literal(test)}** {own_answers}{text.literal(outcomes)}")
         _listed([reason.message for reason in test.reasons], "How the files differ or overlap")
         if not test.reasons:
             text.aside("No shifted columns, new categories, shared entities or copied rows were found.")
@@ -83,8 +84,9 @@ def _listed(sentences: tuple[str, ...] | list[str], title: str) -> None:
 
 
 def _rounded(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Four figures are enough to read. The download has them all."""
+    """Return the predictions to four figures, and chances to three decimals. The download has every digit."""
     floats = predictions.select_dtypes("float")
+    floats = floats.round({name: 3 for name in floats if str(name).startswith("p(")})
     return predictions.assign(
         **floats.map(lambda value: round(value) if 1e4 <= abs(value) < 1e15 else float(f"{value:.4g}"))
     )

@@ -1,4 +1,4 @@
-"""One line for a visitor who has not yet left the first sample."""
+"""One line for a visitor who has so far only looked at the first sample."""
 
 import streamlit as st
 
@@ -10,7 +10,8 @@ TELLING_SAMPLE = "speakers"
 
 def draw() -> None:
     held = visit.current()
-    if held.upload or {held.source, *held.specs} != {visit.FIRST_SAMPLE}:
+    has_chosen = any(not name.startswith(("board", "fold")) for name in choices.named())
+    if has_chosen or held.upload or {held.source, *held.specs} != {visit.FIRST_SAMPLE}:
         return
     with st.container(key="welcome", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(PURPOSE, width="content")
