@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -88,10 +88,10 @@ def foldwise(case: Case, problem: Any) -> Result:
     return result
 
 
-def scorers(result: Result) -> dict[str, Any]:
-    """The summary's metrics, but for those that scikit-learn cannot compute on these folds."""
+def scorers(result: Result, keys: Sequence[str]) -> dict[str, Any]:
+    """Return a scorer for each metric, but for those that scikit-learn cannot compute on these folds."""
     labels, found = np.arange(len(result.problem.classes)), {}
-    for key in result.metrics:
+    for key in keys:
         metric = METRICS[key]
         if key in NEED_SEVERAL_ROWS and result.splits.test_sizes.max() == 1:
             continue
@@ -111,12 +111,12 @@ def receive(*objects: Any) -> None:
     time.sleep(0.05)
 
 
-def scikit_learn(result: Result, folds: np.ndarray) -> tuple[float, float | None, Timed, bool]:
+def scikit_learn(case: Case, result: Result, folds: np.ndarray) -> tuple[float, float | None, Timed, bool]:
     """The time for all folds, with all metrics and with one; the one-job run; whether we agree.
 
     Times are with one job or all cores, whichever is faster. Slow work is not run again for one metric.
     """
-    problem, pipeline, scoring = result.problem, result.pipeline(), scorers(result)
+    problem, pipeline, scoring = result.problem, result.pipeline(), scorers(result, case.metrics or result.metrics)
     # Arrays are quicker than frames, wherever the pipeline needs no column names.
     numeric = all(dtype.kind in "if" for dtype in problem.X.dtypes)
     X, y = problem.X.to_numpy() if numeric else problem.X, problem.outcomes
@@ -142,13 +142,23 @@ def scikit_learn(result: Result, folds: np.ndarray) -> tuple[float, float | None
     return scale * best, one_metric, alone, same
 
 
-def compare(case: Case) -> tuple[float, bool]:
-    """Prints a row. Returns the ratio, and whether the predictions agree."""
+@dataclass(frozen=True)
+class Row:
+    """One case's seconds, and whether the predictions agree."""
+
+    case: Case
+    ours: float
+    theirs: float
+    same: bool
+
+
+def compare(case: Case) -> Row:
+    """Measure a case, and print its line of the table."""
     problem = case.problem()
     ours = timed(lambda: foldwise(case, problem), least_runs=2)
     n_folds = len(ours.value.splits)
     folds = np.sort(np.random.default_rng(0).permutation(n_folds)[: case.timed_folds])
-    seconds, one_metric, theirs, same = scikit_learn(ours.value, folds)
+    seconds, one_metric, theirs, same = scikit_learn(case, ours.value, folds)
     ratio = seconds / ours.seconds
     subset = f" (from {len(folds)} of {n_folds} folds)" if len(folds) < n_folds else ""
     cells = (
@@ -163,7 +173,25 @@ def compare(case: Case) -> tuple[float, bool]:
         f"{ours.extra} / {theirs.extra}",
     )
     print("|", " | ".join(cells), "|", flush=True)
-    return ratio, same
+    return Row(case, ours.seconds, seconds, same)
+
+
+def conclusions(rows: Sequence[Row], only: set[str]) -> Iterator[str]:
+    """Yield a sentence for each chosen group whose target is about several rows."""
+    groups = {group: [row for row in rows if row.case.group == group] for group in only}
+    if small := groups.get("small"):
+        mean = statistics.geometric_mean(row.theirs / row.ours for row in small)
+        met = verdict(mean >= SMALL_MEAN_TARGET)
+        yield f"10-fold, 569×30, without forest and boosting: {mean:.1f}× in geometric mean (target 6×, {met})."
+    if "narrow" in groups:
+        wide, narrow = groups["narrow"]
+        share = narrow.ours / wide.ours
+        yield f"Neighbours take {share:.2f} times as long with 10 columns as with 20 (target 1, {verdict(share <= 1)})."
+    if "many-classes" in groups:
+        few, many = groups["many-classes"]
+        ours, theirs = many.ours / few.ours, many.theirs / few.theirs
+        met = verdict(ours <= theirs)
+        yield f"From 10 to 100 classes our time grows {times(ours)}, and scikit-learn's {times(theirs)} ({met})."
 
 
 def memory_line() -> str:
@@ -204,15 +232,12 @@ def main() -> None:
         "| Work | Model | Foldwise | scikit-learn | Ratio | With one metric | Target | Same | Extra MB, ours / theirs |"
     )
     print("|---|---|--:|--:|--:|--:|---|---|--:|")
-    measured = [(case, *compare(case)) for case in chosen]
-    if "small" in only:
-        mean = statistics.geometric_mean(ratio for case, ratio, _ in measured if case.group == "small")
-        met = verdict(mean >= SMALL_MEAN_TARGET)
-        print(f"\n10-fold, 569×30, without forest and boosting: {mean:.1f}× in geometric mean (target 6×, {met}).")
+    rows = [compare(case) for case in chosen]
+    print("", *conclusions(rows, only), sep="\n")
     if "memory" in only:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             print(f"\n{pool.submit(memory_line).result()}")
-    sys.exit(0 if all(same for *_, same in measured) else "Some predictions differ from scikit-learn's.")
+    sys.exit(0 if all(row.same for row in rows) else "Some predictions differ from scikit-learn's.")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from cvcore.problem import Problem
 REGRESSORS = ("linear", "ridge", "lasso")
 QUICK_MODELS = ("baseline", "logistic", "lda", "naive_bayes", "knn", "svm", "tree", *REGRESSORS)
 LEAVE_ONE_OUT_TARGETS = {"logistic": 50, "svm": 2.5, "tree": 2.5, "lasso": None}
+FIVE_METRICS = ("accuracy", "precision", "recall", "f1", "roc_auc")
 TREE_COUNTS = [25, 50, 75, 100]
 
 Made = tuple[pd.DataFrame, np.ndarray]
@@ -33,6 +34,8 @@ class Case:
     timed_folds: int | None = None
     """How many folds scikit-learn is timed on, where all of them would take too long."""
     n_classes: int = 2
+    metrics: tuple[str, ...] = ()
+    """What scikit-learn scores, if not all of the summary's metrics."""
 
     @property
     def name(self) -> str:
@@ -103,6 +106,15 @@ def cases() -> Iterator[Case]:
         yield Case("nested", "Nested 5×5, 569×30, default grid", cancer, Tuned(key), five, 10)
     for tuned in (Tuned("forest", n_estimators=TREE_COUNTS), Tuned("boosting", max_iter=TREE_COUNTS)):
         yield Case("trees", "Nested 5×5, 569×30, 25/50/75/100 trees", cancer, tuned, five, 2)
+    for key in ("tree", "svm"):
+        table = partial(synthetic, 700, 24)
+        yield Case("five-metrics", "10-fold, 700×24, five metrics", table, Model(key), ten, 2, metrics=FIVE_METRICS)
+    for width in (20, 10):
+        table = partial(synthetic, 100_000, width)
+        yield Case("narrow", f"10-fold, 100,000×{width}", table, Model("knn"), ten, timed_folds=2)
+    for count in (10, 100):
+        work, table = f"10-fold, 5,000×20, {count} classes", partial(synthetic, 5_000, 20)
+        yield Case("many-classes", work, table, Model("logistic"), ten, n_classes=count)
     for key in ("forest", "boosting"):
         yield Case("ensemble", "10-fold, 569×30", cancer, Model(key), ten, 1)
         yield Case("ensemble-messy", "10-fold, 569×34, messy", messy_cancer, Model(key), ten, 1)

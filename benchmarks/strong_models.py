@@ -3,7 +3,7 @@
     python -m benchmarks.strong_models FOLDER [--only lightgbm blend] [--short]
 
 The folder holds tables and `tables.json`, as for `benchmarks.corpus`. FLAML is needed only here: pip install flaml.
-In full, FLAML takes 50 seconds a table. `--short` takes fewer tables, and gives it 2 seconds a fold instead of 10.
+FLAML takes 50 core-seconds a table. `--short` takes fewer tables, and gives it 2 seconds a fold instead of 10.
 """
 
 import argparse
@@ -12,12 +12,14 @@ import statistics
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import lightgbm
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.metrics import r2_score, roc_auc_score
 from sklearn.model_selection import cross_validate
@@ -31,6 +33,7 @@ from cvcore.models.columns import column_kinds
 from cvcore.techniques import KFold, StratifiedKFold
 
 FEWEST_ROWS, MOST_ROWS = 300, 25_000
+BLEND_FOLDS = 5
 EQUAL = 0.002
 """Scores this near are taken to be as good as each other."""
 
@@ -72,7 +75,7 @@ def with_categories(problem: Problem) -> pd.DataFrame:
 
 
 def lightgbm_row(problem: Problem) -> dict[str, float]:
-    result, seconds = evaluated(problem, "lightgbm", 10)
+    result, seconds = min((evaluated(problem, "lightgbm", 10) for _ in range(2)), key=lambda run: run[1])
     classifies, folds, scoring = problem.task == "classification", list(result.splits), metric_of(problem)
     boosting = (HistGradientBoostingClassifier if classifies else HistGradientBoostingRegressor)(early_stopping=False)
     one_hot = Pipeline([*Preprocessing(scale=False, sparse=False).steps(problem), ("model", boosting)])
@@ -83,10 +86,11 @@ def lightgbm_row(problem: Problem) -> dict[str, float]:
     X, y = with_categories(problem), problem.outcomes
     own = (lightgbm.LGBMClassifier if classifies else lightgbm.LGBMRegressor)(verbose=-1, n_jobs=1)
     params = {"objective": "binary" if classifies else "l2", "verbose": -1}
-    own_seconds = min(
-        timed(cross_validate, own, X, y, cv=folds, scoring=scoring, n_jobs=-1)[1],
-        timed(lightgbm.cv, params, lightgbm.Dataset(X, y), 100, folds)[1],
-    )
+    ways = [
+        lambda: cross_validate(own, X, y, cv=folds, scoring=scoring, n_jobs=-1),
+        lambda: lightgbm.cv(params, lightgbm.Dataset(X, y), 100, folds),
+    ]
+    own_seconds = min(timed(way)[1] for way in ways * 2)
     return {
         "score": fold_mean(result),
         "boosting": scores["test_score"].mean(),
@@ -96,28 +100,30 @@ def lightgbm_row(problem: Problem) -> dict[str, float]:
     }
 
 
-def blend_row(problem: Problem, budget: float) -> dict[str, float]:
+def flaml_score(X: pd.DataFrame, y: np.ndarray, fold: tuple[np.ndarray, np.ndarray], **settings: Any) -> float:
     from flaml import AutoML
 
-    result, seconds = evaluated(problem, "blend", 5)
-    members = cvcore.with_models(result, list(Model("blend").members(problem).values()))
-    X, y, metric = with_categories(problem), problem.outcomes, metric_of(problem)
+    (train, test), search = fold, AutoML(seed=0, verbose=0, n_jobs=1, **settings)
+    search.fit(X.iloc[train], y[train])
+    if settings["task"] == "regression":
+        return r2_score(y[test], search.predict(X.iloc[test]))
+    return roc_auc_score(y[test], search.predict_proba(X.iloc[test])[:, 1])
 
-    def flaml_score(train: np.ndarray, test: np.ndarray) -> float:
-        search = AutoML(task=problem.task, metric=metric, time_budget=budget, seed=0, verbose=0)
-        search.fit(X.iloc[train], y[train])
-        if problem.task == "regression":
-            return r2_score(y[test], search.predict(X.iloc[test]))
-        return roc_auc_score(y[test], search.predict_proba(X.iloc[test])[:, 1])
 
-    scores, flaml_seconds = timed(lambda: [flaml_score(*fold) for fold in result.splits])
-    return {
-        "score": fold_mean(result),
-        "FLAML": statistics.mean(scores),
-        "best member": max(fold_mean(members, model) for model in members.models[:-1]),
-        "seconds": seconds,
-        "FLAML's seconds": flaml_seconds,
-    }
+def blend_rows(chosen: list[tuple[str, Problem]], budget: float) -> Iterator[tuple[str, dict[str, float]]]:
+    """FLAML gets one core and `budget` seconds for each fold. Its folds run side by side, after all of the blend's."""
+    rows, searches = {}, []
+    for name, problem in chosen:
+        result, seconds = evaluated(problem, "blend", BLEND_FOLDS)
+        members = cvcore.with_models(result, list(Model("blend").members(problem).values()))
+        best = max(fold_mean(members, model) for model in members.contenders)
+        rows[name] = {"score": fold_mean(result), "best member": best, "seconds": seconds}
+        settings = {"task": problem.task, "metric": metric_of(problem), "time_budget": budget}
+        X = with_categories(problem)
+        searches += [delayed(flaml_score)(X, problem.outcomes, fold, **settings) for fold in result.splits]
+    scores = Parallel(n_jobs=-1, batch_size=1, return_as="generator")(searches)
+    for name, row in rows.items():
+        yield name, row | {"FLAML": statistics.mean(islice(scores, BLEND_FOLDS))}
 
 
 def table_of(rows: Iterator[tuple[str, dict[str, float]]]) -> pd.DataFrame:
@@ -133,10 +139,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", nargs="+", choices=["lightgbm", "blend"], default=["lightgbm", "blend"])
     parser.add_argument("--short", action="store_true")
-    parser.add_argument("--tables", type=int, help="how many to take: 16, or 6 with --short")
+    parser.add_argument("--tables", type=int, help="how many to take: 15, or 6 with --short")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    chosen = list(problems(options.folder, options.tables or (6 if options.short else 16)))
+    chosen = list(problems(options.folder, options.tables or (6 if options.short else 15)))
     warm_up()
     if "lightgbm" in options.only:
         lightgbm_row(chosen[0][1])  # both sides start their workers, and import LightGBM there
@@ -147,11 +153,12 @@ def main() -> None:
             f"at worst {table['times its own'].min():.2f} times LightGBM's own best use (target 1).\n"
         )
     if "blend" in options.only:
-        table = table_of((name, blend_row(problem, 2 if options.short else 10)) for name, problem in chosen)
-        share = table.seconds.sum() / table["FLAML's seconds"].sum()
+        budget = 2 if options.short else 10
+        table = table_of(blend_rows(chosen, budget))
+        share = table.seconds.mean() / (budget * BLEND_FOLDS)
         print(
             f"blend: within {EQUAL} of FLAML or better on {(table.score >= table.FLAML - EQUAL).sum()} of {len(table)} "
-            f"(target three in four), in {share:.0%} of its time (target 20%); "
+            f"(target three in four), in {share:.0%} of its budget (target 20%); "
             f"at worst {(table['best member'] - table.score).max():.4f} behind its best member (target 0.01)."
         )
 
