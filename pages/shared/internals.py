@@ -11,20 +11,19 @@ from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web import cli
 
-from cvcore import InputError
-
 Container: TypeAlias = DeltaGenerator
 """What `st.container`, `st.empty` and `st.columns` return."""
 
 _LATE_TICK = "The fragment with id %s does not exist anymore"
 
 
-def run_command(arguments: list[str]) -> None:
-    """Run the `streamlit` command in this process."""
+def run_command(arguments: list[str]) -> str:
+    """Run the `streamlit` command in this process. Return what is wrong with the arguments, if anything."""
     try:
         cli.main(arguments, prog_name="streamlit", standalone_mode=False)
     except ClickException as error:
-        raise InputError(f"{error.format_message()} `streamlit run --help` lists Streamlit's options.") from None
+        return f"{' '.join(error.format_message().split())} `streamlit run --help` lists Streamlit's options."
+    return ""
 
 
 def is_told_headless() -> bool:

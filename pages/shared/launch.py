@@ -46,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     own, for_streamlit = (arguments[1:], []) if checking else _without_streamlits(arguments)
     options = vars((_check_parser() if checking else _open_parser()).parse_args(own))
     try:
+        if not checking and not own:  # with nothing to check first, the server starts before cvcore is loaded
+            return _serve(for_streamlit)
         return _run(checking, options, for_streamlit)
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -62,13 +64,18 @@ def _run(checking: bool, options: dict[str, Any], for_streamlit: list[str]) -> i
         if checking:
             return check(**options)
         file = options.pop("file")
-        spec = spec_to_open(file, Options(**options))
-        sys.path.insert(0, str(ROOT))  # where the app's own imports look
-        from pages.shared import server
-
-        server.serve(ROOT / "app.py", file, spec, for_streamlit)
+        return _serve(for_streamlit, file=file, spec=spec_to_open(file, Options(**options)))
     except InputError as error:
         print(f"foldwise: {one_line(error)}", file=sys.stderr)
+        return BAD_INPUT
+
+
+def _serve(for_streamlit: list[str], **opened: Any) -> int:
+    sys.path.insert(0, str(ROOT))  # where the app's own imports look
+    from pages.shared import server
+
+    if fault := server.serve(ROOT / "app.py", for_streamlit, **opened):
+        print(f"foldwise: {fault}", file=sys.stderr)
         return BAD_INPUT
     return 0
 

@@ -1,4 +1,7 @@
-"""The running server: how it starts, where it is reached, and what it does beside the pages."""
+"""The running server: how it starts, where it is reached, and what it does beside the pages.
+
+It imports cvcore only once it listens, so that the libraries load while the browser does.
+"""
 
 import asyncio
 import gc
@@ -7,46 +10,65 @@ import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from cvcore import Spec
-from cvcore.runtime import keep_warm
 from pages.shared import hosts, internals
-from pages.shared.state import opened, visit
+
+if TYPE_CHECKING:
+    from cvcore import Spec
 
 SWEEP_SECONDS = 5
+OPENED = "pages.shared.state.opened"
 
 _greets = False
+_has_file = False
+_importing = threading.Lock()
 
 
-def serve(app: Path, file: str | None, spec: Spec, streamlit_options: list[str]) -> None:
-    """Run the app as `streamlit run` would, with the browser opened on `file`, until the server is stopped."""
-    global _greets
-    _greets = True
+def imported(name: str) -> ModuleType:
+    """Return a module that needs cvcore. Threads take turns, or one could be handed a package that is half loaded."""
+    with _importing:
+        return import_module(name)
+
+
+def serve(app: Path, streamlit_options: list[str], file: str | None = None, spec: "Spec | None" = None) -> str:
+    """Run the app until it is stopped, with the browser opened on `file`. Return any fault in the options."""
+    global _greets, _has_file
+    _greets, _has_file = True, bool(file)
     if file:
-        opened.offer(Path(file).expanduser().absolute(), spec)
+        imported(OPENED).offer(Path(file).expanduser().absolute(), spec)
     # Streamlit's own greeting lacks the file's key, and can ask a web service for this machine's public address.
-    internals.run_command(["run", str(app), "--logger.hideWelcomeMessage=true", *streamlit_options])
+    return internals.run_command(["run", str(app), "--logger.hideWelcomeMessage=true", *streamlit_options])
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     if _greets:
         _greet()
-    keep_warm()
-    # Streamlit collects garbage after every run. Unless the libraries are set aside, that takes longer than the run.
-    gc.freeze()
+    threading.Thread(target=_load, name="foldwise load", daemon=True).start()
     internals.silence_late_ticks()
     sweeping = asyncio.create_task(_end_absent_visits())
     yield
     sweeping.cancel()
 
 
+def _load() -> None:
+    gc.disable()  # importing makes many objects and next to no garbage
+    try:
+        imported("pages.shared.frame")
+        imported("cvcore.runtime").keep_warm()
+    finally:
+        gc.enable()
+
+
 def _greet() -> None:
     """Print the address and open it. By now the port is bound, so it is the one that is really served."""
-    address, key = hosts.served_address(), opened.query()
+    address, key = hosts.served_address(), imported(OPENED).query() if _has_file else ""
     lines = ["Foldwise is running. Ctrl+C stops it.", f"  URL: {address}"]
     if key:
         lines.append(f"  With your file (keep this one to yourself): {address}/{key}")
@@ -58,4 +80,5 @@ def _greet() -> None:
 async def _end_absent_visits() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
+        visit = await asyncio.to_thread(imported, "pages.shared.state.visit")
         visit.end_absent(time.monotonic())
