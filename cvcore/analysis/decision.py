@@ -92,7 +92,7 @@ class Decision(Displayed):
         if math.isinf(self.threshold):
             return "Act on no one" if self.threshold > 0 else "Act on everyone"
         if self.on_probability:
-            return f"Act when the chance of {quoted(self.positive)} is {100 * self.threshold:.3g}% or more"
+            return f"Act when the chance of {quoted(self.positive)} is {_percentage(self.threshold)}% or more"
         return f"Act when the model's score for {quoted(self.positive)} is {number(self.threshold)} or more"
 
     @property
@@ -116,6 +116,12 @@ class Decision(Displayed):
 
     def __repr__(self) -> str:
         return f"<Decision: {self}>"
+
+
+def _percentage(chance: float) -> str:
+    """Return three figures, and more close to 100, where an overconfident model's cut-off can lie."""
+    nines = int(-math.log10(1 - chance)) if chance < 1 else 0
+    return np.format_float_positional(100 * chance, precision=2 + max(nines, 1), fractional=False, trim="-")
 
 
 @public

@@ -156,6 +156,16 @@ def _table(frame: pd.DataFrame, kind: str) -> str:
     return f'<div class="table {kind}"><table><tr>{_tags("th", frame.columns)}</tr>{body}</table></div>'
 
 
+def _metrics(frame: pd.DataFrame) -> str:
+    """Each metric's meaning has a line to itself: beside large numbers it would be squeezed off the page."""
+    figures = frame.drop(columns="Meaning")
+    body = "".join(
+        f'<tr>{_tags("td", row)}</tr><tr><td colspan="{len(row)}">{escape(meaning)}</td></tr>'
+        for row, meaning in zip(figures.itertuples(index=False), frame.Meaning, strict=True)
+    )
+    return f'<div class="table metrics"><table><tr>{_tags("th", figures.columns)}</tr>{body}</table></div>'
+
+
 def _appendix(story: Walkthrough, image_format: str) -> str:
     html = ["<h1>Appendix for reviewers</h1>"]
     for section in appendix_sections(story.subject):
@@ -174,6 +184,6 @@ def _appendix(story: Walkthrough, image_format: str) -> str:
 def _closing(story: Walkthrough, with_spec: bool) -> str:
     subject = story.subject
     facts = "".join(_tags("dt", [name]) + _tags("dd", [fact]) for name, fact in record(subject, with_spec).items())
-    return f"""<section><h2>Every metric</h2>{_table(metric_table(subject.result, subject.model), "metrics")}
+    return f"""<section><h2>Every metric</h2>{_metrics(metric_table(subject.result, subject.model))}
 {_tags("p", [metric_methods(subject.result, subject.model)])}</section>
 <section><h2>For the record</h2><dl>{facts}</dl></section>"""

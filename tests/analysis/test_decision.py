@@ -113,3 +113,11 @@ def test_the_outcome_table_counts_the_stored_predictions():
         shares = confusion_matrix(stored.actual, acted, normalize="all") * 1000
         assert table.loc[way, "Caught"] == f"{shares[1, 1]:.0f}"
         assert table.loc[way, "Cost"] == f"{5 * shares[1, 0] + shares[0, 1]:.0f}"
+
+
+@pytest.mark.parametrize(
+    ("threshold", "written"), [(1 / 6, "16.7%"), (0.999987, "99.9987%"), (2e-7, "0.00002%"), (1, "100%")]
+)
+def test_an_extreme_cut_off_is_written_so_that_it_can_be_applied(threshold, written):
+    decision = cvcore.Decision("model", "yes", {"top_share": 0.1}, threshold, True, True, 1, 1, 1, 1, np.ones(4, bool))
+    assert decision.rule.endswith(f" is {written} or more")

@@ -1,6 +1,5 @@
 """Every figure and comparison in the walkthrough is true of the result, whatever the table, model and folds."""
 
-import os
 import re
 
 import numpy as np
@@ -14,7 +13,7 @@ from cvcore.charts import LIGHT
 from cvcore.export import appendix_sections, walkthrough
 from tests.export.claims import Facts, unchecked
 
-SEEDS = range(int(os.environ.get("FOLDWISE_REPORTS", 36)))
+SEEDS = range(36)
 TABLES = ("useful", "useless", "tiny", "lopsided")
 MODELS = {
     "classification": ("logistic", "knn", "tree", "naive_bayes", "svm", "lda"),

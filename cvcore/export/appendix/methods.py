@@ -17,6 +17,7 @@ from cvcore.models.learner import parts_of
 from cvcore.scoring import INTERVALS
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.verdict import baseline_in_words
+from cvcore.tables.cases import CaseTable
 from cvcore.words import counted, listed, quoted
 
 AIMS = {
@@ -37,6 +38,8 @@ def _data(subject: Subject) -> Iterator[str]:
     event = "" if problem.positive is None else f", with {quoted(problem.positive)} as the event"
     yield f"We analysed {counted(len(problem.y), 'row')} of {quoted(problem.table.name)}."
     yield f"The outcome was {quoted(problem.target)}, {kind}{event}."
+    if isinstance(problem.table, CaseTable):
+        yield f"Each line of the file stands for as many rows as {quoted(problem.table.counts)} says."
     yield from problem.notes
 
 
@@ -51,7 +54,8 @@ def _model(subject: Subject) -> Iterator[str]:
     predictors = counted(len(result.problem.features), "predictor")
     yield f"The model ({result.title(subject.model)}; {settings}) had {predictors}."
     if isinstance(base, Model) and base.family.members:
-        yield f"It is a weighted average of {listed(each.title for each in base.members(result.problem).values())}."
+        titles = [member.title for member in base.members(result.problem).values()]
+        yield f"It is a weighted average of {len(titles)} models, from among {listed(dict.fromkeys(titles))}."
     elif isinstance(base, Model):
         yield from _preparation(subject, base)
     if search:

@@ -106,27 +106,27 @@ def the_subgroups(subject: Subject) -> Section | None:
         return None
     weak = subgroups(result, model=subject.model, decision=decision)
     metrics = dict(zip(weak.column, weak.metric, strict=True))
-    if subject.importance and subject.score.metric.key in METRICS:
-        metrics |= {
-            name: subject.metric for name in subject.importance.table.column[:LEADING_COLUMNS] if name not in metrics
-        }
+    if subject.importance:
+        usual = "recall" if decision else subject.score.metric.key if subject.score.metric.key in METRICS else None
+        metrics |= {name: usual for name in subject.importance.table.column[:LEADING_COLUMNS] if name not in metrics}
     lines = [
         line for column, metric in metrics.items() if subject.may_name(column) for line in _by(subject, column, metric)
     ]
     words = (
         "The table's columns were searched for subgroups that fail more often than the rest, with Bonferroni's "
-        f"correction for the search{', counting misses at the cut-off' * bool(decision)}."
+        "correction for the search."
     )
     if not can_search(result, subject.model):
         words = ""
     parts: list = [" ".join([words, *weak_subgroups(subject)]).strip()]
+    parts += ["All these figures are at the cut-off." * bool(decision and lines)]
     if lines:
         table = pd.DataFrame(lines, columns=["Column", "Value", "Rows", "Metric", "Score", "95% interval"])
         parts += [table.assign(Column=table.Column.mask(table.Column.duplicated(), ""))]
     return Section("Subgroups", "16", parts)
 
 
-def _by(subject: Subject, column: str, key: str) -> Iterator[list[str]]:
+def _by(subject: Subject, column: str, key: str | None) -> Iterator[list[str]]:
     found = subgroups(subject.result, column, key, model=subject.model, decision=subject.decision)
     metric = subject.result.score(subject.model, key).metric
     for row in found.itertuples():
@@ -143,12 +143,13 @@ def the_model(subject: Subject) -> Section | None:
         "Predictor": table.column.map(shortened),
         f"{found.metric.title}: how much worse": [gap_in_words(loss, found.metric) for loss in table.loss],
         "Folds agree": np.where(table.clear, "yes", "no"),
-        "Direction": table.direction,
+        "Direction": table.direction.where(table.clear, ""),
     }
     words = f"Permutation importance, measured on the test rows{_cut(found.table)}."
     parts: list = [" ".join([words, *found.notes]), pd.DataFrame(losses)]
     if found.coefficients is not None:
         terms = found.coefficients[(found.coefficients.value == "") | found.coefficients.column.map(subject.may_name)]
+        terms = terms.sort_values("coefficient", key=abs, ascending=False, kind="stable")
         words = f"Coefficients, averaged over the folds{_cut(terms)}. {found.coefficient_unit}"
         parts += [words, _coefficients(terms.head(MOST_LINES))]
     parts.append("The fitted model, with a script that applies it to new rows, is a separate download.")
