@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_list_like
+from pandas.api.types import is_integer, is_list_like
 
 from cvcore.diagnostics.columns import Column
 from cvcore.errors import InputError
@@ -35,9 +35,9 @@ def column_named(frame: pd.DataFrame, name: str | int) -> str:
 
 def positions_named(frame: pd.DataFrame, choice: Any) -> Any:
     """Return a choice of one column or several, with a name in place of each position."""
-    if isinstance(choice, list | tuple):
+    if is_list_like(choice):
         return [positions_named(frame, each) for each in choice]
-    return column_named(frame, choice) if isinstance(choice, int) and not isinstance(choice, bool) else choice
+    return column_named(frame, choice) if is_integer(choice) else choice
 
 
 def chosen_features(frame: pd.DataFrame, features: Sequence[str | int], target: str) -> list[str]:

@@ -1,6 +1,6 @@
 """From a frequency table to the cases that it counts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from cvcore.diagnostics.columns import Column
@@ -14,15 +14,25 @@ from cvcore.words import quoted
 
 
 def counted_cases(
-    table: Table, columns: Mapping[str, Column], target: str, choice: str | int | Literal[False] | None
+    table: Table,
+    columns: Mapping[str, Column],
+    target: str,
+    choice: str | int | Literal[False] | None,
+    in_use: Sequence[object],
 ) -> tuple[Table, Counts | None]:
-    """Return the table with a row for each case, and what counts them. `choice` is as in `define_problem`."""
+    """Return the table with a row for each case, and what counts them.
+
+    `choice` is as in `define_problem`. A column that the user put to another use, `in_use`, counts nothing.
+    """
     if choice is None or choice is False:
         found = find_counts([column for name, column in columns.items() if name != target], columns[target])
+        found = None if found and found.column in in_use else found
         return case_table(table, found.column) if found and choice is None else table, found
     name = column_named(table.frame, choice)
     if name == target:
         raise InputError(f"{quoted(name)} is the target, so it cannot also count the cases.")
+    if name in in_use:
+        raise InputError(f"{quoted(name)} counts the cases, so it cannot have another role. Choose one of the two.")
     return case_table(table, name), Counts(name, len(table.frame), int(table.frame[name].sum()))
 
 

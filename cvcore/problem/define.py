@@ -87,10 +87,11 @@ def define_problem(
     Problem
     """
     source, table = table, as_read(table) if isinstance(table, Table) else table_from_frame(table)
-    if isinstance(source, pd.DataFrame) and (from_index := table.frame.shape[1] - source.shape[1]):
-        target, features, groups, time, location, folds, counts = positions_named(
-            table.frame.iloc[:, from_index:], [target, features, groups, time, location, folds, counts]
-        )
+    # A position does not count the columns that a DataFrame's index gave.
+    as_given = table.frame.iloc[:, -source.shape[1] :] if isinstance(source, pd.DataFrame) else table.frame
+    target, features, groups, time, location, folds, counts = positions_named(
+        as_given, [target, features, groups, time, location, folds, counts]
+    )
     if task not in (None, *get_args(Task)):
         raise InputError(f"There is no task {quoted(task)}. Choose “classification” or “regression”.")
     folds_choice = folds if folds is None or folds is False else column_named(table.frame, folds)
@@ -99,14 +100,15 @@ def define_problem(
     target = column_named(table.frame, target)
     if target == folds_choice:
         raise InputError(f"{quoted(target)} is the target, so it cannot also give the folds. Choose another column.")
+    chosen = None if features is None else chosen_features(table.frame, features, target)
+    used = chosen_uses(table.frame, use, target)
+    wanted = [name for name in (*(chosen or ()), *filter(used.get, used)) if name != folds_choice]
     columns = columns_of(table.frame)
-    table, found_counts = counted_cases(table, columns, target, counts)
+    table, found_counts = counted_cases(table, columns, target, counts, [*wanted, groups, time, folds_choice])
     if isinstance(table, CaseTable):
         columns = columns_of(table.frame.drop(columns=table.counts))
     frame, columns, tick_boxes = _labelled_rows(table.frame[list(columns)], columns, target)
     unlabelled = len(table.frame) - len(frame)
-    chosen = None if features is None else chosen_features(frame, features, target)
-    used = chosen_uses(frame, use, target)
     group_choice = group_choice_of(columns, frame, groups, target)
     time_choice = time_choice_of(columns, frame, time, target)
     location_choice = location_choice_of(columns, frame, location, target)
@@ -118,7 +120,6 @@ def define_problem(
     found_splits = [name for name, column in columns.items() if name != target and column.flaw == EARLIER_SPLIT]
     # A split says nothing about the rows, so it is no evidence of groups or of a leak.
     marks = {folds_choice, *found_splits} - {*(group_choice or ()), time_choice, *(location_choice or ())}
-    wanted = [name for name in (*(chosen or ()), *filter(used.get, used)) if name != folds_choice]
     usable = _usable(_without(columns, {folds_choice}), target, table.texts, wanted)
     named = (group_choice or (), time_choice or None, location_choice or ())
     evidence = diagnose(_without(columns, marks), usable, target, used_task, *named)

@@ -28,6 +28,17 @@ def test_the_cases_are_counted_and_split_as_separate_rows(name):
     assert len(define_problem(problem.table, counts=False).y) == len(frame)
 
 
+def test_the_count_can_be_given_another_role():
+    frame = frequencies()[["Freq", "dept", "band", "outcome"]]
+    for choice in ({"features": ["dept", "Freq"]}, {"use": {"Freq": True}}):
+        problem = define_problem(frame, "outcome", **choice)
+        assert len(problem.y) == len(frame) and "Freq" in problem.features
+        with pytest.raises(InputError, match="cannot have another role"):
+            define_problem(frame, "outcome", counts="Freq", **choice)
+    problem = define_problem(frame, "outcome", features=[1], use={"Freq": False})
+    assert (len(problem.y), problem.features) == (frame.Freq.sum(), ("dept",))
+
+
 def test_billions_of_cases_are_thinned(monkeypatch):
     monkeypatch.setattr(cases, "MOST_CASES", 2000)
     problem = define_problem(frequencies(scale=10**8))
