@@ -17,7 +17,7 @@ PADDING = 12
 
 
 def save(page, name, *parts):
-    """Save the screen, or the smallest part of it that holds these elements. A palette keeps the file small."""
+    """Save the screen, or the smallest part of it that holds these elements."""
     page.mouse.move(900, 0)
     settle(page)
     picture = Image.open(io.BytesIO(page.screenshot()))
@@ -26,7 +26,7 @@ def save(page, name, *parts):
         right = max(box["x"] + box["width"] for box in boxes) + PADDING
         bottom = max(box["y"] + box["height"] for box in boxes) + PADDING
         picture = picture.crop((left, top, right, bottom))
-    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(DOCS / f"{name}.png", optimize=True)
+    picture.save(DOCS / f"{name}.png", optimize=True)
 
 
 def readme(page, url):

@@ -58,7 +58,7 @@ def _verdict(chosen: Decision, usual_cost: float) -> str:
     if chosen.threshold == 0.5:
         return "When both mistakes cost the same, that is the place for the line."
     if chosen.cost < (1 - CLEAR_SAVING) * usual_cost:
-        lesson = "The model is the same: only the line moved."
+        lesson = "The model is the same: only the line moved." if chosen.cleared else "That is acting on every row."
     else:
         lesson = "Here, moving the line saves little." if chosen.cost < usual_cost else "Here, that saves nothing."
     place, cost = "about " * chosen.learned + f"{_place(chosen):.0%}", f"{chosen.cost:,.0f}"

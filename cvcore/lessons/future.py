@@ -10,7 +10,7 @@ from cvcore.charts.time_axis import time_ticks
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
 from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
-from cvcore.lessons.wording import caption, doing
+from cvcore.lessons.wording import caption
 from cvcore.problem import Problem
 from cvcore.settings import Setting
 from cvcore.studies.subsample import subsample
@@ -36,15 +36,11 @@ def _experiment(whole: Problem, seed: int, model: str, k: int) -> list[Scene]:
     n_times = int(steps.max()) + 1
     periods = max(1, min(k, n_times - 1))
     rivals = Rivals.of(problem, learner, TimeOrdered(periods, horizon=max(1, n_times // (periods + 1))), seed)
-    metric, (shuffled, careful) = rivals.careful.metric, rivals.numbers.values()
-    verdict = rivals.verdict(
+    takeaway = rivals.takeaway(
+        "trained only on the past,",
         better="Shuffling lets it learn from the future, which no forecast can.",
         alike="Here, seeing the future makes no clear difference.",
         worse="Here, seeing the future is no help.",
-    )
-    takeaway = (
-        f"With shuffled folds the model {doing(metric, shuffled)}; trained only on the past, it "
-        f"{doing(metric, careful)}. {verdict}"
     )
     titles, order = ("Shuffled folds", "Time-ordered folds"), np.arange(len(problem.y))
     about = f"{caption(whole, problem, learner.title, shuffled=False)} Both are scored on the same rows."

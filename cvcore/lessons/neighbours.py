@@ -10,7 +10,7 @@ from cvcore.charts.style import Spec, Theme
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import handful, synthetic
 from cvcore.lessons.rivals import MODEL, Rivals, chosen_model
-from cvcore.lessons.wording import caption, doing
+from cvcore.lessons.wording import caption
 from cvcore.problem import Problem
 from cvcore.techniques import Spatial
 
@@ -45,14 +45,11 @@ def _coordinates(problem: Problem) -> np.ndarray:
 def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
     problem, learner = handful(whole, ROWS, seed), chosen_model(whole, model)
     rivals, places = Rivals.of(problem, learner, Spatial(FOLDS), seed), _coordinates(problem)
-    metric, (shuffled, careful) = rivals.careful.metric, rivals.numbers.values()
-    verdict = rivals.verdict(
+    takeaway = rivals.takeaway(
+        "in new areas",
         better="Shuffled folds flatter it: they test it beside places that it has learned from.",
         alike="Here, knowing the neighbours makes no clear difference.",
         worse="Here, knowing the neighbours is no help.",
-    )
-    takeaway = (
-        f"With shuffled folds the model {doing(metric, shuffled)}; in new areas it {doing(metric, careful)}. {verdict}"
     )
     fold = seed % FOLDS
     about = (

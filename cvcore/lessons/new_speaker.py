@@ -11,7 +11,7 @@ from cvcore.checks.related_rows import plural_of
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
 from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
-from cvcore.lessons.wording import caption, doing
+from cvcore.lessons.wording import caption
 from cvcore.problem import Problem
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import GroupKFold, LeaveOneGroupOut
@@ -33,7 +33,7 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
     one, many = (entity.noun or "group", plural_of(entity)) if entity else ("group", "groups")
     few = codes.max() < MOST_FOLDS
     rivals = Rivals.of(problem, learner, LeaveOneGroupOut() if few else GroupKFold(5), seed)
-    splits, metric = rivals.careful.splits, rivals.careful.metric
+    splits = rivals.careful.splits
     order = splits.test_rows[np.lexsort((codes[splits.test_rows], splits.fold_of))]
     if few and problem.groups is not None:
         names = labels(problem.groups.iloc[order[splits.offsets[:-1]]], 14)
@@ -41,14 +41,11 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
     else:
         across = {"title": f"Rows, {one} by {one}", "showticklabels": False}
     titles = ("Shuffled folds", f"One {one} out" if few else f"Whole {many} out")
-    shuffled, careful = rivals.numbers.values()
-    verdict = rivals.verdict(
+    takeaway = rivals.takeaway(
+        f"on new {many}",
         better=f"Shuffled folds flatter it: they test it on {many} that it has already met.",
         alike=f"Here, having met the {many} before makes no clear difference.",
         worse=f"Here, having met the {many} before is no help.",
-    )
-    takeaway = (
-        f"With shuffled folds the model {doing(metric, shuffled)}; on new {many} it {doing(metric, careful)}. {verdict}"
     )
     about = caption(whole, problem, learner.title, shuffled=False)
     return [Scene(partial(rivals.slide, titles, order, across), takeaway, about, rivals.numbers)]

@@ -8,7 +8,7 @@ from cvcore.charts.contrast import Side, contrast, membership
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Spec, Theme
 from cvcore.evaluation.evaluate import evaluate
-from cvcore.lessons.wording import by_lead, yardstick
+from cvcore.lessons.wording import by_lead, doing, yardstick
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Score
@@ -47,11 +47,15 @@ class Rivals:
     def numbers(self) -> dict[str, float]:
         return {"shuffled": self.shuffled.estimate, "careful": self.careful.estimate}
 
-    def verdict(self, **words: str) -> str:
-        """The words for shuffled folds being `better`, `alike` or `worse`."""
+    def takeaway(self, when_careful: str, **words: str) -> str:
+        """Return both scores, then the words for shuffled folds being `better`, `alike` or `worse`."""
+        metric, (shuffled, careful) = self.careful.metric, self.numbers.values()
         folds, (low, high) = self.careful.folds, self.careful.interval
         doubt = folds.std(ddof=1) / np.sqrt(len(folds)) if len(folds) > 1 else (high - low) / 4
-        return by_lead(self.careful.metric, self.shuffled.estimate, self.careful.estimate, doubt, **words)
+        return (
+            f"With shuffled folds the model {doing(metric, shuffled)}; {when_careful} it {doing(metric, careful)}. "
+            f"{by_lead(metric, shuffled, careful, doubt, **words)}"
+        )
 
     def slide(self, titles: tuple[str, str], order: np.ndarray, across: Spec, theme: Theme) -> Slide:
         sides = [

@@ -12,9 +12,9 @@ BOARD = ".st-key-fold-board .js-plotly-plot"
 
 
 def drawn_scores(page):
-    """The lengths of the score bars: each fold's, then the overall one."""
-    traces = page.eval_on_selector(BOARD, "chart => chart.data.filter(t => t.xaxis == 'x3' && t.type == 'bar')")
-    return traces[0]["x"], traces[-1]["x"][0]
+    """The places of the score dots: each fold's, then the overall one."""
+    traces = page.eval_on_selector(BOARD, "chart => chart.data.filter(t => t.xaxis == 'x3' && t.mode == 'markers')")
+    return traces[-2]["x"], traces[-1]["x"][0]
 
 
 def test_an_upload_shows_the_scores_that_scikit_learn_gives(server, page, real_files):
@@ -56,6 +56,7 @@ def test_clicking_a_fold_shows_its_rows(server, page):
     page.goto(f"{server}/?data=iris")
     settle(page)
     for fold, across in (("Fold 3", 200), ("Fold 7", 600), ("Fold 3", 850)):
+        page.locator(BOARD).evaluate("board => board.scrollIntoView({block: 'center'})")  # a click scrolls to its rows
         label = page.locator(f"{BOARD} .ytick", has_text=fold).bounding_box()
         page.mouse.move(label["x"] + across, label["y"] + label["height"] / 2, steps=3)
         expect(page.locator(f"{BOARD} .hovertext")).to_contain_text(fold)
