@@ -54,7 +54,7 @@ def _described(case: Case, copies: Copies) -> tuple[str, str]:
 def _interpolated(case: Case, count: int) -> Finding:
     left_out = case.problem.overrides.get("groups") is not False
     consequence = (
-        "They are left out of training and testing."
+        "They are left out of training and testing. Rounding can hide others, so use the original file if you can."
         if left_out
         else "Rows are tested on a model that has trained on blends of them."
     )

@@ -42,7 +42,7 @@ def find_copies(features: Sequence[Column], target: Column, hashes: np.ndarray) 
     """
     with_target = hashes + _cell_hashes(target)
     exact = _exact_copies(features, hashes, with_target)
-    least = (exact.surplus if exact else 0) + thresholds.COPIED_SHARE * len(hashes)
+    least = (exact.surplus if exact else 0) + thresholds.SMALLEST_EFFECT * len(hashes)
     for columns, partial in _without_labels(features, with_target, least):
         if _surplus(partial) >= least and _beyond_chance([*columns, target], partial, thresholds.TIMES_CHANCE**3):
             return _copies(partial, [*columns, target])
@@ -58,7 +58,7 @@ def _exact_copies(features: Sequence[Column], hashes: np.ndarray, with_target: n
     # With other targets, a few are twins or rows left blank, and a great many are the settings of an experiment.
     # In between, they may be an entity that no column names.
     rows, surplus = len(hashes), _surplus(hashes) - _sizes(hashes).max()
-    some = surplus > thresholds.COPIED_SHARE * rows and rows < thresholds.MANY_VALUES * len(_sizes(hashes))
+    some = surplus > thresholds.SMALLEST_EFFECT * rows and rows < thresholds.MANY_VALUES * len(_sizes(hashes))
     return replace(copies, same_target=False) if some else None
 
 

@@ -23,7 +23,7 @@ def dominant_columns(features: Sequence[Column], target: Column, task: Task) -> 
         few.append(fit.strongest)
         rest.remove(fit.strongest)
         fit = quick_fit(rest, survey)
-        enough = quick_fit(few, survey).skill >= thresholds.SKILL_ALONE * whole.skill > thresholds.SKILL_WITHOUT
+        enough = quick_fit(few, survey).skill >= thresholds.NEARLY_ALL * whole.skill > thresholds.SKILL_WITHOUT
         if enough and fit.skill < thresholds.SKILL_WITHOUT * whole.skill:
             return tuple(column.name for column in features if column in few)
     return ()

@@ -16,7 +16,7 @@ def find_runs(survey: Survey) -> Copies | None:
     """Return the runs of consecutive rows that share a target and are near-copies of their neighbours."""
     target, every_row = survey.target, np.arange(len(survey.target.series))
     changes = np.diff(target.numbers) != 0
-    if changes.mean() > thresholds.TARGET_CHANGES or len(every_row) < thresholds.FEWEST_LOGGED_ROWS:
+    if changes.mean() > thresholds.TARGET_CHANGES or len(every_row) < thresholds.ORDER_ROWS:
         return None
     rows = stretches(every_row)
     if autocorrelation_share(survey.outcomes(rows)) < thresholds.RUNS_ON**2:
@@ -37,7 +37,7 @@ def find_runs(survey: Survey) -> Copies | None:
 
 def find_log(survey: Survey) -> Timing | None:
     """Return evidence that file order is time: most readings, and what they leave of the target, run on."""
-    if len(survey.order) < thresholds.FEWEST_LOGGED_ROWS:
+    if len(survey.order) < thresholds.ORDER_ROWS:
         return None
     rows = stretches(np.sort(survey.order))
     outcomes = survey.outcomes(rows)

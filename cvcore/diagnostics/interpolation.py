@@ -8,6 +8,7 @@ from cvcore.diagnostics.neighbours import PROBED_ROWS, Space, nearest_points
 from cvcore.diagnostics.survey import Survey
 
 _FEWEST_ROWS = 32
+_EXACT = thresholds.OFF_THE_LINE / 100
 _NEAR_ENDS = (12, 12, 24, 48, 96, 96)
 _FAR_ENDS = 500
 """Of the two rows that one lies between, the first is sought among more of its nearest in each pass, and the other
@@ -26,15 +27,34 @@ def find_interpolated(survey: Survey) -> pd.Index | None:
     classes = [survey.order[target.codes[survey.order] == code] for code in largest]
     classes = [rows for rows in classes if len(rows) >= _FEWEST_ROWS]
     space = Space(survey)
+    if made := [added for code in largest if len(added := _appended(space, target.codes == code))]:
+        return target.series.index[np.sort(np.concatenate(made))]
     probes = [next(space.blocks(rows, 0)) for rows in classes]
     tolerances = [_tolerance(space, rows, PROBED_ROWS // min(len(classes), 4)) for rows in probes]
     # Filling up stops at the size of the largest class.
     real = max((len(rows) for rows, tolerance in zip(classes, tolerances, strict=True) if not tolerance), default=0)
-    made = []
     for rows, tolerance in zip(classes, tolerances, strict=True):
         if tolerance and thresholds.NEARLY_ALL * len(rows) <= real:
             made += _peeled(space, rows, tolerance)
     return target.series.index[np.sort(np.concatenate(made))] if made else None
+
+
+def _appended(space: Space, in_class: np.ndarray) -> np.ndarray:
+    """Return the class's last run of rows in the file, if they lie between its earlier rows as those seldom do.
+
+    Oversampling appends its rows, so their place in the file tells them all, however coarsely they were rounded.
+    """
+    rows = np.flatnonzero(in_class)
+    earlier, run = np.split(rows, [np.flatnonzero(np.diff(rows) > 1).max(initial=-1) + 1])
+    if min(len(earlier), len(run)) < _FEWEST_ROWS:
+        return run[:0]
+    count, units = min(len(run), PROBED_ROWS // 2), _rounding_units(space)
+    points = space.points(np.append(run[:count], earlier))
+    # The run's own rows are no ends, since in a log each row lies between its neighbours.
+    added = _lines(points, units, count, _NEAR_ENDS[3], first_end=count)[0] < _EXACT
+    chance = _lines(points[count:], units, count, _NEAR_ENDS[3])[0] < _EXACT
+    found = added.mean() - chance.mean() > thresholds.TIMES_CHANCE * thresholds.MADE_SHARE
+    return run[added.argmax() :] if found else run[:0]
 
 
 def _tolerance(space: Space, rows: np.ndarray, count: int) -> float | None:
@@ -45,24 +65,31 @@ def _tolerance(space: Space, rows: np.ndarray, count: int) -> float | None:
     points, units, limit = space.points(rows), _rounding_units(space), thresholds.OFF_THE_LINE
     if np.count_nonzero(np.linalg.eigvalsh(np.cov(points.T)) > 3 * limit) <= thresholds.FEWEST_READINGS:
         return None  # The readings say much the same, which leaves too few dimensions.
-    offsets = _offsets(points, units, count, _NEAR_ENDS[0], inner=0.1)
+    offsets = _lines(points, units, count, _NEAR_ENDS[0], inner=0.1)[0]
     hits, near_misses = np.histogram(offsets, [0, limit, 3 * limit])[0]
     if hits < max(thresholds.MADE_SHARE * len(offsets), thresholds.TIMES_CHANCE * (near_misses + 1)):
         return None
     # A file saved with all its digits is exact, and a looser limit would take real rows too.
-    tolerance = float(np.clip(10 * np.median(offsets[offsets < limit]), limit / 100, limit))
+    tolerance = float(np.clip(10 * np.median(offsets[offsets < limit]), _EXACT, limit))
     shaken = points + np.random.default_rng(0).normal(0, 20 * limit, points.shape)
-    by_chance = np.count_nonzero(_offsets(shaken, units, count, _NEAR_ENDS[0], inner=0.1) < tolerance)
+    by_chance = np.count_nonzero(_lines(shaken, units, count, _NEAR_ENDS[0], inner=0.1)[0] < tolerance)
     return tolerance if hits >= 10 * by_chance else None
 
 
 def _peeled(space: Space, rows: np.ndarray, tolerance: float) -> list[np.ndarray]:
-    """Return the rows that lie between two others. Taking them away brings the ends of other lines into reach."""
-    made = []
+    """Return the rows that lie between two others. Taking them away brings the ends of other lines into reach.
+
+    Rounding and chance put some real rows on a line too. But they are the ends of other lines, and an end stays.
+    """
+    made, spared = [], np.empty(0)
+    rounded = np.count_nonzero(_rounding_units(space) == 0) <= thresholds.FEWEST_READINGS
     for seed, near_ends in enumerate(_NEAR_ENDS):
         for block in space.blocks(rows, seed):
-            offsets = _offsets(space.points(block), _rounding_units(space), len(block), near_ends, 0)
-            made.append(block[offsets < tolerance])
+            offsets, ends = _lines(space.points(block), _rounding_units(space), len(block), near_ends, tolerance)
+            between = offsets < tolerance
+            # No exact line crosses a real row, so without rounding an end can be judged again in the next pass.
+            spared = np.union1d(spared if rounded else [], block[ends[between]])
+            made.append(block[between & ~np.isin(block, spared)])
         rows = rows[~np.isin(rows, np.concatenate(made))]
     return made
 
@@ -72,15 +99,25 @@ def _rounding_units(space: Space) -> np.ndarray:
     return np.array([not column.continuous for column in space.columns]) / space.scales
 
 
-def _offsets(points: np.ndarray, units: np.ndarray, count: int, near_ends: int, inner: float) -> np.ndarray:
+def _lines(
+    points: np.ndarray,
+    units: np.ndarray,
+    count: int,
+    near_ends: int,
+    tolerance: float = 0,
+    inner: float = 0,
+    first_end: int = 0,
+) -> tuple[np.ndarray, np.ndarray]:
     """Return how far each of the first `count` points is from a line between two others, as a share of its length.
 
-    The point must be more than `inner` of the way along from each end.
+    Also return the line's ends: the longest line's, of those within `tolerance`. The point must be more than `inner`
+    of the way along from each end, and the points before `first_end` are not tried as ends.
     """
     nearest, distances = nearest_points(points, count, _FAR_ENDS)
-    weights = 1 / (units + thresholds.OFF_THE_LINE / 100) ** 2
-    offsets = np.ones(len(nearest))
-    for row, (others, far) in enumerate(zip(nearest, distances, strict=True)):
+    weights = 1 / (units + _EXACT) ** 2
+    offsets, ends = np.ones(len(nearest)), np.zeros((len(nearest), 2), int)
+    for row, allowed in enumerate(nearest >= first_end):
+        others, far = nearest[row, allowed], distances[row, allowed]
         spokes = points[others] - points[row]
         one, other = np.nonzero(spokes[:near_ends] @ spokes.T < -0.8 * far[:near_ends, None] * far)  # opposite sides
         if not len(one):
@@ -92,5 +129,8 @@ def _offsets(points: np.ndarray, units: np.ndarray, count: int, near_ends: int, 
         usable = (np.abs(along - 0.5) < 0.5 - inner) & (
             (np.abs(lines) > 3 * units).sum(axis=1) > thresholds.FEWEST_READINGS
         )
-        offsets[row] = np.sqrt(((misses**2).sum(axis=1)[usable] / (lines[usable] ** 2).sum(axis=1)).min(initial=1))
-    return offsets
+        lengths = np.linalg.norm(lines, axis=1)
+        shares = np.where(usable, np.linalg.norm(misses, axis=1) / lengths.clip(1e-300), 1)
+        best = np.where(shares < tolerance, -lengths, shares).argmin()
+        offsets[row], ends[row] = shares[best], others[[one[best], other[best]]]
+    return offsets, ends

@@ -31,7 +31,7 @@ def find_jittered(survey: Survey, exact: Copies | None) -> Copies | None:
         return None
     outcomes = survey.outcomes(block)
     # Unrelated rows differ by twice the variance.
-    if np.mean((outcomes[one] - outcomes[other]) ** 2) / 2 > 1 - thresholds.TARGETS_AGREE:
+    if np.mean((outcomes[one] - outcomes[other]) ** 2) / 2 > 1 - thresholds.VERY_GOOD:
         return None
     seeds = range(_PASSES if len(rows) > BLOCK_ROWS else 1)
     every_block = (block for seed in seeds for block in space.blocks(rows, seed))

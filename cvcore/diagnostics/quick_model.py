@@ -40,14 +40,14 @@ def quick_fit(columns: Sequence[Column], survey: Survey) -> QuickFit:
 def shortlist(columns: Sequence[Column], survey: Survey) -> list[Column]:
     """Return the columns, but of very many numbers only those whose values or blanks go most with the target."""
     numeric = [column for column in columns if column.kind != "text"]
-    if len(numeric) <= thresholds.LEAK_COLUMNS:
+    if len(numeric) <= thresholds.MOST_CANDIDATES:
         return list(columns)
     rows = survey.sample[: max(200, 2_000_000 // len(numeric))]
     values, outcomes = np.array([column.numbers[rows] for column in numeric]).T, survey.outcomes(rows)
     strength = ((outcomes.T @ standardised(values)) ** 2).sum(axis=0)
     if (blank := np.isnan(values)).any():
         strength = np.maximum(strength, ((outcomes.T @ standardised(blank * 1.0)) ** 2).sum(axis=0))
-    best = np.sort(np.argsort(-strength)[: thresholds.LEAK_COLUMNS])
+    best = np.sort(np.argsort(-strength)[: thresholds.MOST_CANDIDATES])
     return [numeric[place] for place in best] + [column for column in columns if column.kind == "text"]
 
 

@@ -56,7 +56,7 @@ def is_panel(keys: Sequence[Column], clock: Column | None) -> bool:
         return False
     series = _combined([key.codes + 1 for key in keys])
     visits = pd.unique((series * clock.distinct + clock.codes)[clock.codes >= 0])
-    least = thresholds.PANEL_TIMES if words - vocabulary.NUMBERING else thresholds.UNNAMED_PANEL_TIMES
+    least = thresholds.PANEL_TIMES if words - vocabulary.NUMBERING else thresholds.LONGEST_STUDY
     followed = np.median(np.bincount(visits // clock.distinct)) >= max(
         least, thresholds.PANEL_PRESENCE * clock.distinct
     )

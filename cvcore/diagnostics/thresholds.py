@@ -1,18 +1,24 @@
 """Every threshold that detection uses, each with its reason."""
 
-# The sample
+# For every measurement
 
 SAMPLE_ROWS = 20_000
 """Enough rows to see a share of 1% of the variation, and few enough to measure in a blink."""
-
-# Rows that know each other
-
+MOST_CANDIDATES = 100
+"""Columns tried as entities or as leaks, the likeliest first, which bounds the time on a very wide table."""
 FALSE_ALARMS = 0.001
 """The chance of a false alarm in one test. A table meets a dozen or more, so about 1 clean table in 100 has one."""
 WEAK_EVIDENCE = 0.01
 """The same, for a sign that never decides alone."""
+SMALLEST_EFFECT = 0.02
+"""A smaller share of the rows, or of the variation, cannot move a score."""
+VERY_GOOD = 0.8
+"""An R² or correlation that calls for an explanation: of a score, or between the targets of near-copies."""
 NEARLY_ALL = 0.9
-"""A share that leaves room for dropouts, missed visits and the like."""
+"""A share that leaves room for dropouts and exceptions. For a leak it counts only with further evidence."""
+
+# Rows that know each other
+
 ALL_BUT_SLIPS = 0.97
 """A share that leaves room only for typing errors and the odd pupil who changed school."""
 STAND_IN_SHARE = 0.2
@@ -38,13 +44,9 @@ VERY_ALIKE = 0.4
 equal size. Few categories are."""
 AS_ALIKE = 0.7
 """A person's rows are at least this share as alike as those of one of their visits."""
-MOST_CANDIDATES = 100
-"""Columns tried as entities, which bounds the time on a very wide table."""
 
 TIMES_CHANCE = 3
 """Repeats must be this many times the estimate of chance, which correlated columns make rough."""
-COPIED_SHARE = 0.02
-"""Rows that match only in part, or differ in their target, count from this share. Fewer cannot move a score."""
 READING_VALUES = 20
 """Whole numbers with more values than this are measurements, on which distances mean something."""
 FEWEST_READINGS = 3
@@ -53,13 +55,9 @@ MADE_SHARE = 0.1
 """The share of rows that must look made from others: ten times what `WEAK_EVIDENCE` lets through."""
 GAP = 0.5
 """A near-copy is at most this share as far from its original as the next row is."""
-TARGETS_AGREE = 0.8
-"""The correlation between the targets of near-copies. Augmenting keeps the target, or very nearly."""
 OFF_THE_LINE = 0.01
 """How far rounding takes an interpolated row from its line, as a share of the line's length."""
 
-TIME_SHARE = 0.02
-"""The least share of variation that time must account for. Less is not worth testing on fewer rows."""
 FEWEST_TIMED_ROWS = 15
 """Fewer rows cannot show a trend beyond chance, nor fill forward folds."""
 TIMES_KNOWN = 0.7
@@ -67,8 +65,9 @@ TIMES_KNOWN = 0.7
 END_SHARE = 0.08
 """The least share of rows in the first and last quarter of a span of time. A bell curve leaves about 7% there, and
 ten years of growth from nothing 11%."""
-FEWEST_COUNTED_TIMES = 24
-"""A count named like time that has no more values, and repeats, is a setting of an experiment or a model year."""
+LONGEST_STUDY = 24
+"""Few studies see their subjects more often, and two years of monthly figures do. So a shorter count that repeats
+is no calendar, and a bare id that is seen less often may number people."""
 MOST_TIME_COLUMNS = 4
 """Columns tried as the time, which bounds the cost and the false alarms."""
 RUNS_ON = 0.7
@@ -77,8 +76,6 @@ WINDOWS_OVERLAP = 0.4
 """The same for windows cut from a recording. They usually overlap by half or more, which gives 0.5."""
 TARGET_CHANGES = 0.2
 """A value that changes in a smaller share of rows comes in runs."""
-FEWEST_LOGGED_ROWS = 100
-"""File order alone is weak evidence, so it takes this many rows."""
 
 FEWEST_PLACED_ROWS = 50
 """Fewer points show no pattern on a map."""
@@ -91,8 +88,6 @@ CLUSTERS_INTACT = 0.7
 
 PANEL_TIMES = 8
 """An entity seen at fewer times leaves too little history to learn its level and then test several periods."""
-UNNAMED_PANEL_TIMES = 24
-"""A bare id may number people. Few studies see them this often, and two years of monthly figures do."""
 PANEL_PRESENCE = 0.5
 """The share of all times at which the typical entity is seen. With less, entities come and go, so new ones matter."""
 SERIES_ROWS_PER_TIME = 1.5
@@ -106,14 +101,10 @@ SERIES_TURNOVER = 1.5
 
 LEAK_ROWS = 3_000
 """Arithmetic shows on any rows, so fits and sorts use no more than these."""
-LEAK_COLUMNS = 120
-"""Of more numbers than this, only those that go most with the target are tried."""
 MOST_KEYS = 8
 """Dates, or columns that make groups, are tried in pairs with the rest, so only this many."""
 CERTAIN = 0.995
 """Agreement with the target that no honest column reaches."""
-NEARLY = 0.9
-"""Agreement of a rule with a few exceptions. It counts only with further evidence, such as `FAR_AHEAD`."""
 FAR_AHEAD = 3
 """All the other columns together must make this many times the errors of a leak that has exceptions."""
 EXCEPTIONS = 0.05
@@ -126,8 +117,8 @@ RIVAL_ERRORS = 4
 """A measurement with this few more errors than another splits the classes about as well."""
 LABEL_NOISE = 0.01
 """A number with a smaller share of its variation within the classes is a label, and measures nothing."""
-BEATS_YESTERDAY = 10
-"""In a series, a leak must leave this many times less error than the previous row's target does."""
+DECISIVE = 10
+"""A leak makes this many times fewer errors than its honest rival would: a sensor, or the previous row's target."""
 SURPRISE_OF_LABELS, SURPRISE_OF_A_CUT, SURPRISE_WITH_EXCEPTIONS = 5.5, 10, 22
 """Minus the log of the chance of lining up the classes by luck: about 13, 20 and 40 rows of two even classes.
 A cut needs more than labels, because a strong predictor can split a few rows exactly."""
@@ -147,7 +138,7 @@ FEW_VALUES = 5
 MOST_BANDS, MOST_LABELS = 30, 1000
 """More values than these are not bands of an amount, nor labels that a sample can judge."""
 CURVE_ROWS, ORDER_ROWS = 10, 100
-"""Rows that it takes to show an exact line, and to show that noise never swaps neighbours."""
+"""Rows that it takes to show an exact line, and to show anything by their order alone."""
 CONVERSION_ERROR = 1e-4
 """The share of variation that rounding to three digits leaves of a conversion."""
 NO_ERROR = 1e-6
@@ -173,10 +164,8 @@ WINDOW_GAIN = 100
 """A row's own target must cut the error this many times. Smooth series predict each other well without it."""
 TREE_LEAVES = 48
 """Enough for the quick model to follow three columns at once."""
-VERY_GOOD = 0.8
-"""The R² or Matthews correlation from which it is worth asking what carries the score."""
-MOST_DOMINANT, SKILL_WITHOUT, SKILL_ALONE = 3, 0.5, 0.9
-"""So few columns carry a score if the rest reach less than the first share of its skill, and they alone the second."""
+MOST_DOMINANT, SKILL_WITHOUT = 3, 0.5
+"""So few columns carry a score if the rest reach less than this share of its skill, and they alone nearly all."""
 ID_DIGITS, CODE_DIGITS = 5, 8
 """Distinct whole numbers this long may be an identifier. Amounts with the second length are hardly ever all alike
 in length."""

@@ -49,7 +49,7 @@ def _tells_time(column: Column, in_panel: bool) -> bool:
         return False
     # Months 1 to 12 come round again, and a few values named "time" are a setting of an experiment.
     cycle = max(row_names.CYCLE_LENGTHS.get(word, 0) for word in column.words)
-    long = column.distinct > thresholds.FEWEST_COUNTED_TIMES and np.ptp(column.levels) > cycle
+    long = column.distinct > thresholds.LONGEST_STUDY and np.ptp(column.levels) > cycle
     # "Time" in a study counts from each subject's own start, whereas a panel's months may be shared.
     shared = in_panel and (cycle > 0 or "year" in column.words)
     return long or (not column.continuous and (shared or column.distinct == column.present))

@@ -40,16 +40,19 @@ def time_dependence(time: Column, survey: Survey) -> Timing | None:
         Timing(time.name, "drift", _drift(series), persistence),
         Timing(time.name, "neighbours", autocorrelation_share(series), persistence),
     ]
-    if max(sign.strength for sign in signs) < thresholds.TIME_SHARE:
+    if max(sign.strength for sign in signs) < thresholds.SMALLEST_EFFECT:
         signs = [
             Timing(time.name, "relation", _drift(standardised(inputs * rest[:, :1])), persistence),
             Timing(time.name, "neighbours", _within_series(time, survey), persistence),
             Timing(
-                time.name, "lag", thresholds.TIME_SHARE * (_has_lags(survey) or _runs_on(time, inputs)), persistence
+                time.name,
+                "lag",
+                thresholds.SMALLEST_EFFECT * (_has_lags(survey) or _runs_on(time, inputs)),
+                persistence,
             ),
         ]
     strongest = max(signs, key=lambda sign: sign.strength)
-    return strongest if strongest.strength >= thresholds.TIME_SHARE else None
+    return strongest if strongest.strength >= thresholds.SMALLEST_EFFECT else None
 
 
 def autocorrelation_share(series: np.ndarray) -> float:

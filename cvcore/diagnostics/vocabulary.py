@@ -23,6 +23,10 @@ _OTHER_WORDS = {
     "birth": "geburtsdatum naissance nacimiento nascimento nascita geboortedatum",
     "hire": "eintrittsdatum eintritt einstellungsdatum embauche contratación contratação assunzione",
     "built": "baujahr bouwjaar erstzulassung",
+    "price": "preis prix precio preço prezzo prijs",
+    "sales": "umsatz ventes ventas vendas vendite omzet",
+    "salary": "gehalt salaire salario salário stipendio salaris",
+    "result": "ergebnis résultat resultado risultato resultaat",
     "quantity": "menge anzahl quantité cantidad quantidade quantità aantal",
 }
 USUAL_WORD = {word: usual for usual, words in _OTHER_WORDS.items() for word in words.split()}
@@ -40,14 +44,15 @@ OUTCOME_EVENTS = _words(
     "success failure stroke cancer cancelled canceled liked sentiment satisfaction classification decision winner"
 )
 OUTCOME_AMOUNTS = _words(
-    "price saleprice sales revenue profit charges value salary wage quality yield strength demand mpg output close cnt"
+    "price saleprice sales revenue profit charges value salary wage quality yield strength demand mpg output close cnt "
+    "delay consumption energy"
 )
 OUTCOME_HINTS = _words(
     "status type category flag risk choice score grade rating rate income cost count total amount loan claim"
 )
 DESCRIPTIONS = _words(
     "age sex gender race ethnicity marital married education occupation name region country state city zip "
-    "latitude longitude lat lon lng freq frequency"
+    "latitude longitude lat lon lng freq frequency weekday neighbourhood neighborhood"
 )
 LATER = _words("next tomorrow future final selling sale sold")
 EARLIER = _words("previous prev prior past last lag history prevalent initial baseline predicted flagged")

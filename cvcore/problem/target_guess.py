@@ -21,6 +21,8 @@ _IN_TITLE, _LAST, _FIRST, _ONLY_OF_ITS_KIND = 2.5, 2, 0.8, 1
 _DESCRIBES_THE_CASE, _UNWIELDY = -2.5, -1.5
 _CLEAR_LEAD = 2
 _MOST_WORDS, _MOST_CLASSES = 6, 30
+_UNIT_LETTERS = 3
+"""Words this short after an amount are its unit, as in `yield_t_ha` or `price_usd`."""
 
 
 def guess_targets(table: Table | pd.DataFrame) -> list[str]:
@@ -92,7 +94,8 @@ def _name_points(column: Column, uses: Counter[str]) -> float:
         elif word in vocabulary.OUTCOME_EVENTS:
             points = _EVENT if labels and len(words) <= 3 else _HINT
         elif word in vocabulary.OUTCOME_AMOUNTS:
-            points = _AMOUNT if word == words[-1] and (column.kind == "number" or len(words) == 1) else _HINT
+            ends_the_name = all(len(w) <= _UNIT_LETTERS and w.isalpha() for w in words[words.index(word) + 1 :])
+            points = _AMOUNT if ends_the_name and (column.kind == "number" or len(words) == 1) else _HINT
         else:
             happened = labels and word.endswith("ed") and len(word) > 5
             points = _HINT * (happened or (word == words[-1] and word in vocabulary.OUTCOME_HINTS))

@@ -351,3 +351,62 @@ def test_a_refund_to_most_leavers_and_the_date_of_a_last_visit():
     assert left_out(frame.assign(k=random.gamma(2, 30, 600) * (left & (frame["c"] > -0.5)))) == {"k"}
     seen = pd.Timestamp("2024") - pd.to_timedelta(random.integers(0, 90, 600) + 90 * left, "D")
     assert define_problem(frame.assign(k=seen)).features == tuple("abcd")
+
+
+def measured(rows=1200):
+    random = np.random.default_rng(3)
+    frame = pd.DataFrame(random.normal(50, 10, (rows, 4)).round(1), columns=["a", "b", "c", "target"])
+    return frame.assign(few=random.choice(list("pqrst"), rows), many=[f"g{n}" for n in random.integers(0, 300, rows)])
+
+
+@pytest.mark.parametrize(
+    ("rule", "found"),
+    [
+        (lambda f: (f.a > 60) | (f.b < 42), {"a", "b"}),
+        (lambda f: (f.a > 42) & (f.b > 45) & (f.c < 60), {"a", "b", "c"}),
+        (lambda f: (f.a > 60) | (f.a < 40), {"a"}),
+        (lambda f: (f.a + f.c / 5 > 70) | (f.b + f.target / 5 > 72), set()),
+    ],
+)
+def test_limits_joined_by_or_and_by_and(rule, found):
+    frame = measured()
+    frame = frame.assign(target=rule(frame))[["a", "b", "target", *["c"] * bool(found)]]
+    assert define_problem(frame, "target").evidence.leaking == found
+
+
+@pytest.mark.parametrize(
+    ("key", "made"),
+    [
+        ("few", lambda y: y.rank(ascending=False)),
+        ("many", lambda y: y.rank(method="min")),
+        ("few", lambda y: y.transform(lambda each: (each - each.mean()) / each.std())),
+        ("many", lambda y: y.transform("max")),
+        ("many", lambda y: y.transform("min")),
+        ("many", lambda y: y.transform(lambda each: each / each.sum())),
+    ],
+)
+def test_the_target_ranked_scaled_or_topped_within_groups(key, made):
+    frame = measured()
+    assert define_problem(frame.assign(made=made(frame.groupby(key)["target"])), "target").evidence.leaking == {"made"}
+
+
+@pytest.mark.parametrize(("shift", "found"), [(0, {"peak"}), (1, set())])
+def test_a_moving_peak_leaks_only_if_it_includes_the_row(shift, found):
+    frame = measured().assign(peak=lambda f: f["target"].shift(shift).rolling(6).max())
+    assert define_problem(frame, "target").evidence.leaking == found
+
+
+@pytest.mark.parametrize("noise", [0.3, 1, 2])
+def test_a_sensor_stays_however_small_the_groups(noise):
+    frame = measured().assign(sensor=lambda f: f["target"] + noise * (f.c - 50) / 10).drop(columns="c")
+    assert leaks(frame, target="target") == []
+
+
+def test_a_limit_a_baseline_and_a_visit_number_are_not_made_from_the_target():
+    frame = measured()
+    seats = frame["many"].str[1:].astype(int) % 40 * 10 + 100
+    assert leaks(frame.assign(seats=seats, target=(seats * frame.a / 58).round().clip(0, seats)), target="target") == []
+    child = frame.index // 6
+    height = (frame["target"] / 10).groupby(child).cumsum() + frame.a.groupby(child).transform("first")
+    growth = frame[["b"]].assign(child=child, v=frame.index % 6, start=height.groupby(child).transform("first"))
+    assert leaks(growth.assign(target=height), target="target") == []

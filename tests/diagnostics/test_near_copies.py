@@ -70,3 +70,18 @@ def test_rounded_measurements_are_neither_blends_nor_near_copies():
 def test_no_row_is_dropped_where_chance_puts_many_on_lines(rows, width):
     for share in (0.2, 0.5):
         assert len(define_problem(noise(rows, width).assign(target=np.arange(rows) < share * rows)).y) == rows
+
+
+def test_rounded_blends_are_told_from_real_rows():
+    random = np.random.default_rng(0)
+    real = (noise(1000, 6) * 20).round().astype(int).assign(target=(np.arange(1000) % 7 == 0) * 1)
+    rare = real[real["target"] == 1].to_numpy()
+    starts = random.integers(0, len(rare), 700)
+    ends = np.linalg.norm(rare[:, None] - rare, axis=2).argsort()[starts, random.integers(1, 6, 700)]
+    blends = rare[starts] + random.random((700, 1)) * (rare[ends] - rare[starts])
+    frame = pd.concat([real, pd.DataFrame(blends.astype(int), columns=real.columns)], ignore_index=True)
+    kept = define_problem(frame, "target").y.index
+    assert (kept < 1000).sum() == 1000 and len(kept) <= 1003
+    shuffled = frame.sample(frac=1, random_state=0)
+    kept = shuffled.index[define_problem(shuffled.reset_index(drop=True), "target").y.index]
+    assert (kept < 1000).sum() >= 998 and len(kept) < 1450

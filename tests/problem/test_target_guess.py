@@ -27,6 +27,8 @@ def table(header, name="data.csv"):
         ("rooms house_value by_the_sea?", "data.csv", "house_value", False),
         ("p happiness q r", "World happiness.csv", "happiness", False),
         ("p q r age sex?", "data.csv", "p", False),
+        ("rain yield_t_ha shade? fence?", "data.csv", "yield_t_ha", False),
+        ("surface prix cave? ascenseur?", "data.csv", "prix", False),
         ("x y z w", "data.csv", "w", False),
     ],
 )

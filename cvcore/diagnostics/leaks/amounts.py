@@ -43,7 +43,7 @@ def _is_a_conversion(values: np.ndarray, y: np.ndarray) -> bool:
         return False
     first, second = (standardised(np.array([x, np.log(x) if x.min() > 0 else x]).T) for x in (values, y))
     return bool(1 - ((first.T @ second / len(y)) ** 2).max() < thresholds.CONVERSION_ERROR) and (
-        _share_in_order(values * np.sign(_rank_correlation(values, y)), y) >= thresholds.NEARLY
+        _share_in_order(values * np.sign(_rank_correlation(values, y)), y) >= thresholds.NEARLY_ALL
     )
 
 
@@ -55,7 +55,7 @@ def _order_agreement(values: np.ndarray, y: np.ndarray) -> float:
     share = _share_in_order(values * np.sign(correlation), y)
     chance = _share_in_order(np.random.default_rng(0).permutation(values), y)
     agreement = (share - chance) / max(1 - chance, 1e-9)
-    return agreement if agreement >= thresholds.NEARLY else 0
+    return agreement if agreement >= thresholds.NEARLY_ALL else 0
 
 
 def _band_agreement(bands: np.ndarray, y: np.ndarray, tries: int) -> float:
@@ -63,9 +63,7 @@ def _band_agreement(bands: np.ndarray, y: np.ndarray, tries: int) -> float:
         return 0
     cuts = Cuts.best(y, bands)
     # Two kinds of thing can lie apart but for a few, as bikes and cars do in price. Three in a row seldom do.
-    excusable = cuts.agreement >= thresholds.NEARLY and len(cuts.borders) > 1 and cuts.has_exceptions
-    by_rule = cuts.agreement >= thresholds.CERTAIN or excusable
-    return cuts.agreement if by_rule and not cuts.has_valleys else 0
+    return cuts.agreement if cuts.is_a_rule and (len(cuts.borders) > 1 or cuts.agreement >= thresholds.CERTAIN) else 0
 
 
 def _rank_correlation(first: np.ndarray, second: np.ndarray) -> float:

@@ -23,8 +23,8 @@ def banded_formula_leak(columns: Sequence[Column], rows: np.ndarray, y: np.ndarr
         return None
     values = np.array([column.numbers[rows] for column in columns]).T
     tried = ((_cuts(total, y), terms, is_sum) for total, terms, is_sum in _formulas(values, y))
-    found = [(cuts, terms, is_sum) for cuts, terms, is_sum in tried if cuts and _is_a_rule(cuts)]
-    if not found or any((cuts := _cuts(each, y)) and cuts.agreement >= thresholds.NEARLY for each in values.T):
+    found = [(cuts, terms, is_sum) for cuts, terms, is_sum in tried if cuts and cuts.is_a_rule]
+    if not found or any((cuts := _cuts(each, y)) and cuts.agreement >= thresholds.NEARLY_ALL for each in values.T):
         return None
     cuts, terms, is_sum = max(found, key=lambda each: (each[0].agreement, -len(each[1])))
     return Leak(tuple(columns[place].name for place in sorted(terms)), cuts.agreement, "sum" if is_sum else "product")
@@ -49,8 +49,3 @@ def _formulas(values: np.ndarray, y: np.ndarray) -> Iterator[tuple[np.ndarray, l
 def _cuts(values: np.ndarray, y: np.ndarray) -> Cuts | None:
     known = np.isfinite(values)
     return Cuts.best(values[known], y[known]) if known.mean() >= thresholds.FILLED_SHARE and np.ptp(y[known]) else None
-
-
-def _is_a_rule(cuts: Cuts) -> bool:
-    excusable = cuts.agreement >= thresholds.NEARLY and cuts.has_exceptions
-    return (cuts.agreement >= thresholds.CERTAIN or excusable) and not cuts.has_valleys

@@ -28,7 +28,9 @@ def class_leaks(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray, most
         if cuts.agreement >= thresholds.CERTAIN:
             rivals = [other for other in close if other is not column and _is_close_behind(close[other], cuts)]
             leaks += [] if _differs_in_kind(column, rivals, rows, y) else [Leak((column.name,), cuts.agreement)]
-        elif cuts.agreement >= thresholds.NEARLY and cuts.has_exceptions and _allows_exceptions(cuts.classes, tries):
+        elif (
+            cuts.agreement >= thresholds.NEARLY_ALL and cuts.has_exceptions and _allows_exceptions(cuts.classes, tries)
+        ):
             leaks.append(Leak((column.name,), cuts.agreement))
     return leaks
 
@@ -46,7 +48,7 @@ def _by_labels(
         agreement = _agreement(column.codes[rows][part] + 1, y[part], tries) if _can_tell(y[part], part, tries) else 0
         # Many numbers are a scale, and a good one makes few errors.
         is_a_scale = column.kind != "text" and column.distinct > 2 * classes
-        if agreement >= (thresholds.CERTAIN if is_a_scale else thresholds.NEARLY):
+        if agreement >= (thresholds.CERTAIN if is_a_scale else thresholds.NEARLY_ALL):
             yield Leak(names, agreement)
 
 
@@ -56,7 +58,7 @@ def _agreement(labels: np.ndarray, y: np.ndarray, tries: int) -> float:
     counts = np.bincount(labels * classes + y, minlength=(labels.max() + 1) * classes).reshape(-1, classes)
     ordered = np.sort(np.pad(counts, ((0, 0), (1, 0))))
     agreement = kappa(ordered[ordered[:, -1] - 1 > ordered[:, -2], -1].sum(), y)
-    needed = thresholds.NEARLY if _allows_exceptions(y, tries) else thresholds.CERTAIN
+    needed = thresholds.NEARLY_ALL if _allows_exceptions(y, tries) else thresholds.CERTAIN
     return agreement if agreement >= needed and surprise(y, tries) > thresholds.SURPRISE_OF_LABELS else 0
 
 
@@ -81,5 +83,5 @@ def _differs_in_kind(column: Column, rivals: Sequence[Column], rows: np.ndarray,
     within = values - level_means(y, values)[1][y]
     measured = within.var(axis=0) > thresholds.LABEL_NOISE
     within = standardised(within)
-    separate = np.abs(within.T @ within[:, 0]) / len(y) < thresholds.NEARLY
+    separate = np.abs(within.T @ within[:, 0]) / len(y) < thresholds.NEARLY_ALL
     return bool(measured[0] and (measured & separate).any())

@@ -48,6 +48,12 @@ class Cuts:
         return kappa(len(self.classes) - len(self.errors), self.classes)
 
     @property
+    def is_a_rule(self) -> bool:
+        """Whether the classes were cut from the number, exactly or with exceptions, and do not merely lie apart."""
+        excusable = self.agreement >= thresholds.NEARLY_ALL and self.has_exceptions
+        return (self.agreement >= thresholds.CERTAIN or excusable) and not self.has_valleys
+
+    @property
     def has_exceptions(self) -> bool:
         """Whether the errors lie far from the borders, as a rule's exceptions do. A sensor's lie next to them."""
         wrong = self.values[self.errors]
@@ -61,7 +67,7 @@ class Cuts:
         edges = np.array([0, *self.borders, len(self.values)])
         smallest = np.diff(edges).min()
         reach = max(1, min(smallest // 3, thresholds.FEW_VALUES), smallest // 10)
-        step = resolution(self.values)
+        step = min(np.diff(np.unique(self.values)), default=0)  # At least what the values were rounded to.
 
         def spans(centres: np.ndarray) -> np.ndarray:
             ends = self.values.take([centres - reach, centres + reach - 1], mode="clip")
@@ -69,9 +75,3 @@ class Cuts:
 
         middles = spans((edges[1:] + edges[:-1]) // 2)
         return bool(np.median(spans(self.borders) / np.maximum(middles[1:], middles[:-1])) > thresholds.VALLEY)
-
-
-def resolution(values: np.ndarray) -> float:
-    """Return the smallest gap between two values, which is at least the step that they were rounded to."""
-    gaps = np.diff(np.unique(values[~np.isnan(values)]))
-    return float(gaps.min()) if len(gaps) else 0

@@ -43,7 +43,7 @@ def _agreement(gap: np.ndarray, y: np.ndarray, classes: bool) -> float:
         agreement = Cuts.best(gap, y).agreement if surprise(y, 1) > thresholds.SURPRISE_WITH_EXCEPTIONS else 0
     else:
         agreement = np.corrcoef(gap, y / np.abs(y).max())[0, 1] ** 2 if len(y) >= thresholds.CURVE_ROWS else 0
-    return float(agreement) if agreement >= thresholds.NEARLY else 0
+    return float(agreement) if agreement >= thresholds.NEARLY_ALL else 0
 
 
 def _dates_in_parts(columns: Sequence[Column], rows: np.ndarray) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:

@@ -13,11 +13,11 @@ from cvcore.diagnostics.leaks.amounts import amount_leaks
 from cvcore.diagnostics.leaks.banded_formulas import banded_formula_leak
 from cvcore.diagnostics.leaks.classes import class_leaks
 from cvcore.diagnostics.leaks.date_gaps import date_gap_leaks
-from cvcore.diagnostics.leaks.flags import flag_leaks
+from cvcore.diagnostics.leaks.flags import flag_leaks, limit_leaks
 from cvcore.diagnostics.leaks.formulas import formula_leak
 from cvcore.diagnostics.leaks.group_means import group_mean_leaks
 from cvcore.diagnostics.leaks.windows import growth_leaks, window_leaks
-from cvcore.diagnostics.leaks.within_groups import within_group_leaks
+from cvcore.diagnostics.leaks.within_groups import extreme_leaks, within_group_leaks
 from cvcore.diagnostics.quick_model import quick_fit, shortlist
 from cvcore.diagnostics.survey import Survey
 
@@ -28,7 +28,7 @@ def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> 
     """Return the columns that give the target away, on evidence strong enough to leave them out."""
     columns = shortlist([column for column in survey.features if not entity or column.name != entity.column], survey)
     # In a slow series, yesterday's value is almost today's, and it is known in time.
-    floor = 1 - (1 - timing.persistence) / thresholds.BEATS_YESTERDAY if timing else 0
+    floor = 1 - (1 - timing.persistence) / thresholds.DECISIVE if timing else 0
     measurements = _of_classes if survey.task == "classification" else _of_amounts
     leaks: list[Leak] = []
     for measure in (*measurements(survey, entity, floor), *_of_any_target(survey, entity, timing)):
@@ -52,7 +52,7 @@ def _of_classes(survey: Survey, entity: Entity | None, floor: float) -> Iterator
     rows, tries = survey.sample, len(survey.features)
     y = pd.factorize(survey.target.codes[rows])[0]
     # When each entity has one outcome, any fact about it with enough values tells entities apart.
-    most_levels = entity.count // 4 if entity and entity.target_share > thresholds.NEARLY else len(rows) // 3
+    most_levels = entity.count // 4 if entity and entity.target_share > thresholds.NEARLY_ALL else len(rows) // 3
 
     def alone_or_as_flags(columns: list[Column]) -> list[Leak]:
         found = class_leaks(columns, rows, y, most_levels, tries)
@@ -65,6 +65,7 @@ def _of_classes(survey: Survey, entity: Entity | None, floor: float) -> Iterator
     if survey.target.kind == "number" and survey.target.distinct > 2:
         yield lambda columns: _each(lambda numbers: formula_leak(numbers, survey, few), columns)
     yield lambda columns: _each(lambda numbers: banded_formula_leak(numbers, few, few_y), columns)
+    yield lambda columns: limit_leaks(columns, few, few_y, tries)
 
 
 def _of_amounts(survey: Survey, entity: Entity | None, floor: float) -> Iterator[Measurement]:
@@ -92,6 +93,7 @@ def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None)
     yield lambda columns: group_mean_leaks(_numbers(columns), keys, survey)
     if survey.target.kind == "number" or survey.target.distinct == 2:
         y = survey.target.numbers
+        yield lambda columns: extreme_leaks(_numbers(columns), keys, y)
         for key in keys:
             yield partial(within_group_leaks, key=key, y=y, order=survey.order)
         series = pd.factorize(entity.labels)[0] if entity else np.zeros(len(y), int)

@@ -1,4 +1,4 @@
-"""Columns made from a run of the target that includes its own row or later ones: a moving mean, a change, a total."""
+"""Columns made from a run of the target that includes its own row or later ones: a moving mean or peak, or a change."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,8 @@ def window_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
     complete = ~np.isnan(now + before)[:, filled].any(axis=1)
     if complete.sum() < 3 * windows.shape[1]:
         return []
-    targets = standardised(y[windows[complete]])
+    run = y[windows[complete]]
+    targets, so_far = standardised(run), run[:, back::-1]
     now, before = now[complete][:, filled], before[complete][:, filled]
     errors, past_errors = (
         _left_by(each, standardised(now), standardised(before)) for each in (targets, targets[:, :back])
@@ -39,7 +40,8 @@ def window_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
     leaks = []
     for place, values, error, past_error in zip(filled, now.T, errors, past_errors, strict=True):
         needs_now = past_error > thresholds.WINDOW_GAIN * max(error, 1e-12) and 1e-100 < np.ptp(values) < 1e100
-        if needs_now and is_rounding(error, rounding_variance(values) / values.var()):
+        is_a_sum = needs_now and is_rounding(error, rounding_variance(values) / values.var())
+        if is_a_sum or _is_the_highest(values, so_far) or _is_the_highest(-values, -so_far):
             leaks.append(Leak((columns[int(place)].name,), 1, "window"))
     return leaks
 
@@ -54,6 +56,15 @@ def growth_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
         for form in (values, logarithms(1 + values), logarithms(100 + values))
     ]
     return list(dict.fromkeys(window_leaks(forms, np.log(y[order]), np.arange(len(order)), series[order])))
+
+
+def _is_the_highest(values: np.ndarray, so_far: np.ndarray) -> bool:
+    """Return whether each value is the highest of the last few targets, at times the row's own, which comes first."""
+    if (values < so_far[:, 0]).any():
+        return False
+    matches = (np.maximum.accumulate(so_far, axis=1) == values[:, None]).mean(axis=0)
+    records = so_far[:, 0] > so_far[:, 1 : max(matches.argmax(), 1) + 1].max(axis=1)
+    return bool(matches[0] < thresholds.CERTAIN <= matches.max() and records.sum() >= thresholds.FEWEST_GROUPS)
 
 
 def _left_by(targets: np.ndarray, now: np.ndarray, before: np.ndarray) -> np.ndarray:

@@ -1,60 +1,90 @@
-"""Columns worked out from the target group by group: a median, a share of the total, an amount in local currency."""
+"""Columns worked out from the target group by group: a rank, a share of the total, a median or a maximum."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
-from cvcore.diagnostics import thresholds
+from cvcore.diagnostics import row_names, thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.survey import level_means
-
-_FLAT = 1e-20
-"""A variance that is only floating-point error, in numbers scaled to at most 1."""
-_SUMMARIES = ("median", "sum")
-"""Not the smallest or largest: under steady growth, an honest baseline is one of them."""
+from cvcore.diagnostics.time_columns import is_calendar
 
 
 def within_group_leaks(columns: Sequence[Column], key: Column, y: np.ndarray, order: np.ndarray) -> list[Leak]:
-    """Return the numbers that summarise `y` in each of the key's groups, or follow it exactly within each."""
+    """Return the numbers that keep the rows in the order of `y` within each of the key's groups, or summarise it."""
     many = key.distinct >= thresholds.FEWEST_GROUPS
-    columns = [column for column in columns if column.kind == "number" and column is not key]
     rows = order[key.codes[order] >= 0]
     if many:  # Whole groups, so that small ones have several rows.
         rows = rows[key.codes[rows] <= np.searchsorted(key.sizes.cumsum(), thresholds.LEAK_ROWS)]
     rows = rows[: thresholds.LEAK_ROWS]
-    if not columns or len(rows) < thresholds.ORDER_ROWS or not (many or key.kind == "text"):
+    if len(rows) < thresholds.ORDER_ROWS or not (many or key.kind == "text"):
         return []
-    groups = pd.factorize(key.codes[rows])[0]
-    table = np.nan_to_num(np.array([y[rows], *(column.numbers[rows] for column in columns)]).T)
-    table /= np.maximum(np.abs(table).max(axis=0), 1e-300)
-    sizes, means = level_means(groups, table)
-    spreads = level_means(groups, (table - means[groups]) ** 2)[1]
-    telling = (spreads[:, 0] > _FLAT) & (sizes > 2)
-    enough = thresholds.FEWEST_GROUPS if many else 2
-    if telling.sum() < enough or (sizes[telling] - 2).sum() < thresholds.MOST_BANDS:
-        return []
-    # With few groups only a rate counts. A line with a level for each is a classroom's y = 2a + b.
-    table = table - means[groups] if many else table
-    squares, products = (level_means(groups, table * other)[1][telling] for other in (table, table[:, :1]))
-    errors = (squares - products**2 / squares[:, :1]) / np.maximum(spreads[telling], 1e-300)
-    errors[spreads[telling] <= _FLAT] = 1
-    exact = np.quantile(errors, 1 - thresholds.EXCEPTIONS, axis=0) < thresholds.CONVERSION_ERROR / 2
-    # Any two points lie on a line, but only a formula's lines all slope the same way.
-    exact &= np.abs(np.sign(products).mean(axis=0)) >= thresholds.NEARLY
-    constant: np.ndarray = (spreads.max(axis=0) <= _FLAT) & many
+    rows = rows[pd.Series(y[rows]).groupby(key.codes[rows]).transform("nunique").to_numpy() > 1]
+    rows = rows[np.lexsort((y[rows], key.codes[rows]))]
+    pairs = np.array([rows[:-1], rows[1:]])[:, np.diff(key.codes[rows]) == 0]
+    steps = {c: np.diff(c.numbers[pairs], axis=0)[0] for c in columns if c.kind != "text" and c is not key}
+    rises = np.diff(y[pairs], axis=0)[0]
+    made = [column for column in steps if _in_step(steps[column], rises, many)]
+    if any(is_calendar(column) or row_names.named_as_time(column) for column in made):
+        made = []  # The target only ever grows, and so does much else.
+    made += [c for c in steps if many and len(rows) and not np.nan_to_num(steps[c]).any() and _is_a_summary(c, key, y)]
+    return [Leak((column.name,), 1, "group mean", (key.name,)) for column in made]
+
+
+def extreme_leaks(columns: Sequence[Column], keys: Sequence[Column], y: np.ndarray) -> list[Leak]:
+    """Return the numbers whose every value is the largest, or the smallest, `y` of the rows that share it.
+
+    That finds the maximum of any group or window that includes the row, without knowing which.
+    """
     return [
-        Leak((column.name,), 1, "group mean", (key.name,))
-        for column, follows, summarises in zip(columns, exact[1:], constant[1:], strict=True)
-        if follows or (summarises and _is_a_summary(column, key, y))
+        Leak((column.name,), 1, "group mean")
+        for column in columns
+        if any(_is_a_maximum(sign * column.numbers, sign * y, keys) for sign in (1, -1))
     ]
+
+
+def _in_step(steps: np.ndarray, rises: np.ndarray, many_groups: bool) -> bool:
+    """Return whether a column moves one way from each row to the next higher target, more surely than noise allows."""
+    steps, rises = steps[~np.isnan(steps)], rises[~np.isnan(steps)]
+    moved = (rises > 0) & (steps != 0)
+    if moved.sum() < max(thresholds.FEWEST_GROUPS, np.count_nonzero(rises) / 2):
+        return False
+    swaps = min((steps[moved] > 0).sum(), (steps[moved] < 0).sum())
+    if swaps + np.count_nonzero(steps[rises == 0]) > thresholds.EXCEPTIONS * moved.sum():
+        return False
+    steps, rises = steps / np.abs(steps).max(), rises / rises.max()
+    slope = steps @ rises / (rises @ rises)
+    noise = (steps - slope * rises).std()
+    if noise**2 < thresholds.CONVERSION_ERROR * steps.var():
+        return many_groups  # One slope, with a level for each of a few groups, is a classroom's y = 2a + b.
+    # A sensor with this much noise would swap near ties, and break exact ones. Steady growth has neither.
+    near_ties = rises[rises < np.median(rises[moved]) / 4]
+    expected = ndtr(-abs(slope) * near_ties / max(noise, 1e-300)).sum()
+    return bool(len(near_ties) > thresholds.EXCEPTIONS * len(rises) and expected > thresholds.DECISIVE * (swaps + 1))
 
 
 def _is_a_summary(column: Column, key: Column, y: np.ndarray) -> bool:
     groups = pd.DataFrame({"y": y, "own": column.numbers})[key.codes >= 0].groupby(key.codes[key.codes >= 0])
     own, varied = groups["own"].first(), groups["y"].min() < groups["y"].max()
-    if own[varied].nunique() <= 2:  # With one case in each group, a column of ones is every group's sum.
+    # With one case in each group, a column of ones is every group's sum.
+    if varied.sum() < thresholds.FEWEST_GROUPS or own[varied].nunique() <= 2:
         return False
-    matches = (np.isclose(own, groups["y"].agg(summary), rtol=1e-3, atol=0)[varied].mean() for summary in _SUMMARIES)
-    return max(matches) >= thresholds.NEARLY
+    matches = (np.isclose(own, groups["y"].agg(each), rtol=1e-3, atol=0)[varied].mean() for each in ("median", "sum"))
+    return max(matches) >= thresholds.NEARLY_ALL
+
+
+def _is_a_maximum(values: np.ndarray, y: np.ndarray, keys: Sequence[Column]) -> bool:
+    top, below = values == y, values > y
+    if top.sum() < thresholds.FEWEST_GROUPS or (values < y).any():
+        return False
+    reached = np.isin(np.unique(values[below]), values[top])
+    if len(reached) < thresholds.FEWEST_GROUPS or reached.mean() < thresholds.NEARLY_ALL:
+        return False
+    # Rows pile up at a limit, such as a hall's seats, far more than at the next value down.
+    second = y[below] == pd.Series(y[below]).groupby(values[below]).transform("max")
+    piled = np.isin(values[top], values[below]).sum() > 2 * second.sum()
+    # Under steady change an honest baseline is an extreme too, but always at the same visit.
+    visits = (key.codes[top] + 1 for key in keys if key.sizes.max() <= len(y) / 2)
+    return not piled and all(np.bincount(visit).max() < thresholds.NEARLY_ALL * len(visit) for visit in visits)
