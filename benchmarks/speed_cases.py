@@ -114,7 +114,7 @@ def cases() -> Iterator[Case]:
         yield Case("narrow", f"10-fold, 100,000×{width}", table, Model("knn"), ten, timed_folds=2)
     for count in (10, 100):
         work, table = f"10-fold, 5,000×20, {count} classes", partial(synthetic, 5_000, 20)
-        yield Case("many-classes", work, table, Model("logistic"), ten, n_classes=count)
+        yield Case("many-classes", work, table, Model("logistic"), techniques.StratifiedKFold(10), n_classes=count)
     for key in ("forest", "boosting"):
         yield Case("ensemble", "10-fold, 569×30", cancer, Model(key), ten, 1)
         yield Case("ensemble-messy", "10-fold, 569×34, messy", messy_cancer, Model(key), ten, 1)
