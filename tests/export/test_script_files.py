@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import cvcore
-from cvcore.techniques import KFold, TimeOrdered
+from cvcore.techniques import KFold, StratifiedKFold, TimeOrdered
 from tests.examples import messy_frame
 from tests.export.running import assert_reproduced
 
@@ -69,4 +69,11 @@ def test_numbers_that_needed_cleaning_are_not_scored_as_categories(run):
     with pytest.raises(SystemExit, match=r"^mine\.csv is not the cleaned table"):
         run(result, "mine.csv")
     result.problem.table.frame.to_csv("mine.csv")
+    assert_reproduced(result, run(result, "mine.csv"))
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_rare_class_brings_no_warnings(run):
+    result = evaluated(FRAME.assign(y=FRAME.y.mask(FRAME.index < 2, "rare")), StratifiedKFold(3))
+    FRAME.assign(y=result.problem.y).to_csv("mine.csv")
     assert_reproduced(result, run(result, "mine.csv"))

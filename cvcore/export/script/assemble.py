@@ -18,6 +18,10 @@ from cvcore.scoring.result import check_can_refit
 from cvcore.words import listed, shortened
 
 SCRIPT_NAME = "reproduce.py"
+_QUIET = [
+    "# scikit-learn would say in every fold that a class is rare, or that a column is constant.",
+    r'warnings.filterwarnings("ignore", module=r"sklearn\.(feature_selection|metrics|model_selection)")',
+]
 
 
 @public
@@ -97,7 +101,10 @@ def _write(source: Source, result: Result, model: str | None) -> str:
     definitions = splitters + scores.helpers(result)
     body = ("\n\n\n" if definitions else "\n\n").join([setup, *definitions, work])
     libraries = ["import numpy as np"] * _uses("np", [body]) + ["import pandas as pd", *source.import_lines()]
-    return _paragraphs([_docstring(source, bool(cleaned))], ["import os", "import sys"], libraries, [body]) + "\n"
+    rare = problem.task == "classification" and problem.y.value_counts().min() < 2 * len(result.splits)
+    quiet = _QUIET if rare or _uses("SelectKBest", [body]) else []
+    standard = ["import os", "import sys", *["import warnings"] * bool(quiet)]
+    return _paragraphs([_docstring(source, bool(cleaned))], standard, libraries, quiet, [body]) + "\n"
 
 
 def _checking_files(companions: list[str]) -> Iterator[str]:
