@@ -85,10 +85,8 @@ def baseline_in_words(result: Result, metric: MetricChoice = None) -> str:
         return "repeating the last value"
     if result.problem.task == "regression":
         return "always answering the average" + " so far" * result.splits.forward
-    if (needs := result.score(BASELINE, metric).metric.needs) == "probabilities":
+    if result.score(BASELINE, metric).metric.needs == "probabilities":
         return "always predicting the class shares"
-    if needs == "ranking":
-        return "ranking all rows alike"
     predicted = result.run(BASELINE).scored.predicted
     if predicted.min() != predicted.max():
         return "answering the commonest class so far"

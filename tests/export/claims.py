@@ -181,9 +181,7 @@ def _are_ends(score, *ends):
     return all(is_written(said, end) if said else np.isinf(end) for said, end in zip(ends, score.interval, strict=True))
 
 
-@claim(
-    r"(?:;|, and) (always answering {Q}|always predicting the class shares|ranking all rows|answering)[^.;]* has {N}"
-)
+@claim(r"(?:;|, and) (always answering {Q}|always predicting the class shares|answering)[^.;]* has {N}")
 def _(facts, how, label, theirs):
     """The score is that of the rule which the words describe."""
     made, y = facts.made, facts.problem.y
@@ -192,8 +190,6 @@ def _(facts, how, label, theirs):
         chances = pd.DataFrame(shares).reindex(columns=facts.problem.classes).fillna(0).to_numpy()[made.fold]
         exact = facts.metric.sklearn_function(made.actual, chances, labels=facts.problem.classes)
         return "class shares" in how and is_written(theirs, exact)
-    if facts.metric.needs == "ranking":
-        return how == "ranking all rows" and is_written(theirs, facts.bar)
     answered = facts.problem.classes[facts.result.run("baseline").scored.predicted]
     return (label is None or set(answered.astype(str)) == {label}) and is_written(theirs, facts.bar)
 

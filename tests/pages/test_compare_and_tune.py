@@ -96,7 +96,8 @@ def test_the_report_holds_what_was_chosen_and_not_what_was_visited():
     assert "Other models" in steps and "Tuning" in steps
     assert steps_of(again := reopened(app, "report")) == steps
     assert "GaussianNB" in unfold(again, "report script").code[0].value
-    assert steps_of(settle(app.pills(key_of(app, "report.include")).set_value([]).run())) == plain_steps
+    settle(app.pills(key_of(app, "report.include")).set_value(["What it relies on"]).run())
+    assert steps_of(app) == plain_steps
 
 
 def test_a_look_at_the_test_score_is_recalled_whatever_happens_to_the_search():
