@@ -62,7 +62,10 @@ class Candidate:
         """Higher for the likelier entity."""
         named, person = named_as_entity(self.column), row_names.entity_noun(self.column) in row_names.PEOPLE
         likeness = round(self.shares.broad + self.shares.highest, 6)
-        return named and self.shares.highest >= thresholds.ALIKE, named, person, self.signs, likeness, self.column.name
+        confirmed = named and self.shares.highest >= thresholds.ALIKE
+        # Years cross counties just as counties cross years, but only a county's rows are alike throughout.
+        alike = self.shares.typical >= thresholds.VERY_ALIKE
+        return confirmed, named, person, alike, self.signs, likeness, self.column.name
 
 
 def could_label(column: Column) -> bool:
