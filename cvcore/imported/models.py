@@ -81,6 +81,12 @@ def _probability_sets(frame: pd.DataFrame, names: list[str], classes: np.ndarray
         _check_probabilities(frame[name])
         place, stem = class_named(name, classes.tolist())
         stems[stem].append((place, name))
+    if len(names) > len(classes) and _add_up(frame[names]):
+        raise InputError(
+            f"{listed(map(quoted, names), 3)} are the probabilities of {len(names):,} classes, but the true values "
+            f"hold only {listed(map(quoted, classes))}. Test rows of every class, or choose the predicted class alone "
+            "(predicted=)."
+        )
     named = all(place is not None for members in stems.values() for place, _ in members)
     if not named and len(names) == len(classes) and _add_up(frame[names]):
         yield "", ModelColumns(probability=names)  # as predict_proba gives them

@@ -200,3 +200,10 @@ def test_what_needs_a_refit_says_so(refit):
 def test_bad_input_is_named(change, keywords, message):
     with pytest.raises(InputError, match=message):
         from_predictions(out_of_fold().assign(**change), actual="y", **keywords)
+
+
+def test_probabilities_of_a_class_that_never_occurs_are_not_taken_for_more_models():
+    shares = np.random.default_rng(0).dirichlet([3, 3, 1], 40)
+    frame = pd.DataFrame(shares, columns=["p(a)", "p(b)", "p(c)"]).assign(actual=["a", "b"] * 20)
+    with pytest.raises(cvcore.InputError, match="probabilities of 3 classes"):
+        cvcore.from_predictions(frame)
