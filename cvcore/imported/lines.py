@@ -69,7 +69,8 @@ def arrange(table: Table, layout: Layout) -> Lines:
         if (again := own[1:][np.diff(places[own]) == 0]).size:
             raise InputError(
                 f"Row {table.row_numbers[frame.index[again[0]]]:,} predicts a case that its fold has predicted "
-                "already. Choose the column that tells the models (model=) or the repeats (repeat=) apart."
+                "already. Choose the column that tells the models (model=) or the repeats (repeat=) apart, "
+                "or say that every line is a case of its own (row=False)."
             )
         if not np.array_equal(places[own], places[lines]):
             raise InputError(
