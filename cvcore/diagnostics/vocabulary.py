@@ -27,7 +27,8 @@ _OTHER_WORDS = {
     "sales": "umsatz ventes ventas vendas vendite omzet",
     "salary": "gehalt salaire salario salário stipendio salaris",
     "result": "ergebnis résultat resultado risultato resultaat",
-    "quantity": "menge anzahl quantité cantidad quantidade quantità aantal",
+    "quantity": "menge quantité cantidad quantidade quantità",
+    "count": "anzahl häufigkeit effectif frecuencia frequência frequenza aantal",
 }
 USUAL_WORD = {word: usual for usual, words in _OTHER_WORDS.items() for word in words.split()}
 

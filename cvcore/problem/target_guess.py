@@ -82,8 +82,8 @@ def _name_points(column: Column, uses: Counter[str]) -> float:
         return _DESCRIBES_THE_CASE * (len(words) == 1 or words[-1] not in vocabulary.OUTCOME_AMOUNTS)
     if len(words) > _MOST_WORDS or vocabulary.EARLIER.intersection(words):
         return 0
-    if words == ["y"]:  # Beside an x, as likely a coordinate.
-        return _HINT if uses["x"] and column.kind == "number" and column.distinct > 2 else _SAYS_TARGET
+    if words == ["y"]:  # Beside a single x, as likely a coordinate.
+        return _HINT if uses["x"] == 1 and column.kind == "number" and column.distinct > 2 else _SAYS_TARGET
     labels = guess_task(column) == "classification"
     best = 0.0
     for word in words:

@@ -29,6 +29,7 @@ def table(header, name="data.csv"):
         ("p q r age sex?", "data.csv", "p", False),
         ("rain yield_t_ha shade? fence?", "data.csv", "yield_t_ha", False),
         ("surface prix cave? ascenseur?", "data.csv", "prix", False),
+        ("x1 x2 y x3 x4", "data.csv", "y", True),
         ("x y z w", "data.csv", "w", False),
     ],
 )
