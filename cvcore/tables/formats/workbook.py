@@ -66,7 +66,7 @@ def _read(content: bytes, measured: dict[str, SheetXml], wanted: str | None, mer
 
 
 def _extent(book: CalamineWorkbook, name: str) -> Extent:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     check_span(sheet.total_height + 1, sheet.total_width + 1)
     rows: Counter[int] = Counter()
     columns: Counter[int] = Counter()
