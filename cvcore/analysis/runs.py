@@ -7,6 +7,7 @@ import pandas as pd
 
 from cvcore.analysis.run_changes import changes
 from cvcore.analysis.wording import gap_in_words, p_in_words
+from cvcore.display import Concluded
 from cvcore.errors import InputError, public
 from cvcore.scoring import Result, Score, lead_metric
 from cvcore.scoring.choice import MetricChoice
@@ -18,7 +19,7 @@ from cvcore.words import quoted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RunComparison:
+class RunComparison(Concluded):
     """Two results side by side. `compare_runs` makes it."""
 
     names: tuple[str, str]
@@ -58,9 +59,6 @@ class RunComparison:
     def __str__(self) -> str:
         changed = [f"{choice}: {a} → {b}" for choice, a, b in self.changes.itertuples(index=False)]
         return "\n".join([self.conclusion, self.details, *changed])
-
-    def __repr__(self) -> str:
-        return f"<RunComparison: {self.conclusion}>"
 
 
 @public

@@ -1,4 +1,7 @@
-"""Data in, plotly figures out. Every chart takes a `Theme` and is built by `style.figure`."""
+"""The dashboard's charts. Each is one call, such as `fold_board(result)`, that returns a plotly figure.
+
+Each takes `theme=DARK` too. docs/python.md lists them by what they take.
+"""
 
 from cvcore.charts.board import PANELS, View, fold_board
 from cvcore.charts.board.membership import plainest_order

@@ -17,7 +17,7 @@ def target_distribution(problem: Problem, theme: Theme = LIGHT) -> go.Figure:
     return (_class_counts if problem.task == "classification" else _histogram)(problem, theme)
 
 
-def _class_counts(problem: Problem, theme: Theme) -> go.Figure:
+def _class_counts(problem: Problem, theme: Theme = LIGHT) -> go.Figure:
     counts = np.bincount(problem.outcomes, minlength=len(problem.classes))
     order = np.argsort(-counts, kind="stable")
     shown, rest = np.split(order, [_MOST_CLASSES if len(order) > _MOST_CLASSES + 1 else len(order)])

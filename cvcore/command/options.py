@@ -9,6 +9,7 @@ from cvcore.errors import InputError
 from cvcore.imported import holds_predictions
 from cvcore.models import Model
 from cvcore.problem import ABOUT_TARGET, merged_overrides
+from cvcore.project import is_project, open_project
 from cvcore.spec import STORABLE, Spec
 from cvcore.studies.replay import imported_for, problem_for, table_for
 from cvcore.tables import Table
@@ -88,7 +89,14 @@ def spec_to_open(file: str | None, options: Options) -> Spec:
         if options != Options():
             raise InputError("These choices need a file. Name it too: foldwise data.csv --target COLUMN.")
         return Spec()
+    if is_project(file, fetch(file)):
+        if options != Options():
+            raise InputError("A project holds its own choices. Leave out the other options.")
+        open_project(file)
+        return Spec()
     table, spec = read_and_choose(file, options)
+    if options.predictions is not None:
+        spec = replace(spec, pages={**spec.pages, "validate.predictions": options.predictions})
     if spec.problem:
         problem_for(spec, table)
     return spec

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator
 
 from cvcore.analysis.decision import Decision
 from cvcore.cache import cached
+from cvcore.display import Displayed
 from cvcore.errors import InputError, check_made_by
 from cvcore.final.download import download_files, pickled, zipped
 from cvcore.final.external import ExternalTest, as_cases, one_fold_result
@@ -33,8 +34,20 @@ Rows: TypeAlias = Source | Table | pd.DataFrame | NewRows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FinalModel:
-    """A model fitted on the whole table, with the recipe that reads new rows for it. `final_model` makes it."""
+class FinalModel(Displayed):
+    """A model fitted on the whole table, with the recipe that reads new rows for it. `final_model` makes it.
+
+    Its methods `predict` new rows, `test` it on a second file, and give the `files` that run without Foldwise.
+
+    Attributes
+    ----------
+    pipeline : scikit-learn estimator
+        Fitted. It takes the columns of `problem.X`.
+    result : Result
+        The cross-validation that says what to expect of it.
+    decision : Decision or None
+    interval : PredictionInterval or None
+    """
 
     result: Result
     """The cross-validation that says what to expect of it."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from cvcore.analysis.comparison import ModelComparison
+from cvcore.analysis.runs import RunComparison
 from cvcore.analysis.wording import gap_in_words
 from cvcore.notebook.markup import caption, display, headline, paragraph, table
 from cvcore.notebook.results import scores_table
@@ -30,6 +31,15 @@ def _models(found: ModelComparison) -> Iterator[str]:
     yield caption(found.correction)
     yield scores_table(found.result, found.ranking.model.tolist(), found.metric)
     yield table(found.pairs_in_words(), noun="pair")
+
+
+@display(RunComparison)
+def _runs(found: RunComparison) -> Iterator[str]:
+    yield headline(found.conclusion)
+    yield paragraph(found.details)
+    scores = [f"{score.metric.title} {score}" for score in found.scores]
+    lines = [("Score", *scores), *found.changes.itertuples(index=False, name=None)]
+    yield table(pd.DataFrame(lines, columns=["", *found.names]))
 
 
 @display(TechniqueComparison)

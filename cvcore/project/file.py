@@ -87,6 +87,11 @@ def save_project(
         How often the score on the test set has been looked at.
     choices : Spec, optional
         What the dashboard is to show when it opens the project. By default, the last result.
+
+    Returns
+    -------
+    None
+        The project is written to `file`.
     """
     _check_arguments(results, with_data, notes, choices)
     LOOKS.check("looks", looks)

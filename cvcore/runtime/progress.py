@@ -15,7 +15,7 @@ Value = TypeVar("Value")
 QUIET_SECONDS = 2.0
 """Work that ends sooner shows no bar."""
 REDRAW_SECONDS = 0.5
-LOOK = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}, {remaining} left"
+LOOK = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}"
 
 
 class Progress:
@@ -78,8 +78,7 @@ def progress_bar(label: str, stream: TextIO | None) -> Iterator[None]:
 def _draw(label: str, stream: TextIO, progress: Progress, ended: threading.Event) -> None:
     from tqdm import tqdm
 
-    steady = {"miniters": 0, "smoothing": 0}
-    with tqdm(desc=label, total=1, file=stream, leave=False, delay=QUIET_SECONDS, bar_format=LOOK, **steady) as bar:
+    with tqdm(desc=label, total=1, file=stream, leave=False, delay=QUIET_SECONDS, bar_format=LOOK, miniters=0) as bar:
         while not ended.wait(REDRAW_SECONDS):
             bar.update(max(min(progress.share_done, 0.99) - bar.n, 0))
 

@@ -14,6 +14,7 @@ import sklearn
 from cvcore.runtime.cluster import on_cluster, scheduler_address
 from cvcore.runtime.jobs import POLL_SECONDS, checkpoint, current_job, parts
 from cvcore.runtime.pool import CORES, Batch, Pool, shared_pool
+from cvcore.runtime.progress import advance
 from cvcore.runtime.work import Unsendable, Work, conditions, inside_task, pack
 
 __all__ = ["CORES", "keep_warm", "run_tasks", "timed"]
@@ -98,14 +99,12 @@ def timed(compute: Callable[[], object]) -> tuple[float, float]:
 
 
 def _dispatched(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outputs:
-    job = current_job()
     left = set(range(len(tasks)))
     if tasks and (seconds is None or seconds >= TINY_SECONDS):
         with suppress(Unsendable), closing(_elsewhere(work, tasks, seconds)) as source:
             for index, output in source:
                 left.remove(index)
-                if job:
-                    job.advance(1 - len(left) / len(tasks))
+                advance(1 - len(left) / len(tasks))
                 yield index, output
     for index in parts(sorted(left)):
         yield index, _here(work, tasks[index], seconds)

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from cvcore.cache import cached
+from cvcore.display import Displayed
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, check_made_by
 from cvcore.models import BASELINE, BASELINES, Learner, Model
@@ -69,8 +70,23 @@ def fair_baseline(by_fold: FoldPredictions, splits: Splits) -> FoldPredictions:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
-    """The stored predictions of one or more models on the same folds. `evaluate` makes it."""
+class Result(Displayed):
+    """The stored predictions of one or more models on the same folds. `evaluate` makes it.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        A row for each model and metric, with `estimate` and its 95% interval from `low` to `high`.
+    fold_scores : DataFrame
+        A row for each model, fold and metric.
+    predictions : DataFrame
+        What each model said of each row that it had not learned from.
+    models, metrics : list of str
+    splits : Splits
+        (train, test) positions in `problem.X`.
+    problem, technique, seed, spec
+        What was chosen.
+    """
 
     problem: Problem
     technique: Technique
@@ -235,6 +251,10 @@ def lead_metric(subject: Result | Problem) -> str:
     ----------
     subject : Result or Problem
         A result is judged by its folds and its first model too; a problem, by its target alone.
+
+    Returns
+    -------
+    str
     """
     if isinstance(subject, Problem):
         return default_metric(subject)

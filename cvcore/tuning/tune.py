@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from cvcore.display import Concluded
 from cvcore.errors import InputError, public
 from cvcore.evaluation.evaluate import SEED, evaluate
 from cvcore.evaluation.training import with_training
@@ -12,6 +13,7 @@ from cvcore.models import Tunable
 from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
+from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Metric, Result
 from cvcore.steps import STEPS
 from cvcore.techniques import Splits
@@ -22,8 +24,8 @@ from cvcore.tuning.tuned import Tuned
 from cvcore.words import listed
 
 
-@dataclass(frozen=True, eq=False)
-class Tuning:
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning(Concluded):
     """The outcome of the search. Nothing in it has been learned from, or scored on, the rows set aside."""
 
     problem: Problem
@@ -89,6 +91,7 @@ def tune_fits(problem: Problem, model: Tuned, holdout: Splits) -> int:
 
 
 @public
+@with_progress("Searching")
 def tune(problem: Problem, model: Tuned | str, holdout: Splits | None = None, seed: int = 0) -> Tuning:
     """Search for a model's best settings by cross-validation on the rows that are not set aside.
 

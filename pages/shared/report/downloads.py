@@ -1,15 +1,16 @@
 """The Report page's files. Each is made only when it is asked for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from cvcore import Result, to_csv, to_script
+from cvcore import Result, Spec, to_csv, to_script
 from cvcore.export import IMAGE_FORMAT, SHEETS, Walkthrough, document, file_stem, script_zip, too_long
 from cvcore.settings import Setting
-from pages.shared.state import cache, choices, work
+from pages.shared.state import cache, choices, session, work
 from pages.shared.widgets import held_click, text
 from pages.shared.widgets.controls import bound, control, pick, value_of
 
@@ -54,11 +55,17 @@ def draw(story: Walkthrough, result: Result, with_appendix: bool) -> None:
             refusal = too_long(sheet.lines(result))
             look = {"help": refusal or sheet.about, "disabled": bool(refusal)}
             _button(result, f"{sheet.title} (CSV)", partial(to_csv, result, key), f"{key}.csv", **look)
+        about = "To run them on another file: foldwise check FILE --spec THIS.json"
+        _button(result, "Choices (JSON)", _spec(result).to_json, "spec.json", help=about)
     held_click.watch("report_fields", [title, note])
     formats = {each: each.upper() for each in IMAGE_FORMAT.choices}
     pick("The camera at a chart's top right saves it as", "image_format", formats, widget=st.segmented_control)
     if has_script and (source := st.expander("Read the script", key="report script", on_change="rerun")).open:
         source.code(cache.latest("script", result, partial(to_script, result)))
+
+
+def _spec(result: Result) -> Spec:
+    return replace(result.spec, metric=session.chosen_metric(), decision=choices.spec().decision)
 
 
 def _button(result: Result, label: str, made: Callable[[], str | bytes], ending: str, **look: Any) -> None:
