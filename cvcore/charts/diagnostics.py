@@ -10,13 +10,23 @@ from cvcore.cache import cached
 from cvcore.charts.classes import DASHES, class_colours, class_labels
 from cvcore.charts.marks import TEST_ROWS, line, points
 from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, faded, figure, ink_on, label, labels, mixed
+from cvcore.errors import InputError
+from cvcore.problem import Task
 from cvcore.scoring import Result
 from cvcore.scoring.fold_predictions import ratio
+from cvcore.scoring.result import check_result
 
 MOST_CLASSES = 27
 MOST_CURVES = len(DASHES)
 MOST_DOTS = 1500
 GRID = 40
+
+
+def _check_task(result: Result, task: Task) -> None:
+    check_result(result)
+    if result.problem.task != task:
+        other = "confusion_matrix or roc_curve" if task == "regression" else "predicted_against_actual or residuals"
+        raise InputError(f"This chart is for {task}, and the result is of a {result.problem.task}. Use {other}.")
 
 
 def _share_axis(title: str) -> Spec:
@@ -36,7 +46,8 @@ def _cut(result: Result, most: int) -> str:
 
 
 def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
-    """Shaded by the share of each actual class, so that a rare class's mistakes show."""
+    """Return actual against predicted classes, shaded by share of each class so that a rare one's mistakes show."""
+    _check_task(result, "classification")
     counts, shown = mistakes.confusion(result, model), _commonest(result, model, MOST_CLASSES)
     shares = np.nan_to_num(ratio(counts, counts.sum(axis=1, keepdims=True)))[np.ix_(shown, shown)]
     counts, names = counts[np.ix_(shown, shown)], labels(result.problem.classes[shown], 20)
@@ -98,6 +109,8 @@ def _curves(result: Result, traces: list[Spec], across: str, up: str, theme: The
 
 
 def roc_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
+    """Return the share that is caught against the share of false alarms, at every cut-off."""
+    _check_task(result, "classification")
     traces = [
         *_class_lines(result, model, "false_alarms", "recall", "linear"),
         _guide([0, 1], [0, 1], "Baseline", theme),
@@ -106,6 +119,8 @@ def roc_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) ->
 
 
 def precision_recall_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
+    """Return the share of alarms that are right against the share that is caught, at every cut-off."""
+    _check_task(result, "classification")
     traces = _class_lines(result, model, "recall", "precision", "vh")
     if len(traces) == 1:
         traces.append(_guide([0, 1], traces[0]["y"][-1:] * 2, "Baseline", theme))
@@ -113,6 +128,8 @@ def precision_recall_curve(result: Result, theme: Theme = LIGHT, model: str | No
 
 
 def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
+    """Return how often the stated chances came true."""
+    _check_task(result, "classification")
     bands, positive = mistakes.calibration(result, model), result.problem.positive
     traces = [_guide([0, 1], [0, 1], "Perfect", theme)]
     if bands is not None:
@@ -165,9 +182,12 @@ def _scatter(result: Result, theme: Theme, model: str | None, up: Literal["actua
 def predicted_against_actual(
     result: Result, theme: Theme = LIGHT, model: str | None = None, dots: bool = True
 ) -> go.Figure:
-    """Without `dots`, it holds no single row's values."""
+    """Return the true values against the predictions. Without `dots`, it holds no single row's values."""
+    _check_task(result, "regression")
     return _scatter(result, theme, model, "actual", dots)
 
 
 def residuals(result: Result, theme: Theme = LIGHT, model: str | None = None, dots: bool = True) -> go.Figure:
+    """Return each prediction's miss. Without `dots`, it holds no single row's values."""
+    _check_task(result, "regression")
     return _scatter(result, theme, model, "miss", dots)

@@ -54,6 +54,7 @@ def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Fig
 
 
 def sweep_chart(found: Sweep, theme: Theme = LIGHT) -> go.Figure:
+    """Return the score against the number of folds, from `sweep_k`."""
     table, metric = found.table, found.metric
     traces = [
         band(table.index, table.low, table.high, theme.test, "Lowest to highest seed"),
@@ -64,6 +65,7 @@ def sweep_chart(found: Sweep, theme: Theme = LIGHT) -> go.Figure:
 
 
 def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure:
+    """Return the real score among those on shuffled targets, from `permutation_test`."""
     metric, chance = found.metric, found.chance_scores
     width = (np.ptp(np.append(chance, found.score)) or 1.0) / 50
     # Bins start from the real score, so that none straddles it.
@@ -82,6 +84,7 @@ def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure
 
 
 def learning_chart(found: LearningCurve, theme: Theme = LIGHT) -> go.Figure:
+    """Return the score against the number of training rows, from `learning_curve`."""
     table, metric, rows = found.table, found.metric, found.table.training_rows
     traces = [
         joined_points(rows, table.score, theme.test, TEST_ROWS, hover=map(metric.format, table.score)),
@@ -95,6 +98,7 @@ def learning_chart(found: LearningCurve, theme: Theme = LIGHT) -> go.Figure:
 
 
 def importance_chart(found: Importance, theme: Theme = LIGHT) -> go.Figure:
+    """Return how much worse the score gets with each column scrambled, from `importance`."""
     table, metric = found.table.head(MOST_COLUMNS), found.metric
     scale, unit = (100, ", in points") if metric.percent else (1, "")
     by_fold = scale * found.folds[table.column].to_numpy()

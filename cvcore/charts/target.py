@@ -14,6 +14,7 @@ _MOST_CLASSES = 12
 
 
 def target_distribution(problem: Problem, theme: Theme = LIGHT) -> go.Figure:
+    """Return how many rows have each value of the target."""
     return (_class_counts if problem.task == "classification" else _histogram)(problem, theme)
 
 

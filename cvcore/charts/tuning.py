@@ -31,6 +31,7 @@ PICKS = ("Best", "Simplest within a standard error")
 
 
 def holdout_chart(holdout: Splits, theme: Theme = LIGHT) -> go.Figure:
+    """Return which rows are searched on and which are kept for the test, from `set_aside`."""
     parts = [
         (TRAINING_ROWS, holdout.train_sizes[0], theme.train, theme.ink),
         (TEST_ROWS, holdout.test_sizes[0], theme.test, theme.paper),

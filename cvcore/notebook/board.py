@@ -33,8 +33,8 @@ def board(result: Result) -> str:
     dots, figures = _scores(result)
     titles = {
         "": 1,
-        f"Which rows each fold tests, {ORDER_WORDS[order]}": 42,
-        "Target in the test rows" if result.problem.task == "regression" else "Class balance of the test rows": 24,
+        f"Which rows each fold tests, {ORDER_WORDS[order]}": 36,
+        "Target in the test rows" if result.problem.task == "regression" else "Class balance of the test rows": 22,
     }
     head = "".join(f'<th style="width:{width}%">{title}</th>' for title, width in titles.items())
     head += f'<th colspan="2">{text(metric.title)}{", lower is better" * (not metric.higher_is_better)}</th>'
@@ -46,7 +46,7 @@ def board(result: Result) -> str:
     swatches = (f'<span><i class="swatch" style="background:{fill}"></i>{text(name)}</span>' for name, fill in key)
     return (
         f'<table class="board" aria-label="Fold board"><tr>{head}</tr>{lines}</table>'
-        f'<p class="caption key">{"".join(swatches)}</p>'
+        f'<p class="key">{"".join(swatches)}</p>'
     )
 
 

@@ -26,12 +26,13 @@ div.foldwise.foldwise table { margin: .7em 0; border-collapse: collapse; table-l
 div.foldwise.foldwise table tr { background: none }
 div.foldwise.foldwise table :is(th, td) { padding: .25em 1.2em .25em 0; border: 0; text-align: left }
 div.foldwise.foldwise table th { border-bottom: 1px solid #8886; vertical-align: bottom }
+div.foldwise.foldwise table { color: inherit }
 div.foldwise.foldwise table.board { width: 100% }
 div.foldwise.foldwise table.board td { padding-block: 1px; vertical-align: middle }
 div.foldwise .board td:is(:first-child, :last-child) { white-space: nowrap }
 div.foldwise.foldwise .board svg { display: block; width: 100%; height: 1.5em; margin: 0; overflow: visible }
 div.foldwise .swatch { display: inline-block; width: .8em; height: .8em; margin-right: .35em; outline: 1px solid #8886 }
-div.foldwise .key > span { display: inline-block; margin-right: 1.2em }
+div.foldwise .key > span { display: inline-block; margin-right: 1.2em; font-size: .92em }
 """
 
 

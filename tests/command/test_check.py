@@ -147,3 +147,13 @@ def test_help_is_our_own_and_loads_no_library():
     code += "from pages.shared.launch import main; main(['--help'])"
     out = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2], text=True)
     assert "foldwise check FILE" in out and out.endswith("set()\n")
+
+
+def test_a_project_is_handed_to_the_dashboard_unless_it_is_damaged(run, monkeypatch):
+    served = []
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("pages.shared.server.serve", lambda *arguments: served.append(arguments[1:]))
+    cvcore.save_project("study.foldwise", {"first": cvcore.evaluate(cvcore.define_problem(customers(60)))})
+    Path("damaged.foldwise").write_text("a,b")
+    assert (run("--server.port 8600 study.foldwise")[0], run("damaged.foldwise")[0]) == (0, 2)
+    assert served == [("study.foldwise", cvcore.Spec(), ["--server.port", "8600"])]

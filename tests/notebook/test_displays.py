@@ -83,6 +83,13 @@ def test_a_value_shows_what_it_means_and_users_text_stays_text(result, make):
     assert len(repr(value)) < 700 and "array(" not in repr(value)
 
 
+def test_a_chart_for_the_other_task_names_the_ones_that_fit(result):
+    with pytest.raises(cvcore.InputError, match="confusion_matrix"):
+        cvcore.charts.residuals(result)
+    with pytest.raises(cvcore.InputError, match="residuals"):
+        cvcore.charts.roc_curve(cvcore.evaluate(messy_problem("regression")))
+
+
 def test_long_work_draws_one_bar_and_quick_work_none(monkeypatch):
     monkeypatch.setattr(progress, "REDRAW_SECONDS", 0.01)
     quick, slow = io.StringIO(), io.StringIO()
