@@ -152,7 +152,9 @@ def test_help_is_our_own_and_loads_no_library():
 def test_a_project_is_handed_to_the_dashboard_unless_it_is_damaged(run, monkeypatch):
     served = []
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr("pages.shared.server.serve", lambda *arguments: served.append(arguments[1:]))
+    monkeypatch.setattr(
+        "pages.shared.server.serve", lambda _, options, file, spec: served.append((file, spec, options))
+    )
     cvcore.save_project("study.foldwise", {"first": cvcore.evaluate(cvcore.define_problem(customers(60)))})
     Path("damaged.foldwise").write_text("a,b")
     assert (run("--server.port 8600 study.foldwise")[0], run("damaged.foldwise")[0]) == (0, 2)
