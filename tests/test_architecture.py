@@ -1,6 +1,7 @@
 import ast
 import graphlib
 import importlib
+import re
 import subprocess
 import sys
 import tomllib
@@ -50,6 +51,13 @@ def test_a_stage_imports_only_from_those_before_it():
 def test_no_modules_import_each_other():
     graph = {module: set(imports(module)) & MODULES.keys() for module in MODULES}
     assert set(graphlib.TopologicalSorter(graph).static_order()) == set(MODULES)
+
+
+def test_no_module_gives_another_meaning_to_a_public_class_name():
+    public = [name for name in importlib.import_module("cvcore").__all__ if name[0].isupper()]
+    sources = [path.read_text(encoding="utf-8") for module, path in MODULES.items() if module.startswith("cvcore")]
+    defined = re.findall(r"^(?:class |(?=\w+ = ))(\w+)", "\n".join(sources), re.MULTILINE)
+    assert [name for name in public if defined.count(name) != 1] == []
 
 
 def page_nodes():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cvcore.charts.style import Spec, Theme, labels, mixed
+from cvcore.charts.style import Props, Theme, labels, mixed
 from cvcore.problem import Problem
 from cvcore.words import one_line
 
@@ -43,7 +43,7 @@ def class_colours(problem: Problem) -> list[str]:
     return [own.get(each, OTHER_CLASSES) for each in range(len(counts))]
 
 
-def class_fills(problem: Problem, theme: Theme) -> list[Spec]:
+def class_fills(problem: Problem, theme: Theme) -> list[Props]:
     """A bar's marker for each class. The positive class is hatched; those that share grey are plain."""
     fills = []
     for each, colour in enumerate(class_colours(problem)):

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from cvcore.analysis.comparison import ModelComparison
 from cvcore.analysis.wording import fit_time
 from cvcore.charts.marks import named_rows, open_spans, padded_axis, points, two_lines
-from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, labels, metric_axis
+from cvcore.charts.style import LIGHT, Props, Theme, faded, figure, labels, metric_axis
 
 LONGEST_TITLE = 30
 
@@ -23,7 +23,7 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT, times: bool = Tr
     for is_baseline, rows in table.groupby(~table.model.isin(found.result.contenders)):
         colour = theme.baseline if is_baseline else theme.test
         hover = [str(found.result.score(model, metric)) for model in rows.model]
-        scores: Spec = {
+        scores: Props = {
             "mode": "markers+text",
             "text": list(map(metric.format, rows.estimate)),
             "textposition": "top center",
@@ -51,7 +51,7 @@ def paired_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
         shown = [*shown, found.result.baseline(metric)] if len(shown) == 1 else shown
         scores = scores.loc[:, scores.columns.isin(shown)]
     unit = "Fold" if len(scores) == len(found.result.splits) else "Run of folds"
-    joins: Spec = {"mode": "lines+markers", "line": {"color": faded(theme.train_mark, 0.55), "width": 1}}
+    joins: Props = {"mode": "lines+markers", "line": {"color": faded(theme.train_mark, 0.55), "width": 1}}
     traces = [
         points(
             row,

@@ -8,7 +8,7 @@ import numpy as np
 from cvcore.charts.classes import class_fills, class_labels
 from cvcore.charts.marks import bars, membership_key
 from cvcore.charts.projector import Slide, panel
-from cvcore.charts.style import Spec, Theme, cells, ink_on
+from cvcore.charts.style import Props, Theme, cells, ink_on
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.techniques import Splits
@@ -25,15 +25,15 @@ class Side:
     score: float
     folds: np.ndarray
     """The score of each."""
-    picture: Sequence[Spec]
+    picture: Sequence[Props]
     """Traces with folds 1, 2, 3... down the y axis."""
 
 
-def contrast(sides: Sequence[Side], metric: Metric, across: Spec, theme: Theme) -> Slide:
+def contrast(sides: Sequence[Side], metric: Metric, across: Props, theme: Theme) -> Slide:
     """`across` is the pictures' x axis."""
     longest = 1.0 if metric.percent else max(side.folds.max() for side in sides) or 1.0
-    traces: list[Spec] = []
-    layout: Spec = {"annotations": [], "barmode": "stack", "margin": {"l": 8, "r": 8, "t": 0, "b": 8}}
+    traces: list[Props] = []
+    layout: Props = {"annotations": [], "barmode": "stack", "margin": {"l": 8, "r": 8, "t": 0, "b": 8}}
     unlabelled = {"title": "", "showticklabels": False, "ticks": ""}
     for place, (side, height) in enumerate(zip(sides, ([0.56, 0.91], [0.07, 0.42]), strict=True)):
         left, right = 2 * place + 1, 2 * place + 2
@@ -60,17 +60,17 @@ def contrast(sides: Sequence[Side], metric: Metric, across: Spec, theme: Theme) 
     return Slide(traces, layout | {"legend": key})
 
 
-def _axes(number: int, across: Spec, down: Spec) -> Spec:
+def _axes(number: int, across: Props, down: Props) -> Props:
     x, y = panel(number).values()
     return {f"xaxis{x[1:]}": across | {"anchor": y}, f"yaxis{y[1:]}": down | {"anchor": x}}
 
 
-def _heading(text: str, side: str, y: float) -> Spec:
+def _heading(text: str, side: str, y: float) -> Props:
     place = {"xref": "paper", "yref": "paper", "x": int(side == "right"), "y": y, "xanchor": side, "yanchor": "bottom"}
     return {"text": text, "showarrow": False} | place
 
 
-def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
+def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Props]:
     """The rows in `order`, from 0 to 1 across. Of many rows, an even spread is drawn."""
     shown = order[np.linspace(0, len(order) - 1, min(len(order), MOST_ROWS_DRAWN)).astype(int)]
     roles = np.array([np.isin(shown, train) + 2 * np.isin(shown, test) for train, test in splits], dtype=np.int8)
@@ -78,7 +78,7 @@ def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Spec]:
     return [cells(roles, [theme.unused, theme.train, theme.test]) | places, *membership_key(theme, not roles.all())]
 
 
-def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Spec]:
+def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Props]:
     """From the test rows per fold and class. Classes run from the rarest; it and the commonest are in the key."""
     fills, names, least = class_fills(problem, theme), class_labels(problem, 16), counts.sum(axis=1).max() / 26
     return [

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from cvcore.analysis.decision import Decision
 from cvcore.analysis.outcomes import cut_off_curve, net_benefit
 from cvcore.charts.marks import line, points
-from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, figure, label
+from cvcore.charts.style import LIGHT, NUMBERS, Props, Theme, figure, label
 from cvcore.scoring import Result
 
 HEIGHT = 320
@@ -39,7 +39,7 @@ def gains_chart(result: Result, decision: Decision, theme: Theme = LIGHT) -> go.
         line([0, 1], [0, 1], theme.baseline, "At random", "dash", 1.5),
         _chosen(acted_on, decision.caught / (decision.caught + decision.missed), theme),
     ]
-    share: Spec = {"range": [-0.02, 1.02], "tickformat": ".0%"}
+    share: Props = {"range": [-0.02, 1.02], "tickformat": ".0%"}
     across, up = "Cases acted on, likeliest first", f"Share of {label(decision.positive, 20)} caught"
     return figure(
         traces, theme, HEIGHT, xaxis=share | {"title": {"text": across}}, yaxis=share | {"title": {"text": up}}
@@ -61,19 +61,19 @@ def net_benefit_chart(result: Result, decision: Decision, theme: Theme = LIGHT) 
     return figure(traces, theme, HEIGHT, xaxis=_cut_off_axis(decision), yaxis=up | {"tickformat": NUMBERS})
 
 
-def _without_a_model(across: list[float], everyone: list[float], no_one: float, theme: Theme) -> list[Spec]:
+def _without_a_model(across: list[float], everyone: list[float], no_one: float, theme: Theme) -> list[Props]:
     return [
         line(across, everyone, theme.baseline, "Everyone", "dash", 1.5, cliponaxis=True),
         line([across[0], across[-1]], [no_one] * 2, theme.muted, "No one", "dot", 1.5),
     ]
 
 
-def _chosen(x: float, y: float, theme: Theme) -> Spec:
+def _chosen(x: float, y: float, theme: Theme) -> Props:
     marker = {"color": theme.ink, "size": 12, "line": {"color": theme.paper, "width": 2}}
     return points([float(x)], [float(y)], theme.ink, "", ["This cut-off"], marker=marker)
 
 
-def _cut_off_axis(decision: Decision) -> Spec:
+def _cut_off_axis(decision: Decision) -> Props:
     if decision.on_probability:
         title = f"Cut-off: chance of {label(decision.positive, 20)}"
         return {"title": {"text": title}, "range": [-0.02, 1.02], "tickformat": ".0%"}

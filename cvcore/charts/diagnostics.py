@@ -9,7 +9,7 @@ from cvcore.analysis import mistakes
 from cvcore.cache import cached
 from cvcore.charts.classes import DASHES, class_colours, class_labels
 from cvcore.charts.marks import TEST_ROWS, line, points
-from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, faded, figure, ink_on, label, labels, mixed
+from cvcore.charts.style import LIGHT, NUMBERS, Props, Theme, faded, figure, ink_on, label, labels, mixed
 from cvcore.errors import InputError
 from cvcore.problem import Task
 from cvcore.scoring import Result
@@ -29,11 +29,11 @@ def _check_task(result: Result, task: Task) -> None:
         raise InputError(f"This chart is for {task}, and the result is of a {result.problem.task}. Use {other}.")
 
 
-def _share_axis(title: str) -> Spec:
+def _share_axis(title: str) -> Props:
     return {"title": {"text": title}, "range": [-0.02, 1.02], "tickformat": ".0%"}
 
 
-def _guide(x: list[float], y: list[float], name: str, theme: Theme) -> Spec:
+def _guide(x: list[float], y: list[float], name: str, theme: Theme) -> Props:
     return line(x, y, theme.baseline if name == "Baseline" else theme.muted, name, "dash", 1.5)
 
 
@@ -85,7 +85,7 @@ def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = N
     )
 
 
-def _class_lines(result: Result, model: str | None, x: str, y: str, shape: str) -> list[Spec]:
+def _class_lines(result: Result, model: str | None, x: str, y: str, shape: str) -> list[Props]:
     colours, found = class_colours(result.problem), mistakes.curves(result, model)
     names = class_labels(result.problem, 20)
     shown = found.keys() if len(found) <= MOST_CURVES else found.keys() & set(_commonest(result, model, MOST_CURVES))
@@ -102,7 +102,7 @@ def _class_lines(result: Result, model: str | None, x: str, y: str, shape: str) 
     ]
 
 
-def _curves(result: Result, traces: list[Spec], across: str, up: str, theme: Theme) -> go.Figure:
+def _curves(result: Result, traces: list[Props], across: str, up: str, theme: Theme) -> go.Figure:
     across += _cut(result, MOST_CURVES)
     height = 340 + 20 * max(len(traces) - 2, 0)  # the key takes a line for each
     return figure(traces, theme, height, xaxis=_share_axis(across), yaxis=_share_axis(up))
@@ -148,7 +148,7 @@ def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = 
 
 
 @cached
-def _cloud(result: Result, model: str | None, up: Literal["actual", "miss"], dots: bool) -> tuple[Spec, float, float]:
+def _cloud(result: Result, model: str | None, up: Literal["actual", "miss"], dots: bool) -> tuple[Props, float, float]:
     """Every prediction as a dot or, past `MOST_DOTS`, counted on a grid; and their horizontal range."""
     by_fold = result.run(model).by_fold
     x, y = by_fold.predicted, by_fold.actual if up == "actual" else by_fold.predicted - by_fold.actual
@@ -163,7 +163,7 @@ def _cloud(result: Result, model: str | None, up: Literal["actual", "miss"], dot
 def _scatter(result: Result, theme: Theme, model: str | None, up: Literal["actual", "miss"], dots: bool) -> go.Figure:
     cloud, low, high = _cloud(result, model, up, dots)
     if cloud["type"] == "heatmap":
-        look: Spec = {"colorscale": [[0, faded(theme.test, 0.25)], [1, theme.test]], "showscale": False}
+        look: Props = {"colorscale": [[0, faded(theme.test, 0.25)], [1, theme.test]], "showscale": False}
     else:
         look = {"marker": {"color": faded(theme.test, 0.5), "size": 6}}
     target, shading = label(result.problem.target), "<br>Stronger is more rows" * (cloud["type"] == "heatmap")

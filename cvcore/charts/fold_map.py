@@ -5,7 +5,7 @@ import math
 import numpy as np
 import plotly.graph_objects as go
 
-from cvcore.charts.style import LIGHT, Spec, Theme, figure, label
+from cvcore.charts.style import LIGHT, Props, Theme, figure, label
 from cvcore.errors import InputError
 from cvcore.scoring import Result
 
@@ -35,8 +35,8 @@ def fold_map(result: Result, theme: Theme = LIGHT) -> go.Figure:
     stretch = 1 / max(math.cos(math.radians(np.nanmedian(north))), 0.2) if np.nanmax(np.abs(north)) <= 90 else 1
     hover = f"{label(place.columns[0])} %{{y}}<br>{label(place.columns[1])} %{{x}}<extra></extra>"
     count = min(len(splits), MOST_FOLDS)
-    traces: list[Spec] = []
-    layout: Spec = {"annotations": []}
+    traces: list[Props] = []
+    layout: Props = {"annotations": []}
     for fold in range(count):
         number = fold + 1 if fold else ""
         x, y = f"x{number}", f"y{number}"

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from cvcore.analysis.forecast import error_by_step, over_time
 from cvcore.charts.marks import joined_points, line
-from cvcore.charts.style import LIGHT, NUMBERS, Spec, Theme, faded, figure, label
+from cvcore.charts.style import LIGHT, NUMBERS, Props, Theme, faded, figure, label
 from cvcore.scoring import Result
 from cvcore.scoring.verdict import baseline_in_words
 from cvcore.words import number
@@ -25,7 +25,7 @@ def forecast_over_time(
     # A fold of one time has no line to draw.
     draw = joined_points if min(len(rows) for _, rows in folds) == 1 else line
 
-    def forecasts(column: str, colour: str, name: str, dash: str, width: float) -> Spec:
+    def forecasts(column: str, colour: str, name: str, dash: str, width: float) -> Props:
         # A break between folds, since each is a forecast of its own.
         x = [time for _, rows in folds for time in (*(times[row] for row in rows), None)]
         y = [value for _, rows in folds for value in (*table[column][rows], None)]
@@ -42,7 +42,7 @@ def forecast_over_time(
     averaged = f" Each point averages about {table.times.median():,.0f} {_unit(result)}s." * bool(
         table.times.median() >= 2
     )
-    across: Spec = {"showgrid": False, "title": {"text": f"Each stripe is a fold.{averaged}"}}
+    across: Props = {"showgrid": False, "title": {"text": f"Each stripe is a fold.{averaged}"}}
     return figure(
         traces,
         theme,
@@ -63,7 +63,7 @@ def error_by_step_chart(result: Result, theme: Theme = LIGHT, model: str | None 
             ("baseline", theme.baseline, _baseline_name(result), "dot"),
         )
     ]
-    across: Spec = {"title": {"text": f"{_unit(result).capitalize()}s ahead"}, "showgrid": False, "tickformat": ",d"}
+    across: Props = {"title": {"text": f"{_unit(result).capitalize()}s ahead"}, "showgrid": False, "tickformat": ",d"}
     return figure(
         traces,
         theme,
@@ -81,11 +81,11 @@ def _baseline_name(result: Result) -> str:
     return baseline_in_words(result, "mae").capitalize()
 
 
-def _told(name: str) -> Spec:
+def _told(name: str) -> Props:
     return {"hoverinfo": "all", "hovertemplate": f"{name}: %{{y:,.4~r}}<extra></extra>"}
 
 
-def _stripes(table: pd.DataFrame, folds: list[pd.Index], theme: Theme) -> list[Spec]:
+def _stripes(table: pd.DataFrame, folds: list[pd.Index], theme: Theme) -> list[Props]:
     """Return a band behind each fold, from halfway to the time before it to halfway to the time after."""
     half = table.time.diff().median() / 2
     stripes = []

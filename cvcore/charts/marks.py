@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.charts.style import Spec, Theme, faded, metric_axis
+from cvcore.charts.style import Props, Theme, faded, metric_axis
 from cvcore.scoring import Metric
 
 TEST_ROWS, TRAINING_ROWS, UNUSED_ROWS = "Test rows", "Training rows", "Unused rows"
 
 
-def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hover: Any = None, **look: Any) -> Spec:
+def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hover: Any = None, **look: Any) -> Props:
     """Dots that say only what `hover` gives them, and are in the legend only if named.
 
     `look` may change the marker (`size`, `symbol`, `opacity`) or any other part of the trace.
@@ -25,18 +25,18 @@ def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hove
 
 def line(
     x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", dash: str = "solid", width: float = 2, **look: Any
-) -> Spec:
+) -> Props:
     stroke = {"mode": "lines", "line": {"color": colour, "dash": dash, "width": width}}
     return points(x, y, colour, name, **stroke | look)
 
 
 def joined_points(
     x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", dash: str = "solid", **look: Any
-) -> Spec:
+) -> Props:
     return line(x, y, colour, name, dash, mode="lines+markers", size=look.pop("size", 7), **look)
 
 
-def bars(lengths: Iterable[float], colour: Any, text: Iterable[str] = (), upright: bool = False, **look: Any) -> Spec:
+def bars(lengths: Iterable[float], colour: Any, text: Iterable[str] = (), upright: bool = False, **look: Any) -> Props:
     """At 0, 1, 2... with the text beyond the end of each."""
     shape = {"y": list(lengths)} if upright else {"x": list(lengths), "orientation": "h"}
     written = {"text": list(text), "textposition": "outside", "constraintext": "none", "cliponaxis": False}
@@ -44,33 +44,33 @@ def bars(lengths: Iterable[float], colour: Any, text: Iterable[str] = (), uprigh
     return plain | shape | written | look
 
 
-def swatch(colour: str, name: str, theme: Theme) -> Spec:
+def swatch(colour: str, name: str, theme: Theme) -> Props:
     """A colour in the legend, and nothing in the chart."""
     marker = {"symbol": "square", "size": 13, "color": colour, "line": {"color": theme.muted, "width": 0.5}}
     return points([None], [None], colour, name, marker=marker)
 
 
-def membership_key(theme: Theme, any_unused: bool) -> list[Spec]:
+def membership_key(theme: Theme, any_unused: bool) -> list[Props]:
     """Strong, faint and empty, which differ in grey as they do in colour."""
     colours = {TEST_ROWS: theme.test, TRAINING_ROWS: theme.train, UNUSED_ROWS: theme.unused}
     return [swatch(colour, name, theme) for name, colour in colours.items() if any_unused or name != UNUSED_ROWS]
 
 
-def band(x: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, name: str) -> Spec:
+def band(x: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, name: str) -> Props:
     known = [(a, b, c) for a, b, c in zip(x, low, high, strict=True) if np.isfinite([b, c]).all()]
     outline = [(a, b) for a, b, _ in known] + [(a, c) for a, _, c in reversed(known)]
     shade = {"mode": "none", "fill": "toself", "fillcolor": faded(colour, 0.16)}
     return points([a for a, _ in outline], [b for _, b in outline], colour, name, **shade)
 
 
-def spans(rows: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, width: int = 3) -> Spec:
+def spans(rows: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, width: int = 3) -> Props:
     """A level stroke on each row."""
     x = [end for ends in zip(low, high, strict=True) for end in (*ends, None)]
     y = [each for row in rows for each in (row, row, None)]
     return line(x, y, colour, width=width)
 
 
-def open_spans(rows: Iterable[float], low: Any, high: Any, axis: Spec, colour: str, width: int = 3) -> Spec:
+def open_spans(rows: Iterable[float], low: Any, high: Any, axis: Props, colour: str, width: int = 3) -> Props:
     """As `spans`, but an infinite end runs to the edge of `axis`, and ends there in an arrowhead."""
     heads = {-np.inf: "triangle-left", np.inf: "triangle-right"}
     ends = [end for pair in zip(low, high, strict=True) for end in (*pair, 0)]
@@ -80,14 +80,14 @@ def open_spans(rows: Iterable[float], low: Any, high: Any, axis: Spec, colour: s
     return spans(rows, low, high, colour, width) | {"mode": "lines+markers", "marker": marker}
 
 
-def padded_axis(metric: Metric, values: Iterable[float], share: float, **axis: Any) -> Spec:
+def padded_axis(metric: Metric, values: Iterable[float], share: float, **axis: Any) -> Props:
     """An axis that holds the finite values, with a share of their span to spare at each end."""
     known = [value for value in values if np.isfinite(value)] or [0.0]
     room = share * (max(known) - min(known)) or 0.01
     return metric_axis(metric, range=[min(known) - room, max(known) + room], **axis)
 
 
-def named_rows(names: Sequence[str]) -> Spec:
+def named_rows(names: Sequence[str]) -> Props:
     """An axis with the first name at the top."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": list(names), "ticklabelstandoff": 8}
     return ticks | {"range": [len(names) - 0.5, -0.5]}

@@ -5,7 +5,7 @@ import pandas as pd
 
 from cvcore.charts.classes import SYMBOLS, class_colours, class_labels
 from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, UNUSED_ROWS, line, points
-from cvcore.charts.style import NUMBERS, Spec, Theme, cells, faded, labels
+from cvcore.charts.style import NUMBERS, Props, Theme, cells, faded, labels
 from cvcore.problem import Problem
 
 CURVE_POINTS = 240
@@ -32,7 +32,7 @@ def grid(problem: Problem) -> pd.DataFrame:
     return pd.DataFrame({name: values.ravel() for name, values in zip(problem.X, places, strict=True)})
 
 
-def plane_axes(problem: Problem) -> Spec:
+def plane_axes(problem: Problem) -> Props:
     """The left of a figure; the right is free for `xaxis2` and `yaxis2`."""
     x, y = _points(problem)
     across, up = labels([*problem.X, problem.target][:2])
@@ -47,7 +47,7 @@ def plane_axes(problem: Problem) -> Spec:
     }
 
 
-def fitted_model(problem: Problem, answers: np.ndarray, theme: Theme, **trace: object) -> Spec:
+def fitted_model(problem: Problem, answers: np.ndarray, theme: Theme, **trace: object) -> Props:
     """From the model's answers on `grid`."""
     places = grid(problem).to_numpy().T
     if problem.task == "regression":
@@ -57,7 +57,7 @@ def fitted_model(problem: Problem, answers: np.ndarray, theme: Theme, **trace: o
     return regions | {"x": places[0, :REGION_POINTS], "y": places[1, ::REGION_POINTS]}
 
 
-def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, test_size: float) -> list[Spec]:
+def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, test_size: float) -> list[Props]:
     """Training rows are hollow, test rows are solid, and unused rows are crosses."""
     x, y = _points(problem)
     unused = np.setdiff1d(np.arange(len(x)), np.concatenate([train, test]))
@@ -78,11 +78,11 @@ def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, te
     return traces
 
 
-def _mark(colour: str, symbol: str, size: float) -> Spec:
+def _mark(colour: str, symbol: str, size: float) -> Props:
     return {"color": colour, "symbol": symbol, "size": size, "line": {"width": 2 * symbol.endswith("open")}}
 
 
-def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: Theme) -> Spec:
+def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: Theme) -> Props:
     """A line from each test row to the curve, or a ring around each that is wrong."""
     x, y = _points(problem)[:, test]
     if problem.task == "classification":
@@ -92,7 +92,7 @@ def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: The
     return line(np.repeat(x, 3), ends, theme.test, "Miss", "dot")
 
 
-def group_marks(problem: Problem, groups: np.ndarray, theme: Theme) -> Spec:
+def group_marks(problem: Problem, groups: np.ndarray, theme: Theme) -> Props:
     """Each row's group number, beside it."""
     x, y = _points(problem)
     text = {"text": [f"   {each + 1}" for each in groups], "textfont": {"color": theme.ink, "size": 15}}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from cvcore.charts.style import FONT, Spec, Theme, figure
+from cvcore.charts.style import FONT, Props, Theme, figure
 
 WIDE_AND_NARROW, HALVES = ([0, 0.55], [0.67, 1]), ([0, 0.48], [0.52, 1])
 
@@ -14,15 +14,15 @@ WIDE_AND_NARROW, HALVES = ([0, 0.55], [0.67, 1]), ([0, 0.48], [0.52, 1])
 class Slide:
     """A chart that is not yet sized for a screen."""
 
-    traces: Sequence[Spec]
-    layout: Spec
+    traces: Sequence[Props]
+    layout: Props
     paired: bool = False
     """Whether its first two pairs of axes stand side by side, or on a phone one above the other."""
     widths: tuple[Sequence[float], Sequence[float]] = WIDE_AND_NARROW
 
     def figure(self, theme: Theme, narrow: bool) -> go.Figure:
         font = {"family": FONT, "color": theme.ink, "size": 13 if narrow else 17}
-        layout: Spec = {"font": font} | self.layout
+        layout: Props = {"font": font} | self.layout
         layout["legend"] = {"font": font, "itemclick": False, "itemdoubleclick": False} | layout.get("legend", {})
         for name in (name for name in self.layout if name[1:5] == "axis"):
             layout[name] = layout[name] | {"title": {"text": layout[name].get("title"), "font": {"size": font["size"]}}}
@@ -33,7 +33,7 @@ class Slide:
         return figure(self.traces, theme, 560 if narrow and self.paired else 372, **layout)
 
 
-def panel(number: int) -> Spec:
+def panel(number: int) -> Props:
     """What places a trace on the numbered pair of axes."""
     suffix = number if number > 1 else ""
     return {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}

@@ -11,9 +11,10 @@ import plotly.graph_objects as go
 from cvcore.scoring import Metric
 from cvcore.words import abridged, told_apart
 
-Spec = dict[str, Any]
+Props = dict[str, Any]
+"""The properties of a trace, an axis or a layout, as plotly.js reads them."""
 
-CONFIG: Spec = {
+CONFIG: Props = {
     "displaylogo": False,
     "showSendToCloud": False,
     "modeBarButtons": [["toImage"]],
@@ -73,21 +74,21 @@ def mixed(colour: str, other: str, share: float) -> str:
     return "#" + bytes(int(start + share * (end - start)) for start, end in parts).hex()
 
 
-def cells(codes: np.ndarray, colours: Sequence[str]) -> Spec:
+def cells(codes: np.ndarray, colours: Sequence[str]) -> Props:
     """A heat map in which each code has exactly one colour."""
     scale = [[(place + side) / len(colours), colour] for place, colour in enumerate(colours) for side in (0, 1)]
     limits = {"zmin": -0.5, "zmax": len(colours) - 0.5}
     return {"type": "heatmap", "z": codes, "colorscale": scale, "showscale": False, "hoverinfo": "skip"} | limits
 
 
-def metric_axis(metric: Metric, **axis: Any) -> Spec:
+def metric_axis(metric: Metric, **axis: Any) -> Props:
     """Return an axis of scores. Room that is left past 100% has no labels, as no score can lie there."""
     past = {f"{tick:g}%": "" for tick in (100.1, 100.2, 100.5, 101.5, 102.5, *range(101, 130))}
     ticks = {"tickformat": ".1~%", "labelalias": past} if metric.percent else {"tickformat": NUMBERS}
     return {"title": {"text": metric.title}} | ticks | axis
 
 
-def figure(traces: Sequence[Spec], theme: Theme, height: int = 340, **layout: Any) -> go.Figure:
+def figure(traces: Sequence[Props], theme: Theme, height: int = 340, **layout: Any) -> go.Figure:
     """Traces and layout are plain nested dicts, as plotly.js reads them: validating them takes longer than drawing."""
     axis = {
         "gridcolor": theme.grid,

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.style import Spec, label
+from cvcore.charts.style import Props, label
 from cvcore.problem import Problem
 
 MOST_TICKS = 5
@@ -15,7 +15,7 @@ ROUND_DATES = (
 """pandas' frequencies, finest first, each with the way that its ticks are written."""
 
 
-def time_ticks(problem: Problem, width: float) -> Spec:
+def time_ticks(problem: Problem, width: float) -> Props:
     """Return ticks for the problem's rows, sorted by time (undated ones first) and spread from 0 to `width`."""
     if problem.time is None:
         return {"showticklabels": False}

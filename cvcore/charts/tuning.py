@@ -16,7 +16,7 @@ from cvcore.charts.marks import (
     spans,
     two_lines,
 )
-from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure, label, metric_axis
+from cvcore.charts.style import LIGHT, Props, Theme, faded, figure, label, metric_axis
 from cvcore.models import Tunable
 from cvcore.settings import written
 from cvcore.techniques import Splits
@@ -36,7 +36,7 @@ def holdout_chart(holdout: Splits, theme: Theme = LIGHT) -> go.Figure:
         (TRAINING_ROWS, holdout.train_sizes[0], theme.train, theme.ink),
         (TEST_ROWS, holdout.test_sizes[0], theme.test, theme.paper),
     ]
-    bar: Spec = {"type": "bar", "orientation": "h", "y": [0], "hoverinfo": "skip", "insidetextanchor": "middle"}
+    bar: Props = {"type": "bar", "orientation": "h", "y": [0], "hoverinfo": "skip", "insidetextanchor": "middle"}
     bar |= {"textposition": "inside", "textangle": 0}
     traces = [
         bar | {"x": [int(size)], "text": [name], "marker": {"color": fill}, "textfont": {"color": ink}}
@@ -67,14 +67,14 @@ def _places(tuning: Tuning, name: str, models: list[Tunable]) -> list[int]:
     return [values.index(model.setting(name)) for model in models]
 
 
-def _axis(tuning: Tuning, name: str) -> Spec:
+def _axis(tuning: Tuning, name: str) -> Props:
     values, family = _values(tuning, name), tuning.best.family
     title = label(full_label(family, name), 40) + ", from simple to flexible" * (name in family.search)
     ticks = {"tickvals": list(range(len(values))), "ticktext": [label(written(value)) for value in values]}
     return ticks | {"title": {"text": title}, "showgrid": False}
 
 
-def _picks(x: list[Any], y: list[Any], theme: Theme) -> list[Spec]:
+def _picks(x: list[Any], y: list[Any], theme: Theme) -> list[Props]:
     """Rings for the best setting and the simplest, whose places are given in that order."""
     ring = {"size": 19, "color": theme.ink, "line": {"width": 2}}
     return [

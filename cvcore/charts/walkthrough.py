@@ -10,7 +10,7 @@ from cvcore.charts.board.geometry import Rows
 from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plainest_order
 from cvcore.charts.classes import class_labels
 from cvcore.charts.marks import bars, named_rows, open_spans, padded_axis, points, two_lines
-from cvcore.charts.style import Spec, Theme, figure, metric_axis
+from cvcore.charts.style import Props, Theme, figure, metric_axis
 from cvcore.scoring import BASELINE, Metric, Result
 from cvcore.scoring.choice import MetricChoice
 from cvcore.words import counted
@@ -71,7 +71,7 @@ def score_bars_chart(result: Result, theme: Theme, model: str, rival: str, metri
     return figure([drawn], theme, 220, xaxis=across, yaxis=_names(RIVALS), margin={"l": 8, "r": 96, "t": 32, "b": 8})
 
 
-def _title(metric: Metric) -> Spec:
+def _title(metric: Metric) -> Props:
     return {"text": metric.title + ("" if metric.higher_is_better else "; lower is better")}
 
 
@@ -80,13 +80,22 @@ def range_chart(result: Result, theme: Theme, model: str, metric: MetricChoice) 
     score, bar = result.score(model, metric), result.score(result.baseline(metric), metric).estimate
     written, (low, high) = score.metric.format, score.interval
 
-    def marked(value: float, row: int, colour: str) -> Spec:
-        text: Spec = {"mode": "markers+text", "text": [written(value)], "textposition": "top center", "textfont": LARGE}
+    def marked(value: float, row: int, colour: str) -> Props:
+        text: Props = {
+            "mode": "markers+text",
+            "text": [written(value)],
+            "textposition": "top center",
+            "textfont": LARGE,
+        }
         return points([value], [row], colour, size=16, **text)
 
     axis = padded_axis(score.metric, [low, high, bar, score.estimate], 0.22, title=_title(score.metric), nticks=6)
     sides = ["bottom right" if low == -np.inf else "bottom left", "bottom left" if high == np.inf else "bottom right"]
-    ends: Spec = {"mode": "text", "text": [f"{written(low)} ", f" {written(high)}"], "textfont": {"color": theme.muted}}
+    ends: Props = {
+        "mode": "text",
+        "text": [f"{written(low)} ", f" {written(high)}"],
+        "textfont": {"color": theme.muted},
+    }
     traces = [
         open_spans([0], [low], [high], axis, theme.test, 6),
         points(np.clip([low, high], *axis["range"]).tolist(), [0.12, 0.12], theme.test, textposition=sides, **ends),
@@ -114,9 +123,9 @@ def mistakes_by_class_chart(result: Result, theme: Theme, model: str) -> go.Figu
     return figure([whole, drawn], theme, height, barmode="overlay", xaxis=across, yaxis=_names(names), margin=margin)
 
 
-def _names(names: list[str] | tuple[str, ...]) -> Spec:
+def _names(names: list[str] | tuple[str, ...]) -> Props:
     return named_rows(names) | {"showgrid": False, "tickfont": {"size": 15}}
 
 
-def _bars(lengths: list[float], colour: str | list[str], text: list[str]) -> Spec:
+def _bars(lengths: list[float], colour: str | list[str], text: list[str]) -> Props:
     return bars(lengths, colour, text, width=0.6, textfont=LARGE)

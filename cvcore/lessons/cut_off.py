@@ -9,7 +9,7 @@ from cvcore.analysis.outcomes import cut_off_curve
 from cvcore.charts.classes import SYMBOLS, class_colours, class_labels, class_order
 from cvcore.charts.marks import line, named_rows, points
 from cvcore.charts.projector import Slide, panel
-from cvcore.charts.style import NUMBERS, Spec, Theme, faded, label
+from cvcore.charts.style import NUMBERS, Props, Theme, faded, label
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import POOL, bundled, handful
@@ -65,7 +65,7 @@ def _verdict(chosen: Decision, usual_cost: float) -> str:
     return f"At {place} it misses {chosen.missed} and raises {chosen.false_alarms}, which costs {cost}. {lesson}"
 
 
-def _rows_by_chance(result: Result, seed: int) -> list[Spec]:
+def _rows_by_chance(result: Result, seed: int) -> list[Props]:
     """Return a strip of dots for each class, with the positive one on top."""
     problem, by_fold = result.problem, result.run().by_fold
     order, colours = class_order(problem), class_colours(problem)

@@ -10,7 +10,7 @@ import numpy as np
 from cvcore.charts import plane
 from cvcore.charts.marks import bars, line
 from cvcore.charts.projector import Slide, panel
-from cvcore.charts.style import Spec, Theme, metric_axis
+from cvcore.charts.style import Props, Theme, metric_axis
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons import flat
 from cvcore.lessons.lesson import Lesson, Scene
@@ -90,7 +90,7 @@ class _Film:
         picture.append(line(ends, [self.average] * 2, theme.train_mark, name, "dot", 3, **panel(2)))
         return self._with_bars(picture, len(self.played), theme)
 
-    def _with_bars(self, picture: list[Spec], count: int, theme: Theme) -> Slide:
+    def _with_bars(self, picture: list[Props], count: int, theme: Theme) -> Slide:
         metric, groups = self.score.metric, self.score.splits.groups
         scores, few = self.score.folds[self.played], len(self.played) <= MOST_LABELS
         drawn = bars(scores[:count], theme.test, map(metric.format, scores[: count * few]), upright=True)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from cvcore.charts.contrast import MOST_FOLDS
-from cvcore.charts.style import Spec
+from cvcore.charts.style import Props
 from cvcore.charts.time_axis import time_ticks
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
@@ -24,7 +24,7 @@ def _objection(problem: Problem) -> str:
     return "" if in_order else "This lesson needs a time column that puts the rows in order."
 
 
-def _time_axis(problem: Problem) -> Spec:
+def _time_axis(problem: Problem) -> Props:
     """Return an axis for rows in order of time, from 0 to 1 across."""
     return time_ticks(problem, 1) | ({"title": "Rows in file order"} if problem.time is None else {})
 

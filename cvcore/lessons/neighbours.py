@@ -6,7 +6,7 @@ import numpy as np
 
 from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, points
 from cvcore.charts.projector import HALVES, Slide, panel
-from cvcore.charts.style import Spec, Theme
+from cvcore.charts.style import Props, Theme
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import handful, synthetic
 from cvcore.lessons.rivals import MODEL, Rivals, chosen_model
@@ -59,8 +59,8 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
 
 
 def _slide(rivals: Rivals, places: np.ndarray, fold: int, theme: Theme) -> Slide:
-    traces: list[Spec] = []
-    layout: Spec = {"annotations": [], "legend": {"y": -0.02, "yanchor": "top", "itemsizing": "constant"}}
+    traces: list[Props] = []
+    layout: Props = {"annotations": [], "legend": {"y": -0.02, "yanchor": "top", "itemsizing": "constant"}}
     frame = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
     for number, (title, score) in enumerate(zip(TITLES, (rivals.shuffled, rivals.careful), strict=True), 1):
         x, y = panel(number).values()

@@ -6,7 +6,7 @@ import numpy as np
 
 from cvcore.charts.contrast import Side, contrast, membership
 from cvcore.charts.projector import Slide
-from cvcore.charts.style import Spec, Theme
+from cvcore.charts.style import Props, Theme
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.wording import by_lead, doing, yardstick
 from cvcore.models import Model
@@ -57,7 +57,7 @@ class Rivals:
             f"{by_lead(metric, shuffled, careful, doubt, **words)}"
         )
 
-    def slide(self, titles: tuple[str, str], order: np.ndarray, across: Spec, theme: Theme) -> Slide:
+    def slide(self, titles: tuple[str, str], order: np.ndarray, across: Props, theme: Theme) -> Slide:
         sides = [
             Side(title, score.estimate, score.folds, membership(score.splits, order, theme))
             for title, score in zip(titles, (self.shuffled, self.careful), strict=True)

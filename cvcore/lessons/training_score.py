@@ -9,7 +9,7 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 from cvcore.charts import plane
 from cvcore.charts.marks import joined_points, line, points
 from cvcore.charts.projector import Slide, panel
-from cvcore.charts.style import NUMBERS, Spec, Theme, faded
+from cvcore.charts.style import NUMBERS, Props, Theme, faded
 from cvcore.lessons import flat
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import synthetic
@@ -85,7 +85,7 @@ def _beside_errors(picture: list, problem: Problem, errors: np.ndarray, complexi
             joined_points(LEVELS, values.clip(max=top), colour, name, dash, symbol=symbols, size=9) | panel(2)
         )
     if (tested := errors[1, complexity - 1]) > top:
-        words: Spec = {"text": [f"{number(tested)}, off the chart  "], "textposition": "bottom left", "mode": "text"}
+        words: Props = {"text": [f"{number(tested)}, off the chart  "], "textposition": "bottom left", "mode": "text"}
         traces.append(points([complexity], [top], theme.test, textfont={"color": theme.test}, **words) | panel(2))
     title, form = (METRICS["rmse"].title, NUMBERS) if curves else ("Share it gets wrong", ".0%")
     return Slide(

@@ -5,7 +5,7 @@ import numpy as np
 from cvcore.analysis.wording import gap_in_words
 from cvcore.charts.marks import bars, joined_points, line, points
 from cvcore.charts.projector import Slide, panel
-from cvcore.charts.style import Spec, Theme, faded, metric_axis
+from cvcore.charts.style import Props, Theme, faded, metric_axis
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import small_tables, synthetic, too_many_classes
@@ -85,7 +85,7 @@ def _slide(estimates: np.ndarray, truth: float, metric: Metric, k: int, theme: T
     )
 
 
-def _bars(values: np.ndarray, theme: Theme) -> Spec:
+def _bars(values: np.ndarray, theme: Theme) -> Props:
     return bars(values, theme.train_mark, map(str, values), upright=True, width=0.45)
 
 

@@ -13,7 +13,7 @@ from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
 from cvcore.charts.board.membership import membership_panel
 from cvcore.charts.board.scores import scores_panel
 from cvcore.charts.board.strips import with_strips
-from cvcore.charts.style import LIGHT, Spec, Theme, faded, figure
+from cvcore.charts.style import LIGHT, Props, Theme, faded, figure
 from cvcore.scoring import Result, Score
 
 WIDTHS = {"membership": 0.43, "balance": 0.25, "scores": 0.25}
@@ -84,7 +84,7 @@ def fold_board(
     )
 
 
-def _key_lines(traces: list[Spec], letters: int) -> int:
+def _key_lines(traces: list[Props], letters: int) -> int:
     """Where the entries do not fit one line of so many letters, plotly sets them in columns as wide as the widest."""
     widths = [len(trace["name"]) + 9 for trace in traces if trace.get("showlegend")]
     return 1 if sum(widths) <= letters else math.ceil(len(widths) / max(letters // max(widths), 1))
@@ -103,10 +103,10 @@ def _panel(name: str, result: Result, rows: Rows, view: View, theme: Theme) -> P
     return scores_panel(result, rows, result.name(view.model), metric, view.training, theme)
 
 
-def _side_by_side(panels: dict[str, Panel]) -> tuple[list[Spec], Spec]:
+def _side_by_side(panels: dict[str, Panel]) -> tuple[list[Props], Props]:
     scale = (1 - GAP * (len(panels) - 1)) / sum(WIDTHS[name] for name in panels)
-    traces: list[Spec] = []
-    layout: Spec = {"annotations": []}
+    traces: list[Props] = []
+    layout: Props = {"annotations": []}
     left = 0.0
     for place, (name, panel) in enumerate(panels.items()):
         suffix, right = str(place + 1) if place else "", min(left + WIDTHS[name] * scale, 1)
@@ -120,7 +120,7 @@ def _side_by_side(panels: dict[str, Panel]) -> tuple[list[Spec], Spec]:
     return traces, layout
 
 
-def _highlight(rows: Rows, fold: int, theme: Theme) -> Spec:
+def _highlight(rows: Rows, fold: int, theme: Theme) -> Props:
     band = np.searchsorted(rows.edges, fold, "right")
     box = {
         "type": "rect",

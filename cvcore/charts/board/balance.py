@@ -5,7 +5,7 @@ import numpy as np
 from cvcore.analysis.folds import Side, balance
 from cvcore.charts.board.geometry import HEADER_BAR, ROOMY_ROWS, Panel, Rows, header_bar
 from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_names, class_order
-from cvcore.charts.style import NUMBERS, Spec, Theme, faded, ink_on, label, labels
+from cvcore.charts.style import NUMBERS, Props, Theme, faded, ink_on, label, labels
 from cvcore.problem import Problem
 from cvcore.scoring import Result
 from cvcore.words import counted, number
@@ -22,7 +22,7 @@ def balance_panel(result: Result, rows: Rows, side: Side, as_counts: bool, theme
     return _mix(result.problem, table, rows, side, as_counts, theme)
 
 
-def class_segments(problem: Problem, counts: np.ndarray, theme: Theme) -> list[tuple[str, Spec, np.ndarray]]:
+def class_segments(problem: Problem, counts: np.ndarray, theme: Theme) -> list[tuple[str, Props, np.ndarray]]:
     """Name, fill and counts, from left to right."""
     fills, order, names = class_fills(problem, theme), class_order(problem), class_names(problem)
     rest = [each for each in order if fills[each]["color"] == OTHER_CLASSES]
@@ -44,7 +44,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
     segments = class_segments(problem, counts, theme)
     few = len(segments) <= MOST_LABELLED_CLASSES
     starts, rules = np.zeros(len(totals)), []
-    traces: list[Spec] = []
+    traces: list[Props] = []
     names = [name for name, _, _ in segments]
     for place, (name, (_, fill, own)) in enumerate(zip(labels(names), segments, strict=True)):
         shares = own / totals
@@ -56,7 +56,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
         top, *texts = (text * (len(text) <= most) for text, most in zip(figures, room, strict=True))
         if room[0] >= min(len(name), SHORTEST_NAME):
             top = f"<b>{labels(names, room[0])[place]}</b><br>{top}"
-        look: Spec = {
+        look: Props = {
             "marker": fill,
             "textposition": "inside",
             "insidetextanchor": "middle" if traces else "start",
@@ -81,7 +81,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
 
 
 def _spread(problem: Problem, quartiles: np.ndarray, rows: Rows, side: Side, theme: Theme) -> Panel:
-    def boxes(values: np.ndarray, colour: str, **place: object) -> Spec:
+    def boxes(values: np.ndarray, colour: str, **place: object) -> Props:
         marks = dict(zip(("lowerfence", "q1", "median", "q3", "upperfence"), values.T.tolist(), strict=True))
         look = {"line": {"color": colour, "width": 1.5}, "fillcolor": faded(colour, 0.25), "whiskerwidth": 0.4}
         return {"type": "box", "orientation": "h", "hoverinfo": "skip", "showlegend": False} | marks | look | place

@@ -7,7 +7,7 @@ import numpy as np
 from cvcore.analysis.fold_names import fold_name, numbered
 from cvcore.analysis.folds import band_folds, bands
 from cvcore.charts.marks import line
-from cvcore.charts.style import CLEAR, Spec, labels
+from cvcore.charts.style import CLEAR, Props, labels
 from cvcore.scoring import Result
 from cvcore.techniques import Splits
 
@@ -24,9 +24,9 @@ class Panel:
     """Traces on `y` lie beside the folds, and traces on `y2` in the header, whose middle is at 0."""
 
     title: str
-    traces: list[Spec]
-    axis: Spec
-    annotations: list[Spec] = field(default_factory=list)
+    traces: list[Props]
+    axis: Props
+    annotations: list[Props] = field(default_factory=list)
     strips: dict[float, str] = field(default_factory=dict)
     """The header's lines by their middles, if it has its own."""
     header: float = HEADER_BAR
@@ -61,7 +61,7 @@ class Rows:
     def middles(self) -> np.ndarray:
         return (self.edges[:-1] + self.edges[1:]) / 2
 
-    def bars(self, values: np.ndarray, hover: list[str], **look: object) -> Spec:
+    def bars(self, values: np.ndarray, hover: list[str], **look: object) -> Props:
         """One bar per row. A click on it reports the row's first fold."""
         return {
             "type": "bar",
@@ -76,16 +76,16 @@ class Rows:
             "unselected": {"marker": {"opacity": 1}},
         } | look
 
-    def targets(self, low: float, high: float, hover: list[str]) -> Spec:
+    def targets(self, low: float, high: float, hover: list[str]) -> Props:
         """Unseen bars that make a whole row answer to the pointer."""
         return self.bars(np.full(len(self), high - low), hover, base=low, marker={"color": CLEAR})
 
-    def rule(self, at: float, colour: str, dash: str, name: str = "") -> Spec:
+    def rule(self, at: float, colour: str, dash: str, name: str = "") -> Props:
         """A line down all the folds."""
         return line([at, at], [0, len(self.splits)], colour, name, dash)
 
 
-def header_bar(value: float, hover: str, **look: object) -> Spec:
+def header_bar(value: float, hover: str, **look: object) -> Props:
     bar = {"type": "bar", "orientation": "h", "yaxis": "y2", "x": [value], "y": [0], "width": HEADER_BAR}
     return (
         bar
@@ -94,6 +94,6 @@ def header_bar(value: float, hover: str, **look: object) -> Spec:
     )
 
 
-def columns(n_shown: int, n_rows: int) -> Spec:
+def columns(n_shown: int, n_rows: int) -> Props:
     """What spreads a heat map of some of the table's rows over the width of all."""
     return {"x0": n_rows / n_shown / 2, "dx": n_rows / n_shown}

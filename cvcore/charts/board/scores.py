@@ -10,7 +10,7 @@ import numpy as np
 from cvcore.analysis.folds import band_scores
 from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
 from cvcore.charts.marks import line, open_spans, points
-from cvcore.charts.style import Spec, Theme, metric_axis
+from cvcore.charts.style import Props, Theme, metric_axis
 from cvcore.scoring import Metric, Result, Score
 
 LOWEST_SHOWN = -1.0
@@ -42,7 +42,7 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
         hover = [f"{text}<br>On its training rows: {metric.format(v)}" for text, v in zip(hover, trained, strict=True)]
         name = f"Training score {metric.format(training.estimate)}"
         traces.append(_dots(trained, rows.middles, (low, high), theme.train_mark, size, name, "diamond"))
-    overall: Spec = {"yaxis": "y2", "hoverinfo": "text", "hovertext": [f"<b>Overall</b><br>{score}"]}
+    overall: Props = {"yaxis": "y2", "hoverinfo": "text", "hovertext": [f"<b>Overall</b><br>{score}"]}
     traces += [
         _dots(values, rows.middles, (low, high), theme.test, size),
         rows.targets(low, high, hover),
@@ -73,7 +73,7 @@ def _dots(
     size: int,
     name: str = "",
     symbol: str = "circle",
-) -> Spec:
+) -> Props:
     """Return a dot for each value, or an arrow at the end of the axis for one that lies beyond it."""
     symbols = np.select([values < ends[0], values > ends[1]], ["triangle-left", "triangle-right"], symbol)
     marker = {"color": colour, "size": size, "symbol": symbols.tolist()}
@@ -81,7 +81,7 @@ def _dots(
     return points(np.clip(values, *ends).tolist(), places.tolist(), colour, name, marker=marker, unselected=unfaded)
 
 
-def _baselines(rows: Rows, bars: np.ndarray, overall: Score, ends: tuple[float, float], theme: Theme) -> list[Spec]:
+def _baselines(rows: Rows, bars: np.ndarray, overall: Score, ends: tuple[float, float], theme: Theme) -> list[Props]:
     """Return a stroke across each line at that line's own baseline."""
     inside, beyond = (bars >= ends[0]) & (bars <= ends[1]), (bars < ends[0]) | (bars > ends[1])
     x, y = [], []
@@ -100,10 +100,10 @@ def _baselines(rows: Rows, bars: np.ndarray, overall: Score, ends: tuple[float, 
     ]
 
 
-def _axis(metric: Metric, low: float, high: float) -> Spec:
+def _axis(metric: Metric, low: float, high: float) -> Props:
     about = "Top: overall, with its 95% interval" + "<br>Lower is better" * (not metric.higher_is_better)
     return metric_axis(metric, range=[low, high], nticks=5, showgrid=True, title={"text": about})
 
 
-def _figure(text: str, y: float, axis: str) -> Spec:
+def _figure(text: str, y: float, axis: str) -> Props:
     return {"text": text, "x": 1, "xanchor": "left", "xshift": 8, "y": y, "yref": axis, "showarrow": False}

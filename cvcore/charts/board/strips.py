@@ -8,7 +8,7 @@ import pandas as pd
 
 from cvcore.charts.board.geometry import HEADER_BAR, Panel, columns
 from cvcore.charts.classes import class_colours, class_labels, class_order
-from cvcore.charts.style import CLEAR, Spec, Theme, cells, faded, labels
+from cvcore.charts.style import CLEAR, Props, Theme, cells, faded, labels
 from cvcore.problem import Problem
 
 MOST_NAMED_CLASSES = 4
@@ -18,7 +18,7 @@ LINE, HEIGHTS, GREYS = 17, 12, 16
 @dataclass(frozen=True, eq=False)
 class _Strip:
     name: str
-    layers: list[Spec]
+    layers: list[Props]
     height: float = LINE
 
 
@@ -40,7 +40,7 @@ def with_strips(panel: Panel, problem: Problem, shown: np.ndarray, theme: Theme)
 def _strips(problem: Problem, shown: np.ndarray, theme: Theme) -> Iterator[_Strip]:
     greys = [faded(theme.ink, 0.08 + 0.75 * step / (GREYS - 1)) for step in range(GREYS)]
 
-    def graded(values: pd.Series) -> list[Spec]:
+    def graded(values: pd.Series) -> list[Props]:
         return [_told(values, (values.rank(pct=True).fillna(0).to_numpy() * (GREYS - 1)).round(), greys)]
 
     if len(problem.classes):
@@ -69,7 +69,7 @@ def _classes(problem: Problem, shown: np.ndarray) -> Iterator[_Strip]:
     yield _Strip("Class", [cells(skyline, [CLEAR, *palette.tolist()]), tips], HEADER_BAR)
 
 
-def _told(values: pd.Series, codes: np.ndarray, colours: list[str]) -> Spec:
+def _told(values: pd.Series, codes: np.ndarray, colours: list[str]) -> Props:
     """A line of cells that tell the pointer their values."""
     hover = {"text": [labels(values)], "hoverinfo": "text"}
     return cells(codes[None].astype(np.int8), colours) | hover
