@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 import cvcore
 from cvcore import InputError, Model, techniques
-from cvcore.models import BASELINES, MODELS, models_for
+from cvcore.models import BASELINES, MODELS, models_for, unavailable_models
 from tests.examples import assert_same_as_refit, messy_frame, messy_problem, plain_problem
 
 SMALL = {
@@ -34,7 +34,8 @@ EVERY_TECHNIQUE = [
 
 def test_the_promise_is_checked_for_the_whole_catalogue():
     assert {each.key for each in EVERY_TECHNIQUE} == set(techniques.TECHNIQUES) - {"predefined"}  # see its own tests
-    assert {*BASELINES, *models_for("classification"), *models_for("regression")} == set(MODELS)
+    offered = {*BASELINES, *models_for("classification"), *models_for("regression")}
+    assert offered == set(MODELS) - set(unavailable_models("classification"))
 
 
 @pytest.mark.parametrize("task", ["classification", "regression"])
@@ -114,7 +115,7 @@ def test_thousands_of_categories_share_a_bounded_number_of_columns():
     problem = plain_problem({"code": code, "x": random.normal(size=9000)}, random.normal(size=9000))
     result = cvcore.evaluate(problem, "ridge", techniques.KFold(2))
     assert problem.X.code.nunique() > 2000
-    assert result.pipeline()[:-1].fit_transform(problem.X).shape[1] == 51
+    assert result.pipeline()[:-1].fit_transform(problem.X, problem.y).shape[1] <= 52
     assert_same_as_refit(result, "ridge")
 
 

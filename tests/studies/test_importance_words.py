@@ -1,7 +1,7 @@
 import pandas as pd
 
 from cvcore.scoring import METRICS
-from cvcore.studies.importance import _conclusion
+from cvcore.studies.importance.study import _conclusion
 
 
 def test_the_sentence_names_the_longest_bar_even_if_the_folds_disagree_on_it():
