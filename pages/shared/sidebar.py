@@ -19,7 +19,7 @@ from cvcore.words import counted, quoted
 from pages.shared.data import predictions, upload
 from pages.shared.state import cache, choices, imported, projects, session, source, steps, visit
 from pages.shared.widgets import text
-from pages.shared.widgets.controls import control, folded, pick, select
+from pages.shared.widgets.controls import control, folded, pick, select, undo
 
 TASKS = {"classification": "A class (classification)", "regression": "A number (regression)"}
 SPLITTING_COLUMNS = {
@@ -39,13 +39,13 @@ def draw(with_model: bool, with_refusal: bool) -> None:
     if imported.in_use():
         predictions.draw()
         return
-    found = session.problem_or_error()
-    if isinstance(found, Problem) and with_model:
-        _target(found, beside_technique=session.technique().respects)
-        _model(found)
-        _technique(found)
+    problem = session.problem_or_none()
+    if problem and with_model:
+        _target(problem, beside_technique=session.technique().respects)
+        _model(problem)
+        _technique(problem)
     else:
-        _target(found if isinstance(found, Problem) else None)
+        _target(problem)
 
 
 def _data() -> None:
@@ -84,8 +84,7 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
     folded(_task_in_words(problem), "target options", options, type="compact")
     predictions.offer(likely=True)
     if problem is None and (told := choices.spec().problem.keys() - {"target"}):
-        label = "Back to the guessed settings"
-        st.button(label, type="tertiary", icon=":material/undo:", on_click=choices.clear, args=list(told))
+        undo("Back to the guessed settings", choices.clear, *told)
 
 
 def _splitting_column(name: str, problem: Problem | None) -> None:
@@ -171,15 +170,9 @@ def _technique(problem: Problem) -> None:
         label = text.literal(f"Use the split in {quoted(problem.split_column)}")
         st.button(label, icon=":material/call_split:", on_click=_use_split, args=[problem.split_column])
     elif problem.folds is not None and chosen == best:
-        st.button("Stop using this split", type="tertiary", icon=":material/undo:", on_click=_use_split, args=[None])
+        undo("Stop using this split", _use_split, None)
     if chosen != best:
-        st.button(
-            "Back to the recommended folds",
-            type="tertiary",
-            icon=":material/undo:",
-            on_click=session.set_technique,
-            args=[None],
-        )
+        undo("Back to the recommended folds", session.set_technique, None)
 
 
 def _use_split(column: str | None) -> None:

@@ -56,7 +56,7 @@ def _compared() -> list[Learner]:
 
 
 def _own() -> str | None:
-    """A tuned model can be held against its untuned self."""
+    """Return the model that cannot be its own rival. A tuned one can be compared with its untuned self."""
     return None if session.is_tuned() else session.model_key()
 
 

@@ -1,7 +1,5 @@
 """Pinned runs against the sidebar's, and the project file that keeps them."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -11,8 +9,8 @@ from cvcore.export import file_stem
 from cvcore.project import SUFFIX
 from cvcore.words import counted, shortened
 from pages.shared.state import cache, notices, pins, projects, results, session, source, uploads, visit, work
-from pages.shared.widgets import held_click, text
-from pages.shared.widgets.controls import bound, select
+from pages.shared.widgets import failed_download, held_click, text
+from pages.shared.widgets.controls import bound, select, undo
 
 WITHOUT_DATA = "Without the data it holds column names, class labels, folds and predictions, and asks for your file."
 WITH_DATA = "With the data, whoever has the project file has every cell of your table."
@@ -84,12 +82,8 @@ def _pinned(current: Result | None) -> None:
                 f"**{text.literal(shortened(name))}:** {figure}  \n:gray[{text.literal(about)}]", width="stretch"
             )
             if is_here:
-                back: dict[str, Any] = {
-                    "on_click": projects.go_back_to,
-                    "args": [result],
-                    "help": "Make this run's choices again.",
-                }
-                st.button("Go back to it", f"back {name}", type="tertiary", icon=":material/undo:", **back)
+                again = "Make this run's choices again."
+                undo("Go back to it", projects.go_back_to, result, key=f"back {name}", help=again)
             st.button("Unpin", f"unpin {name}", type="tertiary", on_click=pins.remove, args=[name])
     if len(pins.pinned()) >= pins.MOST_PINS:
         text.aside(f"Up to {pins.MOST_PINS} runs can be pinned. Unpin one to make room.")
@@ -137,4 +131,5 @@ def _project(current: Result | None) -> None:
         icon=":material/download:",
         disabled=not runs,
     )
+    failed_download.watch(projects.say_why_unsaved)
     held_click.watch("project_fields", [notes])

@@ -13,6 +13,7 @@ from cvcore.tables import TYPES, column_overview
 from cvcore.words import quoted
 from pages.shared.state import cache, choices, imported, notices, session, source
 from pages.shared.widgets import text
+from pages.shared.widgets.controls import undo
 
 ROLE_CHOICES = tuple(name for name in choices.PROBLEM if name not in ("target", *ABOUT_TARGET))
 SHORT_LIST, PAGE_LENGTH = 16, 100
@@ -49,8 +50,7 @@ def draw(table: Table, problem: Problem | None) -> None:
         editor = st.components.v2.component("columns", html=FRAME, js=SCRIPT, isolate_styles=False)
         editor(key="columns", data=data, on_edit_change=lambda: _apply(**st.session_state["columns"]["edit"]))
     if any(choices.get(name) is not None for name in ROLE_CHOICES):
-        label = "Back to the guessed roles"
-        st.button(label, type="tertiary", icon=":material/undo:", on_click=choices.clear, args=ROLE_CHOICES)
+        undo("Back to the guessed roles", choices.clear, *ROLE_CHOICES)
 
 
 def _wanted(overview: pd.DataFrame, table: Table) -> pd.DataFrame:
@@ -89,9 +89,7 @@ def _apply(column: str, what: str, value: str) -> None:
 
 def _set_role(column: str, role: str) -> None:
     """A role that leaves no problem to solve is undone, with the reason."""
-    found = session.problem_or_error()
-    problem = found if isinstance(found, Problem) else None
-    before = choices.spec()
+    problem, before = session.problem_or_none(), choices.spec()
     try:
         session.override(**role_overrides(problem, {column: role}))
     except InputError as error:

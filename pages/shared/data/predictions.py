@@ -10,7 +10,7 @@ from cvcore.samples import SAMPLES
 from cvcore.scoring import INTERVALS
 from pages.shared.state import choices, imported, source, visit
 from pages.shared.widgets import text
-from pages.shared.widgets.controls import bound, folded, pick, select
+from pages.shared.widgets.controls import bound, folded, pick, select, undo
 
 ANSWERS = {
     "probability": ("Probabilities", "A column for each model, or for each class."),
@@ -39,8 +39,7 @@ def draw() -> None:
     columns = {name: name for name in source.table().frame.columns}
     with st.container(gap="xsmall"):
         text.aside("Read as predictions that were made elsewhere, so nothing is fitted.")
-        back = "No, it is an ordinary table"
-        st.button(back, type="tertiary", icon=":material/undo:", on_click=imported.use, args=[False])
+        undo("No, it is an ordinary table", imported.use, False)
     select(
         "True values", "actual", columns, used.get("actual"), lambda name: imported.choose(actual=name, positive=None)
     )
@@ -62,8 +61,7 @@ def draw() -> None:
 
     folded("More columns and settings", "prediction options", options, type="compact")
     if choices.get(imported.COLUMNS):
-        label = "Back to the guessed columns"
-        st.button(label, type="tertiary", icon=":material/undo:", on_click=imported.use, args=[True])
+        undo("Back to the guessed columns", imported.use, True)
 
 
 def _answers(name: str, used: dict[str, Any], columns: dict[str, str]) -> None:

@@ -11,7 +11,7 @@ from cvcore.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, Rea
 from cvcore.words import counted, quoted
 from pages.shared.state import choices, session, source
 from pages.shared.widgets import text
-from pages.shared.widgets.controls import folded, select
+from pages.shared.widgets.controls import folded, select, undo
 
 FORMATS = {
     "text": "Text",
@@ -100,8 +100,7 @@ def overrides(table: Table) -> None:
     if table.reading:
         folded("Change how the file is read", "reading options", partial(_guesses, table.reading))
     if source.reading():
-        label = "Back to the guessed reading and types"
-        st.button(label, type="tertiary", icon=":material/undo:", on_click=choices.clear, args=["reading"])
+        undo("Back to the guessed reading and types", choices.clear, "reading")
 
 
 def _guesses(reading: Reading) -> None:

@@ -14,7 +14,7 @@ PACKED = "~"
 
 
 def encode(value: Any) -> str | None:
-    """None for a value that no link can hold."""
+    """Return the value as a link writes it, or None if no link can hold it."""
     text = json.dumps(value, separators=(",", ":"), ensure_ascii=False)
     if len(text) > LONG:
         text = PACKED + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode()
@@ -24,7 +24,7 @@ def encode(value: Any) -> str | None:
 
 
 def decode(text: str) -> Any:
-    """Whatever is not JSON is a plain word."""
+    """Return the value that a link wrote. Whatever is not JSON is a plain word."""
     try:
         if text.startswith(PACKED):
             return json.loads(zlib.decompressobj().decompress(base64.urlsafe_b64decode(text[1:]), MOST_UNPACKED))

@@ -29,11 +29,22 @@ def saver(current: Result | None, with_data: bool) -> Callable[[], bytes]:
     chosen, looked = choices.spec(), looks.count()
 
     def save() -> bytes:
-        file = io.BytesIO()
-        cvcore.save_project(file, results, with_data, notes=held.notes.get(in_use, ""), looks=looked, choices=chosen)
+        file, notes = io.BytesIO(), held.notes.get(in_use, "")
+        try:
+            cvcore.save_project(file, results, with_data, notes=notes, looks=looked, choices=chosen)
+        except InputError as error:
+            held.unsaved = str(error)
+            raise
         return file.getvalue()
 
     return save
+
+
+def say_why_unsaved() -> None:
+    held = visit.current()
+    if held.unsaved:
+        notices.add(f"The project was not saved. {held.unsaved}")
+    held.unsaved = ""
 
 
 def awaited() -> Project | None:
@@ -82,7 +93,7 @@ def _results_if_fitting(project: Project, table: Table | io.BytesIO) -> dict[str
 
 
 def _turn_to_table(table: Table) -> None:
-    """A table that came from a DataFrame has no file, so one is made for it."""
+    """Make this the table in use. One that came from a DataFrame has no file, so one is made for it."""
     table = as_read(table)
     for key, sample in SAMPLES.items():
         if sample.title == table.name and sample.load().digest == table.digest:
@@ -116,7 +127,7 @@ def _take_up(project: Project, results: dict[str, Result]) -> None:
 
 
 def _is_pinned(name: str, result: Result) -> bool:
-    """As when the project was saved from this very tab."""
+    """Return whether the run is pinned already, as when the project was saved from this tab."""
     there = pins.of_this_table().get(name)
     return there is not None and there.spec == result.spec
 

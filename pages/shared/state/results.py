@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 import cvcore
-from cvcore import Problem, Result
+from cvcore import Result
 from cvcore.analysis import PartialScores
 from cvcore.cache import cached
 from cvcore.charts import MOST_FOLDS, partial_scores_chart
@@ -106,8 +106,7 @@ def _show_finished_folds(learner: Learner, finished: Sequence[FinishedFolds]) ->
 
 def label_subsample() -> None:
     """At the top of every page, while a subsample stands in for the table."""
-    found = session.problem_or_error()
-    if isinstance(found, Problem) and (note := subsample_note(found)):
+    if (problem := session.problem_or_none()) and (note := subsample_note(problem)):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":orange-badge[:material/filter_alt: Subsample] {text.literal(note)}", width="content")
             st.button("Use all rows", on_click=choices.clear, args=[choices.SUBSAMPLE])

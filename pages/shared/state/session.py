@@ -72,8 +72,8 @@ def change_reading(overrides: dict[str, Any]) -> None:
 
 
 def _target() -> str | None:
-    found = problem_or_error()
-    return found.target if isinstance(found, Problem) else choices.get("target")
+    found = problem_or_none()
+    return found.target if found else choices.get("target")
 
 
 def target_is_guessed() -> bool:
@@ -111,8 +111,13 @@ def problem_or_error() -> Problem | InputError:
     return found
 
 
+def problem_or_none() -> Problem | None:
+    found = problem_or_error()
+    return found if isinstance(found, Problem) else None
+
+
 def problem() -> Problem:
-    """If there is none, the page ends here with the reason."""
+    """Return the problem. If the choices allow none, the page ends here with the reason."""
     found = problem_or_error()
     if isinstance(found, InputError):
         raise InputError(str(found))
@@ -137,7 +142,7 @@ def seed() -> int:
 
 
 def interval() -> str | None:
-    """None is the default kind."""
+    """Return the chosen kind of interval, or None for the default."""
     chosen = choices.get("interval", None, list(INTERVALS).__contains__)
     return None if chosen == next(iter(INTERVALS)) else chosen
 
@@ -254,7 +259,7 @@ def repeats_are_moot(kind: type[Technique], shuffle: bool | None) -> bool:
 
 
 def set_technique(chosen: Technique | None) -> None:
-    """None goes back to the recommended one."""
+    """Make this the sidebar's technique. None goes back to the recommended one."""
     choices.clear("technique")
     choices.clear_under("technique")
     if chosen is not None:

@@ -86,7 +86,7 @@ def _upload(name: str, content: bytes) -> Upload:
 
 
 def _turn_to(new: Upload) -> str:
-    """Return what the visitor should be told about their choices, if anything."""
+    """Make this file the table in use. Return what the visitor should be told about their choices, if anything."""
     held, for_link = visit.current(), choices.is_awaiting_file()
     _claim(len(new.content))
     is_new = held.source.startswith(source.FILE) and new.source not in held.specs
@@ -126,12 +126,12 @@ def _inherited(new: Upload) -> Spec | None:
 
 
 def _columns(table: Table) -> set[object]:
-    """Without a header the names say nothing, so the types must agree too."""
+    """Return what must agree for two files to have the same columns: the names and, without a header, the types."""
     return {name if table.has_header else (name, kind.kind in "iuf") for name, kind in table.frame.dtypes.items()}
 
 
 def _claim(size: int) -> None:
-    """The claim ends when the visitor replaces the file, or the visit ends."""
+    """Reserve memory for the upload, until the visitor replaces it or the visit ends."""
     with _claiming:
         check_room(size)
         visit.current().held_bytes = size

@@ -80,6 +80,8 @@ class Visit:
     """The run that the last project was opened on."""
     awaited: Project | None = None
     """A project that was opened without its table."""
+    unsaved: str = ""
+    """Why the last project could not be saved, until that has been shown."""
     needs: dict[str, dict[Hashable, Need]] = field(default_factory=dict)
     """By page, the keys of the work that it asked for."""
     cache: dict[str, tuple[Any, Any]] = field(default_factory=dict)

@@ -17,7 +17,7 @@ REFUSED = "refused value"
 
 
 def tuned(model: Model, problem: Problem, metric: str) -> Tuned:
-    """The model's other settings stay as they are."""
+    """Return the model with the values to try. Its other settings stay as they are."""
     lists = {name: _values(model, name, usual) or usual for name, usual in values_to_try(model, problem).items()}
     # A step with a single value is not searched, so the model's name can give that value.
     single = {name: lists[name][0] for step in model.steps for name in step.params if len(lists[name]) == 1}

@@ -93,7 +93,7 @@ def _tested(tuning: Tuning) -> Result | None:
 
 
 def _score_name(tuning: Tuning) -> object:
-    """A change to the search makes it another look, even if the same setting wins."""
+    """Return what identifies a test score. A changed search is another look, even if the same setting wins."""
     return _search_key(), _chosen(tuning)
 
 

@@ -26,7 +26,7 @@ BETTER = "better-model"
 
 
 def lead(result: Result) -> Container:
-    """Draws the line without fitting anything, and returns its place for `draw` to complete."""
+    """Draw the top finding without fitting anything, and return its place for `draw` to complete."""
     place = st.empty()
     _line(place, unmeasured(result))
     return place
@@ -41,7 +41,7 @@ def draw(result: Result, place: Container, offer: Container) -> None:
         _offer_better_model(offer, found)
         work.in_background("rivals", results.key(), lambda: try_rivals(result) or "none", needs=results.key)
     with cards:
-        found = [finding for finding in found if finding.matters and finding.code != BETTER]
+        found = _doubts(found)
         if found:
             st.subheader("Can the score be trusted?", anchor=False)
         for finding in found:
@@ -67,8 +67,12 @@ def unmeasured(result: Result) -> list[Finding]:
     return measured or cache.latest("findings", key, lambda: audit(result, metric=metric, measure=False))
 
 
+def _doubts(found: list[Finding]) -> list[Finding]:
+    return [finding for finding in found if finding.matters and finding.code != BETTER]
+
+
 def _line(place: Container, found: list[Finding]) -> None:
-    quiet, found = all_clear(found), [finding for finding in found if finding.matters and finding.code != BETTER]
+    quiet, found = all_clear(found), _doubts(found)
     if quiet:
         cautions = "; ".join(finding.title[0].lower() + finding.title[1:] for finding in found)
         place.caption(text.literal(quiet + (f" Keep in mind (see below): {cautions}." if found else "")))

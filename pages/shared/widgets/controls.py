@@ -17,7 +17,7 @@ _renewals = count()
 
 
 def bound(name: str, value: Any, on_change: Change | None = None) -> dict[str, Any]:
-    """Keywords that store what the user makes of a widget as the choice `name`.
+    """Return keywords that store what the user makes of a widget as the choice `name`.
 
     Give the widget `value` as its default too. A value set through the session state is sent only once, and a
     browser that missed it would show the first option, and report that as a choice.
@@ -48,7 +48,7 @@ def select(
     widget: Callable[..., Any] = st.selectbox,
     **look: Any,
 ) -> None:
-    """Shows `value` among `options`, which map values to what the user reads."""
+    """Draw `value` among `options`, which map values to what the user reads."""
     # Only a selectbox takes its options as plain text.
     by_text = {text if widget is st.selectbox else literal(text): each for each, text in options.items()}
     shown = next((text for text, each in by_text.items() if each == value), None)
@@ -68,7 +68,7 @@ def select(
 
 
 def pick(label: str, name: str, options: Mapping[Any, str], default: Any = ..., **look: Any) -> Any:
-    """One of `options`, by default the first. `widget=` may be `st.segmented_control`, `st.radio` and so on."""
+    """Draw the choice `name` among `options`, and return it. The default is the first. `look` is as for `select`."""
     value = choices.get(name, next(iter(options)) if default is ... else default, list(options).__contains__)
     value = _own(options, value)
     select(label, name, options, value, **look)
@@ -80,12 +80,12 @@ def value_of(name: str, setting: Setting, default: Any = ...) -> Any:
 
 
 def _own(options: Iterable[Any], value: Any) -> Any:
-    """The option itself, since a link's 10.0 equals 10 but cannot stand in for it."""
+    """Return the option that equals `value`, since a link's 10.0 equals 10 but cannot stand in for it."""
     return next((each for each in options if each == value), value)
 
 
 def control(name: str, setting: Setting, value: Any = ..., on_change: Change | None = None, **look: Any) -> Any:
-    """The widget that suits a setting."""
+    """Draw the widget that suits a setting, and return its value."""
     value = value_of(name, setting) if value is ... else value
     label, look = setting.label, {"help": setting.help or None} | look
     if setting.choices:
@@ -105,9 +105,14 @@ def control(name: str, setting: Setting, value: Any = ..., on_change: Change | N
 
 
 def folded(label: str, key: str, draw: Callable[[], None], **look: Any) -> None:
-    """An expander that is filled only while it is open: hidden widgets cost the browser as much as shown ones."""
+    """Draw an expander, filled only while it is open: hidden widgets cost the browser as much as shown ones."""
     st.session_state[key] = st.session_state.get(key, False)  # or a new label would close it
     box = st.expander(literal(label), key=key, on_change="rerun", **look)
     if box.open:
         with box:
             draw()
+
+
+def undo(label: str, on_click: Callable[..., None], *arguments: Any, **look: Any) -> None:
+    """Draw a quiet button that takes choices back, by calling `on_click(*arguments)`."""
+    st.button(label, type="tertiary", icon=":material/undo:", on_click=on_click, args=arguments, **look)

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from cvcore import Problem
 from cvcore.scoring import METRICS
 from pages.shared.state import choices, session
 from pages.shared.widgets.controls import select
@@ -25,6 +24,5 @@ def begin_page() -> None:
 
 def draw_if_at_fault() -> None:
     """Draw it on a page that lacks it, if the metric could be why the page ended."""
-    has_problem = isinstance(session.problem_or_error(), Problem)
-    if has_problem and not st.session_state[_DRAWN] and (session.is_tuned() or choices.get("metric")):
+    if session.problem_or_none() and not st.session_state[_DRAWN] and (session.is_tuned() or choices.get("metric")):
         draw()

@@ -16,7 +16,7 @@ _LIVE = re.compile(r":(?=\S)|www(?=\.)|@|-(?=[->])|<(?=[-=])|[>~](?==)", re.IGNO
 
 
 def literal(text: object) -> str:
-    """Markdown that shows exactly this text, on one line."""
+    """Return Markdown that shows exactly this text, on one line."""
     line = _LIVE.sub("\\g<0>\u2060", " ".join(str(text).split()))
     return _PUNCTUATION.sub(r"\\\g<0>", line)
 
@@ -34,12 +34,12 @@ def aside(text: str, help: str | None = None) -> None:
 
 
 def table(cells: pd.DataFrame) -> None:
-    """One escaped element: st.table reads every cell as Markdown, which is also slow to draw."""
+    """Draw a small table as escaped HTML: st.table reads every cell as Markdown, which is also slow to draw."""
     st.html(cells.to_html(index=False, border=0, classes="plain", justify="left"))
 
 
 def grid(cells: pd.DataFrame, about: str) -> None:
-    """A few of the user's rows, in a frame that scrolls. `about` names it for a screen reader."""
+    """Draw a few of the user's rows, in a frame that scrolls. `about` names it for a screen reader."""
     looks = [' class="number"' * (dtype.kind in "iuf") for dtype in cells.dtypes]
 
     def row(tag: str, values: Iterable[str]) -> str:
@@ -53,7 +53,7 @@ def grid(cells: pd.DataFrame, about: str) -> None:
 
 
 def _written(column: pd.Series) -> list[str]:
-    """Months are named, so that the order of day and month can be checked."""
+    """Return the cells as text. Months are named, so that the order of day and month can be checked."""
     form = {"f": "{:.12g}", "M": "{0.day} {0:%b %Y}"}.get(column.dtype.kind, "{}")
     if column.dtype.kind == "M" and not column.equals(column.dt.normalize()):
         form += " {0:%H:%M:%S}"
