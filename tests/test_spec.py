@@ -112,7 +112,7 @@ def test_code_runs_again_but_is_not_written(model, technique):
         ({"models": [{"pickle": "x"}]}, "damaged"),
         ({"reading": {"colour": 1}}, "no reading option"),
         ({"problem": {"colour": 1}}, "no choice “colour”"),
-        ({"problem": {"features": 3}}, "features"),
+        ({"problem": {"features": 1.5}}, "features"),
     ],
 )
 def test_a_damaged_spec_is_refused_with_the_reason(stored, said):

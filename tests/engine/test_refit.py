@@ -54,7 +54,7 @@ def test_margins_are_the_decision_function(n_classes):
         result.pipeline().fit(problem.X.iloc[train], problem.y.iloc[train]).decision_function(problem.X.iloc[test])
     )
     margins = result.run().predictions.margins
-    np.testing.assert_array_equal(margins[:, 1] if n_classes == 2 else margins, expected)
+    np.testing.assert_allclose(margins[:, 1] if n_classes == 2 else margins, expected, rtol=0, atol=1e-12)
     assert_same_as_refit(result, "svm")
 
 

@@ -107,7 +107,7 @@ def test_a_link_holds_no_choice_that_has_stopped_applying():
         ("target", "gone"),
         ("task", "guessing"),
         ("positive", "nobody"),
-        ("features", "3"),
+        ("features", "1.5"),
         ("reading", "7"),
         ("seed", "NaN"),
         ("metric", "rmse"),
