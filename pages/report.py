@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from cvcore.export import RELIES_ON, Step, walkthrough
+from cvcore.export import RELIES_ON, ReportStep, walkthrough
 from pages.shared.report import appendix, downloads, extras
 from pages.shared.report.downloads import NOTE, TITLE, written
 from pages.shared.state import cache, choices, results, session, work
@@ -17,7 +17,7 @@ STEP = "report.step"
 APPENDIX = "Appendix"
 
 
-def show(step: Step) -> None:
+def show(step: ReportStep) -> None:
     with st.container(key="report_answer", gap="xsmall"):
         text.aside(step.question)
         text.headline(step.answer)

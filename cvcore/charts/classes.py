@@ -15,7 +15,7 @@ SYMBOLS = ("circle", "triangle-up", "square")
 
 
 def class_order(problem: Problem) -> list[int]:
-    """Places in `problem.classes`. The positive class comes first, where stacked bars share an edge."""
+    """Return positions in `problem.classes`, the positive class first, where stacked bars share an edge."""
     return sorted(range(len(problem.classes)), key=lambda each: problem.classes[each] != problem.positive)
 
 
@@ -30,7 +30,7 @@ def class_labels(problem: Problem, most: int = 28) -> list[str]:
 
 
 def class_colours(problem: Problem) -> list[str]:
-    """One per entry of `problem.classes`. The positive class is always vermilion; past 27, the rarest share grey."""
+    """Return a colour for each class. The positive class is vermilion; past 27 classes, the rarest share grey."""
     if problem.positive is not None:
         return [CLASS_COLOURS[int(each == problem.positive)] for each in problem.classes]
     counts = np.bincount(problem.outcomes, minlength=len(problem.classes))
@@ -44,7 +44,7 @@ def class_colours(problem: Problem) -> list[str]:
 
 
 def class_fills(problem: Problem, theme: Theme) -> list[Props]:
-    """A bar's marker for each class. The positive class is hatched; those that share grey are plain."""
+    """Return a bar marker for each class. The positive class is hatched; those that share grey are plain."""
     fills = []
     for each, colour in enumerate(class_colours(problem)):
         place = each if problem.positive is None else int(problem.classes[each] == problem.positive)

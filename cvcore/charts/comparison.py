@@ -16,7 +16,7 @@ def _height(found: ModelComparison) -> int:
 
 
 def ranking_chart(found: ModelComparison, theme: Theme = LIGHT, times: bool = True) -> go.Figure:
-    """Best first, each with its 95% interval and, with `times`, the time that all its fits took."""
+    """Return the models best first, each with its 95% interval and, with `times`, how long its fits took."""
     table, metric, traces = found.ranking, found.metric, []
     ends = [*table.low, *table.estimate, *table.high]
     axis = padded_axis(metric, ends, 0.08, title={"text": f"{metric.title}<br>with its 95% interval"})
@@ -32,7 +32,6 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT, times: bool = Tr
             open_spans(rows.index, rows.low, rows.high, axis, colour),
             points(rows.estimate, rows.index, colour, hover=hover, size=11, **scores),
         ]
-    timed = not found.result.problem.imported
     timed = times and not found.result.problem.imported
     names = []
     for name, row in zip(labels(table.title, LONGEST_TITLE), table.itertuples(), strict=True):
@@ -43,7 +42,7 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT, times: bool = Tr
 
 
 def paired_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
-    """A line joins the scores of one fold. Lines that cross mean that the folds disagree on the order."""
+    """Return a line per fold through the models' scores. Lines cross where the folds disagree on the order."""
     scores, metric = found.paired_scores(), found.metric
     # Beside several models, a baseline would squeeze them into a corner.
     shown = found.result.contenders

@@ -20,7 +20,9 @@ MOST_IN_KEY = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class ContrastSide:
+    """One way of testing the model, which takes half of the slide."""
+
     title: str
     score: float
     folds: np.ndarray
@@ -29,8 +31,8 @@ class Side:
     """Traces with folds 1, 2, 3... down the y axis."""
 
 
-def contrast(sides: Sequence[Side], metric: Metric, across: Props, theme: Theme) -> Slide:
-    """`across` is the pictures' x axis."""
+def contrast(sides: Sequence[ContrastSide], metric: Metric, across: Props, theme: Theme) -> Slide:
+    """Return a slide with one side above the other. `across` is the x axis of their pictures."""
     longest = 1.0 if metric.percent else max(side.folds.max() for side in sides) or 1.0
     traces: list[Props] = []
     layout: Props = {"annotations": [], "barmode": "stack", "margin": {"l": 8, "r": 8, "t": 0, "b": 8}}
@@ -70,8 +72,8 @@ def _heading(text: str, side: str, y: float) -> Props:
     return {"text": text, "showarrow": False} | place
 
 
-def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Props]:
-    """The rows in `order`, from 0 to 1 across. Of many rows, an even spread is drawn."""
+def membership_traces(splits: Splits, order: np.ndarray, theme: Theme) -> list[Props]:
+    """Return traces of each fold's rows in `order`, from 0 to 1 across. Of many rows, an even spread is drawn."""
     shown = order[np.linspace(0, len(order) - 1, min(len(order), MOST_ROWS_DRAWN)).astype(int)]
     roles = np.array([np.isin(shown, train) + 2 * np.isin(shown, test) for train, test in splits], dtype=np.int8)
     places = {"x0": 0.5 / len(shown), "dx": 1 / len(shown), "y0": 1, "ygap": 4}
@@ -79,7 +81,10 @@ def membership(splits: Splits, order: np.ndarray, theme: Theme) -> list[Props]:
 
 
 def class_mix(problem: Problem, counts: np.ndarray, theme: Theme) -> list[Props]:
-    """From the test rows per fold and class. Classes run from the rarest; it and the commonest are in the key."""
+    """Return stacked bars of `counts`, the test rows per fold and class, with the rarest class first.
+
+    The legend names the rarest class and the commonest ones.
+    """
     fills, names, least = class_fills(problem, theme), class_labels(problem, 16), counts.sum(axis=1).max() / 26
     return [
         {

@@ -42,6 +42,7 @@ def _commonest(result: Result, model: str | None, most: int) -> np.ndarray:
 
 
 def _cut(result: Result, most: int) -> str:
+    """Return a note for an axis title if only `most` of the classes are drawn."""
     return f"<br>(the {most} commonest classes)" * (len(result.problem.classes) > most)
 
 
@@ -149,7 +150,7 @@ def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = 
 
 @cached
 def _cloud(result: Result, model: str | None, up: Literal["actual", "miss"], dots: bool) -> tuple[Props, float, float]:
-    """Every prediction as a dot or, past `MOST_DOTS`, counted on a grid; and their horizontal range."""
+    """Return a trace of the predictions, and the least and greatest. Past `MOST_DOTS` it is a 2-D histogram."""
     by_fold = result.run(model).by_fold
     x, y = by_fold.predicted, by_fold.actual if up == "actual" else by_fold.predicted - by_fold.actual
     if dots and len(x) <= MOST_DOTS:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import plotly.graph_objects as go
 
+from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS
 from cvcore.charts.style import LIGHT, Props, Theme, figure, label
 from cvcore.errors import InputError
 from cvcore.scoring import Result
@@ -40,7 +41,7 @@ def fold_map(result: Result, theme: Theme = LIGHT) -> go.Figure:
     for fold in range(count):
         number = fold + 1 if fold else ""
         x, y = f"x{number}", f"y{number}"
-        sides = zip(splits[fold], ("Training rows", "Test rows"), (theme.train, theme.test), strict=True)
+        sides = zip(splits[fold], (TRAINING_ROWS, TEST_ROWS), (theme.train, theme.test), strict=True)
         for rows, name, colour in sides:
             rows = np.intersect1d(rows, shown)
             points = {"type": "scatter", "mode": "markers", "x": east[rows], "y": north[rows], "xaxis": x, "yaxis": y}

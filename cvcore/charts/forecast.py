@@ -29,10 +29,10 @@ def forecast_over_time(
         # A break between folds, since each is a forecast of its own.
         x = [time for _, rows in folds for time in (*(times[row] for row in rows), None)]
         y = [value for _, rows in folds for value in (*table[column][rows], None)]
-        return draw(x, y, colour, name, dash, width=width) | _told(name)
+        return draw(x, y, colour, name, dash, width=width) | _hover(name)
 
     traces = [
-        line(times, table.actual.tolist(), theme.train_mark, "Actual", width=1.5) | _told("Actual"),
+        line(times, table.actual.tolist(), theme.train_mark, "Actual", width=1.5) | _hover("Actual"),
         forecasts("predicted", theme.test, "Predicted", "solid", 2),
     ]
     if result.name(model) != result.baseline("mae"):
@@ -81,7 +81,7 @@ def _baseline_name(result: Result) -> str:
     return baseline_in_words(result, "mae").capitalize()
 
 
-def _told(name: str) -> Props:
+def _hover(name: str) -> Props:
     return {"hoverinfo": "all", "hovertemplate": f"{name}: %{{y:,.4~r}}<extra></extra>"}
 
 

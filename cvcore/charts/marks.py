@@ -1,4 +1,4 @@
-"""Marks that charts have in common. Each takes its place, then its colour, then its name."""
+"""Traces and axes that charts share. A trace's arguments are its position, its colour, then its name."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ TEST_ROWS, TRAINING_ROWS, UNUSED_ROWS = "Test rows", "Training rows", "Unused ro
 
 
 def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hover: Any = None, **look: Any) -> Props:
-    """Dots that say only what `hover` gives them, and are in the legend only if named.
+    """Return a scatter trace. It has hover text only if `hover` is given, and is in the legend only if named.
 
     `look` may change the marker (`size`, `symbol`, `opacity`) or any other part of the trace.
     """
@@ -37,7 +37,7 @@ def joined_points(
 
 
 def bars(lengths: Iterable[float], colour: Any, text: Iterable[str] = (), upright: bool = False, **look: Any) -> Props:
-    """At 0, 1, 2... with the text beyond the end of each."""
+    """Return a bar trace at positions 0, 1, 2..., with the text beyond the end of each bar."""
     shape = {"y": list(lengths)} if upright else {"x": list(lengths), "orientation": "h"}
     written = {"text": list(text), "textposition": "outside", "constraintext": "none", "cliponaxis": False}
     plain = {"type": "bar", "marker": {"color": colour}, "showlegend": False, "hoverinfo": "skip"}
@@ -45,18 +45,19 @@ def bars(lengths: Iterable[float], colour: Any, text: Iterable[str] = (), uprigh
 
 
 def swatch(colour: str, name: str, theme: Theme) -> Props:
-    """A colour in the legend, and nothing in the chart."""
+    """Return a trace that adds a colour to the legend and draws nothing."""
     marker = {"symbol": "square", "size": 13, "color": colour, "line": {"color": theme.muted, "width": 0.5}}
     return points([None], [None], colour, name, marker=marker)
 
 
 def membership_key(theme: Theme, any_unused: bool) -> list[Props]:
-    """Strong, faint and empty, which differ in grey as they do in colour."""
+    """Return the legend's entries for test, training and unused rows, which differ in grey print too."""
     colours = {TEST_ROWS: theme.test, TRAINING_ROWS: theme.train, UNUSED_ROWS: theme.unused}
     return [swatch(colour, name, theme) for name, colour in colours.items() if any_unused or name != UNUSED_ROWS]
 
 
 def band(x: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, name: str) -> Props:
+    """Return a shaded area between `low` and `high`, skipping points that are not finite."""
     known = [(a, b, c) for a, b, c in zip(x, low, high, strict=True) if np.isfinite([b, c]).all()]
     outline = [(a, b) for a, b, _ in known] + [(a, c) for a, _, c in reversed(known)]
     shade = {"mode": "none", "fill": "toself", "fillcolor": faded(colour, 0.16)}
@@ -64,14 +65,14 @@ def band(x: Iterable[float], low: Iterable[float], high: Iterable[float], colour
 
 
 def spans(rows: Iterable[float], low: Iterable[float], high: Iterable[float], colour: str, width: int = 3) -> Props:
-    """A level stroke on each row."""
+    """Return a horizontal line from `low` to `high` on each row."""
     x = [end for ends in zip(low, high, strict=True) for end in (*ends, None)]
     y = [each for row in rows for each in (row, row, None)]
     return line(x, y, colour, width=width)
 
 
 def open_spans(rows: Iterable[float], low: Any, high: Any, axis: Props, colour: str, width: int = 3) -> Props:
-    """As `spans`, but an infinite end runs to the edge of `axis`, and ends there in an arrowhead."""
+    """Return `spans` in which an infinite end runs to the edge of `axis` and has an arrowhead."""
     heads = {-np.inf: "triangle-left", np.inf: "triangle-right"}
     ends = [end for pair in zip(low, high, strict=True) for end in (*pair, 0)]
     symbols, sizes = [heads.get(end, "circle") for end in ends], [(6 + 2 * width) * (end in heads) for end in ends]
@@ -81,17 +82,18 @@ def open_spans(rows: Iterable[float], low: Any, high: Any, axis: Props, colour: 
 
 
 def padded_axis(metric: Metric, values: Iterable[float], share: float, **axis: Any) -> Props:
-    """An axis that holds the finite values, with a share of their span to spare at each end."""
+    """Return an axis that holds the finite values, with `share` of their range to spare at each end."""
     known = [value for value in values if np.isfinite(value)] or [0.0]
     room = share * (max(known) - min(known)) or 0.01
     return metric_axis(metric, range=[min(known) - room, max(known) + room], **axis)
 
 
 def named_rows(names: Sequence[str]) -> Props:
-    """An axis with the first name at the top."""
+    """Return a y axis with these names, the first at the top."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": list(names), "ticklabelstandoff": 8}
     return ticks | {"range": [len(names) - 0.5, -0.5]}
 
 
 def two_lines(name: str, detail: str, theme: Theme) -> str:
+    """Return a tick label with a smaller second line."""
     return f'{name}<br><span style="color:{theme.muted};font-size:12px">{detail}</span>'

@@ -10,17 +10,18 @@ from cvcore.charts.style import Theme, figure, metric_axis
 MOST_FOLDS = 30
 
 
-def partial_scores_chart(arrivals: PartialScores, theme: Theme) -> go.Figure:
-    metric, splits = arrivals.score.metric, arrivals.splits
+def partial_scores_chart(partial: PartialScores, theme: Theme) -> go.Figure:
+    """Return the scores of the folds that have finished so far."""
+    metric, splits = partial.score.metric, partial.splits
     labels = [splits.label(fold) for fold in range(len(splits))]
-    values = np.maximum(np.nan_to_num(arrivals.score.folds), LOWEST_SHOWN)
+    values = np.maximum(np.nan_to_num(partial.score.folds), LOWEST_SHOWN)
     low, high = float(values.min(initial=0)), 1.0 if metric.higher_is_better else float(values.max() * 1.1) or 1.0
     bars = {"type": "bar", "orientation": "h", "hoverinfo": "skip"}
     tracks = bars | {"y": labels, "x": [high - low] * len(labels), "base": low, "marker": {"color": theme.grid}}
     scores = bars | {
-        "y": [labels[fold] for fold in arrivals.folds],
+        "y": [labels[fold] for fold in partial.folds],
         "x": values.tolist(),
-        "text": [metric.format(value) for value in arrivals.score.folds],
+        "text": [metric.format(value) for value in partial.score.folds],
         "marker": {"color": theme.test},
     }
     return figure(

@@ -13,7 +13,7 @@ REGION_POINTS = 100
 
 
 def _points(problem: Problem) -> np.ndarray:
-    """Each row's x and y: two features, or one feature and the target."""
+    """Return each row's x and y: two features, or one feature and the target."""
     return np.column_stack([problem.X.to_numpy(dtype=float), problem.outcomes])[:, :2].T
 
 
@@ -23,7 +23,7 @@ def _span(values: np.ndarray, margin: float = 0.06) -> tuple[float, float]:
 
 
 def grid(problem: Problem) -> pd.DataFrame:
-    """Where to ask a model for its answers, in order to draw it."""
+    """Return the points at which to predict in order to draw a model."""
     x, y = _points(problem)
     if problem.task == "regression":
         places = [np.linspace(x.min(), x.max(), CURVE_POINTS)]
@@ -33,7 +33,7 @@ def grid(problem: Problem) -> pd.DataFrame:
 
 
 def plane_axes(problem: Problem) -> Props:
-    """The left of a figure; the right is free for `xaxis2` and `yaxis2`."""
+    """Return the layout's `xaxis` and `yaxis`. `xaxis2` and `yaxis2` are left free for a second panel."""
     x, y = _points(problem)
     across, up = labels([*problem.X, problem.target][:2])
     return {
@@ -47,18 +47,18 @@ def plane_axes(problem: Problem) -> Props:
     }
 
 
-def fitted_model(problem: Problem, answers: np.ndarray, theme: Theme, **trace: object) -> Props:
-    """From the model's answers on `grid`."""
+def fitted_model(problem: Problem, predictions: np.ndarray, theme: Theme, **trace: object) -> Props:
+    """Return a curve, or regions of classes, from the model's predictions on `grid`."""
     places = grid(problem).to_numpy().T
     if problem.task == "regression":
-        return line(places[0], answers, theme.ink, "Model", width=3) | trace
+        return line(places[0], predictions, theme.ink, "Model", width=3) | trace
     colours = [faded(colour, 0.17) for colour in class_colours(problem)]
-    regions = cells(answers.reshape(REGION_POINTS, -1).astype(np.int8), colours)
+    regions = cells(predictions.reshape(REGION_POINTS, -1).astype(np.int8), colours)
     return regions | {"x": places[0, :REGION_POINTS], "y": places[1, ::REGION_POINTS]}
 
 
 def rows(problem: Problem, train: np.ndarray, test: np.ndarray, theme: Theme, test_size: float) -> list[Props]:
-    """Training rows are hollow, test rows are solid, and unused rows are crosses."""
+    """Return the rows as points: hollow for training, solid for test, and crosses for unused."""
     x, y = _points(problem)
     unused = np.setdiff1d(np.arange(len(x)), np.concatenate([train, test]))
     traces = [points(x[unused], y[unused], theme.muted, UNUSED_ROWS, symbol="x", size=7)]
@@ -83,7 +83,7 @@ def _mark(colour: str, symbol: str, size: float) -> Props:
 
 
 def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: Theme) -> Props:
-    """A line from each test row to the curve, or a ring around each that is wrong."""
+    """Return a line from each test row to the curve, or a ring around each misclassified one."""
     x, y = _points(problem)[:, test]
     if problem.task == "classification":
         wrong = problem.outcomes[test] != predicted
@@ -93,7 +93,7 @@ def misses(problem: Problem, test: np.ndarray, predicted: np.ndarray, theme: The
 
 
 def group_marks(problem: Problem, groups: np.ndarray, theme: Theme) -> Props:
-    """Each row's group number, beside it."""
+    """Return each row's group number as text beside it."""
     x, y = _points(problem)
     text = {"text": [f"   {each + 1}" for each in groups], "textfont": {"color": theme.ink, "size": 15}}
     return points(x, y, theme.ink, mode="text", textposition="middle right") | text

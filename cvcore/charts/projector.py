@@ -34,6 +34,6 @@ class Slide:
 
 
 def panel(number: int) -> Props:
-    """What places a trace on the numbered pair of axes."""
+    """Return the properties that put a trace on the numbered pair of axes, counting from 1."""
     suffix = number if number > 1 else ""
     return {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}

@@ -27,7 +27,7 @@ MOST_COLUMNS = 10
 
 
 def techniques_chart(found: TechniqueComparison, theme: Theme = LIGHT) -> go.Figure:
-    """A dot per seed."""
+    """Return each technique's score, with a dot per seed, from `compare_techniques`."""
     table, metric = found.table.set_index("technique"), found.metric
     scores = found.scores.assign(row=table.index.get_indexer(found.scores.technique))
     # Equal scores fan out, so that they can be counted.

@@ -59,11 +59,12 @@ def labels(names: Iterable[object], most: int = 28) -> list[str]:
 
 
 def ink_on(colour: str) -> str:
-    """Black or white, whichever reads better on it."""
+    """Return black or white, whichever reads better on `colour`."""
     return "#000000" if np.dot(list(bytes.fromhex(colour[1:])), (0.299, 0.587, 0.114)) > 128 else "#FFFFFF"
 
 
 def faded(colour: str, opacity: float) -> str:
+    """Return a hex colour as a translucent one."""
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
 
@@ -75,7 +76,7 @@ def mixed(colour: str, other: str, share: float) -> str:
 
 
 def cells(codes: np.ndarray, colours: Sequence[str]) -> Props:
-    """A heat map in which each code has exactly one colour."""
+    """Return a heat map in which code i has `colours[i]`."""
     scale = [[(place + side) / len(colours), colour] for place, colour in enumerate(colours) for side in (0, 1)]
     limits = {"zmin": -0.5, "zmax": len(colours) - 0.5}
     return {"type": "heatmap", "z": codes, "colorscale": scale, "showscale": False, "hoverinfo": "skip"} | limits
@@ -89,7 +90,7 @@ def metric_axis(metric: Metric, **axis: Any) -> Props:
 
 
 def figure(traces: Sequence[Props], theme: Theme, height: int = 340, **layout: Any) -> go.Figure:
-    """Traces and layout are plain nested dicts, as plotly.js reads them: validating them takes longer than drawing."""
+    """Return a figure in the theme's look. It is not validated, since that takes longer than drawing it."""
     axis = {
         "gridcolor": theme.grid,
         "linecolor": theme.grid,

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from cvcore.analysis.class_rates import tested_by_class
 from cvcore.analysis.folds import membership
 from cvcore.analysis.mistakes import confusion
-from cvcore.charts.board.geometry import Rows
+from cvcore.charts.board.geometry import BoardRows
 from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plainest_order
 from cvcore.charts.classes import class_labels
 from cvcore.charts.marks import bars, named_rows, open_spans, padded_axis, points, two_lines
@@ -21,8 +21,8 @@ LARGE = {"size": 16}
 
 
 def folds_chart(result: Result, theme: Theme) -> go.Figure:
-    """The fold board's first panel, without its strips of classes, groups and times."""
-    rows = Rows.of(result, group_names=False)
+    """Return the fold board's first panel, without its strips of classes, groups and times."""
+    rows = BoardRows.of(result, group_names=False)
     order = plainest_order(result)
     panel = membership_panel(result.problem, membership(result, order), rows, order, theme)
     folds = {"range": [len(result.splits), 0], "tickvals": rows.middles.tolist(), "ticktext": rows.names}
@@ -37,7 +37,7 @@ def folds_chart(result: Result, theme: Theme) -> go.Figure:
 
 
 def hundred_rows_chart(result: Result, theme: Theme, model: str) -> go.Figure:
-    """Two squares of a hundred rows, filled for those that the model and the baseline get right."""
+    """Return two grids of a hundred squares, filled for the rows that the model and the baseline get right."""
     traces, names = [], []
     for place, (name, colour) in enumerate(((model, theme.test), (BASELINE, theme.baseline))):
         score = result.score(name, "accuracy")
@@ -60,7 +60,7 @@ def hundred_rows_chart(result: Result, theme: Theme, model: str) -> go.Figure:
 
 
 def score_bars_chart(result: Result, theme: Theme, model: str, rival: str, metric: MetricChoice) -> go.Figure:
-    """A bar for the model's score, and one for the baseline's."""
+    """Return a bar for the model's score, and one for the baseline's."""
     scored, scores = (
         result.score(model, metric).metric,
         [result.score(name, metric).estimate for name in (model, rival)],
@@ -76,7 +76,7 @@ def _title(metric: Metric) -> Props:
 
 
 def range_chart(result: Result, theme: Theme, model: str, metric: MetricChoice) -> go.Figure:
-    """The estimate within its interval, against the baseline."""
+    """Return the estimate within its interval, above the baseline's score."""
     score, bar = result.score(model, metric), result.score(result.baseline(metric), metric).estimate
     written, (low, high) = score.metric.format, score.interval
 
@@ -106,7 +106,7 @@ def range_chart(result: Result, theme: Theme, model: str, metric: MetricChoice) 
 
 
 def mistakes_by_class_chart(result: Result, theme: Theme, model: str) -> go.Figure:
-    """The share of each class that it gets wrong, worst first."""
+    """Return the share of each class that the model gets wrong, worst first."""
     counts, problem = confusion(result, model), result.problem
     tested = np.flatnonzero(counts.sum(axis=1))
     wrong = 1 - counts.diagonal()[tested] / counts.sum(axis=1)[tested]

@@ -20,8 +20,11 @@ _ROWS_INSPECTED = 5_000_000
 Fact = TypeVar("Fact")
 
 
-def for_any_metric(work: Callable[..., Fact]) -> Callable[..., Fact]:
-    """Keeps what was worked out with the result, so that a change of metric neither refits nor reads every row."""
+def cached_across_metrics(work: Callable[..., Fact]) -> Callable[..., Fact]:
+    """Cache a function of a `Case` by its result and model, so that a change of metric repeats no work.
+
+    Other arguments are told apart by their `repr`, since an `Answer` cannot be hashed.
+    """
 
     @wraps(work)
     def recall(case: "Case", *arguments: Any) -> Fact:
@@ -35,6 +38,8 @@ def for_any_metric(work: Callable[..., Fact]) -> Callable[..., Fact]:
 
 @dataclass(frozen=True, eq=False)
 class Case:
+    """One model of a result and the metric to judge it by, with what the checks may spend on it."""
+
     result: Result
     model: str
     metric: str | Metric
@@ -54,18 +59,19 @@ class Case:
         return self.result.score(self.model, metric or self.metric)
 
     @property
-    @for_any_metric
+    @cached_across_metrics
     def class_sizes(self) -> np.ndarray:
         return np.bincount(self.problem.outcomes)
 
     def folds(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Every fold, or an even spread of them where there are too many to look through."""
+        """Return the (train, test) pairs: all, or an even spread of them if there are too many to inspect."""
         splits = self.result.splits
         step = max(1, len(splits) // max(10, min(1000, _ROWS_INSPECTED // splits.n_rows)))
         return (splits[fold] for fold in range(0, len(splits), step))
 
-    @for_any_metric
+    @cached_across_metrics
     def keeps_together(self, related: Entity | Copies | Place) -> bool:
+        """Return whether no fold has one entity, set of copies or area in both its training and test rows."""
         labels = self.problem.areas if isinstance(related, Place) else related.labels
         assert labels is not None
         codes = pd.factorize(labels.loc[self.problem.X.index])[0]
@@ -76,8 +82,9 @@ class Case:
         frame, rows = self.problem.table.frame, self.problem.X.index
         return np.arange(len(rows)) if column is None else pd.factorize(frame[column].loc[rows], sort=True)[0]
 
-    @for_any_metric
+    @cached_across_metrics
     def tests_later(self, column: str | None) -> bool:
+        """Return whether no fold trains on a row that is later than one of its test rows."""
         steps = self.time_steps(column)
         return all(
             steps[train].max(initial=-1) <= steps[test].min(where=steps[test] >= 0, initial=len(steps))
@@ -102,5 +109,6 @@ class Case:
         return self.learner.params if isinstance(self.learner, Model) else {}
 
     def model_accepts(self, parameter: str) -> bool:
+        """Return whether the model is from the catalogue and has this parameter."""
         learner = self.learner
         return isinstance(learner, Model) and parameter in learner.family.settings_for(self.problem)

@@ -24,7 +24,7 @@ from cvcore.checks import (
     too_few_rows,
 )
 from cvcore.checks.case import Case
-from cvcore.checks.effects import measured
+from cvcore.checks.effects import with_effects
 from cvcore.checks.finding import Finding, Findings, Severity
 from cvcore.runtime.jobs import parts
 from cvcore.runtime.progress import with_progress
@@ -91,7 +91,7 @@ def audit(
     findings = [replace(found, code=code) for code, check in CHECKS.items() if (found := check(case))]
     if result.problem.imported:
         findings = list(map(made_elsewhere.without_refits, findings))
-    findings = [measured(case, own_split.leaving_own_split(finding, result.problem)) for finding in parts(findings)]
+    findings = [with_effects(case, own_split.leaving_own_split(finding, result.problem)) for finding in parts(findings)]
     return Findings(sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity)))
 
 

@@ -1,6 +1,6 @@
 """A few columns carry nearly all of a very good score, as a leak's would."""
 
-from cvcore.checks.case import Case, for_any_metric
+from cvcore.checks.case import Case, cached_across_metrics
 from cvcore.checks.effects import score_after
 from cvcore.checks.finding import Finding
 from cvcore.checks.target_leak import known_in_time
@@ -41,9 +41,9 @@ def check(case: Case) -> Finding | None:
     return Finding(title, "caution", evidence, columns, question, answers)
 
 
-@for_any_metric
+@cached_across_metrics
 def _dominant(case: Case, declined: tuple[str, ...]) -> tuple[str, ...]:
-    """Leaks have their own question, and a row's time and group are always known."""
+    """Return the columns that carry the score. Leaks have their own finding, and time and group are always known."""
     problem, entity = case.problem, case.problem.evidence.entity
     if not problem.evidence.leaking.isdisjoint(problem.features):
         return ()

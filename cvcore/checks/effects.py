@@ -5,7 +5,7 @@ from math import isclose
 
 import numpy as np
 
-from cvcore.checks.case import Case, for_any_metric
+from cvcore.checks.case import Case, cached_across_metrics
 from cvcore.checks.finding import Answer, Finding
 from cvcore.errors import InputError
 from cvcore.evaluation.evaluate import evaluate
@@ -23,7 +23,7 @@ _SAME_SCORE = 0.003
 """Scores that differ by this share of their size differ in the last digit shown."""
 
 
-def measured(case: Case, finding: Finding) -> Finding:
+def with_effects(case: Case, finding: Finding) -> Finding:
     """Return the finding with a score for each answer that has a setting, and a sentence that compares them."""
     metric = case.score(finding.metric).metric
     answers = tuple(_scored(case, answer, metric) if answer.setting else answer for answer in parts(finding.answers))
@@ -50,11 +50,11 @@ def score_after(case: Case, answer: Answer, metric: str | Metric) -> float:
     """Return the score that choosing the answer gives: on every row, or on the one sample that all answers share."""
     if answer.current and _sample(case) is None:
         return case.score(metric).estimate
-    return _followed(case, answer).score(None, metric).estimate
+    return _result_after(case, answer).score(None, metric).estimate
 
 
 def _is_as_guessed(case: Case, answers: tuple[Answer, ...]) -> bool:
-    """A question that the user has answered stays, so that the answer can be taken back."""
+    """Return whether the current answer is Foldwise's guess. One that the user gave must stay open to change."""
     touched = {keyword for answer in answers for keyword in answer.overrides}
     weighted = any(answer.params.keys() & case.params.keys() for answer in answers)
     return not weighted and touched.isdisjoint(case.problem.overrides) and any(answer.current for answer in answers)
@@ -66,7 +66,7 @@ def _scored(case: Case, answer: Answer, metric: Metric) -> Answer:
     if not case.may_fit:
         return answer
     try:
-        result = _followed(case, answer)
+        result = _result_after(case, answer)
     except InputError:
         return answer  # It stays on offer, and choosing it shows the cause.
     if lead_metric(result) != lead_metric(case.result):  # The click must show the figure that it promised.
@@ -86,7 +86,7 @@ def _side_effects(before: Problem, after: Problem, answer: Answer) -> str:
     return f" ({', '.join(changes)})" if changes and not named else ""
 
 
-@for_any_metric
+@cached_across_metrics
 def _sample(case: Case) -> np.ndarray | None:
     """Return the labels of the rows for extra fits, if not all. Related rows are drawn together."""
     problem, evidence = case.problem, case.problem.evidence
@@ -97,11 +97,12 @@ def _sample(case: Case) -> np.ndarray | None:
     return subsample(problem, MOST_ROWS, case.result.seed).X.index.to_numpy()
 
 
-def _followed(case: Case, answer: Answer) -> Result:
+def _result_after(case: Case, answer: Answer) -> Result:
+    """Return the result of choosing the answer. Every current answer shares one cached result."""
     return _evaluated(case, Answer("") if answer.current else answer)
 
 
-@for_any_metric
+@cached_across_metrics
 def _evaluated(case: Case, answer: Answer) -> Result:
     problem, learner = case.problem, Model(answer.model) if answer.model else case.learner
     if answer.overrides:

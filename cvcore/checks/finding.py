@@ -12,7 +12,7 @@ Severity = Literal["flatters", "distorts", "handled", "caution"]
 with this in mind."""
 SEVERITY_WORDS = {"flatters": "May flatter", "distorts": "May mislead", "handled": "Handled", "caution": "Keep in mind"}
 
-View = Literal["table", "models", "rows", "cut-off"]
+RemedyView = Literal["table", "models", "rows", "cut-off"]
 """The table and its columns; the comparison of models; the learning curve; where to draw the line."""
 
 
@@ -31,7 +31,7 @@ class Answer:
     """The key of another model to use."""
     params: Mapping[str, Any] = field(default_factory=dict)
     """For the model, on top of its own."""
-    view: View | None = None
+    view: RemedyView | None = None
     """Where to look, if the remedy is not a setting."""
     current: bool = False
     """Whether the audited result already follows it."""

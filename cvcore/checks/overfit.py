@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cvcore.checks.case import Case, for_any_metric
+from cvcore.checks.case import Case, cached_across_metrics
 from cvcore.checks.finding import MORE_ROWS, Answer, Finding
 from cvcore.errors import InputError
 from cvcore.evaluation.training import on_training_rows
@@ -39,7 +39,7 @@ def check(case: Case) -> Finding | None:
 
 
 def _remedies(case: Case) -> tuple[Answer, ...]:
-    """The same model held back, or else the default one."""
+    """Return answers that try simpler settings of the same model, or else of the default model."""
     own = isinstance(case.learner, Model) and bool(case.learner.family.simpler)
     key = case.learner.key if own else default_model(case.problem.task)
     simpler = dict(MODELS[key].simpler)
@@ -51,9 +51,9 @@ def _remedies(case: Case) -> tuple[Answer, ...]:
     )
 
 
-@for_any_metric
+@cached_across_metrics
 def _training_score(case: Case) -> float:
-    """From one refit of the last fold, whose training set is the largest."""
+    """Return the score on its own training rows of the last fold, whose training set is the largest."""
     splits = case.result.splits
     try:
         last = replace(case.result, splits=splits.select([len(splits) - 1]))

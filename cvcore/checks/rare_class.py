@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cvcore.checks.case import Case, for_any_metric
+from cvcore.checks.case import Case, cached_across_metrics
 from cvcore.checks.finding import Answer, Finding
 from cvcore.techniques import KFold, StratifiedKFold
 from cvcore.words import counted, listed, quoted
@@ -37,7 +37,7 @@ def check(case: Case) -> Finding | None:
     return Finding(title, "caution", evidence, (problem.target,), answers=tuple(answers))
 
 
-@for_any_metric
+@cached_across_metrics
 def _missing_from_training(case: Case) -> np.ndarray:
     outcomes, classes = case.problem.outcomes, len(case.class_sizes)
     # A file of predictions may hold none of a fold's training rows.

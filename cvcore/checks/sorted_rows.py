@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtri
 
-from cvcore.checks.case import Case, for_any_metric
+from cvcore.checks.case import Case, cached_across_metrics
 from cvcore.checks.finding import Answer, Finding
 from cvcore.words import number, quoted
 
@@ -11,7 +11,7 @@ _LEAST_SHARE = 0.1
 """Of the target's variation, lying between folds."""
 
 
-@for_any_metric
+@cached_across_metrics
 def check(case: Case) -> Finding | None:
     problem, splits = case.problem, case.result.splits
     in_file_order = np.count_nonzero(np.diff(splits.test_rows) != 1) < len(splits)

@@ -37,7 +37,7 @@ def check(case: Case) -> Finding | None:
 
 
 def _reshuffling(case: Case) -> list[Answer]:
-    """It adds no rows, but takes out the luck of one split."""
+    """Return an answer that repeats shuffled folds, if any. It adds no rows, but averages out the choice of split."""
     technique = case.result.technique
     if not (isinstance(technique, KFold | GroupKFold) and technique.shuffle and technique.repeats < _SHUFFLES):
         return []

@@ -1,7 +1,7 @@
 """What the `foldwise` command does, short of starting the dashboard."""
 
 from cvcore.command.check import check
-from cvcore.command.options import Options, spec_to_open
+from cvcore.command.options import CommandOptions, spec_to_open
 from cvcore.command.output import one_line
 
-__all__ = ["Options", "check", "one_line", "spec_to_open"]
+__all__ = ["CommandOptions", "check", "one_line", "spec_to_open"]

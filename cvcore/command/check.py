@@ -10,8 +10,8 @@ from typing import Any
 from cvcore.analysis.decision import decide
 from cvcore.checks import audit
 from cvcore.command import output
-from cvcore.command.conditions import Ban, Bar
-from cvcore.command.options import Options, read_and_choose
+from cvcore.command.conditions import FindingBan, ScoreLimit
+from cvcore.command.options import CommandOptions, read_and_choose
 from cvcore.errors import InputError
 from cvcore.export import to_html
 from cvcore.runtime.progress import progress_bar
@@ -34,10 +34,10 @@ def check(
 
     Returns 0, or 1 if a condition fails. Bad input raises InputError before anything is printed.
     """
-    options = Options(**choices)
-    bars = [Bar.parse("--fail-under", text) for text in fail_under]
-    bars += [Bar.parse("--fail-over", text) for text in fail_over]
-    bans = [Ban(name) for name in fail_on]
+    options = CommandOptions(**choices)
+    limits = [ScoreLimit.parse("--fail-under", text) for text in fail_under]
+    limits += [ScoreLimit.parse("--fail-over", text) for text in fail_over]
+    bans = [FindingBan(name) for name in fail_on]
     _check_destination("--save-spec", save_spec, [file])
     _check_destination("--report", report, [file, options.spec, save_spec])
 
@@ -46,7 +46,7 @@ def check(
     with progress_bar("Validating", terminal):
         result = run(spec, table)
     metric = result.score(None, spec.metric).metric.key
-    outcomes = [bar.judge(result, metric) for bar in bars]
+    outcomes = [limit.judge(result, metric) for limit in limits]
     with progress_bar("Checking", terminal):
         findings = audit(result, metric=metric)
     outcomes += [ban.judge(findings) for ban in bans]

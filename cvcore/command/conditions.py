@@ -11,7 +11,7 @@ from cvcore.scoring import METRICS, Result
 from cvcore.words import listed, quoted
 
 SEVERITIES = ("flatters", "distorts", "caution")
-"""Each takes in those before it."""
+"""Most serious first. Failing on one also fails on those before it."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Bar:
+class ScoreLimit:
     """The worst score that passes. Without a metric, it is on the one that is reported."""
 
     option: str
@@ -31,8 +31,8 @@ class Bar:
     value: float
 
     @classmethod
-    def parse(cls, option: str, text: str) -> "Bar":
-        """Return the bar that "roc_auc=0.8", "accuracy=90%" or "0.8" states."""
+    def parse(cls, option: str, text: str) -> "ScoreLimit":
+        """Return the limit that "roc_auc=0.8", "accuracy=90%" or "0.8" states."""
         metric, _, figure = (part.strip() for part in text.rpartition("="))
         try:
             value = float(Decimal(figure.removesuffix("%")) / (100 if figure.endswith("%") else 1))
@@ -61,7 +61,7 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Ban:
+class FindingBan:
     """Findings that fail the job: those of a severity or a more serious one, or the one with a code."""
 
     name: str

@@ -26,7 +26,7 @@ FOR_PREDICTIONS = {"target": "actual", "folds": "fold"} | {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class CommandOptions:
     """The choices as they were typed, by the names of their options."""
 
     spec: str | None = None
@@ -56,7 +56,7 @@ class Options:
         return value if type(value) is int else None
 
 
-def read_and_choose(file: str, options: Options) -> tuple[Table, Spec]:
+def read_and_choose(file: str, options: CommandOptions) -> tuple[Table, Spec]:
     """Return the file's table, and the saved spec, if any, with the other options on top."""
     spec = _spec(options)
     table = table_for(spec, file)
@@ -83,14 +83,14 @@ def read_and_choose(file: str, options: Options) -> tuple[Table, Spec]:
     return table, replace(spec, technique=replace(technique, **changes))
 
 
-def spec_to_open(file: str | None, options: Options) -> Spec:
+def spec_to_open(file: str | None, options: CommandOptions) -> Spec:
     """Return the choices for the dashboard, once the file and they are known to fit each other."""
     if file is None:
-        if options != Options():
+        if options != CommandOptions():
             raise InputError("These choices need a file. Name it too: foldwise data.csv --target COLUMN.")
         return Spec()
     if is_project(file, fetch(file)):
-        if options != Options():
+        if options != CommandOptions():
             raise InputError("A project holds its own choices. Leave out the other options.")
         open_project(file)
         return Spec()
@@ -108,7 +108,7 @@ def _for_predictions(spec: Spec, table: Table) -> Spec:
     return replace(spec, problem={}, predictions=imported_for(replace(spec, predictions=told), table).spec.predictions)
 
 
-def _spec(options: Options) -> Spec:
+def _spec(options: CommandOptions) -> Spec:
     saved = Spec() if options.spec is None else Spec.from_json(fetch(options.spec))
     told = _problem_keywords(options)
     changed = {name for name, value in told.items() if saved.problem.get(name) != value}
@@ -130,7 +130,7 @@ def _spec(options: Options) -> Spec:
     )
 
 
-def _problem_keywords(options: Options) -> dict[str, Any]:
+def _problem_keywords(options: CommandOptions) -> dict[str, Any]:
     """Return the keywords of `define_problem` that the options give."""
     for name in ("groups", "time"):
         if getattr(options, name) and getattr(options, f"no_{name}"):

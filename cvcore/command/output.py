@@ -82,7 +82,7 @@ def one_line(text: object) -> str:
 
 
 def _wrapped(text: str, indent: str = "") -> str:
-    """In a pipe or a log a paragraph stays one line, so that it can be searched."""
+    """Return a paragraph wrapped for a terminal. In a pipe or a log it stays one line, so that it can be searched."""
     width = min(shutil.get_terminal_size().columns, WIDEST) if sys.stdout.isatty() else sys.maxsize
     return textwrap.fill(one_line(text), width, initial_indent=indent, subsequent_indent=indent)
 

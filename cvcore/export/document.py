@@ -18,7 +18,7 @@ from cvcore.charts.style import CONFIG, LIGHT
 from cvcore.errors import InputError
 from cvcore.export.appendix import appendix_sections
 from cvcore.export.record import record
-from cvcore.export.walkthrough import Step, Walkthrough, walkthrough
+from cvcore.export.walkthrough import ReportStep, Walkthrough, walkthrough
 from cvcore.export.walkthrough.step import Chart
 from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Result
@@ -128,7 +128,7 @@ def _tags(tag: str, texts: Iterable[object]) -> str:
     return "".join(f"<{tag}>{escape(str(text))}</{tag}>" for text in texts)
 
 
-def _section(place: int, step: Step, image_format: str) -> str:
+def _section(place: int, step: ReportStep, image_format: str) -> str:
     points = "".join(
         f'<div class="point">{_tags("h3", [head])}{_tags("p", [text])}</div>' for head, text in step.points
     )
@@ -157,7 +157,7 @@ def _table(frame: pd.DataFrame, kind: str) -> str:
 
 
 def _metrics(frame: pd.DataFrame) -> str:
-    """Each metric's meaning has a line to itself: beside large numbers it would be squeezed off the page."""
+    """Return the table of metrics, with each meaning on its own line so that wide numbers cannot squeeze it."""
     figures = frame.drop(columns="Meaning")
     body = "".join(
         f'<tr>{_tags("td", row)}</tr><tr><td colspan="{len(row)}">{escape(meaning)}</td></tr>'

@@ -15,6 +15,7 @@ _NUMBER = r"[+-]?[0-9]+\.?[0-9]*"
 
 
 def needs_guard(text: pd.Series) -> pd.Series:
+    """Return, for each text, whether it must be written with `GUARD` in front."""
     return text.str.match(_RISKY) & ~text.str.fullmatch(_NUMBER)
 
 
@@ -27,7 +28,7 @@ def _guarded(column: pd.Series) -> pd.Series:
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8, marked as such for Excel. Text is quoted, and numbers keep every digit."""
+    """Return the frame as UTF-8 with a byte order mark, for Excel. Text is quoted, and numbers keep every digit."""
     columns = [pa.array(_guarded(column), from_pandas=True) for _, column in frame.items()]
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8)

@@ -17,7 +17,7 @@ MOST_LINES = 20_000_000
 
 
 def memberships(splits: Splits) -> pd.DataFrame:
-    """Every fold's test positions, and its training positions too unless they are all the other rows."""
+    """Return every fold's test positions, and its training positions unless they are all the other rows."""
     _check_lines(_membership_lines(splits))
     parts = [pd.DataFrame({"fold": splits.fold_of, "role": "test", "row": splits.test_rows})]
     if splits.trains is not None:
@@ -31,7 +31,7 @@ def _membership_lines(splits: Splits) -> int:
 
 
 def too_long(lines: int) -> str:
-    """Why a file of so many lines is not made; empty if it is."""
+    """Return why a file of so many lines is refused, or an empty string if it is not."""
     size = f"This file would have {lines:,} lines, and the limit is {MOST_LINES:,}."
     return f"{size} Use fewer folds, repeats or models." if lines > MOST_LINES else ""
 

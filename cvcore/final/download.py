@@ -1,23 +1,20 @@
 """The files that predict from a raw file without Foldwise."""
 
-import ast
 import importlib.metadata
 import importlib.resources
 import io
-import re
 import sys
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 import cloudpickle
 
 from cvcore.errors import InputError
+from cvcore.final.recipe_source import copied_source
 from cvcore.tables.recipe.predictor import Predictor
 
-PACKAGE = "foldwise_recipe"
-"""What the copy of the recipe's code is called, so that it cannot be taken for an installed Foldwise."""
 README = """\
 {about}
 
@@ -40,7 +37,7 @@ def download_files(pipeline: Any, predictor: Predictor, about: Sequence[str]) ->
     """Return the files by name. `about` are the sentences that the README starts with."""
     model, model_needs = pickled(pipeline)
     readers = [] if predictor.layout.plain else ["cvcore.tables.recipe.any_format"]
-    code, code_needs = _copied_source(["cvcore.tables.recipe.predictor", "cvcore.export.safe_csv", *readers])
+    code, code_needs = copied_source(["cvcore.tables.recipe.predictor", "cvcore.export.safe_csv", *readers])
     columns = "\n".join(f"    {name}" for name in predictor.recipe.sources)
     return {
         "README.txt": README.format(about="\n".join(about), columns=columns).encode(errors="replace"),
@@ -85,40 +82,6 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=1)
     return file.getvalue()
-
-
-def _copied_source(modules: Iterable[str]) -> tuple[dict[str, bytes], set[str]]:
-    """Return the source of these modules and of all that they import of Foldwise, and the other packages imported."""
-    files: dict[str, bytes] = {}
-    packages, waiting = set(), list(modules)
-    while waiting:
-        parts = waiting.pop().split(".")
-        packages.add(parts[0])
-        name = _file_of(parts)
-        if name is None or files.get(f"{PACKAGE}/{name}"):
-            continue
-        source = importlib.resources.files("cvcore").joinpath(name).read_text(encoding="utf-8")
-        for depth in range(1, len(parts)):  # a stage's own __init__ would bring in the whole stage
-            files.setdefault("/".join([PACKAGE, *parts[1:depth], "__init__.py"]), b"")
-        files[f"{PACKAGE}/{name}"] = re.sub(r"\bcvcore\b", PACKAGE, source).encode()
-        waiting += _imports(source)
-    return dict(sorted(files.items())), packages - {"cvcore"}
-
-
-def _file_of(parts: Sequence[str]) -> str | None:
-    """Return where a module is inside the package, or None if it is not one of ours."""
-    names = ["/".join(parts[1:]) + ending for ending in (".py", "/__init__.py")] if parts[0] == "cvcore" else []
-    return next((name for name in names if importlib.resources.files("cvcore").joinpath(name).is_file()), None)
-
-
-def _imports(source: str) -> Iterable[str]:
-    """Yield the modules that loading this source imports."""
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            inner = [f"{node.module}.{alias.name}" for alias in node.names]
-            yield from (name if _file_of(name.split(".")) else str(node.module) for name in inner)
 
 
 def _requirements(model_needs: set[str], code_needs: set[str]) -> str:

@@ -30,7 +30,7 @@ from cvcore.tables.recipe.any_format import cells_of, split_file
 from cvcore.tables.recipe.predictor import NewRows, Predictor
 from cvcore.words import counted, listed, quoted
 
-Rows: TypeAlias = Source | Table | pd.DataFrame | NewRows
+RowSource: TypeAlias = Source | Table | pd.DataFrame | NewRows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +50,6 @@ class FinalModel(Displayed):
     """
 
     result: Result
-    """The cross-validation that says what to expect of it."""
     name: str
     """Its name among `result.models`."""
     problem: Problem
@@ -58,7 +57,6 @@ class FinalModel(Displayed):
     learner: Learner
     """For a tuned model, the one with the settings that the search on all rows chose."""
     pipeline: BaseEstimator
-    """Fitted. It takes the columns of `problem.X`."""
     decision: Decision | None = None
     interval: PredictionInterval | None = None
     """None for classes, and where too few rows were tested to set one."""
@@ -85,7 +83,7 @@ class FinalModel(Displayed):
             _predictor(self.problem), threshold=threshold, band=self.interval.band if self.interval else None
         )
 
-    def read(self, source: Rows, **options: Any) -> NewRows:
+    def read(self, source: RowSource, **options: Any) -> NewRows:
         """Read new rows with the first file's recipe.
 
         Parameters
@@ -119,7 +117,7 @@ class FinalModel(Displayed):
         cells = cells_of(content, options) if options else split_file(content, predictor.layout)
         return predictor.read_rows(*predictor.layout.data_rows(cells, predictor.recipe), numbered=True)
 
-    def predict(self, source: Rows) -> pd.DataFrame:
+    def predict(self, source: RowSource) -> pd.DataFrame:
         """Predict new rows, with a warning that names and counts any cells that could not be read.
 
         Parameters
@@ -138,7 +136,7 @@ class FinalModel(Displayed):
             warnings.warn(" ".join(rows.notes), stacklevel=2)
         return self.predictor.predict(self.pipeline, rows)
 
-    def test(self, source: Rows) -> Result:
+    def test(self, source: RowSource) -> Result:
         """Score the model on a second file that has the target.
 
         Parameters
@@ -156,7 +154,7 @@ class FinalModel(Displayed):
     def _tested(self, rows: NewRows) -> Result:
         return one_fold_result(self.problem, rows, self.name, self.learner, self.pipeline, self.result.seed)
 
-    def external_test(self, source: Rows, metric: Any = None) -> ExternalTest:
+    def external_test(self, source: RowSource, metric: Any = None) -> ExternalTest:
         """Set the score on a second file beside the cross-validated one, and look for the reasons for any gap.
 
         Parameters

@@ -20,14 +20,14 @@ LEAST_SHIFT = 0.1
 LEAST_EXPECTED = 5
 """Labels that are expected in fewer rows are pooled, as the chi-squared test needs."""
 
-Code = Literal["copied-rows", "shared-entities", "new-categories", "shifted-column"]
+ReasonCode = Literal["copied-rows", "shared-entities", "new-categories", "shifted-column"]
 
 
 @dataclass(frozen=True)
 class Reason:
     """One way in which a second file is unlike the first, or too like it."""
 
-    code: Code
+    code: ReasonCode
     columns: tuple[str, ...]
     share: float
     """The share of the second file's rows that it concerns. For a shift, the share that would have to move."""
@@ -68,7 +68,7 @@ def _entity_columns(problem: Problem) -> list[str]:
     return groups or (list(entity.columns) if entity and entity.column in frame else named[:1])
 
 
-Flagged = tuple[Code, tuple[str, ...], np.ndarray, str]
+Flagged = tuple[ReasonCode, tuple[str, ...], np.ndarray, str]
 """A code, its columns, the second file's rows that it concerns, and what is said of them."""
 
 
@@ -107,7 +107,9 @@ def _shifts(both: Problem, n_first: int) -> Iterator[Reason]:
         as_labels |= name == both.target and both.task == "classification"
         first, second = column.iloc[:n_first], column.iloc[n_first:]
         found = (
-            [_label_shift(first, second)] if as_labels else [_number_shift(first, second), _gaps_shift(first, second)]
+            [_label_shift(first, second)]
+            if as_labels
+            else [_number_shift(first, second), _missing_shift(first, second)]
         )
         share, words = max(
             ((share, words) for share, p, words in found if p < FALSE_ALARMS / len(names) / len(found)),
@@ -134,7 +136,7 @@ def _span(column: pd.Series) -> str:
     return " to ".join(f"{end:,.0f}" if end % 1 == 0 and abs(end) < 1e12 else number(end) for end in ends)
 
 
-def _gaps_shift(first: pd.Series, second: pd.Series) -> tuple[float, float, str]:
+def _missing_shift(first: pd.Series, second: pd.Series) -> tuple[float, float, str]:
     share, p, _ = _label_shift(first.isna(), second.isna())
     return share, p, f"it is missing in {second.isna().mean():.0%} of rows, against {first.isna().mean():.0%}"
 

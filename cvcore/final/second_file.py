@@ -6,7 +6,7 @@ import pandas as pd
 
 from cvcore.errors import InputError
 from cvcore.final.external import ExternalTest
-from cvcore.final.model import FinalModel, Rows
+from cvcore.final.model import FinalModel, RowSource
 from cvcore.scoring.choice import MetricChoice
 from cvcore.words import counted, listed, number, quoted
 
@@ -25,7 +25,7 @@ class SecondFile:
     """With a test: what the cut-off caught, or how often the intervals held, in one sentence."""
 
     @classmethod
-    def of(cls, final: FinalModel, source: Rows, name: str, metric: MetricChoice = None) -> "SecondFile":
+    def of(cls, final: FinalModel, source: RowSource, name: str, metric: MetricChoice = None) -> "SecondFile":
         """Read `source`, which the sentences call `name`, and predict it. Score it too if it has the target."""
         rows = final.read(source)
         predictions = final.predict(rows)

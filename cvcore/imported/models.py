@@ -130,9 +130,9 @@ def is_confidence(frame: pd.DataFrame, columns: ModelColumns) -> bool:
 
 
 def class_predicted(problem: Problem, frame: pd.DataFrame, columns: ModelColumns, chosen: bool) -> int:
-    """Return the class that a single probability is of: the named one, or else the positive one.
+    """Return the class that a single probability is of: the one in its name, or else the positive one.
 
-    Where nobody `chosen` that, and the labels do not mean yes and no, tools differ, so the values may overrule it.
+    Tools differ, so clearly reversed values overrule that, unless `positive` was `chosen` or the labels are yes and no.
     """
     classes = problem.classes.tolist()
     positive = classes.index(problem.positive)

@@ -48,7 +48,7 @@ def class_named(name: str, labels: Sequence[object]) -> tuple[int | None, str]:
 
 
 def _spellings(label: object) -> set[str]:
-    """R writes a dot, and others an underscore, for what cannot be in a name."""
+    """Return the ways a label is written in a column's name. R puts dots for other characters, others underscores."""
     text = label_text(label).casefold()
     texts = {text.rstrip(")]"), label_key(label), re.sub(r"\W", ".", text), re.sub(r"\W", "_", text)}
     return texts - {""}

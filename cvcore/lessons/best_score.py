@@ -11,7 +11,7 @@ from cvcore.charts.style import Theme, faded, metric_axis
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import small_tables, synthetic, too_many_classes
-from cvcore.lessons.wording import by_lead, caption, yardstick
+from cvcore.lessons.wording import caption, lesson_metric, words_for_gap
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
 from cvcore.settings import Setting
@@ -32,7 +32,7 @@ def _shoppers(random: np.random.Generator) -> dict[str, np.ndarray]:
 
 def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
     pool, tables = small_tables(whole, TABLES, ROWS, seed)
-    metric, neighbours = yardstick(whole), np.linspace(1, MOST_NEIGHBOURS, settings).round().astype(int)
+    metric, neighbours = lesson_metric(whole), np.linspace(1, MOST_NEIGHBOURS, settings).round().astype(int)
     # Per table: a plain search on all its rows, judged on other rows, and then the outer folds of a nested one.
     pairs = []
     for rows, others in tables:
@@ -46,7 +46,7 @@ def _experiment(whole: Problem, seed: int, settings: int) -> list[Scene]:
     numbers = {name: values.mean() for name, values in scores.items()}
     best, nested, truth = map(metric.format, numbers.values())
     gap = gap_in_words(abs(numbers["best"] - numbers["truth"]), metric)
-    verdict = by_lead(
+    verdict = words_for_gap(
         metric,
         numbers["best"],
         numbers["truth"],

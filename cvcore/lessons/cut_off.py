@@ -12,7 +12,7 @@ from cvcore.charts.projector import Slide, panel
 from cvcore.charts.style import NUMBERS, Props, Theme, faded, label
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
-from cvcore.lessons.material import POOL, bundled, handful
+from cvcore.lessons.material import POOL, bundled, small_sample
 from cvcore.lessons.wording import caption
 from cvcore.models import Model
 from cvcore.problem import Problem
@@ -35,7 +35,7 @@ def _objection(problem: Problem) -> str:
 
 
 def _experiment(whole: Problem, seed: int, miss_cost: int) -> list[Scene]:
-    problem = handful(whole, POOL, seed)
+    problem = small_sample(whole, POOL, seed)
     result = evaluate(problem, MODEL, StratifiedKFold(FOLDS), seed)
     usual, chosen = likelier_class(result, result.name()), decide(result, miss_cost=miss_cost)
     costs = {"usual": miss_cost * usual.missed + usual.false_alarms, "chosen": chosen.cost}

@@ -10,7 +10,7 @@ from cvcore.charts.classes import SYMBOLS
 from cvcore.charts.plane import grid
 from cvcore.engine import predict
 from cvcore.errors import InputError
-from cvcore.lessons.material import POOL, draw, handful, with_features
+from cvcore.lessons.material import POOL, draw, small_sample, with_features
 from cvcore.models import Learner
 from cvcore.problem import Problem
 from cvcore.techniques import Splits
@@ -21,7 +21,7 @@ LEAST_SPARE_ROWS = 20
 
 
 def objection(problem: Problem) -> str:
-    if len(_drawable(handful(problem, POOL, 0))) >= _needed(problem):
+    if len(_drawable(small_sample(problem, POOL, 0))) >= _needed(problem):
         return ""
     columns = "a column" if _needed(problem) == 1 else "two columns"
     return f"This lesson needs {columns} of varied numbers to plot."
@@ -37,8 +37,8 @@ def _drawable(problem: Problem) -> list[str]:
 
 
 def flattened(problem: Problem, rows: int, seed: int) -> Problem:
-    """At most `rows` complete rows of the commonest classes. Other rows pick the columns, so that nothing leaks."""
-    pool = handful(problem, POOL, 0)
+    """Return at most `rows` complete rows of the commonest classes. Other rows pick the columns, so nothing leaks."""
+    pool = small_sample(problem, POOL, 0)
     names = _drawable(pool)
     if pool.task == "classification":
         commonest = np.argsort(-np.bincount(pool.outcomes), kind="stable")[: len(SYMBOLS)]
@@ -55,7 +55,7 @@ def flattened(problem: Problem, rows: int, seed: int) -> Problem:
 
 
 def _most_telling(problem: Problem, names: list[str]) -> list[str]:
-    """By the share of each column's ranks that the classes, or bands of the target, account for."""
+    """Return the names, best first by how much of their ranks' variance the classes or target bands explain."""
     bands = problem.outcomes if problem.task == "classification" else pd.cut(problem.y.rank(), 5, labels=False)
     ranks = problem.X[names].rank()
     explained = ranks.groupby(np.asarray(bands)).transform("mean").var() / ranks.var()
@@ -65,10 +65,10 @@ def _most_telling(problem: Problem, names: list[str]) -> list[str]:
     return [first, *news.drop(first).sort_values(ascending=False, kind="stable").index]
 
 
-def answers_everywhere(
+def predict_rows_and_grid(
     flat: Problem, trains: Sequence[np.ndarray], learners: Sequence[Learner], seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Per learner and training set: what it says of every row, and of every point of the chart's grid."""
+    """Return predictions for every row and for the chart's grid, each indexed by learner and training set."""
     n_rows = len(flat.y)
     X = pd.concat([flat.X, flat.X, grid(flat)], ignore_index=True)
     # The added rows are only ever predicted, so any target will do for them.

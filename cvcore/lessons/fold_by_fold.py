@@ -15,7 +15,7 @@ from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons import flat
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import synthetic
-from cvcore.lessons.wording import caption, doing, yardstick
+from cvcore.lessons.wording import caption, doing, lesson_metric
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Score
@@ -36,7 +36,7 @@ def _seedlings(random: np.random.Generator) -> dict[str, np.ndarray]:
 
 
 @dataclass(frozen=True, eq=False)
-class _Film:
+class _Playback:
     problem: Problem
     score: Score
     played: np.ndarray
@@ -116,10 +116,10 @@ def _experiment(whole: Problem, seed: int, technique: str, **sizes: int) -> list
         Model("linear" if curves else "naive_bayes"),
     )
     result = evaluate(problem, model, kind(**{name: sizes[name] for name in sizes.keys() & kind.settings()}), seed)
-    splits, score = result.splits, result.score(metric=yardstick(problem).key)
+    splits, score = result.splits, result.score(metric=lesson_metric(problem).key)
     played = np.linspace(0, len(splits) - 1, min(len(splits), MOST_PLAYED)).round().astype(int)
-    said, drawn = flat.answers_everywhere(problem, [splits.train(fold) for fold in played], [model], seed)
-    film = _Film(problem, score, played, said[0], drawn[0])
+    said, drawn = flat.predict_rows_and_grid(problem, [splits.train(fold) for fold in played], [model], seed)
+    playback = _Playback(problem, score, played, said[0], drawn[0])
     notes = [caption(whole, problem, model.title, shuffled=False), *splits.notes]
     if splits.groups is not None:
         notes.append("Numbers mark the groups.")
@@ -127,10 +127,10 @@ def _experiment(whole: Problem, seed: int, technique: str, **sizes: int) -> list
         notes.append(f"{len(played)} of the {len(splits):,} folds are played, and all are averaged.")
     about = " ".join(notes)
     scenes = [
-        Scene(partial(film.fold_slide, step), film.fold_words(step), about, {"score": score.folds[fold]})
+        Scene(partial(playback.fold_slide, step), playback.fold_words(step), about, {"score": score.folds[fold]})
         for step, fold in enumerate(played)
     ]
-    return [*scenes, Scene(film.last_slide, film.last_words(), about, {"average": film.average})]
+    return [*scenes, Scene(playback.last_slide, playback.last_words(), about, {"average": playback.average})]
 
 
 def _idle(choices: Mapping[str, Any]) -> set[str]:

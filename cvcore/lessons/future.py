@@ -9,7 +9,7 @@ from cvcore.charts.style import Props
 from cvcore.charts.time_axis import time_ticks
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
-from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
+from cvcore.lessons.rivals import MODEL, MOST_ROWS, ShuffledComparison, chosen_model
 from cvcore.lessons.wording import caption
 from cvcore.problem import Problem
 from cvcore.settings import Setting
@@ -35,7 +35,9 @@ def _experiment(whole: Problem, seed: int, model: str, k: int) -> list[Scene]:
     problem = problem.take(np.argsort(steps, kind="stable")[np.count_nonzero(steps < 0) :])
     n_times = int(steps.max()) + 1
     periods = max(1, min(k, n_times - 1))
-    rivals = Rivals.of(problem, learner, TimeOrdered(periods, horizon=max(1, n_times // (periods + 1))), seed)
+    rivals = ShuffledComparison.of(
+        problem, learner, TimeOrdered(periods, horizon=max(1, n_times // (periods + 1))), seed
+    )
     takeaway = rivals.takeaway(
         "trained only on the past,",
         better="Shuffling lets it learn from the future, which no forecast can.",

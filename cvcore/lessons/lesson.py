@@ -45,7 +45,7 @@ class Lesson:
     """The controls that do nothing, given the values of those before them."""
 
     def obstacle(self, problem: Problem) -> str:
-        """Why the lesson cannot run on this table; empty if it can."""
+        """Return why the lesson cannot run on this table, or an empty string if it can."""
         if objection := self.objection(problem):
             return objection
         if len(problem.y) < self.least_rows:

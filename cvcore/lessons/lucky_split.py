@@ -10,8 +10,8 @@ from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme, metric_axis
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
-from cvcore.lessons.material import bundled, handful
-from cvcore.lessons.wording import caption, yardstick
+from cvcore.lessons.material import bundled, small_sample
+from cvcore.lessons.wording import caption, lesson_metric
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Metric
@@ -26,7 +26,7 @@ MODEL = Model("knn")
 
 
 def _experiment(whole: Problem, seed: int, share: int, draws: int) -> list[Scene]:
-    problem, metric, single = handful(whole, ROWS, 0), yardstick(whole), HoldOut(share / 100)
+    problem, metric, single = small_sample(whole, ROWS, 0), lesson_metric(whole), HoldOut(share / 100)
     # Each seed starts its own run of splits, so that drawing again repeats none of them.
     first = evaluate(problem, MODEL, single, seed * 1000 % 2**32)
     scope = Scope.of(first, None, metric.key)
@@ -51,7 +51,7 @@ def _range(scores: np.ndarray, metric: Metric) -> str:
 
 
 def _slide(rows: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
-    """Like scores pile up, so that none hides another."""
+    """Return a dot plot of each row of scores. Near-equal scores stack up, so that none hides another."""
     step = np.ptp(list(rows.values())) / BINS or 1
     piles = [pd.Series(scores).groupby((scores / step).round()).cumcount().to_numpy() for scores in rows.values()]
     rise = 0.62 / max(6, np.max(piles))

@@ -31,7 +31,7 @@ def bundled(key: str) -> Problem:
 def synthetic(
     name: str, build: Callable[[np.random.Generator], Mapping[str, Any]], **roles: Any
 ) -> Callable[[Mapping[str, Any]], Problem]:
-    """A lesson's own sample, made on first use. `build` gives the columns, with the target last."""
+    """Return a function that makes a lesson's sample on first use. `build` gives the columns, the target last."""
 
     @cache
     def problem() -> Problem:
@@ -50,19 +50,20 @@ def with_features(problem: Problem, X: pd.DataFrame) -> Problem:
 
 
 def draw(problem: Problem, rows: int, random: np.random.Generator) -> np.ndarray:
-    """The positions of at most `rows` rows, with the table's mix of classes and at least two of each."""
+    """Return the positions of at most `rows` rows, with the table's mix of classes and at least two of each."""
     return np.sort(fair_order(problem, np.arange(len(problem.y)), random, least=2)[:rows])
 
 
 def narrowed(problem: Problem, most: int = MOST_FEATURES) -> Problem:
-    """Of a wide table, an even spread of the columns. The target has no say in which."""
+    """Return the problem with an even spread of at most `most` columns, chosen without looking at the target."""
     width = problem.X.shape[1]
     if width <= most:
         return problem
     return with_features(problem, problem.X.iloc[:, np.linspace(0, width - 1, most).astype(int)])
 
 
-def handful(problem: Problem, rows: int, seed: int) -> Problem:
+def small_sample(problem: Problem, rows: int, seed: int) -> Problem:
+    """Return the problem with at most `rows` rows and `MOST_FEATURES` columns."""
     return narrowed(problem.take(draw(problem, rows, np.random.default_rng(seed))))
 
 
@@ -73,7 +74,7 @@ def too_many_classes(problem: Problem) -> str:
 
 
 def _varied(problem: Problem) -> Problem:
-    """Without columns of numbers that are nearly all one value: a few rows seldom hold any other."""
+    """Return the problem without numeric columns that are nearly constant, as they would be in a small sample."""
     numbers = problem.X.select_dtypes("number")
     alike = [
         name for name, column in numbers.items() if column.value_counts(dropna=False).max() > MOST_ALIKE * len(column)
@@ -82,7 +83,7 @@ def _varied(problem: Problem) -> Problem:
 
 
 def small_tables(problem: Problem, count: int, rows: int, seed: int) -> tuple[Problem, list[Pair]]:
-    """A pool, and for each small table drawn from it: its rows, shuffled, and others that tell the truth about it."""
+    """Return a pool of rows and, for each small table, its positions there and held-out ones for its true score."""
     random = np.random.default_rng(seed)
     pool = replace(problem, structure="independent")
     pool = narrowed(_varied(pool.take(draw(pool, POOL, np.random.default_rng(seed)))), MOST_SMALL_FEATURES)

@@ -8,8 +8,8 @@ from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, points
 from cvcore.charts.projector import HALVES, Slide, panel
 from cvcore.charts.style import Props, Theme
 from cvcore.lessons.lesson import Lesson, Scene
-from cvcore.lessons.material import handful, synthetic
-from cvcore.lessons.rivals import MODEL, Rivals, chosen_model
+from cvcore.lessons.material import small_sample, synthetic
+from cvcore.lessons.rivals import MODEL, ShuffledComparison, chosen_model
 from cvcore.lessons.wording import caption
 from cvcore.problem import Problem
 from cvcore.techniques import Spatial
@@ -43,8 +43,8 @@ def _coordinates(problem: Problem) -> np.ndarray:
 
 
 def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
-    problem, learner = handful(whole, ROWS, seed), chosen_model(whole, model)
-    rivals, places = Rivals.of(problem, learner, Spatial(FOLDS), seed), _coordinates(problem)
+    problem, learner = small_sample(whole, ROWS, seed), chosen_model(whole, model)
+    rivals, places = ShuffledComparison.of(problem, learner, Spatial(FOLDS), seed), _coordinates(problem)
     takeaway = rivals.takeaway(
         "in new areas",
         better="Shuffled folds flatter it: they test it beside places that it has learned from.",
@@ -58,7 +58,7 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
     return [Scene(partial(_slide, rivals, places, fold), takeaway, about, rivals.numbers)]
 
 
-def _slide(rivals: Rivals, places: np.ndarray, fold: int, theme: Theme) -> Slide:
+def _slide(rivals: ShuffledComparison, places: np.ndarray, fold: int, theme: Theme) -> Slide:
     traces: list[Props] = []
     layout: Props = {"annotations": [], "legend": {"y": -0.02, "yanchor": "top", "itemsizing": "constant"}}
     frame = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}

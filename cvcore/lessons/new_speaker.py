@@ -10,7 +10,7 @@ from cvcore.charts.style import labels
 from cvcore.checks.related_rows import plural_of
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import bundled, narrowed
-from cvcore.lessons.rivals import MODEL, MOST_ROWS, Rivals, chosen_model
+from cvcore.lessons.rivals import MODEL, MOST_ROWS, ShuffledComparison, chosen_model
 from cvcore.lessons.wording import caption
 from cvcore.problem import Problem
 from cvcore.studies.subsample import subsample
@@ -32,7 +32,7 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
     codes, entity = group_codes(problem), whole.evidence.entity
     one, many = (entity.noun or "group", plural_of(entity)) if entity else ("group", "groups")
     few = codes.max() < MOST_FOLDS
-    rivals = Rivals.of(problem, learner, LeaveOneGroupOut() if few else GroupKFold(5), seed)
+    rivals = ShuffledComparison.of(problem, learner, LeaveOneGroupOut() if few else GroupKFold(5), seed)
     splits = rivals.careful.splits
     order = splits.test_rows[np.lexsort((codes[splits.test_rows], splits.fold_of))]
     if few and problem.groups is not None:

@@ -10,14 +10,14 @@ import pandas as pd
 from sklearn.feature_selection import r_regression
 
 from cvcore.charts.classes import SYMBOLS, class_colours
-from cvcore.charts.contrast import Side, contrast
+from cvcore.charts.contrast import ContrastSide, contrast
 from cvcore.charts.marks import points
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import synthetic, with_features
-from cvcore.lessons.wording import yardstick
+from cvcore.lessons.wording import lesson_metric
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.settings import Setting
@@ -25,7 +25,7 @@ from cvcore.techniques import Splits, StratifiedKFold
 
 ROWS = 50
 MODEL = Model("knn", n_neighbors=1)
-LUCK = 1 / np.sqrt(ROWS)
+CHANCE_MARGIN = 1 / np.sqrt(ROWS)
 """Two standard deviations of the share of coin tosses guessed right."""
 SMALL_GAIN = 2 / ROWS
 
@@ -35,13 +35,13 @@ def _tosses(random: np.random.Generator) -> dict[str, np.ndarray]:
 
 
 @dataclass(frozen=True, eq=False)
-class _Attempt:
+class _Selection:
     folds: np.ndarray
     leanings: np.ndarray
     """Per test row: how far its picked columns, taken together, point to the second class."""
 
     @classmethod
-    def of(cls, tosses: Problem, noise: np.ndarray, splits: Splits, kept: int, *, peek: bool) -> "_Attempt":
+    def of(cls, tosses: Problem, noise: np.ndarray, splits: Splits, kept: int, *, peek: bool) -> "_Selection":
         folds, leanings = [], []
         for fold, (train, test) in enumerate(splits):
             seen = np.arange(ROWS) if peek else train
@@ -51,7 +51,7 @@ class _Attempt:
             leanings.append(noise[np.ix_(test, best)].sum(axis=1))
         return cls(np.array(folds), np.concatenate(leanings))
 
-    def side(self, title: str, tosses: Problem, splits: Splits) -> Side:
+    def side(self, title: str, tosses: Problem, splits: Splits) -> ContrastSide:
         truth, picture = tosses.outcomes[splits.test_rows], []
         for each, colour in enumerate(class_colours(tosses)):
             own = truth == each
@@ -65,13 +65,13 @@ class _Attempt:
                     size=12,
                 )
             )
-        return Side(title, self.folds.mean(), self.folds, picture)
+        return ContrastSide(title, self.folds.mean(), self.folds, picture)
 
 
 def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Scene]:
     noise = np.random.default_rng(seed).normal(size=(columns, ROWS)).T
-    splits, metric = StratifiedKFold(5).split(tosses, seed), yardstick(tosses)
-    before, inside = (_Attempt.of(tosses, noise, splits, kept, peek=peek) for peek in (True, False))
+    splits, metric = StratifiedKFold(5).split(tosses, seed), lesson_metric(tosses)
+    before, inside = (_Selection.of(tosses, noise, splits, kept, peek=peek) for peek in (True, False))
 
     def slide(theme: Theme) -> Slide:
         reach = 1.08 * np.abs([before.leanings, inside.leanings]).max()
@@ -95,7 +95,7 @@ def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Sce
         Scene(
             slide,
             takeaway,
-            f"{about} Luck alone gives {metric.format(0.5 - LUCK)} to {metric.format(0.5 + LUCK)}.",
+            f"{about} Luck alone gives {metric.format(0.5 - CHANCE_MARGIN)} to {metric.format(0.5 + CHANCE_MARGIN)}.",
             {"before": wrong, "inside": right},
         )
     ]
@@ -108,7 +108,7 @@ def _verdict(before: float, inside: float) -> str:
         return (
             f"This time the leak gains {'little' if gain > 0 else 'nothing'}; it grows with the columns to pick from."
         )
-    if before - max(inside, 0.5) > LUCK:
+    if before - max(inside, 0.5) > CHANCE_MARGIN:
         return "The test rows helped to pick the columns, so they were no longer a test."
     return f"The leak adds {100 * gain:.0f} points here, though luck also moves both scores."
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cvcore.charts.contrast import Side, contrast, membership
+from cvcore.charts.contrast import ContrastSide, contrast, membership_traces
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Props, Theme
 from cvcore.evaluation.evaluate import evaluate
-from cvcore.lessons.wording import by_lead, doing, yardstick
+from cvcore.lessons.wording import doing, lesson_metric, words_for_gap
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.scoring import Score
@@ -30,18 +30,20 @@ def chosen_model(problem: Problem, choice: str) -> Model:
 
 
 @dataclass(frozen=True, eq=False)
-class Rivals:
+class ShuffledComparison:
+    """One model's score with shuffled folds, and with folds that respect the rows' structure."""
+
     shuffled: Score
     careful: Score
 
     @classmethod
-    def of(cls, problem: Problem, model: Model, technique: Technique, seed: int) -> "Rivals":
+    def of(cls, problem: Problem, model: Model, technique: Technique, seed: int) -> "ShuffledComparison":
         careful = evaluate(problem, model, technique, seed)
         # Time-ordered folds never test the earliest rows, so the shuffled ones must not be judged on them either.
         tested = np.sort(careful.splits.test_rows)
         parts = KFold(max(2, len(careful.splits))).split(problem.take(tested), seed)
         shuffled = evaluate(problem, model, Splits.from_tests(len(problem.y), [tested[t] for _, t in parts]), seed)
-        return cls(*(result.score(metric=yardstick(problem).key) for result in (shuffled, careful)))
+        return cls(*(result.score(metric=lesson_metric(problem).key) for result in (shuffled, careful)))
 
     @property
     def numbers(self) -> dict[str, float]:
@@ -54,12 +56,12 @@ class Rivals:
         doubt = folds.std(ddof=1) / np.sqrt(len(folds)) if len(folds) > 1 else (high - low) / 4
         return (
             f"With shuffled folds the model {doing(metric, shuffled)}; {when_careful} it {doing(metric, careful)}. "
-            f"{by_lead(metric, shuffled, careful, doubt, **words)}"
+            f"{words_for_gap(metric, shuffled, careful, doubt, **words)}"
         )
 
     def slide(self, titles: tuple[str, str], order: np.ndarray, across: Props, theme: Theme) -> Slide:
         sides = [
-            Side(title, score.estimate, score.folds, membership(score.splits, order, theme))
+            ContrastSide(title, score.estimate, score.folds, membership_traces(score.splits, order, theme))
             for title, score in zip(titles, (self.shuffled, self.careful), strict=True)
         ]
         return contrast(sides, self.careful.metric, across | {"range": [0, 1]}, theme)

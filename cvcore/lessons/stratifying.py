@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.charts.contrast import MOST_FOLDS, MOST_IN_KEY, Side, class_mix, contrast
+from cvcore.charts.contrast import MOST_FOLDS, MOST_IN_KEY, ContrastSide, class_mix, contrast
 from cvcore.charts.projector import Slide
 from cvcore.charts.style import Theme
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
-from cvcore.lessons.material import bundled, handful
+from cvcore.lessons.material import bundled, small_sample
 from cvcore.lessons.wording import caption
 from cvcore.models import Model
 from cvcore.problem import Problem
@@ -34,7 +34,7 @@ def _objection(problem: Problem) -> str:
 
 def _experiment(whole: Problem, seed: int, trouble: str, k: int) -> list[Scene]:
     in_order = trouble == SORTED
-    problem = handful(whole, 150 if in_order else 120, seed)
+    problem = small_sample(whole, 150 if in_order else 120, seed)
     if in_order:
         problem = problem.take(np.lexsort((np.random.default_rng(seed).random(len(problem.y)), problem.outcomes)))
     plain, even = (
@@ -44,7 +44,7 @@ def _experiment(whole: Problem, seed: int, trouble: str, k: int) -> list[Scene]:
 
     def slide(theme: Theme) -> Slide:
         sides = [
-            Side(title, score.estimate, score.folds, class_mix(problem, score.predictions.counts[1], theme))
+            ContrastSide(title, score.estimate, score.folds, class_mix(problem, score.predictions.counts[1], theme))
             for title, score in (("Plain folds", plain), ("Stratified folds", even))
         ]
         return contrast(sides, plain.metric, {"title": "Test rows of each class", "showticklabels": False}, theme)

@@ -42,7 +42,7 @@ def _experiment(whole: Problem, seed: int, complexity: int) -> list[Scene]:
     problem = flat.flattened(whole, 60 if curves else 120, seed)
     train, test = HoldOut(0.6 if curves else 0.5).split(problem, seed)[0]
     learners = [_polynomial(level) if curves else Model("tree", max_depth=level) for level in LEVELS.tolist()]
-    said, drawn = flat.answers_everywhere(problem, [train], learners, seed)
+    said, drawn = flat.predict_rows_and_grid(problem, [train], learners, seed)
     losses = (said[:, 0] - problem.outcomes) ** 2 if curves else said[:, 0] != problem.outcomes
     errors = np.array([losses[:, part].mean(axis=1) for part in (train, test)]) ** (0.5 if curves else 1)
     metric = METRICS["rmse" if curves else "accuracy"]

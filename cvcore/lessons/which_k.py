@@ -9,7 +9,7 @@ from cvcore.charts.style import Props, Theme, faded, metric_axis
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import small_tables, synthetic, too_many_classes
-from cvcore.lessons.wording import caption, yardstick
+from cvcore.lessons.wording import caption, lesson_metric
 from cvcore.models import Model
 from cvcore.problem import Problem
 from cvcore.runtime.jobs import parts
@@ -29,14 +29,14 @@ def _patients(random: np.random.Generator) -> dict[str, np.ndarray]:
 
 
 def _estimates(table: Problem, model: Model, splits: Splits) -> np.ndarray:
-    """One per k, from a single evaluation of all their folds."""
-    score = evaluate(table, model, splits).score(metric=yardstick(table).key)
+    """Return an estimate for each k, from a single evaluation of all their folds."""
+    score = evaluate(table, model, splits).score(metric=lesson_metric(table).key)
     return np.add.reduceat(score.folds * score.splits.test_sizes, np.cumsum([0, *KS[:-1]])) / ROWS
 
 
 def _experiment(whole: Problem, seed: int, k: int) -> list[Scene]:
     pool, tables = small_tables(whole, TABLES, ROWS, seed)
-    model, metric = Model("naive_bayes" if whole.task == "classification" else "ridge"), yardstick(whole)
+    model, metric = Model("naive_bayes" if whole.task == "classification" else "ridge"), lesson_metric(whole)
     truth = evaluate(pool, model, tables, seed).score(metric=metric.key).estimate
     first = pool.take(tables[0][0])
     splits = Splits.from_tests(ROWS, [test for each in KS for _, test in KFold(each).split(first, seed)])

@@ -8,18 +8,20 @@ NOTICEABLE_SHARE = 0.02
 NOTICEABLE_RATIO = 0.05
 
 
-def yardstick(problem: Problem) -> Metric:
-    """A metric that can be said in plain words, and that even a single row has."""
+def lesson_metric(problem: Problem) -> Metric:
+    """Return accuracy or the mean absolute error: both are easy to say, and defined for a single row."""
     return METRICS["accuracy" if problem.task == "classification" else "mae"]
 
 
 def doing(metric: Metric, score: float) -> str:
-    """'gets 97.0% right', or 'misses by 12.3 on average'."""
+    """Return 'gets 97.0% right', or 'misses by 12.3 on average'."""
     return f"gets {metric.format(score)} right" if metric.percent else f"misses by {metric.format(score)} on average"
 
 
-def by_lead(metric: Metric, first: float, second: float, doubt: float, *, better: str, alike: str, worse: str) -> str:
-    """The words that are true of the first score, set against the second. Luck alone could part them by `doubt`."""
+def words_for_gap(
+    metric: Metric, first: float, second: float, doubt: float, *, better: str, alike: str, worse: str
+) -> str:
+    """Return `better`, `alike` or `worse`, for the first score against the second. A gap within `doubt` is alike."""
     lead = metric.sign * (first - second)
     noticeable = NOTICEABLE_SHARE if metric.percent else NOTICEABLE_RATIO * max(first, second)
     if abs(lead) <= max(noticeable, doubt):
@@ -28,7 +30,7 @@ def by_lead(metric: Metric, first: float, second: float, doubt: float, *, better
 
 
 def caption(whole: Problem, used: Problem, model: str, *, shuffled: bool = True) -> str:
-    """Which rows and columns were used. `shuffled` says that the lesson pays no heed to groups or time."""
+    """Return which rows and columns were used. `shuffled` says that the lesson ignores groups and time."""
     rows, columns = used.X.shape
     parts = [counted(rows, "row") if rows == len(whole.y) else f"{rows:,} of the {len(whole.y):,} rows"]
     if columns < whole.X.shape[1]:

@@ -126,7 +126,7 @@ def _picture(marks: Sequence[str]) -> str:
 
 
 def _box(left: float, right: float, fill: str, height: float, hover: str = "") -> str:
-    """Places and sizes are shares of the picture."""
+    """Return an SVG rectangle, whose position and size are shares of the picture."""
     size = f'x="{left:.2%}" width="{right - left:.2%}" y="{(1 - height) / 2:.0%}" height="{height:.0%}"'
     return f'<rect {size} fill="{fill}">{f"<title>{escape(hover)}</title>" * bool(hover)}</rect>'
 

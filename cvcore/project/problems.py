@@ -98,7 +98,7 @@ def _example(evidence: Evidence) -> str:
 
 
 def _store_feature(feature: Feature, frame: pd.DataFrame) -> Record:
-    """A season's origin is the first time, so its row is stored."""
+    """Return the feature's record. A season's origin is a cell's value, so its row is stored instead."""
     if "origin" not in feature.settings:
         return asdict(feature)
     row = int(frame[feature.source].eq(feature.settings["origin"]).argmax())

@@ -51,7 +51,7 @@ def _store_column(table: Table, name: str) -> Record:
 
 
 def _store_data(table: Table, writer: Writer) -> Record:
-    """The typed cells are what results are opened on. The file itself lets them be read another way, and exported."""
+    """Store the typed cells, which results open on, and the original file, to export or read another way."""
     index = table.frame.index
     labels = index if index.dtype.kind in "biufM" else index.astype("str")
     numbered = index.equals(pd.RangeIndex(len(index))) and index.name is None

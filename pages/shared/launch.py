@@ -58,13 +58,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(checking: bool, options: dict[str, Any], for_streamlit: list[str]) -> int:
     from cvcore import InputError
-    from cvcore.command import Options, check, one_line, spec_to_open
+    from cvcore.command import CommandOptions, check, one_line, spec_to_open
 
     try:
         if checking:
             return check(**options)
         file = options.pop("file")
-        return _serve(for_streamlit, file=file, spec=spec_to_open(file, Options(**options)))
+        return _serve(for_streamlit, file=file, spec=spec_to_open(file, CommandOptions(**options)))
     except InputError as error:
         print(f"foldwise: {one_line(error)}", file=sys.stderr)
         return BAD_INPUT

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from cvcore.analysis.folds import Order, Side, membership, orders
 from cvcore.charts.board.balance import balance_panel
-from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
+from cvcore.charts.board.geometry import ROOMY_ROWS, BoardRows, Panel
 from cvcore.charts.board.membership import membership_panel
 from cvcore.charts.board.scores import scores_panel
 from cvcore.charts.board.strips import with_strips
@@ -25,6 +25,8 @@ HEADER_GAP, TOP, AXIS, KEY_LINE = 10, 32, 58, 22
 
 @dataclass(frozen=True)
 class View:
+    """What the fold board shows. None means the default: the first model, the lead metric, the most telling order."""
+
     model: str | None = None
     metric: str | None = None
     order: Order | None = None
@@ -41,9 +43,25 @@ class View:
 def fold_board(
     result: Result, theme: Theme = LIGHT, view: View | None = None, panels: Sequence[str] = PANELS
 ) -> go.Figure:
-    """Past 30 folds, each row is a run of folds. Its size does not depend on the number of rows in the table."""
+    """Draw each fold's test rows, class balance and score, side by side.
+
+    Past 30 folds, each line is a run of folds. The figure's size does not grow with the table.
+
+    Parameters
+    ----------
+    result : Result
+    theme : Theme
+    view : View, optional
+        The model, metric, order of rows and so on.
+    panels : sequence of str
+        Any of "membership", "balance" and "scores".
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+    """
     view = view or View()
-    rows = Rows.of(result)
+    rows = BoardRows.of(result)
     drawn = {name: _panel(name, result, rows, view, theme) for name in panels}
     traces, layout = _side_by_side(drawn)
     bottom = AXIS + KEY_LINE * _key_lines(traces, 112 if len(panels) > 1 else 38) + 8
@@ -85,12 +103,12 @@ def fold_board(
 
 
 def _key_lines(traces: list[Props], letters: int) -> int:
-    """Where the entries do not fit one line of so many letters, plotly sets them in columns as wide as the widest."""
+    """Return the legend's height in lines of `letters` characters. Past one line, plotly uses equal columns."""
     widths = [len(trace["name"]) + 9 for trace in traces if trace.get("showlegend")]
     return 1 if sum(widths) <= letters else math.ceil(len(widths) / max(letters // max(widths), 1))
 
 
-def _panel(name: str, result: Result, rows: Rows, view: View, theme: Theme) -> Panel:
+def _panel(name: str, result: Result, rows: BoardRows, view: View, theme: Theme) -> Panel:
     if name == "membership":
         order = view.order or orders(result)[0]
         found = membership(result, order, view.sorted_like)
@@ -120,7 +138,7 @@ def _side_by_side(panels: dict[str, Panel]) -> tuple[list[Props], Props]:
     return traces, layout
 
 
-def _highlight(rows: Rows, fold: int, theme: Theme) -> Props:
+def _highlight(rows: BoardRows, fold: int, theme: Theme) -> Props:
     band = np.searchsorted(rows.edges, fold, "right")
     box = {
         "type": "rect",

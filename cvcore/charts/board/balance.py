@@ -3,7 +3,7 @@
 import numpy as np
 
 from cvcore.analysis.folds import Side, balance
-from cvcore.charts.board.geometry import HEADER_BAR, ROOMY_ROWS, Panel, Rows, header_bar
+from cvcore.charts.board.geometry import HEADER_BAR, ROOMY_ROWS, BoardRows, Panel, header_bar
 from cvcore.charts.classes import OTHER_CLASSES, class_fills, class_names, class_order
 from cvcore.charts.style import NUMBERS, Props, Theme, faded, ink_on, label, labels
 from cvcore.problem import Problem
@@ -15,7 +15,7 @@ MOST_LABELLED_CLASSES = 5
 SHORTEST_NAME = 5
 
 
-def balance_panel(result: Result, rows: Rows, side: Side, as_counts: bool, theme: Theme) -> Panel:
+def balance_panel(result: Result, rows: BoardRows, side: Side, as_counts: bool, theme: Theme) -> Panel:
     table = balance(result, side)
     if result.problem.task == "regression":
         return _spread(result.problem, table, rows, side, theme)
@@ -23,7 +23,7 @@ def balance_panel(result: Result, rows: Rows, side: Side, as_counts: bool, theme
 
 
 def class_segments(problem: Problem, counts: np.ndarray, theme: Theme) -> list[tuple[str, Props, np.ndarray]]:
-    """Name, fill and counts, from left to right."""
+    """Return each class's name, fill and counts, from left to right. The rarest may share the last segment."""
     fills, order, names = class_fills(problem, theme), class_order(problem), class_names(problem)
     rest = [each for each in order if fills[each]["color"] == OTHER_CLASSES]
     own = [(names[each], fills[each], counts[:, each]) for each in order if each not in rest]
@@ -33,11 +33,11 @@ def class_segments(problem: Problem, counts: np.ndarray, theme: Theme) -> list[t
 
 
 def _letters(share: float) -> int:
-    """How many fit in this share of the panel's width on a laptop."""
+    """Return how many characters fit in this share of the panel's width on a laptop."""
     return int((share - 0.035) / 0.03)
 
 
-def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts: bool, theme: Theme) -> Panel:
+def _mix(problem: Problem, counts: np.ndarray, rows: BoardRows, side: Side, as_counts: bool, theme: Theme) -> Panel:
     totals = counts.sum(axis=1)
     # In counts, the header is the whole table's mix at the size of an average fold.
     lengths = np.concatenate([[totals[1:].mean()], totals[1:]]) if as_counts else np.ones(len(totals))
@@ -80,7 +80,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: Rows, side: Side, as_counts
     return Panel(f"Class balance of the {SIDE_WORDS[side]} rows", [*traces, *rules[:-1] * few], axis)
 
 
-def _spread(problem: Problem, quartiles: np.ndarray, rows: Rows, side: Side, theme: Theme) -> Panel:
+def _spread(problem: Problem, quartiles: np.ndarray, rows: BoardRows, side: Side, theme: Theme) -> Panel:
     def boxes(values: np.ndarray, colour: str, **place: object) -> Props:
         marks = dict(zip(("lowerfence", "q1", "median", "q3", "upperfence"), values.T.tolist(), strict=True))
         look = {"line": {"color": colour, "width": 1.5}, "fillcolor": faded(colour, 0.25), "whiskerwidth": 0.4}

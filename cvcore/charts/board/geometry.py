@@ -33,7 +33,7 @@ class Panel:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class BoardRows:
     """The board's vertical axis counts folds: fold i runs from i to i + 1."""
 
     splits: Splits
@@ -42,7 +42,7 @@ class Rows:
     """Of each line, safe to draw."""
 
     @classmethod
-    def of(cls, result: Result, group_names: bool = True) -> "Rows":
+    def of(cls, result: Result, group_names: bool = True) -> "BoardRows":
         """Return the board's lines. Without `group_names`, a line that is one group goes by its number."""
         named = group_names or result.splits.forward
         names = [
@@ -62,7 +62,7 @@ class Rows:
         return (self.edges[:-1] + self.edges[1:]) / 2
 
     def bars(self, values: np.ndarray, hover: list[str], **look: object) -> Props:
-        """One bar per row. A click on it reports the row's first fold."""
+        """Return a trace with one bar per line. A click on a bar reports the line's first fold."""
         return {
             "type": "bar",
             "orientation": "h",
@@ -77,11 +77,11 @@ class Rows:
         } | look
 
     def targets(self, low: float, high: float, hover: list[str]) -> Props:
-        """Unseen bars that make a whole row answer to the pointer."""
+        """Return invisible bars that give a whole line its hover text and clicks."""
         return self.bars(np.full(len(self), high - low), hover, base=low, marker={"color": CLEAR})
 
     def rule(self, at: float, colour: str, dash: str, name: str = "") -> Props:
-        """A line down all the folds."""
+        """Return a vertical line through all the folds."""
         return line([at, at], [0, len(self.splits)], colour, name, dash)
 
 
@@ -95,5 +95,5 @@ def header_bar(value: float, hover: str, **look: object) -> Props:
 
 
 def columns(n_shown: int, n_rows: int) -> Props:
-    """What spreads a heat map of some of the table's rows over the width of all."""
+    """Return the properties that stretch a heat map of `n_shown` rows over an axis of `n_rows`."""
     return {"x0": n_rows / n_shown / 2, "dx": n_rows / n_shown}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cvcore.analysis.folds import Membership, Order
-from cvcore.charts.board.geometry import Panel, Rows, columns
+from cvcore.charts.board.geometry import BoardRows, Panel, columns
 from cvcore.charts.marks import membership_key
 from cvcore.charts.style import Theme, cells, faded
 from cvcore.charts.time_axis import time_ticks
@@ -22,11 +22,11 @@ ORDER_WORDS = {
 
 
 def plainest_order(result: Result) -> Order:
-    """The order in which each fold's test rows lie together."""
+    """Return the order of rows in which each fold's test rows lie together."""
     return "time" if result.splits.forward and result.problem.time is not None else "fold"
 
 
-def membership_panel(problem: Problem, found: Membership, rows: Rows, order: Order, theme: Theme) -> Panel:
+def membership_panel(problem: Problem, found: Membership, rows: BoardRows, order: Order, theme: Theme) -> Panel:
     n_rows, states = rows.splits.n_rows, row_states(found)
     lines = cells(states, state_colours(theme)) | columns(len(found.rows), n_rows)
     lines |= {"y": found.edges.tolist(), "ygap": 0 if rows.banded else 4 if len(rows) <= 15 else 2}
@@ -46,7 +46,7 @@ def membership_panel(problem: Problem, found: Membership, rows: Rows, order: Ord
 
 
 def row_states(found: Membership) -> np.ndarray:
-    """0 is unused, 1 is train, and the rest are shades of test."""
+    """Return a code per line and column: 0 for unused, 1 for training, and higher for more often tested."""
     shade = np.ceil(found.tested / max(found.tested.max(), 1) * SHADES)
     return np.where(found.tested > 0, 1 + shade, found.trained).astype(np.uint8)
 
@@ -56,7 +56,7 @@ def state_colours(theme: Theme) -> list[str]:
     return [theme.unused, theme.train, *(faded(theme.test, 0.4 + 0.6 * step / SHADES) for step in range(1, SHADES + 1))]
 
 
-def _sizes(rows: Rows) -> list[str]:
+def _sizes(rows: BoardRows) -> list[str]:
     splits, n_folds = rows.splits, np.diff(rows.edges)
     tests, trains = (
         np.add.reduceat(sizes, rows.edges[:-1]) / n_folds for sizes in (splits.test_sizes, splits.train_sizes)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from cvcore.analysis.folds import band_scores
-from cvcore.charts.board.geometry import ROOMY_ROWS, Panel, Rows
+from cvcore.charts.board.geometry import ROOMY_ROWS, BoardRows, Panel
 from cvcore.charts.marks import line, open_spans, points
 from cvcore.charts.style import Props, Theme, metric_axis
 from cvcore.scoring import Metric, Result, Score
@@ -20,16 +20,16 @@ MOST_STRETCH = 4
 MARGIN = 0.06
 
 
-def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Score | None, theme: Theme) -> Panel:
+def scores_panel(result: Result, rows: BoardRows, model: str, key: str, training: Score | None, theme: Theme) -> Panel:
     rival = result.baseline(key)
     score, baseline = result.score(model, key), result.score(rival, key)
-    metric, values, bars = score.metric, band_scores(result, model, key), band_scores(result, rival, key)
+    metric, values, baselines = score.metric, band_scores(result, model, key), band_scores(result, rival, key)
     trained = np.array([]) if training is None else training.folds
-    low, high = score_range(np.concatenate([values, trained, score.interval]), np.append(bars, baseline.estimate))
+    low, high = score_range(np.concatenate([values, trained, score.interval]), np.append(baselines, baseline.estimate))
     why = f" ({metric.undefined})" if metric.undefined else ""
     hover = [
         f"{metric.title}: {metric.format(value)}{why * bool(np.isnan(value))}<br>Baseline: {metric.format(bar)}"
-        for value, bar in zip(values, bars, strict=True)
+        for value, bar in zip(values, baselines, strict=True)
     ]
     axis = _axis(metric, low, high)
     size = 11 if len(rows) <= ROOMY_ROWS else 8
@@ -37,7 +37,7 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
     if np.isfinite(score.estimate):
         traces.append(rows.rule(score.estimate, theme.train_mark, "dot", f"Overall {metric.format(score.estimate)}"))
     if np.isfinite(baseline.estimate):
-        traces += _baselines(rows, bars, baseline, (low, high), theme)
+        traces += _baselines(rows, baselines, baseline, (low, high), theme)
     if training is not None:
         hover = [f"{text}<br>On its training rows: {metric.format(v)}" for text, v in zip(hover, trained, strict=True)]
         name = f"Training score {metric.format(training.estimate)}"
@@ -49,9 +49,9 @@ def scores_panel(result: Result, rows: Rows, model: str, key: str, training: Sco
         open_spans([0], score.interval[:1], score.interval[1:], axis, theme.test) | {"yaxis": "y2"},
         _dots(np.array([score.estimate]), np.zeros(1), (low, high), theme.test, 15) | overall,
     ]
-    figures = [_figure(metric.format(value), y, "y") for value, y in zip(values, rows.middles, strict=True)]
-    figures.append(_figure(f"<b>{metric.format(score.estimate)}</b>", 0, "y2"))
-    return Panel(f"{metric.title} on the test rows", traces, axis, annotations=figures)
+    score_labels = [_score_label(metric.format(value), y, "y") for value, y in zip(values, rows.middles, strict=True)]
+    score_labels.append(_score_label(f"<b>{metric.format(score.estimate)}</b>", 0, "y2"))
+    return Panel(f"{metric.title} on the test rows", traces, axis, annotations=score_labels)
 
 
 def score_range(scores: np.ndarray, baselines: np.ndarray) -> tuple[float, float]:
@@ -81,11 +81,13 @@ def _dots(
     return points(np.clip(values, *ends).tolist(), places.tolist(), colour, name, marker=marker, unselected=unfaded)
 
 
-def _baselines(rows: Rows, bars: np.ndarray, overall: Score, ends: tuple[float, float], theme: Theme) -> list[Props]:
+def _baselines(
+    rows: BoardRows, baselines: np.ndarray, overall: Score, ends: tuple[float, float], theme: Theme
+) -> list[Props]:
     """Return a stroke across each line at that line's own baseline."""
-    inside, beyond = (bars >= ends[0]) & (bars <= ends[1]), (bars < ends[0]) | (bars > ends[1])
+    inside, beyond = (baselines >= ends[0]) & (baselines <= ends[1]), (baselines < ends[0]) | (baselines > ends[1])
     x, y = [], []
-    for bar, (top, bottom) in zip(bars[inside], np.array([*pairwise(rows.edges)])[inside], strict=True):
+    for bar, (top, bottom) in zip(baselines[inside], np.array([*pairwise(rows.edges)])[inside], strict=True):
         inset = 0.18 * (bottom - top)
         x += [bar, bar, None]
         y += [top + inset, bottom - inset, None]
@@ -96,7 +98,7 @@ def _baselines(rows: Rows, bars: np.ndarray, overall: Score, ends: tuple[float, 
         return [_dots(np.array([overall.estimate]), np.zeros(1), ends, theme.baseline, 11, name) | {"yaxis": "y2"}]
     return [
         line(x, y, theme.baseline, name, width=3),
-        _dots(bars[beyond], rows.middles[beyond], ends, theme.baseline, 9),
+        _dots(baselines[beyond], rows.middles[beyond], ends, theme.baseline, 9),
     ]
 
 
@@ -105,5 +107,5 @@ def _axis(metric: Metric, low: float, high: float) -> Props:
     return metric_axis(metric, range=[low, high], nticks=5, showgrid=True, title={"text": about})
 
 
-def _figure(text: str, y: float, axis: str) -> Props:
+def _score_label(text: str, y: float, axis: str) -> Props:
     return {"text": text, "x": 1, "xanchor": "left", "xshift": 8, "y": y, "yref": axis, "showarrow": False}

@@ -23,7 +23,7 @@ class _Strip:
 
 
 def with_strips(panel: Panel, problem: Problem, shown: np.ndarray, theme: Theme) -> Panel:
-    """`shown` is the panel's rows, from left to right."""
+    """Return the panel with the strips as its header. `shown` is its rows, from left to right."""
     strips = list(_strips(problem, shown, theme))
     edges = np.cumsum([0, *(strip.height for strip in strips)], dtype=float)
     header = max(float(edges[-1]), HEADER_BAR)
@@ -41,7 +41,7 @@ def _strips(problem: Problem, shown: np.ndarray, theme: Theme) -> Iterator[_Stri
     greys = [faded(theme.ink, 0.08 + 0.75 * step / (GREYS - 1)) for step in range(GREYS)]
 
     def graded(values: pd.Series) -> list[Props]:
-        return [_told(values, (values.rank(pct=True).fillna(0).to_numpy() * (GREYS - 1)).round(), greys)]
+        return [_cells_with_hover(values, (values.rank(pct=True).fillna(0).to_numpy() * (GREYS - 1)).round(), greys)]
 
     if len(problem.classes):
         yield from _classes(problem, shown)
@@ -49,13 +49,15 @@ def _strips(problem: Problem, shown: np.ndarray, theme: Theme) -> Iterator[_Stri
         yield _Strip("Target", graded(problem.y.iloc[shown]))
     if problem.groups is not None:
         groups = problem.groups.iloc[shown]
-        yield _Strip("Group", [_told(groups, pd.factorize(groups)[0] % 4, [greys[step] for step in (2, 11, 6, 15)])])
+        yield _Strip(
+            "Group", [_cells_with_hover(groups, pd.factorize(groups)[0] % 4, [greys[step] for step in (2, 11, 6, 15)])]
+        )
     if problem.time is not None:
         yield _Strip("Time", graded(problem.time.iloc[shown]))
 
 
 def _classes(problem: Problem, shown: np.ndarray) -> Iterator[_Strip]:
-    """A few classes get a named line each. Of many, each has a height as well as a colour."""
+    """Yield a named strip for each of a few classes, or one strip that shows many by height and colour."""
     colours, codes = class_colours(problem), problem.outcomes[shown]
     if len(colours) <= MOST_NAMED_CLASSES:
         for each in class_order(problem):
@@ -65,11 +67,11 @@ def _classes(problem: Problem, shown: np.ndarray) -> Iterator[_Strip]:
     levels = min(len(colours), HEIGHTS)
     palette, own = np.unique(colours, return_inverse=True)
     skyline = np.where(np.arange(levels)[:, None] >= codes % levels, own[codes] + 1, 0).astype(np.int8)
-    tips = _told(problem.y.iloc[shown], np.zeros(len(shown)), [CLEAR])
+    tips = _cells_with_hover(problem.y.iloc[shown], np.zeros(len(shown)), [CLEAR])
     yield _Strip("Class", [cells(skyline, [CLEAR, *palette.tolist()]), tips], HEADER_BAR)
 
 
-def _told(values: pd.Series, codes: np.ndarray, colours: list[str]) -> Props:
-    """A line of cells that tell the pointer their values."""
+def _cells_with_hover(values: pd.Series, codes: np.ndarray, colours: list[str]) -> Props:
+    """Return a one-line heat map whose hover text is `values`."""
     hover = {"text": [labels(values)], "hoverinfo": "text"}
     return cells(codes[None].astype(np.int8), colours) | hover

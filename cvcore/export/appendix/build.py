@@ -20,14 +20,14 @@ LEFT_TO_THE_AUTHORS = Section(
 def appendix_sections(subject: Subject) -> list[Section]:
     """Return the sections that apply to a walkthrough's subject. Nothing is fitted."""
     sections = [
-        methods.the_methods(subject),
-        data.the_outcome(subject),
-        data.the_predictors(subject),
-        performance.the_discrimination(subject),
-        performance.the_calibration(subject),
-        performance.the_subgroups(subject),
-        performance.the_model(subject),
-        performance.the_external_test(subject),
+        methods.methods_section(subject),
+        data.outcome_section(subject),
+        data.predictors_section(subject),
+        performance.discrimination_section(subject),
+        performance.calibration_section(subject),
+        performance.subgroups_section(subject),
+        performance.model_section(subject),
+        performance.external_test_section(subject),
         LEFT_TO_THE_AUTHORS,
     ]
     return [

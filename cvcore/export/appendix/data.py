@@ -21,7 +21,7 @@ YEARS = 1800, 2100
 """Whole numbers in this range are written without a comma."""
 
 
-def the_outcome(subject: Subject) -> Section:
+def outcome_section(subject: Subject) -> Section:
     result, problem = subject.result, subject.result.problem
     in_groups = ""
     if problem.groups is not None:
@@ -64,7 +64,7 @@ def _by_class(subject: Subject) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def the_predictors(subject: Subject) -> Section | None:
+def predictors_section(subject: Subject) -> Section | None:
     problem = subject.result.problem
     if problem.imported:
         return None

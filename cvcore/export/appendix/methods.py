@@ -27,7 +27,7 @@ AIMS = {
 }
 
 
-def the_methods(subject: Subject) -> Section:
+def methods_section(subject: Subject) -> Section:
     paragraphs = [[*_data(subject), *_model(subject)], [*_validation(subject), *_measures(subject)]]
     return Section("Methods", "6a, 9, 10a to 10d", [" ".join(filter(None, each)) for each in paragraphs])
 
@@ -86,7 +86,7 @@ def _preparation(subject: Subject, model: Model) -> Iterator[str]:
 
 
 def parts_of_kind(subject: Subject, kind: type) -> list[Any]:
-    """Return the parts of the model's pipeline that are of a class: what is said of it is read from what is run."""
+    """Return the parts of the model's pipeline that are instances of `kind`."""
     return [part for part in _parts(subject) if isinstance(part, kind)]
 
 

@@ -23,17 +23,19 @@ LEADING_COLUMNS = 3
 """Subgroups are given for this many of the columns that the model relies on most, beside any weak ones."""
 MOST_LINES = 30
 
-Answers = dict[str, tuple[Result, int, np.ndarray | None]]
+RateInputs = dict[str, tuple[Result, int, np.ndarray | None]]
 """By the name of a table's line: a result, a class and the flagged predictions, as `class_rates` takes them."""
 
 
-def the_discrimination(subject: Subject) -> Section | None:
+def discrimination_section(subject: Subject) -> Section | None:
     result, decision = subject.result, subject.decision
     if result.problem.task == "regression":
         return None
     if (positive := result.run(subject.model).by_fold.positive) is None:
         words = "Each class is set against all the others, with the model answering the likeliest."
-        rows: Answers = {shortened(label): (result, place, None) for place, label in enumerate(result.problem.classes)}
+        rows: RateInputs = {
+            shortened(label): (result, place, None) for place, label in enumerate(result.problem.classes)
+        }
     else:
         words = f"The event is {quoted(result.problem.positive)}." + (
             f" The rule at the cut-off: {decision.rule}." if decision else ""
@@ -53,7 +55,7 @@ def the_discrimination(subject: Subject) -> Section | None:
     return Section("Sensitivity, specificity and ROC", "10d, 16", parts)
 
 
-def _rates(subject: Subject, rows: Answers) -> pd.DataFrame:
+def _rates(subject: Subject, rows: RateInputs) -> pd.DataFrame:
     lines = [
         [name, *map(str, class_rates(result, subject.model, place, flagged))]
         for name, (result, place, flagged) in rows.items()
@@ -61,7 +63,7 @@ def _rates(subject: Subject, rows: Answers) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["Answer", *RATES])
 
 
-def the_calibration(subject: Subject) -> Section:
+def calibration_section(subject: Subject) -> Section:
     result, made = subject.result, subject.result.run(subject.model).by_fold
     if made.n_classes and made.probabilities is None:
         return Section(
@@ -100,7 +102,7 @@ def _written(estimate: Estimate) -> str:
     return value if np.isnan(estimate.low) else f"{value} ({low} to {high})"
 
 
-def the_subgroups(subject: Subject) -> Section | None:
+def subgroups_section(subject: Subject) -> Section | None:
     result, decision = subject.result, subject.decision
     if subject.model not in result.contenders:
         return None
@@ -135,7 +137,7 @@ def _by(subject: Subject, column: str, key: str | None) -> Iterator[list[str]]:
         yield [shortened(column), shortened(row.value), rows, metric.title, metric.format(row.estimate), interval]
 
 
-def the_model(subject: Subject) -> Section | None:
+def model_section(subject: Subject) -> Section | None:
     if (found := subject.importance) is None:
         return None
     table = found.table.head(MOST_LINES)
@@ -167,7 +169,7 @@ def _coefficients(terms: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table | {"Coefficient": terms.coefficient.map(number)})
 
 
-def the_external_test(subject: Subject) -> Section:
+def external_test_section(subject: Subject) -> Section:
     title, items = "External test", "10c, 12, 13c, 16"
     if (second := subject.second_file) is None or (test := second.test) is None:
         reason = "The second file has no outcomes to score" if second else "No second file was given"
@@ -182,7 +184,7 @@ def the_external_test(subject: Subject) -> Section:
     made = test.result.run(subject.model).by_fold
     if made.positive is not None:
         events = int((made.actual == made.positive).sum())
-        rows: Answers = {"The likelier class": (test.result, made.positive, None)}
+        rows: RateInputs = {"The likelier class": (test.result, made.positive, None)}
         if subject.decision and made.ranking is not None:
             flagged = made.ranking[:, made.positive] >= subject.decision.threshold
             rows["At the cut-off"] = test.result, made.positive, flagged

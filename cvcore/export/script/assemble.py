@@ -1,9 +1,7 @@
 """A script that reproduces a result with pandas and scikit-learn alone, and the files that go with it."""
 
-import io
 import re
 import textwrap
-import zipfile
 from collections.abc import Iterator
 
 import pandas as pd
@@ -12,7 +10,9 @@ import sklearn
 from cvcore.errors import public
 from cvcore.export.safe_csv import as_csv
 from cvcore.export.script import data, folds, models, scores
+from cvcore.export.script.reading import reading
 from cvcore.export.script.source import INDENT, WIDTH, Source, literal
+from cvcore.final.download import zipped
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_can_refit
 from cvcore.words import listed, shortened
@@ -64,11 +64,8 @@ def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
 
 
 def script_zip(result: Result, model: str | None = None) -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in script_files(result, model).items():
-            archive.writestr(name, content)
-    return file.getvalue()
+    """Return `script_files` as one zip file."""
+    return zipped(script_files(result, model))
 
 
 def _write(source: Source, result: Result, model: str | None) -> str:
@@ -76,7 +73,7 @@ def _write(source: Source, result: Result, model: str | None) -> str:
     problem, final = result.problem, literal(result.name(model))
     searches = result.run(model).predictions.search is not None
     source.imported(sklearn.clone)
-    path, *loading = data.reading(source, problem.table)
+    path, *loading = reading(source, problem.table)
     cleaned = list(source.files)
     loading += ["", *data.defining(source, problem)]
     loading += scores.naming_classes(source, problem)
@@ -122,7 +119,7 @@ def _paragraphs(*paragraphs: list[str]) -> str:
 
 
 def _docstring(source: Source, cleaned: bool) -> str:
-    """The script also prints it when a file is missing or wrong, so it holds the remedy."""
+    """Return the script's docstring. It holds the remedy for a missing or wrong file, and is printed then."""
     paragraphs = ["Reproduce the cross-validated scores from Foldwise, then fit the final model."]
     if source.files:
         paragraphs += [

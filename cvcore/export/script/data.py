@@ -1,9 +1,7 @@
-"""The part of a script that goes from the user's file to `X` and `y`, and to the groups and times."""
+"""The part of a script that goes from `data` to `X` and `y`, and to the groups and times."""
 
 import inspect
-import re
 from collections.abc import Iterator, Sequence
-from pathlib import PureWindowsPath
 
 import numpy as np
 import pandas as pd
@@ -11,69 +9,15 @@ import pandas as pd
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.group_labels import NO_GROUP, combined
 from cvcore.diagnostics.places import areas_of
-from cvcore.export.safe_csv import GUARD, needs_guard
+from cvcore.export.script.reading import file_stem
 from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
 from cvcore.problem import Problem
-from cvcore.tables import Table
-from cvcore.tables.cases import CaseTable
-from cvcore.tables.pandas_call import pandas_call
 from cvcore.tables.recipe.features import KINDS, Feature, tick_box
 from cvcore.techniques.grouped import group_codes
 
 
-def file_stem(table: Table) -> str:
-    """The table's name, cut down to what any system allows in a file name."""
-    return re.sub(r"[\W_]+", "_", PureWindowsPath(table.name).stem).strip("_").lower()[:60] or "table"
-
-
-def reading(source: Source, table: Table) -> Iterator[str]:
-    """The first line sets `path`."""
-    if isinstance(table, CaseTable):
-        yield from reading(source, table.frequencies)
-        counts = f"data[{literal(table.counts)}].fillna(0).astype(int)"
-        if table.share < 1:
-            counts = f"np.random.default_rng(0).binomial({counts}, {table.share!r})"
-        yield f"counts = {counts}"
-        yield "data = data.loc[data.index.repeat(counts)].reset_index(drop=True)  # a row for each case"
-        return
-    call = pandas_call(table)
-    path = PureWindowsPath(table.name).name if call else f"{file_stem(table)}_cleaned.csv"
-    yield f"path = sys.argv[1] if len(sys.argv) > 1 else {literal(path)}"
-    if call:
-        reader, keywords = call
-        if "nrows" in keywords:
-            yield "# nrows stops at this file's last row of data: change it for a longer file."
-        yield source.assign("data", source.call(f"pd.{reader}", Code("path"), **keywords))
-        return
-    source.files[path] = lambda: table.frame
-    yield from _reading_cleaned(source, table.frame)
-
-
-def _reading_cleaned(source: Source, frame: pd.DataFrame) -> Iterator[str]:
-    kinds = {name: dtype.kind for name, dtype in frame.dtypes.items()}
-    text, dates = ([name for name in kinds if kinds[name] == kind] for kind in "OM")
-    keywords: dict[str, object] = {}
-    if needs_guard(pd.Series(frame.columns)).any():
-        keywords |= {"header": 0, "names": list(frame)}
-    if text:
-        yield source.assign("text", text)
-        keywords["dtype"] = Code('dict.fromkeys(text, "str")')
-    exact = {"na_values": [""], "keep_default_na": False}
-    yield source.assign("data", source.call("pd.read_csv", Code("path"), **keywords, **exact))
-    first, last = map(literal, frame.columns[[0, -1]])
-    yield f"data = data.loc[:, {first}:{last}].reset_index(drop=True)  # without a saved index"
-    yield f'if data.select_dtypes("number").shape[1] != {frame.select_dtypes("number").shape[1]}:'
-    yield '    sys.exit(f"{path} is not the cleaned table: its columns of numbers differ.\\n\\n{__doc__}")'
-    yield from ["# Times are local: any offset from UTC is dropped."] * bool(dates)
-    for name in map(literal, dates):
-        yield f'local = data[{name}].astype("str").str.replace(r"[-+]\\d\\d:\\d\\d$", "", regex=True)'
-        yield f'data[{name}] = pd.to_datetime(local, format="ISO8601")'
-    if any(needs_guard(frame[name].drop_duplicates()).any() for name in text):
-        yield "# Text that a spreadsheet would take for a formula was saved with an apostrophe in front."
-        yield f"data[text] = data[text].apply(lambda column: column.str.removeprefix({literal(GUARD)}))"
-
-
 def defining(source: Source, problem: Problem) -> Iterator[str]:
+    """Yield the lines that make `y` and `X` from `data`."""
     frame, target = problem.table.frame, literal(problem.target)
     outcomes = frame[problem.target]
     if problem.target in problem.tick_boxes:
@@ -117,7 +61,7 @@ def _in_file_order(problem: Problem) -> bool:
 
 
 def _selection(source: Source, frame: pd.DataFrame, names: list[str]) -> Node:
-    """These columns of `data`, by naming them or the others, whichever is shorter."""
+    """Return source for these columns of `data`, naming them or the others, whichever is shorter."""
     wanted = set(names)
     others = [name for name in frame if name not in wanted]
     if len(others) < len(names) and names == [name for name in frame if name in wanted]:
@@ -126,7 +70,7 @@ def _selection(source: Source, frame: pd.DataFrame, names: list[str]) -> Node:
 
 
 def grouping(source: Source, problem: Problem) -> str:
-    """The first way of making `groups` that gives the same groups in the same order, else a file of them."""
+    """Return source that makes `groups` from the table, or reads them from a file if no way gives the same ones."""
     wanted = group_codes(problem)
     for code, groups in _ways_to_group(source, problem):
         if np.array_equal(pd.factorize(groups, sort=True)[0], wanted):
@@ -135,6 +79,7 @@ def grouping(source: Source, problem: Problem) -> str:
 
 
 def _ways_to_group(source: Source, problem: Problem) -> Iterator[tuple[str, pd.Series]]:
+    """Yield each candidate's source, with the groups that it would give."""
     data = problem.table.frame.loc[problem.X.index]
     evidence, names = problem.evidence, [name for name, role in problem.roles.items() if role.kind == "group"]
     if place := evidence.place:
@@ -166,6 +111,7 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def timing(source: Source, problem: Problem) -> str:
+    """Return source that makes `times`."""
     assert problem.time is not None
     code = f"times = data[{literal(str(problem.time.name))}]"
     if not _is_in_utc(problem):
@@ -182,6 +128,8 @@ def _is_in_utc(problem: Problem) -> bool:
 
 
 def _rows_file(source: Source, problem: Problem) -> str:
+    """Add a file of each row's position, group and UTC offset to the script's, and return its name as a literal."""
+
     def rows() -> pd.DataFrame:
         frame = problem.table.frame
         columns = {"row": frame.index.get_indexer(problem.X.index)}

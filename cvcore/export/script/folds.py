@@ -13,7 +13,7 @@ from sklearn import model_selection as sk
 
 from cvcore import techniques
 from cvcore.diagnostics.split_labels import TEST
-from cvcore.export.script.data import file_stem
+from cvcore.export.script.reading import file_stem
 from cvcore.export.script.source import Code, Source, literal
 from cvcore.export.sheets import memberships
 from cvcore.problem import Problem
@@ -44,7 +44,7 @@ class FoldsRequest:
         return {"shuffle": True, "random_state": self.seed} if shuffle else {}
 
     def strata(self, least_rows: str) -> tuple[list[str], str]:
-        """The lines that make what is kept in proportion, and its name."""
+        """Return the lines that make the labels to stratify by, and those labels' name."""
         if self.problem.task == "classification":
             return [], "y"
         return [
@@ -229,12 +229,13 @@ _WRITERS: dict[type, Callable[[Any, FoldsRequest], Iterator[str]]] = {
 
 
 def spelled_out(technique: Technique, job: FoldsRequest) -> list[str]:
-    """Empty if there is no code for the technique."""
+    """Return the lines that make the technique's folds, or an empty list if there is no code for it."""
     writer = _WRITERS.get(type(technique))
     return list(writer(technique, job)) if writer else []
 
 
 def splitting(technique: Technique, splits: Splits, job: FoldsRequest) -> list[str]:
+    """Return the lines that make `folds`, from code or else from a file."""
     if lines := spelled_out(technique, replace(job, departed=bool(splits.notes))):
         return lines
     name = f"{file_stem(job.problem.table)}_folds.csv"

@@ -12,6 +12,7 @@ from cvcore.techniques import Splits
 
 
 def splitter_class(source: Source, name: str, inner: InnerFolds, outer: Splits) -> str:
+    """Return the source of a splitter class that makes the inner folds."""
     body = "\n".join(_splitting(source, inner, outer)).replace("\n", "\n" + INDENT * 2)
     return f'''class {name}:
     """Splits a training set again, to choose on: {inner.technique.name}."""
@@ -42,7 +43,7 @@ def _splitting(source: Source, inner: InnerFolds, outer: Splits) -> Iterator[str
 
 
 def _usable(inner: InnerFolds) -> Iterator[str]:
-    """What a fold needs, to be fitted and scored."""
+    """Yield the conditions, as source, that a fold must meet to be fitted and scored."""
     if inner.problem.task == "classification":
         yield "target.iloc[train].nunique() > 1"
         if inner.needs_same_classes:

@@ -55,6 +55,7 @@ def naming_classes(source: Source, problem: Problem) -> Iterator[str]:
 
 
 def helpers(result: Result) -> list[str]:
+    """Return the source of the functions that scoring calls."""
     problem = result.problem
     if problem.task == "regression":
         return []
@@ -102,7 +103,7 @@ def scoring(source: Source, result: Result) -> Iterator[str]:
 
 
 def _fair_baseline(result: Result, chosen: list[Metric]) -> Iterator[str]:
-    """What `cvcore.scoring.result.fair_baseline` does, where it makes a difference."""
+    """Yield lines that give the baseline one prediction for every row, where Foldwise's scoring does."""
     run, lines = result.runs[BASELINE], []
     if run.scored.predicted is not run.by_fold.predicted:
         lines.append("predicted = np.full(len(actual), actual.mode()[0])")

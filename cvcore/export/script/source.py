@@ -45,6 +45,7 @@ Node = Code | Brackets
 
 
 def written(before: str, node: Node, indent: str = "") -> str:
+    """Return `before` and then the node's source, wrapped to `WIDTH`."""
     line = indent + before + node.text
     if len(line) < WIDTH or isinstance(node, Code):
         return line
@@ -69,6 +70,7 @@ def _filled(rows: list[str]) -> list[str]:
 
 
 def literal(text: str) -> str:
+    """Return a string literal, in double quotes where it can be."""
     source = repr(str(text))
     return source if '"' in source else f'"{source[1:-1]}"'
 
@@ -85,7 +87,7 @@ class Source:
         """From the source of a value to the name that the script has given it."""
 
     def imported(self, thing: Any) -> str:
-        """The name of a class or function, imported from its public module."""
+        """Return the name of a class or function, and record an import of it from its public module."""
         name = getattr(thing, "__name__", "")
         if any(thing is kind for kind in self.defined):
             return name
@@ -115,7 +117,7 @@ class Source:
         return written(f"{name} = ", self.node(value))
 
     def define(self, name: str, value: Any) -> Iterator[str]:
-        """Give a value a name to go by from here on, unless it has one or the name is taken."""
+        """Yield an assignment, and use `name` for the value from now on. Nothing if either is already in use."""
         text = self.node(value).text
         if not {name, text} & set(self.variables.values()):
             yield self.assign(name, value)
@@ -151,7 +153,7 @@ class Source:
         return tuple(("", self.node(value)) for value in values)
 
     def _built(self, thing: Any, attributes: Mapping[str, Any]) -> Brackets:
-        """A constructor call with the arguments that differ from their defaults."""
+        """Return a constructor call with the arguments that differ from their defaults."""
         values, keywords = [], {}
         parameters = inspect.signature(type(thing)).parameters
         defaults = {name: each.default for name, each in parameters.items()}
@@ -176,7 +178,7 @@ class Source:
 
 
 def _counting(values: list[Any]) -> Code | None:
-    """A long list that only counts up, such as the columns of a file with no header, in one line."""
+    """Return a one-line expression for a long list that only counts up, or None for any other list."""
     count = len(values)
     if count < _LONG_LIST or not all(type(value) in (int, str) for value in values):
         return None

@@ -14,11 +14,11 @@ from cvcore.analysis.subgroups import can_search
 from cvcore.checks import Finding, audit
 from cvcore.errors import InputError, check_made_by
 from cvcore.export.walkthrough import closing, in_use, performance, setting
-from cvcore.export.walkthrough.forecast import the_forecast
-from cvcore.export.walkthrough.mistakes import the_mistakes
-from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.export.walkthrough.forecast import forecast_step
+from cvcore.export.walkthrough.mistakes import mistakes_step
+from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.final import SecondFile, final_model
-from cvcore.final.model import Rows
+from cvcore.final.model import RowSource
 from cvcore.scoring import Result
 from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_result
@@ -38,7 +38,7 @@ class Walkthrough:
     subject: Subject
     title: str
     summary: Sequence[str]
-    steps: Sequence[Step]
+    steps: Sequence[ReportStep]
 
 
 def walkthrough(
@@ -48,7 +48,7 @@ def walkthrough(
     *,
     rows: bool = False,
     decision: Decision | None = None,
-    second_file: SecondFile | Rows | None = None,
+    second_file: SecondFile | RowSource | None = None,
     importance: Importance | bool = True,
     findings: Sequence[Finding] | None = None,
     comparison: ModelComparison | None = None,
@@ -77,7 +77,7 @@ def walkthrough(
     if second_file is not None and not isinstance(second_file, SecondFile):
         final = final_model(result, model, decision=decision)
         second_file = SecondFile.of(final, second_file, _name_of(second_file), key)
-    if importance is True and is_worth_weighing(result, model, key):
+    if importance is True and reports_importance(result, model, key):
         importance = measure_importance(result, model, key)
     findings = audit(result, model, key) if findings is None else findings
     subject = Subject(result, model, key, findings, rows, decision, None, second_file)
@@ -85,34 +85,34 @@ def walkthrough(
         directions = importance.table.direction.where(importance.table.column.map(subject.may_name), "")
         subject = replace(subject, importance=replace(importance, table=importance.table.assign(direction=directions)))
 
-    score = performance.the_score(subject)
+    score = performance.score_step(subject)
     if key != asked.choice:
         score = replace(score, details=[*score.details, verdict(result, model, asked)])
     if result.run(model).predictions.search:
         nested = read_nested(result, model)
     compared = comparison.result if comparison else result
     possible = [
-        setting.the_task(subject),
-        setting.the_test(subject),
+        setting.task_step(subject),
+        setting.test_step(subject),
         score,
-        performance.the_range(subject),
-        the_forecast(subject) if is_forecast(result) and model in result.contenders else None,
-        the_mistakes(subject),
-        decision and in_use.the_cut_off(subject, decision),
-        in_use.the_weak_spot(subject),
-        subject.importance and in_use.the_columns(subject.importance),
-        second_file and in_use.the_second_file(subject, second_file),
-        closing.the_comparison(subject, compare_models(compared, key)) if len(compared.contenders) > 1 else None,
-        tuning and closing.the_tuning(subject, tuning, tested),
-        nested and closing.the_nested_search(subject, nested),
-        closing.the_cautions(subject),
+        performance.range_step(subject),
+        forecast_step(subject) if is_forecast(result) and model in result.contenders else None,
+        mistakes_step(subject),
+        decision and in_use.cut_off_step(subject, decision),
+        in_use.weak_spot_step(subject),
+        subject.importance and in_use.columns_step(subject.importance),
+        second_file and in_use.second_file_step(subject, second_file),
+        closing.comparison_step(subject, compare_models(compared, key)) if len(compared.contenders) > 1 else None,
+        tuning and closing.tuning_step(subject, tuning, tested),
+        nested and closing.nested_search_step(subject, nested),
+        closing.cautions_step(subject),
     ]
     steps = [replace(step, details=_said(step.details)) for step in possible if step]
     summary = [score.answer, *subject.warning, subsample_note(result.problem), *(step.gist for step in steps)]
     return Walkthrough(subject, f"How well can we predict {quoted(result.problem.target)}?", _said(summary), steps)
 
 
-def is_worth_weighing(result: Result, model: str | None = None, metric: MetricChoice = None) -> bool:
+def reports_importance(result: Result, model: str | None = None, metric: MetricChoice = None) -> bool:
     """Return whether the report should say what the model relies on. One with no skill relies only on noise."""
     problem = result.problem
     if problem.imported or not 1 < len(problem.features) <= MOST_COLUMNS or result.name(model) not in result.contenders:
@@ -120,7 +120,7 @@ def is_worth_weighing(result: Result, model: str | None = None, metric: MetricCh
     return can_search(result, model) and not np.isnan(result.score(model, metric).estimate)
 
 
-def _name_of(source: Rows) -> str:
+def _name_of(source: RowSource) -> str:
     if isinstance(source, str | PathLike):
         return Path(source).name
     return source.name if isinstance(source, Table) else "new rows"

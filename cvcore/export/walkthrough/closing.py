@@ -7,7 +7,7 @@ from cvcore.analysis.comparison import ModelComparison
 from cvcore.charts.comparison import ranking_chart
 from cvcore.charts.tuning import nested_chart, search_chart
 from cvcore.checks import Finding, all_clear
-from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.models import Tunable
 from cvcore.scoring import Metric, Result
 from cvcore.tuning.holdout import holdout_in_words
@@ -18,7 +18,7 @@ from cvcore.words import counted, quoted
 MOST_CHOICES = 6
 
 
-def the_comparison(subject: Subject, found: ModelComparison) -> Step:
+def comparison_step(subject: Subject, found: ModelComparison) -> ReportStep:
     details = [
         "Every model was tested on the same folds. One beats another only if its lead is more than luck would explain.",
         found.correction,
@@ -26,10 +26,10 @@ def the_comparison(subject: Subject, found: ModelComparison) -> Step:
     if not subject.is_in(found.result):
         details.append("The model of the earlier steps, with its present settings, was not among them.")
     chart = partial(ranking_chart, found, times=False)
-    return Step("Other models", "Would another model do better?", found.conclusion, details, chart)
+    return ReportStep("Other models", "Would another model do better?", found.conclusion, details, chart)
 
 
-def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
+def tuning_step(subject: Subject, tuning: Tuning, tested: Result | None) -> ReportStep:
     tried = counted(int(tuning.table.score.count()), "setting")
     answer = f"{tuning.best.title}: of {tried} tried, {tuning.described(tuning.best)} came first."
     outcome = "The rows set aside have not been scored. The search's own figure tends to flatter its winner."
@@ -41,10 +41,10 @@ def the_tuning(subject: Subject, tuning: Tuning, tested: Result | None) -> Step:
         outcome,
         *_apart(subject, subject.learner == tuning.best, tuning.metric),
     ]
-    return Step("Tuning", "Would other settings do better?", answer, details, partial(search_chart, tuning))
+    return ReportStep("Tuning", "Would other settings do better?", answer, details, partial(search_chart, tuning))
 
 
-def the_nested_search(subject: Subject, found: Nested) -> Step:
+def nested_search_step(subject: Subject, found: Nested) -> ReportStep:
     search = found.search
     answer = f"{search.base.title}: each fold chose among {counted(len(search.tried), 'setting')}."
     details = [
@@ -53,18 +53,18 @@ def the_nested_search(subject: Subject, found: Nested) -> Step:
         *_apart(subject, subject.is_in(found.result), search.metric),
     ]
     chart = partial(nested_chart, found, most=MOST_CHOICES)
-    return Step("Nested tuning", "How can settings be chosen fairly?", answer, details, chart)
+    return ReportStep("Nested tuning", "How can settings be chosen fairly?", answer, details, chart)
 
 
 def _apart(subject: Subject, same_model: bool, metric: Metric) -> Iterator[str]:
-    """Why a search's figures differ from those of the earlier steps."""
+    """Yield why a search's figures differ from those of the earlier steps."""
     if metric.key != subject.metric:
         yield f"This search was scored by {metric.in_sentence}."
     if not same_model:
         yield "The scores in the earlier steps do not come from this search."
 
 
-def the_cautions(subject: Subject) -> Step:
+def cautions_step(subject: Subject) -> ReportStep:
     findings = [finding for finding in subject.findings if finding.matters]
     findings.sort(key=lambda finding: finding.severity == "handled")
     open_points = [finding for finding in findings if finding.severity != "handled"]
@@ -89,7 +89,7 @@ def the_cautions(subject: Subject) -> Step:
         (finding.title + " (allowed for)" * (finding.severity == "handled"), _message(subject, finding))
         for finding in findings
     ]
-    return Step("Watch for", "What should we watch for?", answer, details, points=points)
+    return ReportStep("Watch for", "What should we watch for?", answer, details, points=points)
 
 
 def _message(subject: Subject, finding: Finding) -> str:

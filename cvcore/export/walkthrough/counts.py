@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cvcore.words import counted
+
 
 def of_100(share: float) -> str:
     """Return 'about 95'. Rounding never makes all out of most, or none out of a few."""
@@ -18,14 +20,13 @@ class Share:
     rows: int
     """How many different rows the tests were of: fewer than `tests` where rows are tested again."""
 
-    @property
-    def whole(self) -> str:
-        """'100 rows', or 'the 2 rows'."""
-        return "100 rows" if self.rows >= 100 else "the 1 row" if self.rows == 1 else f"the {self.rows} rows"
+    def whole(self, noun: str = "row") -> str:
+        """Return '100 rows', or 'the 2 rows'."""
+        return counted(100, noun) if self.rows >= 100 else f"the {counted(self.rows, noun)}"
 
     def that_are(self, label: str) -> str:
         """Return 'the 2 rows that are “B”'."""
-        return f"{self.whole} that {'is' if self.rows == 1 else 'are'} {label}"
+        return f"{self.whole()} that {'is' if self.rows == 1 else 'are'} {label}"
 
     @property
     def part(self) -> str:

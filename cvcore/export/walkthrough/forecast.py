@@ -7,7 +7,7 @@ import numpy as np
 from cvcore.analysis.fold_names import fold_name
 from cvcore.analysis.forecast import over_time, steps_ahead
 from cvcore.charts.forecast import error_by_step_chart, forecast_over_time
-from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.scoring.verdict import baseline_in_words
 from cvcore.words import counted, number
 
@@ -15,7 +15,7 @@ LEAST_ROWS = 3
 """Unless the table's rows may be shown, each point of the chart averages at least this many."""
 
 
-def the_forecast(subject: Subject) -> Step:
+def forecast_step(subject: Subject) -> ReportStep:
     result, least = subject.result, 1 if subject.with_rows else LEAST_ROWS
     ours, theirs = (result.score(name, "mae").folds for name in (subject.model, result.baseline("mae")))
     wins, rival = int(np.count_nonzero(ours < theirs)), baseline_in_words(result, "mae")
@@ -32,7 +32,7 @@ def the_forecast(subject: Subject) -> Step:
     placing = {getattr(problem.time, "name", None), *([] if problem.series is None else problem.series)}
     if set(problem.features) - placing:
         details.append("It was given the other columns' true values. Any that must be guessed will add to the error.")
-    return Step("Over time", "Does it hold up from period to period?", answer, details, chart)
+    return ReportStep("Over time", "Does it hold up from period to period?", answer, details, chart)
 
 
 def _best_and_worst(subject: Subject, misses: np.ndarray) -> Iterator[str]:

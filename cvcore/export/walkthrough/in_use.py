@@ -11,7 +11,7 @@ from cvcore.charts.decision import cost_chart, gains_chart
 from cvcore.charts.external import external_chart
 from cvcore.charts.studies import importance_chart
 from cvcore.charts.subgroups import subgroups_chart
-from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.final import ExternalTest, SecondFile
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.studies.importance import Importance
@@ -21,7 +21,7 @@ RELIES_ON = "Relies on"
 MOST_REASONS = 3
 
 
-def the_cut_off(subject: Subject, decision: Decision) -> Step:
+def cut_off_step(subject: Subject, decision: Decision) -> ReportStep:
     result, costed = subject.result, "miss_cost" in decision.aim
     details = [decision.consequences]
     if decision.aim:
@@ -35,7 +35,7 @@ def the_cut_off(subject: Subject, decision: Decision) -> Step:
         details.append(f"These figures are scaled up from the {counted(rows, 'row')} tested.")
     chart = partial(cost_chart if costed else gains_chart, result, decision)
     answer, details = f"{decision.rule}.", [*details, how_judged(decision)]
-    return Step("Cut-off", "Where do we draw the line?", answer, details, chart, gist=str(decision))
+    return ReportStep("Cut-off", "Where do we draw the line?", answer, details, chart, gist=str(decision))
 
 
 def weak_subgroups(subject: Subject) -> list[str]:
@@ -48,7 +48,7 @@ def weak_subgroups(subject: Subject) -> list[str]:
     return sentences
 
 
-def the_weak_spot(subject: Subject) -> Step | None:
+def weak_spot_step(subject: Subject) -> ReportStep | None:
     found = subgroups(subject.result, model=subject.model, decision=subject.decision)
     if found.empty:
         return None
@@ -64,31 +64,31 @@ def the_weak_spot(subject: Subject) -> Step | None:
         *sentences[1:],
         "We searched the table's columns for such gaps, and tell only those that luck would not explain.",
     ]
-    return Step("Weak spot", "Which rows does it serve worst?", sentences[0], details, chart, gist=sentences[0])
+    return ReportStep("Weak spot", "Which rows does it serve worst?", sentences[0], details, chart, gist=sentences[0])
 
 
-def the_columns(found: Importance) -> Step:
+def columns_step(found: Importance) -> ReportStep:
     details = [
         f"We scrambled each column in the test rows, and saw how much worse its {found.metric.in_sentence} got.",
         *found.notes,
         "This describes the model. It does not show that changing a column would change the outcome.",
     ]
-    return Step(RELIES_ON, "What does it rely on?", found.conclusion, details, partial(importance_chart, found))
+    return ReportStep(RELIES_ON, "What does it rely on?", found.conclusion, details, partial(importance_chart, found))
 
 
-def the_second_file(subject: Subject, second: SecondFile) -> Step:
+def second_file_step(subject: Subject, second: SecondFile) -> ReportStep:
     method = "The model was refitted on the whole of the first table."
     if subject.decision:
         method += " Rows are flagged at the cut-off."
     if (test := second.test) is None:
         details = [method, *second.notes, "These predictions have not been checked against what happened."]
-        return Step("Second file", "What does it say of new rows?", second.summary, details, gist=second.summary)
+        return ReportStep("Second file", "What does it say of new rows?", second.summary, details, gist=second.summary)
     if subject.decision and test.external.metric.needs == "predicted":
         method += " The two scores are for the likelier class."
     details = [second.summary, second.outcomes, *second.notes, *reasons_for_gap(test, MOST_REASONS), method]
     overlaps = [reason.message for reason in test.reasons if reason.code in ("copied-rows", "shared-entities")]
     gist, chart = " ".join([str(test), *overlaps[:1]]), partial(external_chart, test)
-    return Step("Second file", "Does it hold on a second file?", str(test), details, chart, gist=gist)
+    return ReportStep("Second file", "Does it hold on a second file?", str(test), details, chart, gist=gist)
 
 
 def reasons_for_gap(test: ExternalTest, most: int | None = None) -> Iterator[str]:

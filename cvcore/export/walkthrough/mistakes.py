@@ -11,28 +11,28 @@ from cvcore.analysis.mistakes import confusion, worst_rows
 from cvcore.charts.diagnostics import predicted_against_actual
 from cvcore.charts.walkthrough import mistakes_by_class_chart
 from cvcore.export.walkthrough.counts import Share
-from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.words import counted, listed, number, quoted, shortened
 
 ROWS_SHOWN = 15
 COLUMNS_SHOWN = 8
 
 
-def the_mistakes(subject: Subject) -> Step:
+def mistakes_step(subject: Subject) -> ReportStep:
     classified = subject.result.problem.task == "classification"
     answer, *details = _confusions(subject) if classified else _large_misses(subject)
     if classified:
         chart = subject.chart(mistakes_by_class_chart)
     else:
         chart = subject.chart(predicted_against_actual, dots=subject.with_rows)
-    step = Step("Mistakes", "Where does it fail?", answer, details, chart)
+    step = ReportStep("Mistakes", "Where does it fail?", answer, details, chart)
     if subject.with_rows and len(rows := worst_rows(subject.result, subject.model)):
         return replace(step, rows=_written(rows))
     return step
 
 
 def _written(rows: pd.DataFrame) -> pd.DataFrame:
-    """Small enough for a printed page."""
+    """Return the rows as text, cut to fit a printed page."""
     if "Outcome" in rows and "Confidence" in rows:
         rows = rows.assign(Confidence=rows.Confidence.map("{:.1%}".format))
     rows = rows.drop(columns=["Fold", "Outcome"], errors="ignore").iloc[:ROWS_SHOWN, :COLUMNS_SHOWN]
@@ -58,7 +58,7 @@ def _confusions(subject: Subject) -> Iterator[str]:
         names = listed(map(quoted, classes[worst]), 3)
         where = "alike on every class" if worst.all() else f"worst on {names}"
         share = Share(*(int(each[worst].sum()) for each in (wrong, tests, rows)))
-        yield f"It does {where}: of {share.whole.replace(' row', ' such row')}, it gets {share.part} wrong."
+        yield f"It does {where}: of {share.whole('such row')}, it gets {share.part} wrong."
         yield _commonest_mistake(mistakes, classes, retested=tests.sum() > rows.sum())
     if len(untested := classes[tests == 0]):
         yield f"No row of {listed(map(quoted, untested), 3, 'or')} was tested, so nothing is known of that."
@@ -74,7 +74,7 @@ def _commonest_mistake(mistakes: np.ndarray, classes: np.ndarray, retested: bool
 
 
 def _large_misses(subject: Subject) -> Iterator[str]:
-    """By the lowest, middle and highest third of the true values."""
+    """Yield sentences on the errors in the lowest, middle and highest third of the true values."""
     by_fold, target = subject.result.run(subject.model).by_fold, quoted(subject.result.problem.target)
     errors = by_fold.predicted - by_fold.actual
     low, high = np.quantile(by_fold.actual, [1 / 3, 2 / 3])
@@ -94,5 +94,5 @@ def _large_misses(subject: Subject) -> Iterator[str]:
         yield f"It misses most where {target} is {where}: {sizes}."
         side, count = max(("low", (there < 0).sum()), ("high", (there > 0).sum()), key=lambda each: each[1])
         share = Share(int(count), len(there), len(np.unique(subject.result.splits.test_rows[thirds[where]])))
-        yield f"Of {share.whole} there, it guesses too {side} for {share.part}."
+        yield f"Of {share.whole()} there, it guesses too {side} for {share.part}."
     yield "In the chart, a perfect answer would lie on the dashed line."

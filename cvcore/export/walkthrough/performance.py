@@ -8,7 +8,7 @@ from cvcore.analysis.class_rates import tested_by_class
 from cvcore.analysis.mistakes import confusion
 from cvcore.charts.walkthrough import hundred_rows_chart, range_chart, score_bars_chart
 from cvcore.export.walkthrough.counts import Share
-from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.scoring import BASELINE, beats_baseline
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.verdict import baseline_in_words, failed_guard, horizon_in_words, new_rows, verdict
@@ -19,21 +19,23 @@ LEAST_FOLD = 10
 """The score of a fold with fewer test rows is not worth quoting."""
 
 
-def the_score(subject: Subject) -> Step:
+def score_step(subject: Subject) -> ReportStep:
     result, metric = subject.result, subject.score.metric
     classified = result.problem.task == "classification"
     counts = _counts_of_many if result.problem.positive is None else _counts_of_two
-    details = [*subject.warning, *(counts if classified else _misses)(subject), _the_baseline(subject)]
+    details = [*subject.warning, *(counts if classified else _misses)(subject), _baseline_in_words(subject)]
     if metric.key == "accuracy":
         chart = subject.chart(hundred_rows_chart)
     else:
         details.append(f"{metric.title} = {metric.format(subject.score.estimate)}. {metric.about}")
         drawn = subject.metric if classified else "mae"
         chart = subject.chart(score_bars_chart, rival=result.baseline(subject.metric), metric=drawn)
-    return Step("The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart)
+    return ReportStep(
+        "The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart
+    )
 
 
-def _the_baseline(subject: Subject) -> str:
+def _baseline_in_words(subject: Subject) -> str:
     result, rival = subject.result, baseline_in_words(subject.result, subject.metric)
     if len(result.simple_baselines) == 1:
         return f"The baseline is the score to beat: {rival}, whatever the row says."
@@ -48,7 +50,7 @@ def _counts_of_many(subject: Subject) -> Iterator[str]:
             Share(round(result.score(name, "accuracy").estimate * tests.sum()), tests.sum(), rows.sum())
             for name in (subject.model, BASELINE)
         )
-        yield f"Of {ours.whole}, it gets {ours.part} right, and the baseline gets {theirs.part}."
+        yield f"Of {ours.whole()}, it gets {ours.part} right, and the baseline gets {theirs.part}."
     tested = np.count_nonzero(rows)
     for each in np.argsort(-rows, kind="stable")[: min(tested, MOST_CLASSES)]:
         share = Share(counts[each, each], tests[each], rows[each])
@@ -71,7 +73,7 @@ def _counts_of_two(subject: Subject) -> Iterator[str]:
         yield f"No row that is {no if caught.rows else yes} was tested."
     if alarms := caught.hits + mistaken.hits:
         right = Share(caught.hits, alarms, _rows_called_positive(subject))
-        yield f"Of {right.whole} that it calls {yes}, it gets {right.part} right."
+        yield f"Of {right.whole()} that it calls {yes}, it gets {right.part} right."
     else:
         yield f"It never answered {yes}."
 
@@ -90,7 +92,7 @@ def _misses(subject: Subject) -> Iterator[str]:
     yield f"Half of its answers are within {number(half)} of the truth, and 90% within {number(most)}."
 
 
-def the_range(subject: Subject) -> Step:
+def range_step(subject: Subject) -> ReportStep:
     result, score = subject.result, subject.score
     written, name = score.metric.format, score.metric.in_sentence
     answer = "Too little was tested to say how sure the score is."
@@ -109,7 +111,9 @@ def the_range(subject: Subject) -> Step:
     details += score.caveats
     if subject.warning:
         details.append(f"The range allows for luck only. {subject.warning[0]}")
-    return Step("How sure", "How sure are we?", answer, details, subject.chart(range_chart, metric=subject.metric))
+    return ReportStep(
+        "How sure", "How sure are we?", answer, details, subject.chart(range_chart, metric=subject.metric)
+    )
 
 
 def _evidence(subject: Subject) -> str:
@@ -123,7 +127,7 @@ def _evidence(subject: Subject) -> str:
 
 
 def _rows_that_count(subject: Subject) -> str:
-    """Recall is a share of the positive rows, and precision of those called so. The others add nothing to them."""
+    """Return words for the rows that the metric rests on: for recall the positives, for precision those flagged."""
     result, key = subject.result, subject.score.metric.key
     tested = counted(SamplingUnits.of(result.splits).n_rows, "tested row")
     if (positive := result.run(subject.model).by_fold.positive) is None or key == "accuracy":

@@ -7,7 +7,7 @@ import numpy as np
 
 from cvcore.charts.target import target_distribution
 from cvcore.charts.walkthrough import folds_chart
-from cvcore.export.walkthrough.step import Step, Subject
+from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.problem import Problem
 from cvcore.scoring import Result
 from cvcore.scoring.verdict import horizon_in_words
@@ -15,12 +15,12 @@ from cvcore.studies.subsample import subsample_note
 from cvcore.words import counted, listed, number, quoted
 
 
-def the_task(subject: Subject) -> Step:
+def task_step(subject: Subject) -> ReportStep:
     problem = subject.result.problem
     if problem.imported:
         answer = f"We score predictions of {quoted(problem.target)} that were made with another tool."
         details = [_outcomes(problem), " ".join(problem.notes)]
-        return Step("The task", "What do we predict?", answer, details, partial(target_distribution, problem))
+        return ReportStep("The task", "What do we predict?", answer, details, partial(target_distribution, problem))
     details = [
         _outcomes(problem),
         f"It is predicted from {listed(map(quoted, problem.features), 4)}.",
@@ -28,7 +28,7 @@ def the_task(subject: Subject) -> Step:
         " ".join(note for note in problem.notes if note != subsample_note(problem)),
     ]
     answer = f"We predict {quoted(problem.target)} from {counted(len(problem.features), 'other column')}."
-    return Step("The task", "What do we predict?", answer, details, partial(target_distribution, problem))
+    return ReportStep("The task", "What do we predict?", answer, details, partial(target_distribution, problem))
 
 
 def _model(subject: Subject) -> str:
@@ -54,21 +54,21 @@ def _outcomes(problem: Problem) -> str:
     return f"{known}: it is {listed(each)}."
 
 
-def the_test(subject: Subject) -> Step:
+def test_step(subject: Subject) -> ReportStep:
     splits = subject.result.splits
     if subject.result.problem.imported:
-        return _the_imported_test(subject.result)
+        return _imported_test_step(subject.result)
     details = [*rounds(subject.result), *safeguards(subject.result), *splits.notes]
     details.append(f"The technique: {splits.name}.")
     answer = "We hid some rows from the model, and checked its answers for those."
     if ahead := horizon_in_words(subject.result):
         dates = counted(len(splits), "point")
         answer = f"We went back to {dates} in the past, and had the model predict {ahead} from what it knew by then."
-    return Step("The test", "How was it tested?", answer, details, partial(folds_chart, subject.result))
+    return ReportStep("The test", "How was it tested?", answer, details, partial(folds_chart, subject.result))
 
 
-def _the_imported_test(result: Result) -> Step:
-    """The file shows which rows were tested together, but not what the model learned from."""
+def _imported_test_step(result: Result) -> ReportStep:
+    """Return the step for imported predictions, which show the test folds but not the training rows."""
     splits = result.splits
     details = [
         f"The predictions come from {splits.name}, with {_rows(splits.test_sizes)}{' in each' * (len(splits) > 1)}.",
@@ -76,7 +76,7 @@ def _the_imported_test(result: Result) -> Step:
         *splits.notes,
     ]
     answer = "We set each prediction beside the true value."
-    return Step("The test", "How was it tested?", answer, details, partial(folds_chart, result))
+    return ReportStep("The test", "How was it tested?", answer, details, partial(folds_chart, result))
 
 
 def rounds(result: Result) -> Iterator[str]:

@@ -22,8 +22,8 @@ Chart = Callable[[Theme], go.Figure]
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
-    """All its text is plain, and must be escaped by whatever shows it."""
+class ReportStep:
+    """A question, its answer and a chart. All its text is plain, and must be escaped by whatever shows it."""
 
     name: str
     question: str
@@ -67,16 +67,19 @@ class Subject:
 
     @cached_property
     def private_columns(self) -> frozenset[str]:
-        """Those whose values could tell who a row is about, and so are named only if rows may be shown."""
+        """The columns whose values could identify someone. Empty if rows may be shown."""
         problem = self.result.problem
         names = [name for name in identifiers_of(problem) if problem.roles[name].kind != "time"]
         return frozenset(() if self.with_rows else [*names, *columns_of(problem).texts])
 
     def may_name(self, column: str) -> bool:
+        """Return whether the report may quote this column's values."""
         return column not in self.private_columns
 
     def is_in(self, other: Result) -> bool:
+        """Return whether another result has this model, with the same settings."""
         return self.learner in [run.learner for run in other.runs.values()]
 
     def chart(self, draw: Callable[..., go.Figure], **options: Any) -> Chart:
+        """Return `draw` bound to this result and model, so that it needs only a theme."""
         return partial(draw, self.result, model=self.model, **options)

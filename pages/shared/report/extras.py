@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from cvcore import Result
-from cvcore.export import is_worth_weighing
+from cvcore.export import reports_importance
 from pages.shared.compare import models
 from pages.shared.predict import cut_off, second_file
 from pages.shared.state import choices, session, work
@@ -44,7 +44,7 @@ def _on_offer(result: Result) -> list[str]:
     can_fit = not result.problem.imported
     can_tune = can_fit and bool(session.model().family.search)
     offered = {
-        "importance": is_worth_weighing(result, metric=session.metric()),
+        "importance": reports_importance(result, metric=session.metric()),
         "comparison": can_fit,
         "tuning": can_tune,
         "nested": can_tune and not session.is_tuned(),  # a tuned model's report has its nested search anyway
