@@ -49,6 +49,19 @@ def test_a_large_partition_is_drawn_small_and_without_overlap(n_rows, technique)
     assert len(fold_board(result).to_json()) < 150_000
 
 
+@pytest.mark.parametrize("technique", [techniques.KFold(10), techniques.LeaveOneOut()], ids=lambda each: each.key)
+def test_a_test_row_that_is_narrower_than_a_pixel_is_still_marked(technique):
+    result = large(569, technique)
+    strokes = fold_board(result, view=View(order="target"), panels=["membership"]).data[1]
+    found = folds.membership(result, "target")
+    lines = np.searchsorted(found.edges, np.array(strokes.y)[::3], "right") - 1
+    stroked = set(zip(lines, np.array(strokes.x)[::3].astype(int), strict=True))
+    tested = np.pad(found.tested > 0, [(0, 0), (1, 1)])
+    alone = set(zip(*np.nonzero(tested[:, 1:-1] & ~tested[:, :-2] & ~tested[:, 2:]), strict=True))
+    assert alone and alone <= stroked
+    assert all(found.tested[place] for place in stroked)
+
+
 @every_technique
 @pytest.mark.parametrize("side", ["test", "train"])
 def test_balance_counts_the_rows_of_each_band(technique, side):
