@@ -8,7 +8,7 @@ from cvcore.checks.finding import Answer, Finding
 from cvcore.checks.own_split import rows_seen_before
 from cvcore.diagnostics.columns import words_of
 from cvcore.diagnostics.evidence import Entity
-from cvcore.diagnostics.row_names import PLACES
+from cvcore.diagnostics.name_hints import PLACES
 from cvcore.diagnostics.thresholds import ALIKE
 from cvcore.problem import Problem
 from cvcore.problem.account import NAMES_THE_GROUP

@@ -1,4 +1,4 @@
-"""One column as arrays, worked out on first use, and whether it could be a feature at all."""
+"""One column as lazily computed arrays, and whether it can be a feature."""
 
 import hashlib
 import re
@@ -17,12 +17,12 @@ Task = Literal["classification", "regression"]
 
 IDENTIFIER = "identifier"
 FREE_TEXT = "free text"
-_GLANCE = 1000
+_CHECKED_ROWS = 1000
 _PERIOD = r"(?:FY ?)?(?:19|20)\d\d(?:\D{1,2}\d{1,4})?"
 
 
 def words_of(name: object) -> list[str]:
-    """'customerID' and 'Customer_id' both give ['customer', 'id']."""
+    """Return a name's words in lower case: ['customer', 'id'] for both 'customerID' and 'Customer_id'."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?=nummer$|nr$)", " ", str(name))
     return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
 
@@ -71,7 +71,7 @@ class Column:
 
     @property
     def salt(self) -> int:
-        """An odd number that stands for the name."""
+        """An odd 64-bit hash of the name."""
         return int.from_bytes(hashlib.sha256(self.name.encode(errors="replace")).digest()[:8]) | 1
 
     @cached_property
@@ -93,7 +93,7 @@ class Column:
 
     @cached_property
     def continuous(self) -> bool:
-        """Holds fractions, and more than two values. Most columns show it at a glance, which saves a pass."""
+        """Whether it holds fractions and more than two values. The first rows usually settle it."""
         if self.kind != "number" or self.series.dtype.kind != "f":
             return False
         if len(set(_fractions(self.numbers[:20]))) > 2:
@@ -121,17 +121,17 @@ class Column:
 
     @property
     def is_tick_box(self) -> bool:
-        """One value and blanks, unless there are next to no blanks."""
+        """Whether it holds a single value, and at least 1% of blanks."""
         return not self.continuous and self.distinct == 1 and self.present <= 0.99 * len(self.series)
 
     @property
     def is_ticked_yes(self) -> bool:
-        """A tick box whose mark means yes, so that a blank means no and not unknown."""
+        """Whether it is a tick box whose mark means yes, so that a blank means no."""
         return self.is_tick_box and str(self.levels[0]).lower().removesuffix(".0") in vocabulary.TICKS
 
     @property
     def counts_rows(self) -> bool:
-        """Whole numbers that never repeat, although they lie so close together that measurements would."""
+        """Whether it is a row counter: whole numbers that never repeat, though measurements so close together would."""
         if self.kind != "number" or self.continuous or not 5 < self.distinct == self.present:
             return False
         if not vocabulary.MEASURES.isdisjoint(self.words):
@@ -145,8 +145,8 @@ class Column:
 
     @cached_property
     def holds_periods(self) -> bool:
-        """Numbers such as 20240217, or text such as 2024-W07 (2024/25 needs a name for time). They sort by time."""
-        if self.kind == "number" and 19_000_101 <= np.fmax.reduce(self.numbers[:_GLANCE]) <= 21_001_231:
+        """Whether it holds times such as 20240217 or 2024-W07. 2024/25 counts only under a name such as "season"."""
+        if self.kind == "number" and 19_000_101 <= np.fmax.reduce(self.numbers[:_CHECKED_ROWS]) <= 21_001_231:
             return not pd.to_datetime(self.levels.astype(int).astype(str), format="%Y%m%d", errors="coerce").hasnans
         if self.kind != "text" or not self.distinct:
             return False
@@ -160,8 +160,8 @@ class Column:
         return not vocabulary.NUMBERING.isdisjoint(self.words[-1:])
 
     def _text_flaw(self) -> str | None:
-        glance = self.series.dropna().iloc[:: max(1, self.present // _GLANCE)]
-        wordy = np.mean([len(text.split()) for text in glance])
+        sample = self.series.dropna().iloc[:: max(1, self.present // _CHECKED_ROWS)]
+        wordy = np.mean([len(text.split()) for text in sample])
         if self.named_as_id or self.named_as_number:
             return IDENTIFIER
         if wordy >= 3:
@@ -196,8 +196,9 @@ class Column:
         return (named or long) and not self._goes_with_any(self.table)
 
     def _goes_with_any(self, table: pd.DataFrame) -> bool:
-        step = len(table) // _GLANCE + 1
-        own, others = self.series.iloc[::step].rank(), table.iloc[::step].drop(columns=self.name).iloc[:, :_GLANCE]
+        """Return whether the column is significantly related to any other, on a sample of the rows."""
+        step = len(table) // _CHECKED_ROWS + 1
+        own, others = self.series.iloc[::step].rank(), table.iloc[::step].drop(columns=self.name).iloc[:, :_CHECKED_ROWS]
         for other in columns_of(others).values():
             known = own.notna().to_numpy() & other.known(np.arange(len(own)))
             if other.distinct > 1 and known.sum() > thresholds.CURVE_ROWS and not other.counts_rows:
@@ -208,7 +209,7 @@ class Column:
 
 
 def _shared_variation(ranks: pd.Series, other: Column, known: np.ndarray) -> tuple[float, float]:
-    """Return the share of the ranks' variation that another column accounts for, and the chance of as much by luck."""
+    """Return the share of the ranks' variance that another column explains, and its p-value."""
     if other.kind == "text":
         fitted, terms = ranks.groupby(other.codes[known]).transform("mean"), other.distinct - 1
     else:

@@ -1,4 +1,4 @@
-"""Rows that repeat more often than chance would have them."""
+"""Duplicate rows, where there are more of them than chance explains."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from scipy.special import pdtrc
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Copies
-from cvcore.diagnostics.survey import pairs_among
+from cvcore.diagnostics.matrices import pairs_among
 
 _HEAPED = 4
 """Pairs for each surplus row, when repeats come in sets of eight or more."""
@@ -21,7 +21,7 @@ _COLUMNS_TRIED = 30
 
 
 def _cell_hashes(column: Column) -> np.ndarray:
-    """Salted by the column's name, so that a row's hash can be the plain sum of its cells'."""
+    """Return a hash of each cell, salted by the column's name so that a row's hash can be their sum."""
     if column.kind == "text":
         hashes = np.append(pd.util.hash_array(np.asarray(column.levels, object), categorize=False), np.uint64(1))
         return hashes[column.codes] * np.uint64(column.salt)
@@ -80,13 +80,14 @@ def _without_labels(
 def _copies(hashes: np.ndarray, columns: Sequence[Column]) -> Copies:
     codes = pd.factorize(hashes)[0]
     # One row that fills much of the table is a default, such as all blanks. As a group it would swamp a fold.
-    swamping = np.bincount(codes)[codes] > max(thresholds.STAND_IN_SHARE * len(codes), thresholds.MANY_VALUES)
+    swamping = np.bincount(codes)[codes] > max(thresholds.PLACEHOLDER_SHARE * len(codes), thresholds.MANY_VALUES)
     codes = pd.factorize(np.where(swamping, -1 - np.arange(len(codes)), codes))[0]
     labels = pd.Series(codes + 1, columns[0].series.index, name="copies of a row")
     return Copies(labels, columns=tuple(column.name for column in columns))
 
 
 def _beyond_chance(columns: Sequence[Column], hashes: np.ndarray, times: float = thresholds.TIMES_CHANCE) -> bool:
+    """Return whether identical pairs of rows are significantly commoner than `times` the chance estimate."""
     sizes = np.sort(_sizes(hashes))
     pairs = pairs_among(sizes)
     if not pairs or len(sizes) < thresholds.FEWEST_ENTITIES or sizes[-1] > thresholds.MANY_VALUES > sizes[-2] == 1:
@@ -102,6 +103,7 @@ def _beyond_chance(columns: Sequence[Column], hashes: np.ndarray, times: float =
 
 
 def _surplus(hashes: np.ndarray) -> int:
+    """Return how many rows repeat an earlier one."""
     return int(np.count_nonzero(np.diff(np.sort(hashes)) == 0))
 
 
@@ -110,7 +112,7 @@ def _sizes(values: np.ndarray) -> np.ndarray:
 
 
 def _chance_pairs(features: Sequence[Column], hashes: np.ndarray, pairs: float) -> list[float]:
-    """Estimates of how many identical pairs coincidence explains.
+    """Return several estimates of how many pairs of rows are identical by coincidence.
 
     Taking columns as independent gives too few where they are correlated. But coincidence also leaves near
     misses, pairs that differ in one column only, and copying leaves none: so each column gives another.
@@ -127,6 +129,6 @@ def _chance_pairs(features: Sequence[Column], hashes: np.ndarray, pairs: float) 
 
 
 def _agreement(column: Column) -> float:
-    """The chance that two different rows have the same value."""
+    """Return the probability that two different rows have the same value."""
     values = column.codes if column.kind == "text" else column.numbers
     return pairs_among(_sizes(values)) / math.comb(len(column.series), 2)

@@ -11,9 +11,9 @@ from cvcore.diagnostics.evidence import Copies, Entity, Evidence, Timing
 from cvcore.diagnostics.file_order import find_log, find_runs
 from cvcore.diagnostics.interpolation import find_interpolated
 from cvcore.diagnostics.leaks import find_leaks
+from cvcore.diagnostics.name_hints import PEOPLE
 from cvcore.diagnostics.near_copies import find_jittered
 from cvcore.diagnostics.places import chosen_place, find_place
-from cvcore.diagnostics.row_names import PEOPLE
 from cvcore.diagnostics.series import counts_from_start, find_series, is_panel
 from cvcore.diagnostics.survey import Survey
 from cvcore.diagnostics.timing import find_time, time_dependence
@@ -43,27 +43,28 @@ def diagnose(
         copies = None  # They are that entity's rows.
     place = find_place(others, survey, named_only=entity is not None)
     untaken = [column for column in others if column.name not in groups]
-    clock, timing = find_time(untaken, survey, entity)
+    time_column, timing = find_time(untaken, survey, entity)
 
     # Each of these would also make rows lie close together, or follow each other in the file.
     interpolated = None
     if not (entity or timing or (place and place.correlation)):
         interpolated = find_interpolated(survey)
         copies = (find_jittered(survey, copies) if interpolated is None else None) or copies
-        if not clock and (not copies or copies.kind == "exact"):
+        if not time_column and (not copies or copies.kind == "exact"):
             runs = find_runs(survey)
             copies, timing = runs or copies, None if runs else find_log(survey)
 
     leaks = find_leaks(survey, entity, timing)
     leaking = Evidence(leaks=leaks).leaking
-    if clock and clock.kind == "date" and clock.name in leaking:  # It says when the outcome was recorded.
-        clock, timing = find_time([column for column in untaken if column.name not in leaking], survey, entity)
+    # A date that leaks says when the outcome was recorded, so it cannot order the folds.
+    if time_column and time_column.kind == "date" and time_column.name in leaking:
+        time_column, timing = find_time([column for column in untaken if column.name not in leaking], survey, entity)
 
-    used_clock = columns[time] if time else clock
-    series = find_series(others, used_clock, entity)
-    panel = is_panel([columns[name] for name in series], used_clock) and not (entity and entity.noun in PEOPLE)
-    if clock and panel and clock is used_clock:
-        timing = timing or Timing(clock.name, "panel", 0)
+    used_time = columns[time] if time else time_column
+    series = find_series(others, used_time, entity)
+    panel = is_panel([columns[name] for name in series], used_time) and not (entity and entity.noun in PEOPLE)
+    if time_column and panel and time_column is used_time:
+        timing = timing or Timing(time_column.name, "panel", 0)
     named_timing = None
     if time:
         named_timing = timing if timing and timing.column == time else time_dependence(columns[time], survey)
@@ -82,19 +83,20 @@ def diagnose(
         leaks=leaks,
         place=chosen_place(columns[location[0]], columns[location[1]], survey) if location else place,
         interpolated=interpolated,
-        time_column=clock.name if clock else None,
+        time_column=time_column.name if time_column else None,
         named_entity=named_entity,
         named_timing=named_timing,
         series=series,
         panel=panel,
-        time_first=panel or _time_matters_more(named_timing or timing, used_clock, named_entity or entity),
+        time_first=panel or _time_matters_more(named_timing or timing, used_time, named_entity or entity),
     )
 
 
-def _time_matters_more(timing: Timing | None, clock: Column | None, entity: Entity | None) -> bool:
-    if not (timing and clock and entity):
+def _time_matters_more(timing: Timing | None, time_column: Column | None, entity: Entity | None) -> bool:
+    """Return whether time, and not the entity, should set the folds."""
+    if not (timing and time_column and entity):
         return True
-    return not counts_from_start(clock, entity.count) and timing.strength > entity.target_share
+    return not counts_from_start(time_column, entity.count) and timing.strength > entity.target_share
 
 
 def _shuffled(hashes: np.ndarray, copies: Copies | None) -> np.ndarray:

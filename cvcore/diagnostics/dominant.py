@@ -11,7 +11,7 @@ from cvcore.diagnostics.survey import Survey
 
 
 def dominant_columns(features: Sequence[Column], target: Column, task: Task) -> tuple[str, ...]:
-    """Return the columns that the quick model needs and can do with alone; none if that takes most of them.
+    """Return the few columns that predict nearly as well as all, and that the rest cannot replace.
 
     Whether they are a leak or just good predictors, the values cannot tell.
     """

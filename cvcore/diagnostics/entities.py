@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cvcore.diagnostics import row_names, thresholds
+from cvcore.diagnostics import name_hints, thresholds
 from cvcore.diagnostics.columns import IDENTIFIER, Column
 from cvcore.diagnostics.entity_signs import as_entity, could_label, named_as_entity
 from cvcore.diagnostics.evidence import Entity
-from cvcore.diagnostics.group_labels import combined, group_labels, lies_within, without_stand_in
+from cvcore.diagnostics.group_labels import combined, group_labels, lies_within, without_placeholder
 from cvcore.diagnostics.id_prefixes import as_text, prefix_patterns
-from cvcore.diagnostics.intraclass_correlation import Comparer, GroupShares
+from cvcore.diagnostics.intraclass_correlation import GroupComparer, GroupShares
 from cvcore.diagnostics.label_form import is_coded
 from cvcore.diagnostics.restarted_ids import numbered_within
 from cvcore.diagnostics.survey import Survey, on_rows
@@ -21,8 +21,8 @@ from cvcore.diagnostics.time_columns import is_calendar
 
 def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
     """Return the entity with the best evidence, if any column holds one."""
-    comparer = Comparer(survey)
-    repeating = [without_stand_in(column) for column in columns if could_label(column)]
+    comparer = GroupComparer(survey)
+    repeating = [without_placeholder(column) for column in columns if could_label(column)]
     repeating.sort(key=lambda column: (not named_as_entity(column), column.kind != "text", column.name))
     judged = [each for column in repeating[: thresholds.MOST_CANDIDATES] if (each := as_entity(column, comparer))]
     found = [(each.rank, _entity(each.column, each.shares)) for each in judged]
@@ -51,7 +51,7 @@ def outermost(entity: Entity, columns: Sequence[Column], survey: Survey) -> Enti
     firsts = survey.order[np.sort(np.unique(own[survey.order], return_index=True)[1])][: thresholds.SAMPLE_ROWS]
     features = [on_rows(column, firsts) for column in survey.measured if column.name not in entity.columns]
     measured_rows = np.arange(len(firsts))[: thresholds.SAMPLE_ROWS // 4]
-    comparer = Comparer(Survey(features, on_rows(survey.target, firsts), survey.task, measured_rows))
+    comparer = GroupComparer(Survey(features, on_rows(survey.target, firsts), survey.task, measured_rows))
     outer = [
         (column, found)
         for column in columns
@@ -73,8 +73,8 @@ def outermost(entity: Entity, columns: Sequence[Column], survey: Survey) -> Enti
 def chosen_entity(columns: Sequence[Column], survey: Survey) -> Entity:
     """Return the entity whose rows share all these columns, measured."""
     column = combined(columns)
-    shares = Comparer(survey).shares(on_rows(column, survey.sample))
-    outer, noun = tuple(each.name for each in columns[:-1]), row_names.entity_noun(columns[-1])
+    shares = GroupComparer(survey).shares(on_rows(column, survey.sample))
+    outer, noun = tuple(each.name for each in columns[:-1]), name_hints.entity_noun(columns[-1])
     return replace(_entity(column, shares), column=columns[-1].name, noun=noun, outer=outer)
 
 
@@ -87,7 +87,7 @@ def other_names(entity: Entity, columns: Sequence[Column]) -> list[str]:
 
 
 def _with_inner(entity: Entity, candidates: Sequence[Column]) -> Entity:
-    """Return the entity, with those candidates noted that number smaller entities within it."""
+    """Return the entity, with `inner` extended by the candidates that label smaller entities within it."""
     finer = [
         c
         for c in candidates
@@ -98,26 +98,26 @@ def _with_inner(entity: Entity, candidates: Sequence[Column]) -> Entity:
 
 
 def _entity(column: Column, shares: GroupShares) -> Entity:
-    noun = row_names.entity_noun(column)
+    noun = name_hints.entity_noun(column)
     return Entity(column.name, group_labels(column), column.distinct, noun, shares.broad, shares.target, column.missing)
 
 
-def _inside_identifier(column: Column, comparer: Comparer) -> tuple[tuple, Entity] | None:
+def _inside_identifier(column: Column, comparer: GroupComparer) -> tuple[tuple, Entity] | None:
     """Return the shortest prefix whose rows are about as alike as a longer one's: the person, not the visit."""
     sampled = as_text(column.series.iloc[comparer.survey.sample])
     best, least = None, thresholds.ALIKE
     for pattern in prefix_patterns(column):
         shares = comparer.shares(Column(column.name, sampled.str.replace(*pattern, regex=True)))
-        if (likeness := max(shares.broad, shares.target)) < least:
+        if (correlation := max(shares.broad, shares.target)) < least:
             continue
         prefixes = as_text(column.series).str.replace(*pattern, regex=True).rename(f"part of {column.name}")
         if found := as_entity(Column("", prefixes), comparer):
             entity = replace(
                 _entity(found.column, found.shares),
                 column=column.name,
-                noun=row_names.entity_noun(column),
+                noun=name_hints.entity_noun(column),
                 prefix=pattern if column.kind == "text" else None,
                 example=prefixes.min(),
             )
-            best, least = (found.rank, entity), thresholds.AS_ALIKE * likeness
+            best, least = (found.rank, entity), thresholds.AS_ALIKE * correlation
     return best

@@ -7,9 +7,9 @@ label, and the fewer it has, the more alike its rows must be.
 import calendar
 from dataclasses import dataclass
 
-from cvcore.diagnostics import row_names, thresholds
+from cvcore.diagnostics import name_hints, thresholds
 from cvcore.diagnostics.columns import Column
-from cvcore.diagnostics.intraclass_correlation import Comparer, GroupShares
+from cvcore.diagnostics.intraclass_correlation import GroupComparer, GroupShares
 from cvcore.diagnostics.label_form import crossed_with, effective_count, has_equal_sizes, is_coded
 from cvcore.diagnostics.survey import on_rows
 from cvcore.diagnostics.time_columns import is_calendar
@@ -38,10 +38,10 @@ class Candidate:
 
     @property
     def signs(self) -> int:
-        named, subject = named_as_entity(self.column), row_names.subject_of(self.column)
+        named, subject = named_as_entity(self.column), name_hints.subject_of(self.column)
         # Categories get words, whereas a long run of numbers with no order to them is of no use as a feature.
         numbered = self.coded and self.many and self.column.kind == "number"
-        by_name = (named or subject.endswith("id")) - (subject in row_names.KINDS)
+        by_name = (named or subject.endswith("id")) - (subject in name_hints.KINDS)
         return by_name + sum([self.many, self.coded, numbered, self.equal, self.crossed, self.followed])
 
     @property
@@ -60,12 +60,12 @@ class Candidate:
     @property
     def rank(self) -> tuple:
         """Higher for the likelier entity."""
-        named, person = named_as_entity(self.column), row_names.entity_noun(self.column) in row_names.PEOPLE
-        likeness = round(self.shares.broad + self.shares.highest, 6)
+        named, person = named_as_entity(self.column), name_hints.entity_noun(self.column) in name_hints.PEOPLE
+        correlation = round(self.shares.broad + self.shares.highest, 6)
         confirmed = named and self.shares.highest >= thresholds.ALIKE
         # Years cross counties just as counties cross years, but only a county's rows are alike throughout.
         alike = self.shares.typical >= thresholds.VERY_ALIKE
-        return confirmed, named, person, alike, self.signs, likeness, self.column.name
+        return confirmed, named, person, alike, self.signs, correlation, self.column.name
 
 
 def could_label(column: Column) -> bool:
@@ -74,15 +74,17 @@ def could_label(column: Column) -> bool:
         return False
     if column.kind == "text" and column.distinct <= 12 and {v[:3].lower() for v in column.levels} <= _CALENDAR_NAMES:
         return False
-    return row_names.subject_of(column) not in row_names.TIMES and (named_as_entity(column) or not is_calendar(column))
+    return name_hints.subject_of(column) not in name_hints.TIMES and (
+        named_as_entity(column) or not is_calendar(column)
+    )
 
 
 def named_as_entity(column: Column) -> bool:
-    as_id = column.named_as_id and row_names.subject_of(column) not in row_names.KINDS
-    return as_id or row_names.entity_noun(column) is not None
+    as_id = column.named_as_id and name_hints.subject_of(column) not in name_hints.KINDS
+    return as_id or name_hints.entity_noun(column) is not None
 
 
-def as_entity(column: Column, comparer: Comparer) -> Candidate | None:
+def as_entity(column: Column, comparer: GroupComparer) -> Candidate | None:
     """Return the column with its evidence, if that is enough for an entity."""
     if column.distinct < 3 or column.sizes.max() > column.present / 2:
         return None
@@ -92,7 +94,7 @@ def as_entity(column: Column, comparer: Comparer) -> Candidate | None:
     occasions = crossed_with(sampled, comparer.survey.sampled) if sampled.distinct else []
     coded = is_coded(column)
     scaled = coded and any(each.kind == "number" and each.distinct >= thresholds.FEWEST_ENTITIES for each in occasions)
-    followed = scaled or any(is_calendar(each) or row_names.named_as_time(each) for each in occasions)
+    followed = scaled or any(is_calendar(each) or name_hints.named_as_time(each) for each in occasions)
     shares = comparer.shares(sampled, min(occasions, key=lambda each: (each.distinct, each.name), default=None))
     candidate = Candidate(column, shares, coded, has_equal_sizes(column.sizes), bool(occasions), followed)
     return candidate if candidate.is_entity else None
@@ -106,13 +108,13 @@ def _declared(column: Column) -> bool:
     """Return whether the name leaves no doubt, as `patient_id` does. Then a single repeat is enough."""
     if not named_as_entity(column):
         return False
-    noun = row_names.entity_noun(column)
+    noun = name_hints.entity_noun(column)
     numbers_them = column.words == ["id"] or (noun is not None and column.words[-1] != noun)
     return numbers_them or (column.named_as_id and _has_many_values(column))
 
 
 def _is_shared_out(column: Column) -> bool:
-    """Return whether most rows share their value, among enough values of which no few take most of the rows."""
+    """Return whether most rows share their value with another, and no few values take most of the rows."""
     sizes, effective = column.sizes, effective_count(column.sizes)
     if sizes[sizes > 1].sum() < len(column.series) / 2 or effective <= thresholds.FEWEST_ENTITIES - 1:
         return False

@@ -8,7 +8,8 @@ import pandas as pd
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Copies, Timing
-from cvcore.diagnostics.survey import Survey, level_means, standardised, stretches, unexplained
+from cvcore.diagnostics.matrices import level_means, standardised, unexplained
+from cvcore.diagnostics.survey import Survey, stretches
 from cvcore.diagnostics.timing import autocorrelation_share, persistence_of
 
 
@@ -36,7 +37,7 @@ def find_runs(survey: Survey) -> Copies | None:
 
 
 def find_log(survey: Survey) -> Timing | None:
-    """Return evidence that file order is time: most readings, and what they leave of the target, run on."""
+    """Return evidence that file order is time: most numeric features and the target's residuals are autocorrelated."""
     if len(survey.order) < thresholds.ORDER_ROWS:
         return None
     rows = stretches(np.sort(survey.order))
@@ -54,7 +55,7 @@ def _readings(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
 
 
 def _run_on(values: np.ndarray, correlation: float) -> bool:
-    """Return whether most columns correlate this well with the previous row, and not because the file is sorted."""
+    """Return whether most columns have this lag-1 autocorrelation, other than because the file is sorted."""
     if values.shape[1] < 2 or _is_sorted(values).any():
         return False
     steps = np.diff(values, axis=0)

@@ -8,7 +8,7 @@ import pandas as pd
 from cvcore.diagnostics import thresholds, vocabulary
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Counts
-from cvcore.diagnostics.survey import pairs_among
+from cvcore.diagnostics.matrices import pairs_among
 
 
 def find_counts(others: Sequence[Column], target: Column) -> Counts | None:

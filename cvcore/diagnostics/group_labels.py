@@ -33,14 +33,14 @@ def combined(columns: Sequence[Column]) -> Column:
     return Column(name, labels.rename(name))
 
 
-def without_stand_in(column: Column) -> Column:
+def without_placeholder(column: Column) -> Column:
     """Return the column with blanks for a value such as 0 or "guest", which is written where there is no id."""
     if column.distinct < thresholds.MANY_VALUES:
         return column
     second, first = np.argsort(column.sizes)[-2:]
     value, size = column.levels[first], column.sizes[first]
     apart = column.kind == "text" or value in (column.levels.min(), column.levels.max())
-    if not apart or size < thresholds.STAND_IN_SHARE * column.present or size < 10 * column.sizes[second]:
+    if not apart or size < thresholds.PLACEHOLDER_SHARE * column.present or size < 10 * column.sizes[second]:
         return column
     return Column(column.name, column.series.mask(column.codes == first))
 

@@ -4,15 +4,14 @@ import numpy as np
 import pandas as pd
 
 from cvcore.diagnostics import thresholds
-from cvcore.diagnostics.neighbours import PROBED_ROWS, Space, nearest_points
+from cvcore.diagnostics.neighbours import PROBED_ROWS, FeatureSpace, nearest_points
 from cvcore.diagnostics.survey import Survey
 
 _FEWEST_ROWS = 32
 _EXACT = thresholds.OFF_THE_LINE / 100
 _NEAR_ENDS = (12, 12, 24, 48, 96, 96)
 _FAR_ENDS = 500
-"""Of the two rows that one lies between, the first is sought among more of its nearest in each pass, and the other
-among so many."""
+"""How many nearest neighbours are tried as a line's near end, in each pass, and as its far end."""
 
 
 def find_interpolated(survey: Survey) -> pd.Index | None:
@@ -26,7 +25,7 @@ def find_interpolated(survey: Survey) -> pd.Index | None:
     largest = np.lexsort((pd.factorize(target.levels, sort=True)[0], -target.sizes))[: thresholds.MANY_VALUES]
     classes = [survey.order[target.codes[survey.order] == code] for code in largest]
     classes = [rows for rows in classes if len(rows) >= _FEWEST_ROWS]
-    space = Space(survey)
+    space = FeatureSpace(survey)
     if made := [added for code in largest if len(added := _appended(space, target.codes == code))]:
         return target.series.index[np.sort(np.concatenate(made))]
     probes = [next(space.blocks(rows, 0)) for rows in classes]
@@ -35,11 +34,11 @@ def find_interpolated(survey: Survey) -> pd.Index | None:
     real = max((len(rows) for rows, tolerance in zip(classes, tolerances, strict=True) if not tolerance), default=0)
     for rows, tolerance in zip(classes, tolerances, strict=True):
         if tolerance and thresholds.NEARLY_ALL * len(rows) <= real:
-            made += _peeled(space, rows, tolerance)
+            made += _rows_between_others(space, rows, tolerance)
     return target.series.index[np.sort(np.concatenate(made))] if made else None
 
 
-def _appended(space: Space, in_class: np.ndarray) -> np.ndarray:
+def _appended(space: FeatureSpace, in_class: np.ndarray) -> np.ndarray:
     """Return the class's last run of rows in the file, if they lie between its earlier rows as those seldom do.
 
     Oversampling appends its rows, so their place in the file tells them all, however coarsely they were rounded.
@@ -57,10 +56,10 @@ def _appended(space: Space, in_class: np.ndarray) -> np.ndarray:
     return run[added.argmax() :] if found else run[:0]
 
 
-def _tolerance(space: Space, rows: np.ndarray, count: int) -> float | None:
-    """Return how exactly rows lie between others, if far more of the first `count` do than chance explains.
+def _tolerance(space: FeatureSpace, rows: np.ndarray, count: int) -> float | None:
+    """Return the distance within which a row counts as on a line; None if chance explains the first `count` rows.
 
-    Chance is shown by the near misses, and by the same points once they are shaken off any lines.
+    Chance is estimated from the near misses, and from the same points with noise added.
     """
     points, units, limit = space.points(rows), _rounding_units(space), thresholds.OFF_THE_LINE
     if np.count_nonzero(np.linalg.eigvalsh(np.cov(points.T)) > 3 * limit) <= thresholds.FEWEST_READINGS:
@@ -71,12 +70,12 @@ def _tolerance(space: Space, rows: np.ndarray, count: int) -> float | None:
         return None
     # A file saved with all its digits is exact, and a looser limit would take real rows too.
     tolerance = float(np.clip(10 * np.median(offsets[offsets < limit]), _EXACT, limit))
-    shaken = points + np.random.default_rng(0).normal(0, 20 * limit, points.shape)
-    by_chance = np.count_nonzero(_lines(shaken, units, count, _NEAR_ENDS[0], inner=0.1)[0] < tolerance)
+    jittered = points + np.random.default_rng(0).normal(0, 20 * limit, points.shape)
+    by_chance = np.count_nonzero(_lines(jittered, units, count, _NEAR_ENDS[0], inner=0.1)[0] < tolerance)
     return tolerance if hits >= 10 * by_chance else None
 
 
-def _peeled(space: Space, rows: np.ndarray, tolerance: float) -> list[np.ndarray]:
+def _rows_between_others(space: FeatureSpace, rows: np.ndarray, tolerance: float) -> list[np.ndarray]:
     """Return the rows that lie between two others. Taking them away brings the ends of other lines into reach.
 
     Rounding and chance put some real rows on a line too. But they are the ends of other lines, and an end stays.
@@ -94,8 +93,8 @@ def _peeled(space: Space, rows: np.ndarray, tolerance: float) -> list[np.ndarray
     return made
 
 
-def _rounding_units(space: Space) -> np.ndarray:
-    """Return how far making a whole number of it again may have moved each standardised value."""
+def _rounding_units(space: FeatureSpace) -> np.ndarray:
+    """Return, for each column, the most that rounding to a whole number can move a standardised value."""
     return np.array([not column.continuous for column in space.columns]) / space.scales
 
 

@@ -9,7 +9,8 @@ from scipy.special import fdtrc
 
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
-from cvcore.diagnostics.survey import Survey, level_means, standardised, unexplained
+from cvcore.diagnostics.matrices import level_means, standardised, unexplained
+from cvcore.diagnostics.survey import Survey
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class GroupShares:
     """One for each feature, highest first."""
     target: float = 0
     residual: float = 0
-    """For what the features leave of the target."""
+    """For the residuals of a linear model of the target."""
 
     @property
     def highest(self) -> float:
@@ -62,8 +63,8 @@ def intraclass_correlations(
 
 
 @dataclass(frozen=True, eq=False)
-class Comparer:
-    """Measures one grouping after another on the survey's sample."""
+class GroupComparer:
+    """Computes the intraclass correlations of any grouping, on features that are prepared once."""
 
     survey: Survey
 
@@ -89,7 +90,7 @@ class Comparer:
 
     @cached_property
     def _residuals(self) -> np.ndarray:
-        """What a linear model leaves of the target. Text that may name entities must not explain them away."""
+        """The residuals of a linear model. Text columns that may name entities are left out of it."""
         inputs, owners = self._inputs
         labels = [c.name for c in self.survey.sampled if c.kind == "text" and c.distinct >= thresholds.FEWEST_ENTITIES]
         return unexplained(inputs[:, ~np.isin(owners, labels)], self.outcomes)
@@ -118,7 +119,7 @@ class Comparer:
         same = [each.name for each in self.survey.sampled if _renames(each, column)]
         features = np.sort(by_feature.drop([column.name, *same], errors="ignore").to_numpy())[::-1]
         if ordered and occasions and _steady(level_means(codes, self.outcomes[shared, :1])[1].ravel()):
-            return GroupShares(features)  # It is a dose, and what a straight line leaves of its curve is no entity's.
+            return GroupShares(features)  # A dose: its residuals come from a curved response, not from an entity.
         return GroupShares(features, float(measure(self.outcomes).mean()), float(measure(residuals).mean()))
 
 
@@ -130,4 +131,5 @@ def _steady(means: np.ndarray) -> bool:
 
 
 def _renames(one: Column, other: Column) -> bool:
+    """Return whether two columns group the rows in the same way."""
     return not one.continuous and one.distinct == other.distinct and np.array_equal(one.codes, other.codes)

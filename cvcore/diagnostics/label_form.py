@@ -1,4 +1,4 @@
-"""The signs that a column's values are labels handed out to cases, which show without looking at other values."""
+"""Signs that a column's values are labels of cases: their form, their group sizes, and the columns they cross."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from scipy.special import chdtr, pdtr
 
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
-from cvcore.diagnostics.survey import pairs_among
+from cvcore.diagnostics.matrices import pairs_among
 
 
 def effective_count(sizes: np.ndarray) -> float:
@@ -59,6 +59,7 @@ def crossed_with(column: Column, others: Iterable[Column]) -> list[Column]:
 
 
 def _meet_evenly(first: Column, second: Column) -> bool:
+    """Return whether each pair of values occurs once, or each twice, more evenly than chance allows."""
     known = (first.codes >= 0) & (second.codes >= 0)
     one, other = first.codes[known], second.codes[known]
     by_chance = pairs_among(np.bincount(one)) * pairs_among(np.bincount(other)) / max(math.comb(len(one), 2), 1)

@@ -8,7 +8,7 @@ import pandas as pd
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.evidence import Copies
 from cvcore.diagnostics.group_labels import linked
-from cvcore.diagnostics.neighbours import BLOCK_ROWS, PROBED_ROWS, Space, nearest_points
+from cvcore.diagnostics.neighbours import BLOCK_ROWS, PROBED_ROWS, FeatureSpace, nearest_points
 from cvcore.diagnostics.survey import Survey
 
 _PASSES = 4
@@ -24,7 +24,7 @@ def find_jittered(survey: Survey, exact: Copies | None) -> Copies | None:
     rows = survey.order
     if len(survey.readings) < thresholds.FEWEST_READINGS or len(rows) < 2 * _NEIGHBOURS:
         return None
-    space = Space(survey)
+    space = FeatureSpace(survey)
     block = next(space.blocks(rows, 0))
     one, other = _close_pairs(survey, space, block, PROBED_ROWS)
     if len(np.unique(one)) < thresholds.MADE_SHARE * min(len(block), PROBED_ROWS):
@@ -42,7 +42,7 @@ def find_jittered(survey: Survey, exact: Copies | None) -> Copies | None:
     return Copies(pd.Series(sets + 1, series.index, name="near-copies of a row"), "near")
 
 
-def _close_pairs(survey: Survey, space: Space, rows: np.ndarray, count: int) -> np.ndarray:
+def _close_pairs(survey: Survey, space: FeatureSpace, rows: np.ndarray, count: int) -> np.ndarray:
     """Return pairs of one of the first `count` rows and a neighbour that lies inside a gap too wide for chance.
 
     Among points that fill m dimensions, one neighbour is r times as far as the next with probability r ** m.

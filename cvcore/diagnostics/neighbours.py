@@ -9,11 +9,11 @@ from cvcore.diagnostics.survey import Survey
 
 BLOCK_ROWS = 2000
 PROBED_ROWS = 200
-"""Enough to tell a share of a tenth from chance. Every row is looked at only once these show something."""
+"""Rows tested first: enough to tell a share of a tenth from chance. The rest are searched only if these show it."""
 
 
-class Space:
-    """The survey's readings as coordinates, worked out only for the rows that are looked at."""
+class FeatureSpace:
+    """The survey's numeric features as standardised coordinates, computed only for the rows asked for."""
 
     def __init__(self, survey: Survey) -> None:
         self.columns = survey.readings
@@ -36,11 +36,9 @@ class Space:
             yield rows
             return
         # A column that most rows tie in would part near-copies at random, so the wider of two is taken.
-        glance, places = (
-            self.points(rows[:PROBED_ROWS]),
-            np.random.default_rng([seed, len(rows)]).permutation(len(self.columns))[:2],
-        )
-        widths = np.ptp(np.quantile(glance[:, places], [0.25, 0.75], axis=0), axis=0)
+        sample = self.points(rows[:PROBED_ROWS])
+        places = np.random.default_rng([seed, len(rows)]).permutation(len(self.columns))[:2]
+        widths = np.ptp(np.quantile(sample[:, places], [0.25, 0.75], axis=0), axis=0)
         values = self.columns[int(places[widths.argmax()])].numbers[rows]
         for half in np.array_split(np.argpartition(values, len(rows) // 2), 2):
             yield from self.blocks(rows[np.sort(half)], seed)

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from scipy.special import ndtri
 from sklearn.cluster import DBSCAN
 
-from cvcore.diagnostics import row_names, thresholds
+from cvcore.diagnostics import name_hints, thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Place
 from cvcore.diagnostics.survey import Survey
@@ -35,7 +35,7 @@ def areas_of(points: np.ndarray, reach: float | None) -> np.ndarray:
 
 
 def find_place(columns: Sequence[Column], survey: Survey, named_only: bool) -> Place | None:
-    """Return the coordinates, measured, if there are any.
+    """Return the Place of the table's coordinates, if it has any.
 
     Coordinates with no telling name count only in tight clusters, which an entity's measurements also form.
     """
@@ -50,7 +50,7 @@ def find_place(columns: Sequence[Column], survey: Survey, named_only: bool) -> P
 def chosen_place(
     north: Column, east: Column, survey: Survey, fewest_clusters: int = thresholds.FEWEST_ENTITIES
 ) -> Place:
-    """Return these coordinates, measured."""
+    """Return the Place of these coordinates: how alike neighbours are, and whether points form clusters."""
     rows = survey.sample[~np.isnan(north.numbers[survey.sample] + east.numbers[survey.sample])][:_POINTS]
     points = np.column_stack([north.numbers[rows], east.numbers[rows]])
     if len(rows) < thresholds.FEWEST_PLACED_ROWS:
@@ -65,9 +65,9 @@ def chosen_place(
 def _named_pair(numbers: Sequence[Column]) -> tuple[Column, Column] | None:
     """Return the first columns that are named as a latitude and a longitude, and alike in the rest of their names."""
     words = {c: _axis_words(c) for c in numbers if c.continuous or c.distinct >= thresholds.FEWEST_ENTITIES}
-    norths = [column for column in words if words[column] & row_names.LATITUDES]
-    easts = {own - row_names.LONGITUDES: column for column, own in words.items() if own & row_names.LONGITUDES}
-    pairs = ((north, easts.get(words[north] - row_names.LATITUDES)) for north in norths)
+    norths = [column for column in words if words[column] & name_hints.LATITUDES]
+    easts = {own - name_hints.LONGITUDES: column for column, own in words.items() if own & name_hints.LONGITUDES}
+    pairs = ((north, easts.get(words[north] - name_hints.LATITUDES)) for north in norths)
     return next(((north, east) for north, east in pairs if east), None)
 
 
@@ -103,7 +103,7 @@ def _could_be_coordinate(column: Column, rows: np.ndarray) -> bool:
 
 
 def _clumping(one: np.ndarray, other: np.ndarray) -> float:
-    """Return how many times as many cells of a map the points would fill if each coordinate were drawn apart."""
+    """Return how clustered the points are: the map cells that smooth data would fill, over those that they fill."""
     points = np.unique((one + 1j * other)[~np.isnan(one + other)])
     if len(points) < thresholds.FEWEST_PLACED_ROWS or not 1 / 4 < points.real.std() / points.imag.std() < 4:
         return 0

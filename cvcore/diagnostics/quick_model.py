@@ -1,4 +1,4 @@
-"""A small decision tree, cross-validated on a sample, which says in a blink what some columns know of the target."""
+"""A small decision tree, cross-validated on a sample: a cheap measure of how well columns predict the target."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ import pandas as pd
 
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
-from cvcore.diagnostics.survey import Survey, level_means, standardised
+from cvcore.diagnostics.matrices import level_means, standardised
+from cvcore.diagnostics.survey import Survey
 
 _FOLDS = 3
 
@@ -38,7 +39,7 @@ def quick_fit(columns: Sequence[Column], survey: Survey) -> QuickFit:
 
 
 def shortlist(columns: Sequence[Column], survey: Survey) -> list[Column]:
-    """Return the columns, but of very many numbers only those whose values or blanks go most with the target."""
+    """Return the columns. Of very many numeric ones, only those whose values or blanks best predict the target."""
     numeric = [column for column in columns if column.kind != "text"]
     if len(numeric) <= thresholds.MOST_CANDIDATES:
         return list(columns)

@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from cvcore.diagnostics import row_names, thresholds
+from cvcore.diagnostics import name_hints, thresholds
 from cvcore.diagnostics.columns import Column
-from cvcore.diagnostics.intraclass_correlation import Comparer, intraclass_correlations
-from cvcore.diagnostics.survey import level_means, on_rows
+from cvcore.diagnostics.intraclass_correlation import GroupComparer, intraclass_correlations
+from cvcore.diagnostics.matrices import level_means
+from cvcore.diagnostics.survey import on_rows
 from cvcore.diagnostics.time_columns import is_calendar
 
 
-def numbered_within(ids: Column, comparer: Comparer) -> str | None:
+def numbered_within(ids: Column, comparer: GroupComparer) -> str | None:
     """Return the column within whose values `ids` starts again, if there is one.
 
     Rows that share both must be alike, and rows that share only the number must not. Otherwise the other column
@@ -20,9 +21,11 @@ def numbered_within(ids: Column, comparer: Comparer) -> str | None:
     if ids.missing:
         return None
     outers = [each for each in comparer.survey.sampled if _could_be_outer(each, ids)]
-    evidence = [(round(_likeness_of_pairs(ids, each, comparer), 6), -each.distinct, each.name) for each in outers]
-    likeness, _, name = max(evidence, default=(0, 0, None))
-    return name if likeness >= thresholds.NEARLY_ALL else None
+    evidence = [
+        (round(_correlation_within_pairs(ids, each, comparer), 6), -each.distinct, each.name) for each in outers
+    ]
+    correlation, _, name = max(evidence, default=(0, 0, None))
+    return name if correlation >= thresholds.NEARLY_ALL else None
 
 
 def _could_be_outer(column: Column, ids: Column) -> bool:
@@ -30,10 +33,10 @@ def _could_be_outer(column: Column, ids: Column) -> bool:
         return False
     lowest = ids.numbers == ids.numbers.min()
     restarts = len(pd.unique(column.codes[lowest])) >= max(2, thresholds.NEARLY_ALL * column.distinct)
-    return restarts and not is_calendar(column) and row_names.subject_of(column) not in row_names.TIMES
+    return restarts and not is_calendar(column) and name_hints.subject_of(column) not in name_hints.TIMES
 
 
-def _likeness_of_pairs(ids: Column, outer: Column, comparer: Comparer) -> float:
+def _correlation_within_pairs(ids: Column, outer: Column, comparer: GroupComparer) -> float:
     """Return the summed shares of variation between the pairs, or 0 if sharing the number alone counts for anything."""
     cells, pairs = np.unique(outer.codes * ids.distinct + ids.codes, return_inverse=True)
     if len(cells) > len(pairs) / 1.5:

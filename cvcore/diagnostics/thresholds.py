@@ -3,7 +3,7 @@
 # For every measurement
 
 SAMPLE_ROWS = 20_000
-"""Enough rows to see a share of 1% of the variation, and few enough to measure in a blink."""
+"""Enough rows to see a share of 1% of the variation, and few enough to measure quickly."""
 MOST_CANDIDATES = 100
 """Columns tried as entities or as leaks, the likeliest first, which bounds the time on a very wide table."""
 FALSE_ALARMS = 0.001
@@ -17,11 +17,11 @@ VERY_GOOD = 0.8
 NEARLY_ALL = 0.9
 """A share that leaves room for dropouts and exceptions. For a leak it counts only with further evidence."""
 
-# Rows that know each other
+# Related rows
 
 ALL_BUT_SLIPS = 0.97
 """A share that leaves room only for typing errors and the odd pupil who changed school."""
-STAND_IN_SHARE = 0.2
+PLACEHOLDER_SHARE = 0.2
 """One value among many that holds this share of the rows stands for "none" or "not yet"."""
 
 FEWEST_ENTITIES = 5
@@ -97,7 +97,7 @@ SERIES_CLASHES = 0.01
 SERIES_TURNOVER = 1.5
 """The most series, per row at the busiest time. A column with more values tells rows apart only by chance."""
 
-# Columns that know the answer
+# Leaks, identifiers and frequency tables
 
 LEAK_ROWS = 3_000
 """Arithmetic shows on any rows, so fits and sorts use no more than these."""
@@ -119,8 +119,8 @@ LABEL_NOISE = 0.01
 """A number with a smaller share of its variation within the classes is a label, and measures nothing."""
 DECISIVE = 10
 """A leak makes this many times fewer errors than its honest rival would: a sensor, or the previous row's target."""
-SURPRISE_OF_LABELS, SURPRISE_OF_A_CUT, SURPRISE_WITH_EXCEPTIONS = 5.5, 10, 22
-"""Minus the log of the chance of lining up the classes by luck: about 13, 20 and 40 rows of two even classes.
+NEG_LOG_P_LABELS, NEG_LOG_P_CUT, NEG_LOG_P_EXCEPTIONS = 5.5, 10, 22
+"""The least -log(p) of matching the classes by chance: about 13, 20 and 40 rows of two even classes.
 A cut needs more than labels, because a strong predictor can split a few rows exactly."""
 FILLED_SHARE = 0.3
 """A column is judged on its filled rows if they are this share of all."""

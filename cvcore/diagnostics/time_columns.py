@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cvcore.diagnostics import row_names, thresholds
+from cvcore.diagnostics import name_hints, thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.label_form import effective_count, end_share
 
@@ -22,9 +22,9 @@ def is_calendar(column: Column) -> bool:
 def time_columns_among(columns: Sequence[Column], in_panel: bool) -> list[Column]:
     """Return the likeliest columns first: dates, then other calendars, and the finer before the coarser.
 
-    `in_panel` says that entities have several rows each, so that a short count of weeks may be their clock.
+    `in_panel` says that entities have several rows each, so that a short count of weeks may be their time.
     """
-    found = [c for c in columns if _tells_time(c, in_panel) and not row_names.named_as_age(c, list(columns))]
+    found = [c for c in columns if _tells_time(c, in_panel) and not name_hints.named_as_age(c, list(columns))]
     found = [column for column in found if not any(_long_before(column, other) for other in found[:10])]
     found.sort(key=lambda column: (column.kind != "date", not is_calendar(column), -column.distinct, column.name))
     return found[: thresholds.MOST_TIME_COLUMNS]
@@ -32,7 +32,7 @@ def time_columns_among(columns: Sequence[Column], in_panel: bool) -> list[Column
 
 def _tells_time(column: Column, in_panel: bool) -> bool:
     stamped = column.kind == "date" or column.holds_periods
-    named = column.kind == "number" and row_names.named_as_time(column)
+    named = column.kind == "number" and name_hints.named_as_time(column)
     if not (stamped or named or is_calendar(column) or _holds_unix_times(column)):
         return False
     if column.distinct < 3 or column.present < thresholds.TIMES_KNOWN * len(column.series):
@@ -40,7 +40,7 @@ def _tells_time(column: Column, in_panel: bool) -> bool:
     if stamped:
         # Many rows on the last of many dates mean "not yet".
         at_the_end = np.mean(column.numbers == np.nanmax(column.numbers))
-        return column.distinct < 2 / thresholds.STAND_IN_SHARE or at_the_end < thresholds.STAND_IN_SHARE
+        return column.distinct < 2 / thresholds.PLACEHOLDER_SHARE or at_the_end < thresholds.PLACEHOLDER_SHARE
     if end_share(column) < thresholds.END_SHARE:
         return False
     if not named or is_calendar(column):
@@ -48,7 +48,7 @@ def _tells_time(column: Column, in_panel: bool) -> bool:
     if not _ticks_evenly(column):
         return False
     # Months 1 to 12 come round again, and a few values named "time" are a setting of an experiment.
-    cycle = max(row_names.CYCLE_LENGTHS.get(word, 0) for word in column.words)
+    cycle = max(name_hints.CYCLE_LENGTHS.get(word, 0) for word in column.words)
     long = column.distinct > thresholds.LONGEST_STUDY and np.ptp(column.levels) > cycle
     # "Time" in a study counts from each subject's own start, whereas a panel's months may be shared.
     shared = in_panel and (cycle > 0 or "year" in column.words)

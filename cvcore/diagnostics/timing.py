@@ -10,7 +10,8 @@ from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Entity, Timing
 from cvcore.diagnostics.label_form import crossed_with
-from cvcore.diagnostics.survey import Survey, level_means, on_rows, standardised, stretches, unexplained
+from cvcore.diagnostics.matrices import level_means, standardised, unexplained
+from cvcore.diagnostics.survey import Survey, on_rows, stretches
 from cvcore.diagnostics.time_columns import time_columns_among
 
 _PERIODS = (2, 8)
@@ -71,6 +72,7 @@ def persistence_of(outcomes: np.ndarray) -> float:
 
 
 def _in_order(time: Column, survey: Survey, key: Column | None = None) -> np.ndarray:
+    """Return runs of rows in time order, series by series if `key` names the series."""
     rows = survey.order[~np.isnan(time.numbers[survey.order])]
     return stretches(rows[np.lexsort([each.numbers[rows] for each in (time, key) if each])])
 
@@ -104,7 +106,7 @@ def _within_series(time: Column, survey: Survey) -> float:
 
 
 def _runs_on(time: Column, inputs: np.ndarray) -> bool:
-    """Return whether there is one row for each time and most features carry on from the last, as prices do."""
+    """Return whether there is one row for each time and most features are strongly autocorrelated, as prices are."""
     if time.distinct < thresholds.NEARLY_ALL * time.present or inputs.shape[1] < 2:
         return False
     return bool(np.mean((inputs[1:] * inputs[:-1]).mean(axis=0) >= thresholds.RUNS_ON) > 0.5)

@@ -1,7 +1,8 @@
 """What the words in a column's name or a label suggest."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
+    """Return the words of a text that lists them, separated by spaces."""
     return frozenset(text.split())
 
 
@@ -32,46 +33,46 @@ _OTHER_WORDS = {
 }
 USUAL_WORD = {word: usual for usual, words in _OTHER_WORDS.items() for word in words.split()}
 
-IDS = _words("id uuid guid identifier")
-NUMBERING = IDS | _words("key index idx no nr number code ref serial row name phone telephone ssn mrn")
+IDS = word_set("id uuid guid identifier")
+NUMBERING = IDS | word_set("key index idx no nr number code ref serial row name phone telephone ssn mrn")
 ID_ENDINGS = ("id", "num", "no", "nr", "key")
-ROW_NAMES = _words("rownames rowname unnamed0")
-PER = _words("per unit")
+ROW_NAMES = word_set("rownames rowname unnamed0")
+PER = word_set("per unit")
 
-TARGETS = _words("target label labels outcome diagnosis species")
-OUTCOME_EVENTS = _words(
+TARGETS = word_set("target label labels outcome diagnosis species")
+OUTCOME_EVENTS = word_set(
     "response result churn churned exited attrition left fraud fraudulent default defaulted approved approval accepted "
     "converted purchased clicked subscribed spam survived survival died death disease readmitted admit admitted passed "
     "success failure stroke cancer cancelled canceled liked sentiment satisfaction classification decision winner"
 )
-OUTCOME_AMOUNTS = _words(
+OUTCOME_AMOUNTS = word_set(
     "price saleprice sales revenue profit charges value salary wage quality yield strength demand mpg output close cnt "
     "delay consumption energy"
 )
-OUTCOME_HINTS = _words(
+OUTCOME_HINTS = word_set(
     "status type category flag risk choice score grade rating rate income cost count total amount loan claim"
 )
-DESCRIPTIONS = _words(
+DESCRIPTIONS = word_set(
     "age sex gender race ethnicity marital married education occupation name region country state city zip "
     "latitude longitude lat lon lng freq frequency weekday neighbourhood neighborhood"
 )
-LATER = _words("next tomorrow future final selling sale sold")
-EARLIER = _words("previous prev prior past last lag history prevalent initial baseline predicted flagged")
-CLASSES = _words("class label type category species digit letter cluster segment group code")
-MEASURES = _words("age hours minutes days weeks months years dose temperature weight height size distance price")
-AMOUNTS = MEASURES | _words(
+LATER = word_set("next tomorrow future final selling sale sold")
+EARLIER = word_set("previous prev prior past last lag history prevalent initial baseline predicted flagged")
+CLASSES = word_set("class label type category species digit letter cluster segment group code")
+MEASURES = word_set("age hours minutes days weeks months years dose temperature weight height size distance price")
+AMOUNTS = MEASURES | word_set(
     "quality rating score count cnt number num amount quantity qty total units sold sales orders visits children"
 )
-YES = _words(
+YES = word_set(
     "1 yes y true t positive pos malignant fraud fraudulent spam churn churned default defaulted sick "
     "disease diseased abnormal anomaly present bad dead died survived success up win won approved ja oui si"
 )
-TICKS = _words("1 x y yes true ja oui si ✓ ✔ ☑")
-NO = _words("0 no n false negative neg not non none benign normal healthy absent ham nein")
+TICKS = word_set("1 x y yes true ja oui si ✓ ✔ ☑")
+NO = word_set("0 no n false negative neg not non none benign normal healthy absent ham nein")
 
-COUNTS = _words("freq frequency count counts cnt n cases")
-RECORDS = _words(
+COUNTS = word_set("freq frequency count counts cnt n cases")
+RECORDS = word_set(
     "person patient subject participant user customer client student employee member device account "
     "order invoice transaction ticket case record"
 )
-PERIODS = _words("year yr date time period quarter month week day season")
+PERIODS = word_set("year yr date time period quarter month week day season")

@@ -60,7 +60,7 @@ def as_cases(problem: Problem, rows: NewRows) -> NewRows:
     numbers = case_table(Table(rows.frame, "", b""), problem.table.counts).row_numbers.to_numpy()
     frame, X = (each.iloc[numbers - 1].reset_index(drop=True) for each in (rows.frame, rows.X))
     in_file = numbers if rows.row_numbers is None else rows.row_numbers[numbers - 1]
-    return NewRows(frame, frame, X, in_file, {}, {}, {}, rows.has_target, rows.notes)
+    return NewRows(frame, frame, X, in_file, {}, {}, rows.has_target, rows.notes)
 
 
 def one_fold_result(problem: Problem, rows: NewRows, name: str, learner: Learner, fitted: Any, seed: int) -> Result:

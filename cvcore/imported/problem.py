@@ -11,7 +11,7 @@ import pandas as pd
 from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
 from cvcore.diagnostics.entities import chosen_entity, find_entity
 from cvcore.diagnostics.evidence import Entity, Evidence, Timing
-from cvcore.diagnostics.row_names import entity_noun
+from cvcore.diagnostics.name_hints import entity_noun
 from cvcore.diagnostics.series import find_series
 from cvcore.diagnostics.survey import Survey
 from cvcore.imported.layout import Layout
@@ -71,7 +71,7 @@ def imported_problem(
         "groups": group_choice[0] if group_choice and len(group_choice) == 1 else group_choice,
         "time": time_choice,
     }
-    times = dependence.clock.series if dependence.clock else None
+    times = dependence.time_column.series if dependence.time_column else None
     return Problem(
         table=table,
         target=layout.actual,

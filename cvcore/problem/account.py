@@ -18,6 +18,7 @@ PREDICTIONS = "part of the predictions"
 def roles_of(
     columns: Mapping[str, Column], target: str, features: list[str], dependence: Dependence, texts: Container[str] = ()
 ) -> dict[str, Role]:
+    """Return each column's role, with the reason for leaving out those that are."""
     roles = dict.fromkeys(columns, Role("feature"))
     reasons = dict.fromkeys(dependence.naming, NAMES_THE_GROUP) | dict.fromkeys(dependence.evidence.leaking, LEAK)
     for name in columns.keys() - {target, *features}:
@@ -25,8 +26,8 @@ def roles_of(
         if flaw == FREE_TEXT:  # which is a feature, unless its words only name the row
             flaw = None if name in texts else NAMES
         roles[name] = Role("left out", reasons.get(name) or flaw or NOT_CHOSEN)
-    if dependence.clock and dependence.structure == "time":
-        roles[dependence.clock.name] = Role("time", "puts the rows in order")
+    if dependence.time_column and dependence.structure == "time":
+        roles[dependence.time_column.name] = Role("time", "puts the rows in order")
     if entity := dependence.entity:
         shared = f"a part such as {quoted(entity.example)}" if entity.example else "a value"
         shared = listed(map(quoted, entity.columns)) if entity.outer else shared
@@ -42,6 +43,7 @@ def notes_on(
     dependence: Dependence,
     tick_boxes: Sequence[str],
 ) -> Iterator[str]:
+    """Yield a sentence for each kind of row or column that was left out or changed."""
     if target in tick_boxes:
         yield f"{quoted(target)} is a tick box: a mark counts as 1, and a blank as 0."
     if dropped:
@@ -56,5 +58,5 @@ def notes_on(
         yield f"{counted(len(made), 'row')} made by interpolating between other rows are left out."
     if (entity := dependence.entity) and entity.unlabelled:
         yield f"No {quoted(entity.column)} in {counted(entity.unlabelled, 'row')}: each counts as a separate case."
-    if (clock := dependence.clock) and dependence.structure == "time" and clock.missing:
-        yield f"No {quoted(clock.name)} in {counted(clock.missing, 'row')}: not used by time-ordered folds."
+    if (time := dependence.time_column) and dependence.structure == "time" and time.missing:
+        yield f"No {quoted(time.name)} in {counted(time.missing, 'row')}: not used by time-ordered folds."

@@ -17,6 +17,7 @@ _NO_FEATURE = "No feature is chosen. Choose at least one column to predict from.
 
 
 def column_named(frame: pd.DataFrame, name: str | int) -> str:
+    """Return the column with this name or position, or raise an InputError that suggests the nearest."""
     if str(name) in frame.columns:
         return str(name)
     if isinstance(name, int | np.integer) and not isinstance(name, bool):
@@ -69,7 +70,7 @@ def with_uses(frame: pd.DataFrame, features: list[str], used: Mapping[str, bool]
 
 
 def splitting_choice(columns: Mapping[str, Column], frame: pd.DataFrame, name: str | int | None, target: str) -> Choice:
-    """The column that the user gave for groups or for time."""
+    """Return the name of the column chosen for groups, time or location, if it can split the rows."""
     if name is None or name is False:
         return name
     column = columns[column_named(frame, name)]

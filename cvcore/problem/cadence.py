@@ -31,6 +31,8 @@ TOLERANCE = 0.05
 
 @dataclass(frozen=True)
 class Cadence:
+    """The spacing of a time column, and how its values become evenly growing numbers."""
+
     written: str = "number"
     """How the times are written: "number", or one of the forms that `as_dates` reads."""
     unit: str = ""

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 import pandas as pd
 
-from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
+from cvcore.diagnostics.columns import Column, columns_of
 from cvcore.diagnostics.diagnose import diagnose
 from cvcore.diagnostics.evidence import Evidence
 from cvcore.diagnostics.split_labels import EARLIER_SPLIT
@@ -25,18 +25,19 @@ from cvcore.problem.arguments import (
 )
 from cvcore.problem.cadence import find_cadence
 from cvcore.problem.counts import counted_cases, counting_notes
-from cvcore.problem.dependence import Dependence, settle_dependence
-from cvcore.problem.features import plan_features, ticked
+from cvcore.problem.dependence import settle_dependence
+from cvcore.problem.features import plan_features
 from cvcore.problem.folds import chosen_folds, fold_notes
 from cvcore.problem.problem import Problem, Role, Task
 from cvcore.problem.recipe import make_recipe
+from cvcore.problem.selection import default_features, labelled_rows, usable_columns
 from cvcore.problem.target import guess_task, outcome_values, positive_class
 from cvcore.problem.target_guess import guess_targets
 from cvcore.problem.time_features import time_features
 from cvcore.tables import Table, table_from_frame
 from cvcore.tables.cases import CaseTable, as_read
 from cvcore.tables.recipe.features import feature_frame
-from cvcore.words import listed, quoted
+from cvcore.words import quoted
 
 
 def define_problem(
@@ -107,7 +108,7 @@ def define_problem(
     table, found_counts = counted_cases(table, columns, target, counts, [*wanted, groups, time, folds_choice])
     if isinstance(table, CaseTable):
         columns = columns_of(table.frame.drop(columns=table.counts))
-    frame, columns, tick_boxes = _labelled_rows(table.frame[list(columns)], columns, target)
+    frame, columns, tick_boxes = labelled_rows(table.frame[list(columns)], columns, target)
     unlabelled = len(table.frame) - len(frame)
     group_choice = group_choice_of(columns, frame, groups, target)
     time_choice = time_choice_of(columns, frame, time, target)
@@ -120,7 +121,7 @@ def define_problem(
     found_splits = [name for name, column in columns.items() if name != target and column.flaw == EARLIER_SPLIT]
     # A split says nothing about the rows, so it is no evidence of groups or of a leak.
     marks = {folds_choice, *found_splits} - {*(group_choice or ()), time_choice, *(location_choice or ())}
-    usable = _usable(_without(columns, {folds_choice}), target, table.texts, wanted)
+    usable = usable_columns(_without(columns, {folds_choice}), target, table.texts, wanted)
     named = (group_choice or (), time_choice or None, location_choice or ())
     evidence = diagnose(_without(columns, marks), usable, target, used_task, *named)
     if (made := evidence.interpolated) is not None and group_choice is not False:
@@ -134,12 +135,12 @@ def define_problem(
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice, location_choice)
     parts = chosen_folds(table, folds_choice, frame.index) if folds_choice else None
     never = {folds_choice: False} if folds_choice else {}
-    names = with_uses(frame, chosen or _default_features(columns, usable, dependence), used | never)
+    names = with_uses(frame, chosen or default_features(columns, usable, dependence), used | never)
     known = dependence.evidence.entity if group_choice is False else None
     # For predictions about the same stores, store 20 is a name, and not twice store 10.
     codes = [known.column] if known and known.noun and not known.example and known.column in names else []
     codes = [name for name in names if name in (*codes, *dependence.series)]
-    time_values = dependence.clock.series if dependence.clock else None
+    time_values = dependence.time_column.series if dependence.time_column else None
     cadence = find_cadence(time_values)
     timed = [*time_features(time_values, cadence)] if time_values is not None and dependence.structure == "time" else []
     rows = table.frame if len(frame) == len(table.frame) else table.frame.loc[frame.index]
@@ -211,44 +212,3 @@ def _only_named(evidence: Evidence) -> Evidence:
     """Return the evidence without any relation between rows that the user did not name."""
     entity, timing = evidence.named_entity, evidence.named_timing
     return Evidence(entity, timing=timing, leaks=evidence.leaks, named_entity=entity, named_timing=timing)
-
-
-def _labelled_rows(
-    frame: pd.DataFrame, columns: dict[str, Column], target: str
-) -> tuple[pd.DataFrame, dict[str, Column], list[str]]:
-    """The rows that have a target, their columns, and which of those were tick boxes and are now 1 and 0."""
-    if frame[target].hasnans and not columns[target].is_ticked_yes:
-        frame = frame[frame[target].notna()]
-        columns = columns_of(frame)
-    tick_boxes = [name for name, column in columns.items() if column.is_tick_box]
-    frame = ticked(frame, tick_boxes)
-    return frame, columns | columns_of(frame[tick_boxes]), tick_boxes
-
-
-def _usable(columns: Mapping[str, Column], target: str, texts: frozenset[str], chosen: list[str]) -> list[Column]:
-    """The columns that could be features."""
-    others = [column for name, column in columns.items() if name != target]
-    usable = [column for column in others if not column.flaw or (column.name in texts and column.distinct > 1)]
-    # With nothing else to predict from, 1, 2, 3... is the x of a curve.
-    usable = usable or [c for c in others if c.flaw == IDENTIFIER and c.counts_rows and not c.named_as_number]
-    usable = usable or [columns[name] for name in dict.fromkeys(chosen)]
-    if not usable:
-        flaws = listed(f"{quoted(column.name)} ({column.flaw})" for column in others)
-        raise InputError(
-            f"There is no usable feature to predict {quoted(target)} from"
-            f"{f': the other columns are {flaws}' if others else ''}. "
-            "Add a column that describes each row, or choose another target."
-        )
-    return usable
-
-
-def _default_features(columns: Mapping[str, Column], usable: Sequence[Column], dependence: Dependence) -> list[str]:
-    """Neither the entity nor a leak, unless nothing else is left. A forecast sees its time and its series."""
-    forecast = (
-        [dependence.clock.name, *dependence.series] if dependence.clock and dependence.structure == "time" else []
-    )
-    wanted = {*forecast, *(column.name for column in usable)}
-    names = [name for name in columns if name in wanted]
-    for unwanted in (dependence.naming, dependence.evidence.leaking):
-        names = [name for name in names if name not in unwanted] or names
-    return names

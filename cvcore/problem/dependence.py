@@ -22,6 +22,8 @@ Choices = list[str] | Literal[False] | None
 
 @dataclass(frozen=True, eq=False)
 class Dependence:
+    """The groups, time and areas that folds must respect, once the user's choices are applied."""
+
     evidence: Evidence
     structure: Structure
     groups: pd.Series | None
@@ -29,7 +31,7 @@ class Dependence:
     """The one that `groups` comes from."""
     naming: frozenset[str]
     """The columns that name that entity, and so are not features."""
-    clock: Column | None
+    time_column: Column | None
     series: tuple[str, ...]
     """The columns that name the series of a forecast."""
     areas: pd.Series | None
@@ -47,8 +49,8 @@ def settle_dependence(
     """Return what the folds must respect. What the user named wins; between two such, or none, the table decides."""
     entity = None if groups is False else evidence.named_entity or evidence.entity
     timing = None if time is False else evidence.named_timing or evidence.timing
-    time_column = None if time is False else time or evidence.time_column
-    clock = columns[time_column] if time_column else None
+    time_name = None if time is False else time or evidence.time_column
+    time_column = columns[time_name] if time_name else None
     together = entity.labels if entity else None
     if evidence.copies and groups is not False and entity is evidence.entity:
         together = _merged(evidence.copies.labels, into=together)
@@ -64,11 +66,11 @@ def settle_dependence(
     structure: Structure = "independent" if together is None else "groups"
     if timing and (bool(time) if bool(time) != bool(groups or location) else evidence.time_first or not entity):
         structure = "time"
-    series = evidence.series if structure == "time" and clock else ()
+    series = evidence.series if structure == "time" and time_column else ()
     # A forecast is for the series that it has seen, so their names are features.
     withheld = entity is not None and not (series and (evidence.panel or entity.column in series))
     naming = frozenset([*entity.columns, *other_names(entity, usable)] if entity and withheld else ())
-    return Dependence(evidence, structure, together, entity, naming, clock, series, areas)
+    return Dependence(evidence, structure, together, entity, naming, time_column, series, areas)
 
 
 def _merged(links: pd.Series, into: pd.Series | None) -> pd.Series:

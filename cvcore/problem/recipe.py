@@ -22,8 +22,7 @@ def make_recipe(
     """Return the recipe. `columns` hold the rows that have a target."""
     used = {target, *(feature.source for feature in features)}
     numbered = {feature.source for feature in features if feature.kind == "as_category"}
-    codes = sorted({code for asked in table.questions if asked.option == "missing" for code in asked.chosen})
-    told = table.overrides.get("missing")
+    codes = table.chosen_missing_codes
     rules = {}
     for name, dtype in table.frame.dtypes.items():
         kind = KIND_OF_DTYPE.get(dtype.kind, "label")
@@ -35,8 +34,7 @@ def make_recipe(
             and name not in table.texts
         ):
             rule = replace(rule, categories=_categories(table.frame[name], columns[name], name in tick_boxes))
-        answered = (told.get(name) if isinstance(told, dict) else told) is not None
-        if name in used and rule.kind == "number" and codes and not answered:
+        if name in used and rule.kind == "number" and codes and not table.is_told("missing", name):
             rule = _with_codes(rule, codes, columns[name].numbers)
         rules[name] = rule
     return Recipe(features, {name: str(table.frame[name].dropna().iloc[0]) for name in tick_boxes}, rules)

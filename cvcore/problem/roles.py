@@ -7,15 +7,24 @@ from cvcore.errors import InputError
 from cvcore.problem.problem import Problem
 from cvcore.words import quoted
 
-_ALSO_A_FEATURE = " and feature"
 _SPLITTING = {"group": "groups", "time": "time"}
-ROLES = ("feature", "target", *(kind + also for kind in _SPLITTING for also in ("", _ALSO_A_FEATURE)), "left out")
+_MEANINGS = {
+    "feature": ("feature", True),
+    "target": ("target", False),
+    "group": ("group", False),
+    "group and feature": ("group", True),
+    "time": ("time", False),
+    "time and feature": ("time", True),
+    "left out": ("left out", False),
+}
+"""For each role: its `Role.kind`, and whether the column is a feature."""
+ROLES = tuple(_MEANINGS)
 
 
 def role_of(problem: Problem, column: str) -> str:
     """Return the column's role: unlike its kind, it says whether a column that splits the rows is a feature too."""
     kind = problem.roles[column].kind
-    return kind + _ALSO_A_FEATURE * (kind != "feature" and column in problem.features)
+    return f"{kind} and feature" if kind != "feature" and column in problem.features else kind
 
 
 def role_overrides(problem: Problem | None, roles: Mapping[str, str]) -> dict[str, Any]:
@@ -28,12 +37,12 @@ def role_overrides(problem: Problem | None, roles: Mapping[str, str]) -> dict[st
         return {"target": targets[0]}
     if problem and problem.target in roles:
         raise InputError(f"{quoted(problem.target)} is the target. Make another column the target first.")
-    given_up, named = {}, {}
+    given_up, named, use = {}, {}, {}
     for column, role in roles.items():
-        earlier, kind = problem.roles[column].kind if problem else None, role.removesuffix(_ALSO_A_FEATURE)
+        earlier = problem.roles[column].kind if problem else None
+        kind, use[column] = _MEANINGS.get(role, _MEANINGS["left out"])
         if earlier in _SPLITTING and earlier != kind:
             given_up[_SPLITTING[earlier]] = False
         if kind in _SPLITTING and earlier != kind:
             named[_SPLITTING[kind]] = column
-    use = {column: role.endswith("feature") for column, role in roles.items()}
     return {"use": {**(problem.overrides.get("use", {}) if problem else {}), **use}, **given_up, **named}

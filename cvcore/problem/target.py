@@ -15,6 +15,7 @@ MOST_CLASSES = 200
 
 
 def guess_task(target: Column) -> Task:
+    """Return whether the target holds classes or amounts, by its values and its name."""
     if target.continuous:
         return "regression"
     if target.kind == "text" or target.distinct <= 2:
@@ -33,7 +34,7 @@ def too_many_classes(target: Column) -> bool:
 
 
 def outcome_values(target: Column, task: Task) -> pd.Series:
-    """The target as scikit-learn wants it, or an InputError if it cannot be predicted."""
+    """Return the target as scikit-learn wants it, or raise an InputError if it cannot be predicted."""
     _refuse_unpredictable(target, task)
     if task == "regression":
         return target.series.astype(float) if target.series.dtype.kind == "b" else target.series
@@ -76,7 +77,7 @@ def _refuse_unpredictable(target: Column, task: Task) -> None:
 
 
 def positive_class(y: pd.Series, chosen: Hashable | None) -> Hashable | None:
-    """Of exactly two classes: the chosen one, else the one that means "yes", else the rarer."""
+    """Return the chosen class, else the one that means "yes", else the rarer. None unless there are two."""
     counts = y.value_counts().sort_index(ascending=False)
     labels = counts.index.tolist()
     if len(labels) != 2:

@@ -9,7 +9,7 @@ import pandas as pd
 from cvcore.cache import cached
 from cvcore.diagnostics import vocabulary
 from cvcore.diagnostics.columns import Column, columns_of, words_of
-from cvcore.diagnostics.row_names import ENTITIES, TIMES
+from cvcore.diagnostics.name_hints import ENTITIES, TIMES
 from cvcore.errors import InputError
 from cvcore.problem.target import guess_task, too_many_classes
 from cvcore.tables import Table, table_from_frame
@@ -50,6 +50,7 @@ def other_likely_targets(table: Table) -> list[str]:
 
 @cached
 def _points(table: Table) -> dict[str, float]:
+    """Return the points of each column that can be predicted, highest first."""
     columns = [column for column in columns_of(table.frame).values() if _can_be_predicted(column)]
     if not columns:
         raise InputError(
@@ -105,7 +106,7 @@ def _name_points(column: Column, uses: Counter[str]) -> float:
 
 
 def _title_points(column: Column, title: str, uses: Counter[str]) -> float:
-    """A file is often named after what it predicts: diabetes.csv, or house_prices.csv."""
+    """Return points for sharing words with the file's name, as in diabetes.csv or house_prices.csv."""
     words = [word for word in column.words if len(word) > 3 and uses[word] <= 2]
     if not words or _is_who_or_when(column):
         return 0
@@ -113,12 +114,13 @@ def _title_points(column: Column, title: str, uses: Counter[str]) -> float:
 
 
 def _form_points(column: Column) -> float:
+    """Return a penalty for very many classes, and for blanks."""
     many_classes = column.kind == "text" and column.distinct > _MOST_CLASSES
     return _UNWIELDY * (many_classes + min(1.0, 20 * float(column.series.isna().mean())))
 
 
 def _place_points(columns: Sequence[Column]) -> list[tuple[Column, float]]:
-    """The outcome is put at one end, and is often the only class among measurements, or the reverse."""
+    """Return points for being at one end of the table, or the only class among measurements, or the reverse."""
     places = [(columns[-1], _LAST), (columns[0], _FIRST), *((column, _FIRST / 2) for column in columns[-2:-1])]
     labels = [column for column in columns if not column.continuous and column.distinct <= 10]
     others = [column for column in columns if column not in labels]

@@ -19,7 +19,7 @@ from cvcore.tables import Reading, Table, read_table
 from cvcore.tables.cases import as_read
 from cvcore.tables.formats.source import Source, fetch
 from cvcore.tables.frames import with_index_columns
-from cvcore.tables.options import Options
+from cvcore.tables.options import ReadingOptions
 from cvcore.tables.recipe.any_format import cells_of
 from cvcore.tables.types.cells import Distinct
 from cvcore.tables.types.labels import read_labels
@@ -145,7 +145,7 @@ def _by_rules(record: Record, cells: pd.DataFrame) -> pd.DataFrame:
         # The merged spellings are cells, so only whether any were merged is recorded.
         text = pa.chunked_array(pa.array(Rule("label", declared=True).read(cells[name])[0])).cast(pa.string())
         told = {option: column[option] for option in ("merge_labels", "na_is_label")}
-        options = Options(types="category", missing=rule.missing, **told)
+        options = ReadingOptions(types="category", missing=rule.missing, **told)
         typed[name] = read_labels(Distinct.of(text), options, False, [], rule.declared)[0]
     return pd.DataFrame(typed, cells.index)
 

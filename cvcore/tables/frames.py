@@ -12,10 +12,10 @@ from pandas.api import types
 
 from cvcore.errors import InputError
 from cvcore.tables.layout.names import label_as_name, unique_names
-from cvcore.tables.options import Options, check_column_names, checked_options
+from cvcore.tables.options import ReadingOptions, check_column_names, checked_options
 from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
-from cvcore.tables.types.columns import Typed, finite, type_columns
+from cvcore.tables.types.columns import TypedColumns, finite, type_columns
 from cvcore.tables.types.conventions import Conventions
 from cvcore.tables.types.numbers import EXACT_LIMIT
 from cvcore.words import listed, quoted
@@ -93,7 +93,7 @@ def _holds_dates(level: pd.Index) -> bool:
 
 
 def _label_type(column: pd.Series) -> type | None:
-    """What the labels were, if making them text hides it."""
+    """Return bool or int if the column's labels were of that type and will be held as text; else None."""
     labels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else None
     if types.infer_dtype(column if labels is None else labels) == "boolean":
         return bool if labels is not None or column.hasnans else None
@@ -103,7 +103,7 @@ def _label_type(column: pd.Series) -> type | None:
     return int if whole else None
 
 
-def _changed_columns(frame: pd.DataFrame, options: Options) -> Typed:
+def _changed_columns(frame: pd.DataFrame, options: ReadingOptions) -> TypedColumns:
     """Return new values for the columns that do not yet fit a Table."""
     floats = frame.select_dtypes("float64")
     infinite = set(floats.columns[np.isinf(floats.to_numpy(float)).any(axis=0)])
@@ -140,7 +140,7 @@ def _changed_columns(frame: pd.DataFrame, options: Options) -> Typed:
 
 
 def _typed_values(column: pd.Series, remarks: list[Remark]) -> Any:
-    """None for text and mixtures, which go through the same typing as a file's cells."""
+    """Return the values of a typed column. None for text and mixtures, which are typed as a file's cells are."""
     kind = column.dtype
     if isinstance(kind, pd.CategoricalDtype):
         labels = [str(label).removesuffix(".0" * isinstance(label, float)) for label in kind.categories]

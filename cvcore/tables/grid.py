@@ -34,14 +34,14 @@ class Grid:
     top: "Grid | None" = None
     """The first rows as they were written, if columns of a text file were parsed straight to numbers."""
     conventions: Conventions | None = None
-    """What those rows show."""
+    """The decimal mark and date order that those rows show."""
 
     @property
     def height(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
     def rows(self, start: int, stop: int) -> list[list[str]]:
-        """A few rows as text without padding."""
+        """Return a few rows as text without padding."""
         stop = min(stop, self.height)
         if start >= stop:
             return []
@@ -51,7 +51,7 @@ class Grid:
 
 
 def columns_from_rows(rows: Iterable[Sequence[str]]) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-    """Text columns from rows of any lengths, and those lengths. Python holds one batch at a time."""
+    """Return text columns from rows of any lengths, and those lengths. Python holds one batch at a time."""
     remaining = iter(rows)
     chunks: list[list[pa.Array]] = []
     widths: list[int] = []

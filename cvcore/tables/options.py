@@ -37,7 +37,7 @@ TYPES = ("number", "category", "text", "date")
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadingOptions:
     sheet: str | None = None
     header_row: int | None = None
     separator: str | None = None
@@ -55,18 +55,18 @@ class Options:
         """Return the type that was asked for this column, if any."""
         return self.types.get(name) if isinstance(self.types, dict) else self.types
 
-    def for_column(self, name: str) -> "Options":
-        """The same options, with each mapping replaced by its entry for this column. Text is read as categories are."""
+    def for_column(self, name: str) -> "ReadingOptions":
+        """Return the options with each mapping replaced by this column's entry. The type "text" becomes "category"."""
         entries = {key: value.get(name) for key, value in vars(self).items() if isinstance(value, dict)}
         if self.type_of(name) == "text":
             entries["types"] = "category"
         return replace(self, **entries) if entries else self
 
 
-Rule = tuple[Callable[[Any], bool], str]
+Validator = tuple[Callable[[Any], bool], str]
 
 
-def _one_of(values: Sequence[object]) -> Rule:
+def _one_of(values: Sequence[object]) -> Validator:
     return lambda value: value in values, listed(map(repr, values), joiner="or")
 
 
@@ -80,7 +80,7 @@ def _is_cell_list(value: object) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(cell, str | int | float) for cell in value)
 
 
-_FILE_RULES: dict[str, Rule] = {
+_FILE_VALIDATORS: dict[str, Validator] = {
     "sheet": (lambda value: isinstance(value, str), "the name of a sheet, or of a file in a zip"),
     "header_row": (
         lambda value: type(value) is int and value >= 0,
@@ -90,7 +90,7 @@ _FILE_RULES: dict[str, Rule] = {
     "encoding": (lambda value: isinstance(value, str), "a name such as 'cp1252'"),
     "totals_row": _one_of(("drop", "keep")),
 }
-_COLUMN_RULES: dict[str, Rule] = {
+_COLUMN_VALIDATORS: dict[str, Validator] = {
     "decimal": _one_of(tuple(DECIMAL_MARKS)),
     "date_order": _one_of(tuple(DATE_ORDERS)),
     "missing": (_is_cell_list, "a list of numbers or words"),
@@ -100,19 +100,20 @@ _COLUMN_RULES: dict[str, Rule] = {
 }
 
 
-def checked_options(overrides: Mapping[str, Any]) -> Options:
+def checked_options(overrides: Mapping[str, Any]) -> ReadingOptions:
+    """Return the keywords of `read_table` as ReadingOptions, or raise an InputError for a wrong one."""
     for option, given in overrides.items():
-        if option not in _FILE_RULES | _COLUMN_RULES:
-            known = listed((field.name for field in fields(Options)), most=20)
+        if option not in _FILE_VALIDATORS | _COLUMN_VALIDATORS:
+            known = listed((field.name for field in fields(ReadingOptions)), most=20)
             raise InputError(f"There is no reading option {quoted(option)}. The options are {known}.")
-        allows, expected = (_FILE_RULES | _COLUMN_RULES)[option]
-        for value in given.values() if option in _COLUMN_RULES and isinstance(given, dict) else [given]:
+        allows, expected = (_FILE_VALIDATORS | _COLUMN_VALIDATORS)[option]
+        for value in given.values() if option in _COLUMN_VALIDATORS and isinstance(given, dict) else [given]:
             if value is not None and not allows(value):
                 raise InputError(f"The option {option} cannot be {quoted(repr(value))}. Use {expected}.")
-    return Options(**overrides)
+    return ReadingOptions(**overrides)
 
 
-def check_column_names(options: Options, names: Sequence[str]) -> None:
+def check_column_names(options: ReadingOptions, names: Sequence[str]) -> None:
     for option, given in vars(options).items():
         if isinstance(given, dict) and (unknown := sorted(set(given) - set(names), key=str)):
             raise InputError(

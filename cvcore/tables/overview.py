@@ -1,4 +1,4 @@
-"""What each of a table's columns holds, in miniature."""
+"""A one-line summary of each of a table's columns."""
 
 from collections.abc import Collection
 
@@ -12,7 +12,7 @@ _SAMPLE_CELLS = 2_000_000
 
 
 def binned(values: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Whole numbers get bins of a whole width, or some bins would hold more of them than others."""
+    """Return a histogram's counts and edges. Whole numbers get bins of a whole width, so that the bins are even."""
     low, high = values.min(), values.max()
     if (values == np.rint(values)).all() and high - low < 1e6:
         width = np.ceil((high - low + 1) / most)
@@ -23,7 +23,7 @@ def binned(values: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def column_overview(frame: pd.DataFrame, texts: Collection[str] = ()) -> pd.DataFrame:
-    """One row per column: `type`, the `missing` share, its `values` in a few words, and `bars` for their spread.
+    """Return a row per column: `type`, the `missing` share, its `values` in a few words, and histogram `bars`.
 
     For a column among `texts`, the bars are of its length in words. In a large table the bars, and the labels that
     are named, come from a seeded sample of the rows.
@@ -53,5 +53,5 @@ def _overview(column: pd.Series, sample: pd.Series, is_text: bool) -> tuple[str,
 
 
 def _number(value: float, largest: float) -> str:
-    """Both ends of a span get separators between thousands, or neither, as with years."""
+    """Return one end of a range as text. `largest` decides for both ends whether thousands are separated."""
     return f"{value:,.0f}" if 10_000 <= largest < 1e15 and abs(value) >= 1000 else f"{value:.4g}"

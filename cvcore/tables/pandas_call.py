@@ -31,7 +31,7 @@ def pandas_call(table: Table) -> PandasCall | None:
 
 
 def _candidates(content: bytes, table: Table) -> Iterator[PandasCall]:
-    """The shortest call first."""
+    """Yield the calls worth trying, shortest first."""
     reading, frame = table.reading, table.frame
     if reading is None or reading.format not in ("text", "workbook", "parquet"):
         return
@@ -42,9 +42,9 @@ def _candidates(content: bytes, table: Table) -> Iterator[PandasCall]:
     dates = list(frame.select_dtypes("datetime").columns)
     if dates and reader == "read_csv":
         basics |= {"parse_dates": dates} | ({"dayfirst": True} if reading.date_order == "day" else {})
-    stand_ins = sorted({number for asked in table.questions if asked.option == "missing" for number in asked.chosen})
+    codes = table.chosen_missing_codes
     if reading.header_row == 1:
-        yield reader, basics | ({"na_values": stand_ins} if stand_ins else {})
+        yield reader, basics | ({"na_values": codes} if codes else {})
     layout = {
         "header": None,
         "skiprows": int(table.row_numbers.iloc[0]) - 1,
@@ -53,7 +53,7 @@ def _candidates(content: bytes, table: Table) -> Iterator[PandasCall]:
         "names": list(frame),
     }
     missing = sorted(word for word in MISSING if word in ("", "NA") or word.encode() in content)
-    cells = {"na_values": [*missing, " ", *stand_ins], "keep_default_na": False}
+    cells = {"na_values": [*missing, " ", *codes], "keep_default_na": False}
     if reading.header_row == 1:
         yield reader, basics | cells
     types = {"dtype": {name: str(kind) for name, kind in frame.dtypes.items() if name not in dates}}

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-GLANCE = 500
+SAMPLE_ROWS = 500
 FEWEST_TEXTS = 50
 """With no more different values than this, wording that recurs is a category: "Strongly agree with it"."""
 FEWEST_WORDS, LONGEST_NAME = 3, 7
@@ -15,7 +15,7 @@ _NAMING = re.compile(r"name|address|street|e-?mail|url|path", re.IGNORECASE)
 
 def is_prose(column: pd.Series) -> bool:
     """Return whether a column of strings holds sentences: many words, or a few that are mostly not capitalised."""
-    cells = column.iloc[:: max(1, len(column) // GLANCE)].dropna()
+    cells = column.iloc[:: max(1, len(column) // SAMPLE_ROWS)].dropna()
     if cells.nunique() <= min(FEWEST_TEXTS, max(2, len(cells) / 2)):
         return False
     # Letters inside a code, a link or a file name are not words.

@@ -11,6 +11,8 @@ from cvcore.words import counted, listed, quoted
 
 @dataclass(frozen=True)
 class Remark:
+    """A note about reading a file, or a question if it has `choices`."""
+
     text: str
     columns: tuple[str, ...] = ()
     option: str = ""
@@ -31,7 +33,7 @@ class Remark:
         return all(told.get(name) is not None for name in self.columns) if isinstance(told, dict) else told is not None
 
     def answered(self, overrides: Mapping[str, Any], answer: str) -> dict[str, Any]:
-        """`overrides`, with this question settled by one of its choices."""
+        """Return `overrides` with this question settled by one of its choices."""
         value = dict(self.choices)[answer]
         if self.columns:
             earlier = overrides.get(self.option)
@@ -40,7 +42,7 @@ class Remark:
 
 
 def gathered(remarks: Iterable[Remark]) -> list[Remark]:
-    """One remark for all the columns of which the same is said."""
+    """Return the remarks, with those that say the same of several columns merged into one."""
     alike: dict[Remark, list[Remark]] = {}
     for remark in remarks:
         alike.setdefault(replace(remark, columns=(), cells=0), []).append(remark)
@@ -51,7 +53,7 @@ def gathered(remarks: Iterable[Remark]) -> list[Remark]:
 
 
 def row_list(positions: np.ndarray) -> str:
-    """'row 4' or 'rows 4, 9 and 12', numbered from 1 as in a spreadsheet."""
+    """Return 'row 4' or 'rows 4, 9 and 12', numbered from 1 as in a spreadsheet."""
     if len(positions) > 3 and positions[-1] - positions[0] == len(positions) - 1:
         return f"rows {positions[0] + 1} to {positions[-1] + 1}"
     return f"row{'s' * (len(positions) > 1)} {listed(positions + 1)}"

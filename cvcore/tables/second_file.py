@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cvcore.errors import InputError
-from cvcore.tables.options import Options, checked_options
+from cvcore.tables.options import ReadingOptions, checked_options
 from cvcore.tables.table import Table
 from cvcore.tables.types.missing_codes import is_far_outside
 
@@ -32,7 +32,7 @@ def read_alike(table: Table, decided: Mapping[str, Any], reread: Callable[[dict[
     for key, values in decided.items():
         checked_options({"missing" if key == "real" else key: values})
     for option, kind in _KINDS.items():
-        earlier = Options(**{option: decided.get(option)})
+        earlier = ReadingOptions(**{option: decided.get(option)})
         wanted = {
             name: value
             for name, rule in table.rules.items()
@@ -69,7 +69,7 @@ def _missing_codes(table: Table, decided: Mapping[str, Any]) -> dict[str, list[f
 
     One column's code, such as -200, also counts in another that had no gap so far, if it is no likely value there.
     """
-    earlier, real = (Options(missing=decided.get(name)) for name in ("missing", "real"))
+    earlier, real = (ReadingOptions(missing=decided.get(name)) for name in ("missing", "real"))
     anywhere = {code for name in table.frame for code in _codes(earlier, name) if code < 0}
     found = {}
     for name, column in table.frame.items() if earlier.missing or real.missing else ():
@@ -84,5 +84,5 @@ def _missing_codes(table: Table, decided: Mapping[str, Any]) -> dict[str, list[f
     return found
 
 
-def _codes(options: Options, name: str) -> set[float]:
+def _codes(options: ReadingOptions, name: str) -> set[float]:
     return {code for code in options.for_column(name).missing or () if not isinstance(code, str)}

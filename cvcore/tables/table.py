@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.display import Displayed
-from cvcore.tables.options import Options
+from cvcore.tables.options import ReadingOptions
 from cvcore.tables.prose import is_prose
 from cvcore.tables.remarks import Remark
 from cvcore.tables.types.rules import Rule
@@ -91,7 +91,7 @@ class Table(Displayed):
     @cached_property
     def texts(self) -> frozenset[str]:
         """The columns of free text: those given the type "text", and those given none that read as sentences."""
-        asked = Options(types=self.overrides.get("types")).type_of
+        asked = ReadingOptions(types=self.overrides.get("types")).type_of
         strings = [name for name, dtype in self.frame.dtypes.items() if dtype.kind == "O"]
         return frozenset(
             name for name in strings if (asked(name) == "text" if asked(name) else is_prose(self.frame[name]))
@@ -99,7 +99,7 @@ class Table(Displayed):
 
     @cached_property
     def decided(self) -> dict[str, Any]:
-        """The guesses that could go the other way for a second file, each by column.
+        """The guesses that a second file should be read with, as {option: {column: value}}.
 
         They are `date_order`, `decimal`, the codes read as `missing`, and those that look like codes but are `real`.
         """
@@ -132,6 +132,11 @@ class Table(Displayed):
         cells = self.rules[name].missing if name in self.rules else ()
         return sorted(cell for cell in cells if not isinstance(cell, str))
 
+    @property
+    def chosen_missing_codes(self) -> list[float]:
+        """The numbers that `questions` read as missing, in any column."""
+        return sorted({code for question in self.questions if question.option == "missing" for code in question.chosen})
+
     def is_told(self, option: str, name: str) -> bool:
         """Return whether an override settles this option for this column."""
         told = self.overrides.get(option)
@@ -158,7 +163,7 @@ class Table(Displayed):
         return tuple(question for question in self.questions if not question.is_answered(self.overrides))
 
     def as_given(self, labels: pd.Series) -> pd.Series:
-        """A column's cells, none of them missing, as the labels that the DataFrame had."""
+        """Return a column's labels, none of them missing, in the type that the original DataFrame had."""
         kind = self.label_types.get(str(labels.name))
         return labels if kind is None else labels == "True" if kind is bool else labels.astype("int64")
 

@@ -70,6 +70,7 @@ class StratifiedKFold(KFold):
 
 
 def fold_strata(problem: Problem, k: int) -> np.ndarray:
+    """Return the labels to stratify k folds by, or raise an InputError if no class has k rows."""
     check_enough(k, len(problem.y), "row")
     labels = strata(problem, least_rows=k)
     largest = np.bincount(labels).max()

@@ -45,7 +45,7 @@ def group_codes(problem: Problem) -> np.ndarray:
 
 
 def dealt_groups(labels: np.ndarray, groups: np.ndarray, k: int, random: np.random.RandomState | None) -> list:
-    """Each fold's test rows. Groups are lined up by their target and size, then dealt out like cards."""
+    """Return each fold's test rows. Groups are sorted by mean target and size, then assigned to folds in turn."""
     labels, groups = (np.unique(values, return_inverse=True)[1] for values in (labels, groups))
     sizes = np.bincount(groups)
     ties = random.permutation(len(sizes)) if random else np.arange(len(sizes))

@@ -23,11 +23,22 @@ SMALL_GROUP = 10
 UNEVEN_FOLDS = 2
 """The largest group may be this many times the size of an average fold."""
 TOLERATED_CHANGE = 0.05
-"""By which holding a fold out may change a regression's squared error."""
+"""The share by which holding a fold out may change a regression's squared error."""
 MOST_FOLDS = 40
 
 
 def recommend(problem: Problem) -> Technique:
+    """Choose the technique that respects the problem's groups, time or own split, and suits its size.
+
+    Parameters
+    ----------
+    problem : Problem
+
+    Returns
+    -------
+    Technique
+        The one that `evaluate` uses when it is given none.
+    """
     if problem.folds is not None:
         return Predefined()
     n_rows = len(problem.y)

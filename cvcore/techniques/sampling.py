@@ -9,7 +9,7 @@ from cvcore.techniques.structure import units_of
 
 
 def drawn_rows(problem: Problem, structure: Structure, rows: np.ndarray, share: float, seed: int) -> np.ndarray:
-    """About `share` of `rows`, in their order. With one seed, a larger share holds every smaller one."""
+    """Return about `share` of `rows`, in their order. With one seed, a larger share holds every smaller one."""
     units = units_of(problem, structure)[rows]
     _, firsts, unit_of, sizes = np.unique(units, return_index=True, return_inverse=True, return_counts=True)
     if structure == "time":
@@ -22,7 +22,7 @@ def drawn_rows(problem: Problem, structure: Structure, rows: np.ndarray, share: 
 
 
 def fair_order(problem: Problem, rows: np.ndarray, random: np.random.Generator, least: int = 0) -> np.ndarray:
-    """Positions in `rows`, shuffled so that every stretch has their mix of classes. `least` of each class lead."""
+    """Return positions in `rows`, shuffled so that any run has their mix of classes. `least` of each come first."""
     order = random.permutation(len(rows))
     if problem.task == "regression":
         return order

@@ -16,7 +16,7 @@ INNER_FOLDS = 5
 
 
 def structure_of(problem: Problem, splits: Splits | None = None) -> Structure:
-    """What the folds respect, or else what the rows call for."""
+    """Return the structure that the splits respect, or else the problem's own."""
     if splits is not None and splits.forward:
         return "time"
     if splits is not None and splits.groups is not None:
@@ -25,7 +25,7 @@ def structure_of(problem: Problem, splits: Splits | None = None) -> Structure:
 
 
 def units_of(problem: Problem, structure: Structure) -> np.ndarray:
-    """Per row, the code of what cannot be split: its time, its group, or itself."""
+    """Return, for each row, the code of the unit that folds keep whole: its time, its group, or the row itself."""
     if structure == "independent":
         return np.arange(len(problem.y))
     return time_steps(problem) if structure == "time" else group_codes(problem)

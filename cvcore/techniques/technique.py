@@ -29,13 +29,15 @@ STRATIFY = Setting("Keep the target's mix", False, "Give each part the mix of th
 
 
 def adjustable(setting: Setting, **changes: Any) -> Any:
-    """A dataclass field that pages offer as a control."""
+    """Return a dataclass field that pages offer as a control."""
     setting = replace(setting, **changes)
     return field(default=setting.default, metadata={"setting": setting})
 
 
 @dataclass(frozen=True)
 class Technique(ABC):
+    """A way to split a problem's rows into training and test sets. Its fields are its settings."""
+
     key: ClassVar[str]
     title: ClassVar[str]
     use: ClassVar[str]
@@ -77,7 +79,7 @@ class Technique(ABC):
 
     @abstractmethod
     def fits(self, problem: Problem) -> int:
-        """How many times each model is fitted, known without splitting."""
+        """Return how many times each model is fitted, without splitting."""
 
     @abstractmethod
     def _split(self, problem: Problem, seed: int) -> Splits: ...
@@ -87,6 +89,19 @@ class Technique(ABC):
         return self
 
     def split(self, problem: Problem, seed: int = 0) -> Splits:
+        """Cut a problem's rows into folds.
+
+        Parameters
+        ----------
+        problem : Problem
+        seed : int
+            The same seed gives the same folds.
+
+        Returns
+        -------
+        Splits
+            A sequence of (train, test) positions, which scikit-learn accepts as `cv`.
+        """
         check_problem(problem)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The least populated class in y")  # It is reported as a finding instead.
@@ -115,7 +130,7 @@ def check_enough(k: int, available: int, noun: str) -> None:
 
 
 def strata(problem: Problem, least_rows: int) -> np.ndarray:
-    """What stratifying keeps in proportion: the classes, or quantile bands of at least `least_rows` rows."""
+    """Return the labels to stratify by: the classes, or quantile bands of at least `least_rows` rows."""
     if problem.task == "classification":
         return problem.outcomes
     n_rows = len(problem.y)

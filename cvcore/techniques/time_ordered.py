@@ -160,6 +160,7 @@ def _classes(problem: Problem) -> np.ndarray | None:
 
 
 def _too_late(problem: Problem, steps: np.ndarray, every_class: int, room: int) -> str:
+    """Return the message for a class that first occurs after every fold's training rows."""
     earlier, then = (problem.outcomes[(steps >= 0) & (steps < end)] for end in (every_class - 1, every_class))
     label = quoted(problem.classes[np.setdiff1d(then, earlier)[0]])
     remedy = f"Use a horizon of {room:,} or less" if room > 0 else "Add later rows, or use a smaller gap"

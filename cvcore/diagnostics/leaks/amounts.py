@@ -8,9 +8,9 @@ import numpy as np
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.leaks.chance import surprise
+from cvcore.diagnostics.leaks.chance import neg_log_p
 from cvcore.diagnostics.leaks.cuts import Cuts
-from cvcore.diagnostics.survey import standardised
+from cvcore.diagnostics.matrices import standardised
 
 
 def amount_leaks(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray, trending: bool) -> list[Leak]:
@@ -59,7 +59,7 @@ def _order_agreement(values: np.ndarray, y: np.ndarray) -> float:
 
 
 def _band_agreement(bands: np.ndarray, y: np.ndarray, tries: int) -> float:
-    if surprise(bands, tries) < thresholds.SURPRISE_WITH_EXCEPTIONS or len(np.unique(bands)) > len(y) / 3:
+    if neg_log_p(bands, tries) < thresholds.NEG_LOG_P_EXCEPTIONS or len(np.unique(bands)) > len(y) / 3:
         return 0
     cuts = Cuts.best(y, bands)
     # Two kinds of thing can lie apart but for a few, as bikes and cars do in price. Three in a row seldom do.

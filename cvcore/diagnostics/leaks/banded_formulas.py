@@ -8,10 +8,10 @@ import numpy as np
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.leaks.chance import surprise
+from cvcore.diagnostics.leaks.chance import neg_log_p
 from cvcore.diagnostics.leaks.cuts import Cuts
 from cvcore.diagnostics.leaks.exact_sums import by_weight, logarithms
-from cvcore.diagnostics.survey import standardised
+from cvcore.diagnostics.matrices import standardised
 
 _POWERS = (1, -1, -2, -0.5)
 """Of the second of two columns: a product, a ratio, and a ratio to a square either way round."""
@@ -19,7 +19,7 @@ _POWERS = (1, -1, -2, -0.5)
 
 def banded_formula_leak(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray) -> Leak | None:
     """Return the columns whose sum or product splits `y`, the class of each of `rows`, as none does alone."""
-    if surprise(y, len(columns) ** 3) < 2 * thresholds.SURPRISE_WITH_EXCEPTIONS:
+    if neg_log_p(y, len(columns) ** 3) < 2 * thresholds.NEG_LOG_P_EXCEPTIONS:
         return None
     values = np.array([column.numbers[rows] for column in columns]).T
     tried = ((_cuts(total, y), terms, is_sum) for total, terms, is_sum in _formulas(values, y))

@@ -7,9 +7,9 @@ import numpy as np
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.leaks.chance import kappa, surprise
+from cvcore.diagnostics.leaks.chance import kappa, neg_log_p
 from cvcore.diagnostics.leaks.cuts import Cuts
-from cvcore.diagnostics.survey import level_means, standardised
+from cvcore.diagnostics.matrices import level_means, standardised
 
 
 def class_leaks(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray, most_levels: int, tries: int) -> list[Leak]:
@@ -21,7 +21,7 @@ def class_leaks(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray, most
         found = list(_by_labels(column, rows, y, known, most_levels, tries))
         if found:
             leaks.append(max(found, key=lambda leak: leak.agreement))
-        elif column.kind != "text" and _can_tell(y[known], known, tries, thresholds.SURPRISE_OF_A_CUT):
+        elif column.kind != "text" and _can_tell(y[known], known, tries, thresholds.NEG_LOG_P_CUT):
             splits[column] = Cuts.best(column.numbers[rows][known], y[known])
     close = {column: cuts for column, cuts in splits.items() if cuts.agreement >= thresholds.RIVAL}
     for column, cuts in close.items():
@@ -59,15 +59,15 @@ def _agreement(labels: np.ndarray, y: np.ndarray, tries: int) -> float:
     ordered = np.sort(np.pad(counts, ((0, 0), (1, 0))))
     agreement = kappa(ordered[ordered[:, -1] - 1 > ordered[:, -2], -1].sum(), y)
     needed = thresholds.NEARLY_ALL if _allows_exceptions(y, tries) else thresholds.CERTAIN
-    return agreement if agreement >= needed and surprise(y, tries) > thresholds.SURPRISE_OF_LABELS else 0
+    return agreement if agreement >= needed and neg_log_p(y, tries) > thresholds.NEG_LOG_P_LABELS else 0
 
 
 def _can_tell(y: np.ndarray, known: np.ndarray, tries: int, needed: float = 0) -> bool:
-    return known.mean() >= thresholds.FILLED_SHARE and surprise(y, tries) > needed
+    return known.mean() >= thresholds.FILLED_SHARE and neg_log_p(y, tries) > needed
 
 
 def _allows_exceptions(y: np.ndarray, tries: int) -> bool:
-    return surprise(y, tries) > thresholds.SURPRISE_WITH_EXCEPTIONS
+    return neg_log_p(y, tries) > thresholds.NEG_LOG_P_EXCEPTIONS
 
 
 def _is_close_behind(other: Cuts, best: Cuts) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.leaks.chance import surprise
+from cvcore.diagnostics.leaks.chance import neg_log_p
 from cvcore.diagnostics.leaks.cuts import Cuts
 
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
@@ -40,7 +40,7 @@ def _agreement(gap: np.ndarray, y: np.ndarray, classes: bool) -> float:
     if known.mean() < thresholds.FILLED_SHARE or not np.ptp(gap) or not np.ptp(y):
         return 0
     if classes:
-        agreement = Cuts.best(gap, y).agreement if surprise(y, 1) > thresholds.SURPRISE_WITH_EXCEPTIONS else 0
+        agreement = Cuts.best(gap, y).agreement if neg_log_p(y, 1) > thresholds.NEG_LOG_P_EXCEPTIONS else 0
     else:
         agreement = np.corrcoef(gap, y / np.abs(y).max())[0, 1] ** 2 if len(y) >= thresholds.CURVE_ROWS else 0
     return float(agreement) if agreement >= thresholds.NEARLY_ALL else 0

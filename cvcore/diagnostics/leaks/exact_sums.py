@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cvcore.diagnostics import thresholds
-from cvcore.diagnostics.survey import standardised
+from cvcore.diagnostics.matrices import standardised
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ def by_weight(values: np.ndarray, y: np.ndarray) -> np.ndarray:
 def _complete_rows(values: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the weightiest columns that leave enough rows without blanks, and those rows, with `y` last."""
     known = ~np.isnan(y)
-    # A few small whole numbers add up by luck, and amounts do not.
+    # A few small whole numbers add up by chance, and amounts do not.
     varied = len(np.unique(y[known][:20])) > thresholds.FEW_VALUES
     enough = max(thresholds.FILLED_SHARE * len(y), 2 + thresholds.SPARE_ROWS if varied else 20)
     usable = np.flatnonzero((~np.isnan(values)).sum(axis=0) >= enough)

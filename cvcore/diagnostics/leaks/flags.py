@@ -10,7 +10,7 @@ from scipy.special import bdtrc
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
-from cvcore.diagnostics.leaks.chance import kappa, surprise
+from cvcore.diagnostics.leaks.chance import kappa, neg_log_p
 from cvcore.diagnostics.leaks.cuts import Cuts
 
 Unset = Literal["blank", "no amount", "label", "within limits"]
@@ -73,7 +73,7 @@ def _tails(column: Column, rows: np.ndarray, y: np.ndarray) -> Iterator[Marking]
 
 
 def _fewest(flags: Sequence[Flag], wanted: np.ndarray) -> list[Flag]:
-    """Return the few flags that cover most of the `wanted` rows, each adding more than a slip's worth."""
+    """Return the few flags that cover most of the `wanted` rows, chosen greedily."""
     rule: list[Flag] = []
     left = wanted.copy()
     while flags and len(rule) < thresholds.FEW_VALUES:
@@ -87,7 +87,7 @@ def _fewest(flags: Sequence[Flag], wanted: np.ndarray) -> list[Flag]:
 
 def _is_sharp(flag: Flag, undecided: np.ndarray, rows: np.ndarray, y: np.ndarray, tries: int) -> bool:
     undecided = undecided & flag.column.known(rows)
-    if surprise(y[undecided], tries) < 2 * thresholds.SURPRISE_WITH_EXCEPTIONS:
+    if neg_log_p(y[undecided], tries) < 2 * thresholds.NEG_LOG_P_EXCEPTIONS:
         return False
     return Cuts.best(flag.column.numbers[rows][undecided], y[undecided]).is_a_rule
 
@@ -111,7 +111,7 @@ def _flags_of(column: Column, markings: Iterable[Marking], y: np.ndarray, tries:
 
 
 def _markings(column: Column, rows: np.ndarray) -> Iterator[Marking]:
-    """Yield the rows that are filled in, and those that differ from a stand-in for "none", such as a refund of 0."""
+    """Yield the rows that are filled in, and those that differ from a placeholder for "none", such as a refund of 0."""
     known = column.known(rows)
     if not known.all():
         yield known, "blank"
@@ -125,7 +125,7 @@ def _markings(column: Column, rows: np.ndarray) -> Iterator[Marking]:
 
 
 def _best_rule(flags: Sequence[Flag], y: np.ndarray) -> Leak | None:
-    """Try each class as the one that rows have when no flag is set."""
+    """Return the flags that best give the classes, trying each class as the one for rows with no flag set."""
     rules = [_rule(flags, y, otherwise) for otherwise in range(y.max() + 1)]
     best = max(rules, key=lambda rule: (rule.agreement, -len(rule.columns)))
     return best if best.agreement >= thresholds.NEARLY_ALL and best.columns else None

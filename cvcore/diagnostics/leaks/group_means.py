@@ -42,7 +42,7 @@ def _scale_of_means(values: np.ndarray, y: np.ndarray) -> float | None:
 
 
 def _as_mean(column: Column, scale: float, y: np.ndarray, keys: Sequence[Column]) -> Leak | None:
-    """Try the groups of each key that settles the column, and then the rows that share a value of its own."""
+    """Return a leak if the column is the target's mean by one of `keys`, or by its own values."""
     known = ~np.isnan(column.numbers)
     values, y = column.numbers[known] / scale, y[known]
     for key in (*(key for key in keys if key is not column), column):

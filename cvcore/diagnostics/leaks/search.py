@@ -1,4 +1,4 @@
-"""Run the measurements in turn, each on the columns that the earlier ones left."""
+"""Run the leak detectors in turn, each on the columns that the earlier ones left."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -21,7 +21,7 @@ from cvcore.diagnostics.leaks.within_groups import extreme_leaks, within_group_l
 from cvcore.diagnostics.quick_model import quick_fit, shortlist
 from cvcore.diagnostics.survey import Survey
 
-Measurement = Callable[[list[Column]], list[Leak]]
+Detector = Callable[[list[Column]], list[Leak]]
 
 
 def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> tuple[Leak, ...]:
@@ -29,15 +29,15 @@ def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> 
     columns = shortlist([column for column in survey.features if not entity or column.name != entity.column], survey)
     # In a slow series, yesterday's value is almost today's, and it is known in time.
     floor = 1 - (1 - timing.persistence) / thresholds.DECISIVE if timing else 0
-    measurements = _of_classes if survey.task == "classification" else _of_amounts
+    detectors = _of_classes if survey.task == "classification" else _of_amounts
     leaks: list[Leak] = []
-    for measure in (*measurements(survey, entity, floor), *_of_any_target(survey, entity, timing)):
-        leaks += [leak for leak in measure(columns) if _outlasts_time(leak, floor, timing, survey)]
+    for detect in (*detectors(survey, entity, floor), *_of_any_target(survey, entity, timing)):
+        leaks += [leak for leak in detect(columns) if _not_explained_by_time(leak, floor, timing, survey)]
         columns = _without(columns, leaks)
     return tuple(leaks)
 
 
-def _outlasts_time(leak: Leak, floor: float, timing: Timing | None, survey: Survey) -> bool:
+def _not_explained_by_time(leak: Leak, floor: float, timing: Timing | None, survey: Survey) -> bool:
     """Return whether the passing of time cannot explain the leak.
 
     A date that splits the classes is a last visit, unless other columns split them too, as when a machine broke down.
@@ -48,7 +48,7 @@ def _outlasts_time(leak: Leak, floor: float, timing: Timing | None, survey: Surv
     return bool(others) and quick_fit(others, survey).skill < thresholds.RIVAL
 
 
-def _of_classes(survey: Survey, entity: Entity | None, floor: float) -> Iterator[Measurement]:
+def _of_classes(survey: Survey, entity: Entity | None, floor: float) -> Iterator[Detector]:
     rows, tries = survey.sample, len(survey.features)
     y = pd.factorize(survey.target.codes[rows])[0]
     # When each entity has one outcome, any fact about it with enough values tells entities apart.
@@ -68,12 +68,12 @@ def _of_classes(survey: Survey, entity: Entity | None, floor: float) -> Iterator
     yield lambda columns: limit_leaks(columns, few, few_y, tries)
 
 
-def _of_amounts(survey: Survey, entity: Entity | None, floor: float) -> Iterator[Measurement]:
+def _of_amounts(survey: Survey, entity: Entity | None, floor: float) -> Iterator[Detector]:
     rows = survey.sample[: thresholds.LEAK_ROWS]
     y = survey.target.numbers[rows]
 
     def telling_zeros(columns: list[Column]) -> list[Leak]:
-        """Where the amount is often nothing, as a claim is, the columns that say exactly when."""
+        """Return the columns that say exactly when the amount is zero, where it often is, as with claims."""
         if not thresholds.NONE_SHARE <= (y == 0).mean() < 1:
             return []
         found = flag_leaks(columns, rows, (y != 0) * 1, len(survey.features))
@@ -85,7 +85,7 @@ def _of_amounts(survey: Survey, entity: Entity | None, floor: float) -> Iterator
     yield lambda columns: _each(lambda numbers: formula_leak(numbers, survey, rows), columns)
 
 
-def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None) -> Iterator[Measurement]:
+def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None) -> Iterator[Detector]:
     keys = [key for key in survey.features if not key.continuous]
     keys = sorted(
         keys, key=lambda key: (key.distinct < thresholds.FEWEST_GROUPS, key.kind != "text", -key.distinct, key.name)
@@ -97,15 +97,15 @@ def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None)
         for key in keys:
             yield partial(within_group_leaks, key=key, y=y, order=survey.order)
         series = pd.factorize(entity.labels)[0] if entity else np.zeros(len(y), int)
-        clock = next((c for c in survey.features if (c.name == timing.column if timing else c.kind == "date")), None)
-        order = np.lexsort((clock.numbers, series)) if clock else np.argsort(series, kind="stable")
+        time = next((c for c in survey.features if (c.name == timing.column if timing else c.kind == "date")), None)
+        order = np.lexsort((time.numbers, series)) if time else np.argsort(series, kind="stable")
         yield lambda columns: window_leaks(_numbers(columns), y, order, series)
         if y.min() > 0:
             yield lambda columns: growth_leaks(_numbers(columns), y, order, series)
 
 
 def _unrivalled(leaks: list[Leak], others: list[Column], survey: Survey) -> list[Leak]:
-    """Keep a leak that has exceptions, or takes many flags, only if the other columns come nowhere near it.
+    """Return the leaks, without any inexact or many-column one that the other columns predict nearly as well as.
 
     A mushroom's odour all but tells whether it is poisonous, and so does the rest of the mushroom.
     """

@@ -10,7 +10,7 @@ from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
 from cvcore.diagnostics.leaks.exact_sums import is_rounding, logarithms, rounding_variance
-from cvcore.diagnostics.survey import standardised
+from cvcore.diagnostics.matrices import standardised
 
 
 def window_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, series: np.ndarray) -> list[Leak]:
@@ -47,7 +47,7 @@ def window_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
 
 
 def growth_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, series: np.ndarray) -> list[Leak]:
-    """Return the same for the logarithm of `y`, whose changes are rates of growth, as shares or per cent."""
+    """Return `window_leaks` for log(y), which finds growth rates written as shares or percentages."""
     order = order[: thresholds.LEAK_ROWS]
     forms = [
         Column(column.name, pd.Series(form))
@@ -68,7 +68,7 @@ def _is_the_highest(values: np.ndarray, so_far: np.ndarray) -> bool:
 
 
 def _left_by(targets: np.ndarray, now: np.ndarray, before: np.ndarray) -> np.ndarray:
-    """Return the share of each column that the targets leave, with its own last value, which a running total needs."""
+    """Return each column's share of variance left after regressing on the targets and on its own previous value."""
     both = np.hstack([now, before])
     now, before = np.hsplit(both - targets @ np.linalg.lstsq(targets.T @ targets, targets.T @ both, rcond=1e-13)[0], 2)
     slopes = (now * before).sum(axis=0) / np.maximum((before**2).sum(axis=0), 1e-9)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from cvcore.diagnostics import row_names, thresholds
+from cvcore.diagnostics import name_hints, thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Leak
 from cvcore.diagnostics.time_columns import is_calendar
@@ -27,7 +27,7 @@ def within_group_leaks(columns: Sequence[Column], key: Column, y: np.ndarray, or
     steps = {c: np.diff(c.numbers[pairs], axis=0)[0] for c in columns if c.kind != "text" and c is not key}
     rises = np.diff(y[pairs], axis=0)[0]
     made = [column for column in steps if _in_step(steps[column], rises, many)]
-    if any(is_calendar(column) or row_names.named_as_time(column) for column in made):
+    if any(is_calendar(column) or name_hints.named_as_time(column) for column in made):
         made = []  # The target only ever grows, and so does much else.
     made += [c for c in steps if many and len(rows) and not np.nan_to_num(steps[c]).any() and _is_a_summary(c, key, y)]
     return [Leak((column.name,), 1, "group mean", (key.name,)) for column in made]

@@ -15,12 +15,12 @@ from cvcore.tables.formats.statistical import read_statistical
 from cvcore.tables.formats.workbook import read_workbook
 from cvcore.tables.grid import Grid
 from cvcore.tables.layout.body import EMPTY
-from cvcore.tables.options import Options
+from cvcore.tables.options import ReadingOptions
 
 __all__ = ["read_grid"]
 
 
-def read_grid(content: bytes, options: Options) -> Grid:
+def read_grid(content: bytes, options: ReadingOptions) -> Grid:
     """Return the cells of a file in any of the formats, packed or not."""
     file = unpack(content, options.sheet)
     kind = identify(file.content)
@@ -35,7 +35,7 @@ def read_grid(content: bytes, options: Options) -> Grid:
     return file.with_members(grid)
 
 
-def _read_text(content: bytes, options: Options) -> Grid:
+def _read_text(content: bytes, options: ReadingOptions) -> Grid:
     text, encoding = as_utf8(content, options.encoding)
     if not re.search(rb"\S", text):
         raise InputError(EMPTY)

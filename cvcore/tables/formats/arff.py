@@ -13,7 +13,7 @@ from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.formats.delimited import lines_of
 from cvcore.tables.formats.scans import count_of
-from cvcore.tables.formats.typed import Declared, typed_grid
+from cvcore.tables.formats.typed import DeclaredColumn, typed_grid
 from cvcore.tables.grid import Grid, columns_from_rows
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
@@ -90,7 +90,7 @@ def _attributes(lines: Lines) -> tuple[list[str], list[str]]:
     raise InputError("The ARFF file lacks its @attribute lines or its @data line. Download it or save it again.")
 
 
-def _declared(name: str, kind: str, cells: pa.ChunkedArray) -> Declared:
+def _declared(name: str, kind: str, cells: pa.ChunkedArray) -> DeclaredColumn:
     """Return a column as the type that its attribute declares. Cells that do not fit are left to the typing step."""
     word = kind.split()[0].lower()
     with suppress(ValueError, KeyError, re.error):
@@ -98,7 +98,7 @@ def _declared(name: str, kind: str, cells: pa.ChunkedArray) -> Declared:
             cells = _dates(cells, pattern)
         elif word in ("numeric", "real", "integer"):
             cells = _numbers(cells)
-    return Declared(name, cells, is_category=kind.startswith("{"), is_text=word == "string")
+    return DeclaredColumn(name, cells, is_category=kind.startswith("{"), is_text=word == "string")
 
 
 def _numbers(cells: pa.ChunkedArray) -> pa.ChunkedArray:

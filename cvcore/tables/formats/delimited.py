@@ -15,7 +15,7 @@ from cvcore.tables.formats.scans import count_rows
 from cvcore.tables.formats.separators import guess_separator, split_rows, with_gaps_marked
 from cvcore.tables.grid import Grid, columns_from_rows
 from cvcore.tables.layout.comments import long_comment_length
-from cvcore.tables.options import SEPARATORS, Options
+from cvcore.tables.options import SEPARATORS, ReadingOptions
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
 from cvcore.words import listed
@@ -24,7 +24,7 @@ _TOP_LINES, _FEWEST_TOP_LINES, _TOP_BYTES = 320, 50, 2**18
 _SAMPLE_LINE_LENGTH = 20_000
 
 
-def read_delimited(text: memoryview, encoding: str, options: Options) -> Grid:
+def read_delimited(text: memoryview, encoding: str, options: ReadingOptions) -> Grid:
     if spare := re.search(rb"(\r\n|\n|\r(?!\n))([ \r\n\x1a]+)\Z", text[-1000:]):
         text = text[: -len(spare[2])]  # blank lines at the end are not rows
     top = _top_lines(text)
@@ -46,7 +46,7 @@ def read_delimited(text: memoryview, encoding: str, options: Options) -> Grid:
 
 
 def _check_size(text: memoryview, top: list[str], separator: str) -> None:
-    """Before anything is split. Rows are counted only if the first lines suggest that a limit is near."""
+    """Refuse a text past the limits before it is split. Rows are counted only if a limit seems near."""
     unquoted = [re.sub('"[^"]*"', "", line) for line in top[:_FEWEST_TOP_LINES]]
     width = median_high(
         len(line.split(maxsplit=limits.MAX_COLUMNS)) if separator == " " else line.count(separator) + 1
@@ -69,7 +69,7 @@ def lines_of(text: memoryview) -> Iterator[str]:
 
 
 def _top_lines(text: memoryview) -> list[str]:
-    """Enough lines to see the layout: fewer when they are long."""
+    """Return enough of the first lines to see the layout: fewer when they are long."""
     lines, size = lines_of(text), 0
     top = list(islice(lines, long_comment_length(lines_of(text))))
     for count, line in enumerate(islice(lines, _TOP_LINES), 1):
@@ -81,7 +81,7 @@ def _top_lines(text: memoryview) -> list[str]:
 
 
 def _is_quoted_whole(top: list[str]) -> bool:
-    """A spreadsheet that expected another separator saves each line as one cell, in quotes."""
+    """Return whether each line is one quoted cell, as a spreadsheet that expected another separator saves it."""
     return len(top) > 1 and all(re.fullmatch(r'"(?=.*[,;])(?:[^"]|"")++"\s*', line) for line in top)
 
 

@@ -20,7 +20,7 @@ class Extent:
 
     @classmethod
     def of(cls, rows: Counter[int], columns: Counter[int]) -> "Extent":
-        """From the number of filled cells in each row and each column, which are numbered from 1."""
+        """Return the extent, given the number of filled cells in each row and column, which are numbered from 1."""
         height, width = _end(rows, _ROW_GAP), _end(columns, _COLUMN_GAP)
         stray_rows, stray_columns = (n for n in rows if n > height), (n for n in columns if n > width)
         return cls(height, width, rows.total(), tuple(sorted(stray_rows)), tuple(sorted(stray_columns)))

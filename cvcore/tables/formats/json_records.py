@@ -12,7 +12,7 @@ import pyarrow as pa
 from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.formats.scans import count_of
-from cvcore.tables.formats.typed import Declared, typed_grid
+from cvcore.tables.formats.typed import DeclaredColumn, typed_grid
 from cvcore.tables.grid import Grid
 from cvcore.tables.table import Reading
 
@@ -33,7 +33,7 @@ def read_json(text: memoryview, encoding: str) -> Grid:
         limits.check_shape(count_of("\n", text), 1)
     lines: list[int] = []
     try:
-        columns = [Declared(name, _array(cells)) for name, cells in _columns(_records(str(text, "utf-8"), lines))]
+        columns = [DeclaredColumn(name, _array(cells)) for name, cells in _columns(_records(str(text, "utf-8"), lines))]
     except json.JSONDecodeError as error:
         where = f"line {error.lineno:,}, character {error.colno:,}"
         raise InputError(f"The JSON is cut short or damaged at {where}. Correct it, or save it again.") from error

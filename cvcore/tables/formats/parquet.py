@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from cvcore.errors import InputError
 from cvcore.tables import limits
-from cvcore.tables.formats.typed import Declared, typed_grid
+from cvcore.tables.formats.typed import DeclaredColumn, typed_grid
 from cvcore.tables.grid import Grid
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
@@ -91,8 +91,8 @@ def _storage(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array([chunk.storage for chunk in cells.chunks], cells.type.storage_type)
 
 
-def _declared(name: str, cells: pa.ChunkedArray, dtype: str, is_category: bool) -> Declared:
-    """`dtype` is the column's type in pandas, if pandas saved it. A period becomes its start, an interval a label."""
+def _declared(name: str, cells: pa.ChunkedArray, dtype: str, is_category: bool) -> DeclaredColumn:
+    """Return a column, with a period as its start and an interval as a label. `dtype` is its type in pandas."""
     if dtype.startswith("period[") and pa.types.is_integer(cells.type):
         ordinals = cells.fill_null(pd.NaT.value).to_numpy()
         cells = pa.chunked_array(
@@ -104,10 +104,10 @@ def _declared(name: str, cells: pa.ChunkedArray, dtype: str, is_category: bool) 
         cells, is_category = pa.chunked_array([pa.array(intervals.astype("str"), pa.string())]), True
     elif is_category and pa.types.is_timestamp(cells.type):
         is_category = False  # dates that were packed to save room
-    return Declared(name, cells, is_category, is_text=True)
+    return DeclaredColumn(name, cells, is_category, is_text=True)
 
 
-def _index(levels: list[Any], columns: list[Declared], n_rows: int) -> tuple[list[Declared], list[Remark]]:
+def _index(levels: list[Any], columns: list[DeclaredColumn], n_rows: int) -> tuple[list[DeclaredColumn], list[Remark]]:
     """Return a pandas index as columns, which go first, as they do in a CSV file."""
     index, remarks = [], []
     by_name = {column.name: column for column in columns}
@@ -115,7 +115,7 @@ def _index(levels: list[Any], columns: list[Declared], n_rows: int) -> tuple[lis
         if isinstance(level, dict):  # a range, of which only the ends are stored
             numbers = range(level["start"], level["stop"], level["step"])
             if level["name"] is not None and len(numbers) == n_rows:
-                index.append(Declared(str(level["name"]), pa.chunked_array([np.array(numbers, np.int64)])))
+                index.append(DeclaredColumn(str(level["name"]), pa.chunked_array([np.array(numbers, np.int64)])))
         elif (column := by_name.get(level)) is None:
             continue
         elif not _UNNAMED_INDEX.fullmatch(level):
@@ -123,5 +123,5 @@ def _index(levels: list[Any], columns: list[Declared], n_rows: int) -> tuple[lis
         elif len(levels) == 1 and pa.types.is_integer(column.cells.type) and len(column.cells.unique()) == n_rows:
             remarks.append(Remark("Left out the row numbers that pandas saved as an unnamed index."))
         else:
-            index.append(Declared("", column.cells, column.is_category))
+            index.append(DeclaredColumn("", column.cells, column.is_category))
     return index, remarks

@@ -19,7 +19,7 @@ from cvcore.tables.formats.scans import contains, count_of, count_rows, has_esca
 from cvcore.tables.formats.separators import split_rows
 from cvcore.tables.grid import Grid, blanks, columns_from_rows
 from cvcore.tables.layout.body import first_data_row
-from cvcore.tables.options import Options
+from cvcore.tables.options import ReadingOptions
 from cvcore.tables.table import Reading
 from cvcore.tables.types.cells import MISSING
 from cvcore.tables.types.conventions import Conventions
@@ -29,8 +29,8 @@ _BLOCK_BYTES, _BLOCK_ROWS = 4 * limits.MEGABYTE, 5_000
 """A block holds many rows even of a wide table, or each column would come in tiny pieces."""
 
 
-def read_regular(text: memoryview, lines: list[str], reading: Reading, options: Options) -> Grid | None:
-    """None if the text is not regular. `lines` are its first."""
+def read_regular(text: memoryview, lines: list[str], reading: Reading, options: ReadingOptions) -> Grid | None:
+    """Return the grid, or None unless all rows of data have as many fields. `lines` are the text's first."""
     separator = str(reading.separator)
     rows = list(split_rows(lines, separator))
     width = len(rows[-1]) or max(map(len, rows))
@@ -63,7 +63,7 @@ class _Parser:
     """The usual word for a missing number."""
 
     def with_numbers(self, start: int, kinds: list[pa.DataType]) -> pa.Table | None:
-        """Whole numbers stay text in a file that has leading zeros, which parsing would lose."""
+        """Return `split` with numbers parsed, or None if there are none. Leading zeros keep whole numbers as text."""
         if pa.int64() in kinds and has_leading_zeros(self._below(start), self.separator):
             kinds = [pa.string() if kind == pa.int64() else kind for kind in kinds]
         return None if set(kinds) == {pa.string()} else self.split(start, kinds)
@@ -111,13 +111,13 @@ def _with_empty_as_null(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _has_empty_rows(cells: pa.Table) -> bool:
-    """Only the text can tell a row of missing values from an empty one."""
+    """Return whether any row is all null. Only the text can tell whether it was empty or held missing values."""
     gaps_everywhere = all(column.null_count for column in cells.columns)
     return gaps_everywhere and pc.any(reduce(pc.and_, (column.is_null() for column in cells.columns))).as_py()
 
 
 def _joined(top: Grid, widths: np.ndarray, rest: pa.Table) -> Grid:
-    """The rows of `top` that have these widths, then `rest`. Columns of numbers are empty in the former."""
+    """Return the first `len(widths)` rows of `top`, then `rest`. Columns of numbers are null in the former."""
     start = len(widths)
     below = rest.columns + [pa.chunked_array([blanks(len(rest))])] * (len(top.columns) - rest.num_columns)
     limits.check_shape(len(rest), len(below))

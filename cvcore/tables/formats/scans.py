@@ -19,7 +19,7 @@ def contains(text: memoryview, character: str) -> bool:
 
 
 def count_rows(text: memoryview) -> int:
-    """The lines or, if they are too many, those that end outside quotes, up to a little past the limit."""
+    """Return the number of lines. Past the row limit, only line ends outside quotes count, and counting stops."""
     end = "\n" if re.search(rb"\n", text) else "\r"
     lines = count_of(end, text)
     if lines <= limits.MAX_ROWS:
@@ -54,6 +54,6 @@ def has_leading_zeros(text: memoryview, separator: str) -> bool:
 
 
 def _pieces(text: memoryview, overlap: int = 0) -> Iterator[np.ndarray]:
-    """Few enough bytes at a time to stay in the processor's cache."""
+    """Yield the bytes in pieces small enough for the processor's cache."""
     codes = np.frombuffer(text, np.uint8)
     return (codes[start : start + _CACHED_BYTES + overlap] for start in range(0, len(codes), _CACHED_BYTES))

@@ -18,7 +18,7 @@ _BARE_COMMA = re.compile(r",(?! \D)")
 
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    """The fields of each row. A quote that is never closed is text, and does not swallow the rows below."""
+    """Yield the fields of each row. A quote that is never closed is text, and does not swallow the rows below."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip().replace("# ", "#\u00a0", is_comment(line)) + "\n" for line in lines)
     elif separator == "  ":
@@ -50,7 +50,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def with_gaps_marked(lines: Iterable[str], spaces: str) -> Iterator[str]:
-    """In columns lined up by spaces, an empty cell is only a wider gap. The full line above shows where it is."""
+    """Yield lines whose columns are lined up by spaces, with a quoted empty cell where the line above has one more."""
     field = re.compile(r"\S+" if spaces == " " else r"\S+(?: \S+)*", re.ASCII)  # a no-break space is inside a cell
     full, width, full_lines = "", 0, 0
     for line in lines:
@@ -70,7 +70,7 @@ def with_gaps_marked(lines: Iterable[str], spaces: str) -> Iterator[str]:
 
 
 def guess_separator(lines: list[str]) -> tuple[str, ...]:
-    """The likeliest separator, then any other that the lines allow just as well."""
+    """Return the likeliest separator, then any other that fits the lines just as well."""
     lines = [line for line in lines if line.strip()]
     uncommented = [line for line in lines if not may_be_comment(line)]
     lines = uncommented if len(uncommented) > 1 else lines
@@ -84,7 +84,7 @@ def guess_separator(lines: list[str]) -> tuple[str, ...]:
 
 
 def _is_lined_up_by_tabs(lines: list[str]) -> bool:
-    """Every line has as many words, but some have more tabs between them."""
+    """Return whether every line has as many words, but some have more tabs between them."""
     words = {len(line.split()) for line in lines}
     tabs = {line.strip().count("\t") for line in lines}
     return len(words) == 1 < len(tabs) and max(tabs) >= max(words)
@@ -95,7 +95,7 @@ def _has_only_decimal_commas(line: str) -> bool:
 
 
 def _fit(lines: list[str], separator: str) -> float:
-    """From 0 to 1: how evenly the separator splits the lines, and into what look like single cells."""
+    """Return a score from 0 to 1 for how evenly the separator splits the lines into what look like single cells."""
     rows = list(split_rows(lines, separator)) if any(separator in line for line in lines) else []
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths or (len(rows[-1]) < 2 and widths.total() < len(rows) / 2):
@@ -116,7 +116,7 @@ def _fit(lines: list[str], separator: str) -> float:
 
 
 def _misses_the_header(rows: list[list[str]], width: int) -> bool:
-    """Cells such as 1,5 kg split evenly by chance, but the names above them do not."""
+    """Return whether the separator splits the data but not the header, as a comma does with cells like 1,5 kg."""
     first = next(row for row in rows if len(row) >= max(2, width - 1))
     return len(rows[0]) == 1 and any(
         re.search(r"[\t;|,]", cell) and not looks_like_value(cell.strip()) for cell in first

@@ -11,9 +11,9 @@ import pyreadstat
 
 from cvcore.errors import InputError
 from cvcore.tables import limits
-from cvcore.tables.formats.typed import Declared, is_string, typed_grid
+from cvcore.tables.formats.typed import DeclaredColumn, is_string, typed_grid
 from cvcore.tables.grid import Grid
-from cvcore.tables.options import Options
+from cvcore.tables.options import ReadingOptions
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading
 
@@ -26,8 +26,8 @@ _READERS: dict[str, Any] = {
 }
 
 
-def read_statistical(content: bytes, kind: str, options: Options, catalog: bytes | None) -> Grid:
-    """`catalog` holds the value labels of a SAS file, which has only their names."""
+def read_statistical(content: bytes, kind: str, options: ReadingOptions, catalog: bytes | None) -> Grid:
+    """Return the file's grid. `catalog` holds a SAS file's value labels, which are stored apart from it."""
     try:
         frame, labels, with_missing_codes = _read(content, kind, options.encoding, catalog)
     except InputError:
@@ -65,15 +65,15 @@ def _read(
     return frame, labels, list(about.missing_ranges)
 
 
-def _unlabelled(name: str, values: pd.Series) -> Declared:
+def _unlabelled(name: str, values: pd.Series) -> DeclaredColumn:
     cells = pa.chunked_array([pa.array(values, from_pandas=True)])
     # These programs have no missing text: they store it as empty.
     if is_string(cells.type):
         cells = pa.chunked_array([pa.array(values.mask(values == ""), pa.string(), from_pandas=True)])
-    return Declared(name, cells, is_text=True)
+    return DeclaredColumn(name, cells, is_text=True)
 
 
-def _labelled(name: str, values: pd.Series, labels: Mapping[Any, str], remarks: list[Remark]) -> Declared | None:
+def _labelled(name: str, values: pd.Series, labels: Mapping[Any, str], remarks: list[Remark]) -> DeclaredColumn | None:
     """Return the column as its labels, or None for a measurement of which only the ends or a few codes are named."""
     present = [value for value in values.dropna().unique() if value != ""]
     named = {value: labels[value] for value in present if labels.get(value, "").strip()}
@@ -86,4 +86,4 @@ def _labelled(name: str, values: pd.Series, labels: Mapping[Any, str], remarks: 
     shown = codes | {
         value: label if uses[label] == 1 else f"{label} ({codes[value]})" for value, label in named.items()
     }
-    return Declared(name, pa.chunked_array([pa.array(values.map(shown), pa.string(), from_pandas=True)]), True)
+    return DeclaredColumn(name, pa.chunked_array([pa.array(values.map(shown), pa.string(), from_pandas=True)]), True)

@@ -15,7 +15,7 @@ _NUMERAL = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
 @dataclass(frozen=True)
-class Declared:
+class DeclaredColumn:
     name: str
     cells: pa.ChunkedArray
     is_category: bool = False
@@ -24,7 +24,7 @@ class Declared:
 
 
 def typed_grid(
-    columns: Sequence[Declared], reading: Reading, remarks: Iterable[Remark] = (), lines: np.ndarray | None = None
+    columns: Sequence[DeclaredColumn], reading: Reading, remarks: Iterable[Remark] = (), lines: np.ndarray | None = None
 ) -> Grid:
     """Return a grid of numbers, dates and text. Columns of lists or records are left out, with a note."""
     flat = [column for column in columns if not pa.types.is_nested(column.cells.type)]

@@ -44,7 +44,7 @@ def read_workbook(content: bytes, wanted: str | None) -> Grid:
 
 
 def _read(content: bytes, measured: dict[str, SheetXml], wanted: str | None, merges: bool) -> Grid:
-    """`measured` has the sheets of an .xlsx file. Those of other workbooks are loaded when the file is opened."""
+    """Return one sheet's grid. `measured` holds the sheets' sizes for an .xlsx file, and is empty for others."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     states = {sheet.name: sheet.visible for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
     if wanted is not None and wanted not in states:
@@ -111,7 +111,7 @@ def _about_cells(extent: Extent, xml: SheetXml | None, merged: int) -> list[Rema
 
 
 def _open_in_another_process(content: bytes) -> None:
-    """A damaged .xls file can make calamine loop or end its process, so a spare process goes first."""
+    """Try opening the file in a subprocess, since a damaged .xls file can make calamine loop or crash."""
     seconds = 8 + len(content) / limits.MEGABYTE
     subprocess.run(
         [sys.executable, "-P", "-c", _TRIAL], input=content, capture_output=True, timeout=seconds, check=True
@@ -152,7 +152,7 @@ def _weight(cell: object) -> int:
 
 
 def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> int:
-    """A cell merged downwards holds for each of its rows. One merged sideways is a title."""
+    """Copy each vertically merged cell into the rows that it covers, and return how many cells were filled."""
     filled = 0
     for (top, left), (bottom, right) in ranges:
         if left == right and top < len(rows) and left < len(rows[top]) and rows[top][left] != "":

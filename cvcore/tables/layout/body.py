@@ -10,7 +10,7 @@ from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.grid import Grid
 from cvcore.tables.layout.comments import long_comment_length, without_mark
-from cvcore.tables.layout.header import Top, find_top
+from cvcore.tables.layout.header import HeaderRows, find_header_rows
 from cvcore.tables.layout.names import unique_names
 from cvcore.tables.layout.non_data_rows import blank_rows, comments, copies_of, footer, is_empty, second_table
 from cvcore.tables.remarks import Remark, row_list
@@ -55,6 +55,7 @@ class _Rows:
 
 
 def lay_out(grid: Grid, header_row: int | None) -> Body:
+    """Return the grid's named columns and rows of data. `header_row` is the user's choice, counted from 1."""
     rows = _Rows(grid)
     written = grid.top or grid
     blank = blank_rows(written.columns, np.arange(written.height))
@@ -68,7 +69,7 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
     if (header_row or 0) > grid.height:
         raise InputError(f"The header cannot be row {header_row:,}: the file has {counted(grid.height, 'row')}.")
     head = _head(written, blank, header_row)
-    top = find_top(head, written.widths, header_row)
+    top = find_header_rows(head, written.widths, header_row)
     names = _header_cells(head, top)
     _leave_out_top(rows, head, top)
     rows.leave_out(blank, "empty row")
@@ -83,11 +84,11 @@ def lay_out(grid: Grid, header_row: int | None) -> Body:
 
 
 def first_data_row(grid: Grid, header_row: int | None) -> int:
-    """Where `lay_out` will start the data, counted from 0: at the end, if there is none."""
+    """Return the row at which `lay_out` will start the data, counted from 0; the grid's height if there is none."""
     blank = blank_rows(grid.columns, np.arange(grid.height))
     if len(blank) == grid.height or (header_row or 0) > grid.height:
         return grid.height
-    top = find_top(_head(grid, blank, header_row), grid.widths, header_row)
+    top = find_header_rows(_head(grid, blank, header_row), grid.widths, header_row)
     return max(top.units, default=top.first_data - 1) + 1
 
 
@@ -117,7 +118,7 @@ def _body(grid: Grid, rows: _Rows, names: list[str], header_row: int | None, hea
     return Body(named, rows.in_file[kept], places, header_row, corner, tuple(rows.remarks))
 
 
-def _header_cells(head: list[list[str]], top: Top) -> list[str]:
+def _header_cells(head: list[list[str]], top: HeaderRows) -> list[str]:
     if top.header is None:
         return [""] * len(head[0])
     names = [without_mark(head[top.header][0]), *head[top.header][1:]]
@@ -130,7 +131,7 @@ def _header_cells(head: list[list[str]], top: Top) -> list[str]:
     return names
 
 
-def _leave_out_top(rows: _Rows, head: list[list[str]], top: Top) -> None:
+def _leave_out_top(rows: _Rows, head: list[list[str]], top: HeaderRows) -> None:
     start = top.first_data if top.header is None else top.header
     above = [number for number in range(start) if any(head[number]) and not head[number][0].startswith("sep=")]
     rows.leave_out(np.array(above, int), "row", " above the table")
@@ -140,8 +141,8 @@ def _leave_out_top(rows: _Rows, head: list[list[str]], top: Top) -> None:
         rows.remarks.append(Remark("The file has no header, so the columns are numbered."))
 
 
-def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str], top: Top) -> list[str]:
-    """Deals with rows that have more or fewer fields than the header, and gives the names in their places."""
+def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str], top: HeaderRows) -> list[str]:
+    """Leave out rows with too many fields, note those with too few, and return the names aligned with the data."""
     usual = int(widths[-1] if np.ptp(widths[rows.kept.argmax() :]) == 0 else np.bincount(widths[rows.kept]).argmax())
     named = max((place + 1 for place, name in enumerate(names) if name), default=usual)
     allowed = usual if top.header is None else max(named, min(usual, widths[top.header]))
@@ -163,7 +164,7 @@ def _settle_widths(grid: Grid, widths: np.ndarray, rows: _Rows, names: list[str]
 
 
 def _has_row_names(grid: Grid, kept: np.ndarray) -> bool:
-    """R leaves the row names out of the header. A decimal comma without quotes also adds a field."""
+    """Return whether the one extra field is a row name, as R writes, and not from an unquoted decimal comma."""
     start = int(kept.argmax())
     pointed = [[bool(re.fullmatch(r"-?\d*\.\d+", cell)) for cell in row] for row in grid.rows(start, start + 20)]
     if any(row[0] for row in pointed) or (grid.reading.separator == "," and not any(map(any, pointed))):

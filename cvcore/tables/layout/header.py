@@ -21,7 +21,9 @@ _PLACEHOLDER = re.compile(r"unknown|none|missing|[<>].*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Top:
+class HeaderRows:
+    """The positions of the header and of the first row below it."""
+
     header: int | None
     first_data: int
     units: tuple[int, ...] = ()
@@ -60,7 +62,7 @@ class _Sample:
         return self.counts[place][row[place]] > (1 if self.width == 1 else self.copies[tuple(row)])
 
     def words(self, number: int) -> list[str]:
-        """The words that a row has where numbers or dates belong."""
+        """Return the words that a row has where numbers or dates belong."""
         row = self.rows[number]
         return [
             row[place]
@@ -74,7 +76,7 @@ class _Sample:
         return [cell for place in self.value_columns if looks_like_value(cell := self.rows[number][place])]
 
     def familiar_labels(self, number: int) -> list[bool]:
-        """For each of a row's cells in the columns of text, whether it occurs again there."""
+        """Return, for each of a row's cells in the text columns, whether it occurs again in its column."""
         row = self.rows[number]
         return [
             self.recurs(number, place) for place in range(self.width) if row[place] and place not in self.value_columns
@@ -94,7 +96,7 @@ class _Sample:
         return len(words) > len(values) or self.has_values_for_names(number)
 
     def has_values_for_names(self, number: int) -> bool:
-        """Dates above numbers, or a series such as years, wavelengths or 0, 1, 2."""
+        """Return whether a row holds dates above numbers, or a series such as years, wavelengths or 0, 1, 2."""
         values, below = self.values(number), [self.values(n) for n in [n for n in self.filled_rows if n > number][:3]]
         dates = [sum(map(looks_like_date, cells)) for cells in (values, *below)]
         if len(dates) > 1 and dates[0] == len(values) > 1:
@@ -106,7 +108,7 @@ class _Sample:
         return is_comment(self.rows[number][0])
 
     def is_caption(self, number: int) -> bool:
-        """A title, a comment or a detail of the export."""
+        """Return whether a row is a title, a comment or a detail of the export."""
         first = self.rows[number][0]
         if self.is_comment(number) or first.startswith(("sep=", "```")) or first.endswith(":"):
             return True
@@ -118,7 +120,7 @@ class _Sample:
         return complete and not (labelled or self.could_be_header(number) or self.is_caption(number))
 
     def merit(self, number: int, above: int | None) -> tuple[int, bool, bool, bool]:
-        """As a header. Group names are blank or repeated across their group, so they count for less.
+        """Return a key that is higher for a likelier header. Group names, being blank or repeated, count for less.
 
         A title that the separator cuts into pieces often holds a number or date, or is wider than the table.
         """
@@ -154,19 +156,21 @@ class _Sample:
         return bool(cells) and all(_UNIT.fullmatch(without_mark(cell)) for cell in cells)
 
 
-def find_top(rows: list[list[str]], widths: np.ndarray | None, header_row: int | None) -> Top:
-    """Positions in `rows`, which are a grid's first. `header_row` is the user's choice, counted from 1."""
+def find_header_rows(rows: list[list[str]], widths: np.ndarray | None, header_row: int | None) -> HeaderRows:
+    """Return where the header is among a grid's first `rows`. `header_row` is the user's choice, counted from 1."""
     skipped = long_comment_length(row[0] for row in rows)
     sample = _Sample([[""] * len(rows[0])] * skipped + rows[skipped:], widths)
     header = _guess_header(sample) if header_row is None else header_row - 1 if header_row else None
     if header is None:
-        return Top(None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0]))
+        return HeaderRows(
+            None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0])
+        )
     below = [n for n in sample.filled_rows[:-1] if n > header and rows[n] != rows[header]][:2]
-    return Top(header, header + 1, tuple(takewhile(partial(sample.describes, header), below)))
+    return HeaderRows(header, header + 1, tuple(takewhile(partial(sample.describes, header), below)))
 
 
 def _guess_header(sample: _Sample) -> int | None:
-    """Of the rows above the data that could be the header, the one with the most names."""
+    """Return the row with the most names, of those above the data that could be the header."""
     best, most = None, (0, False, False, False)
     for number in sample.filled_rows[_preamble_length(sample) :][:100]:
         if sample.is_data(number) or (best is not None and len(sample.values(number)) == sample.fill(number)):
@@ -183,7 +187,10 @@ def _guess_header(sample: _Sample) -> int | None:
 
 
 def _is_below_a_caption(sample: _Sample, number: int) -> bool:
-    """Group names leave the corner empty. Over two columns, a detail of the export fills its row as a header does."""
+    """Return whether this row is the header, although the row above has as many names.
+
+    The row above may be a comment, group names with an empty corner, or a detail of a two-column export.
+    """
     if sample.is_comment(number):
         return not sample.has_only_units(number)
     if not sample.rows[number][0] and not sample.rows[number - 1][0] and not sample.has_only_units(number):
@@ -195,7 +202,7 @@ def _is_below_a_caption(sample: _Sample, number: int) -> bool:
 
 
 def _preamble_length(sample: _Sample) -> int:
-    """How many filled rows lie above a gap that is followed by a header: they can be as wide as the table."""
+    """Return how many filled rows lie above a gap that is followed by a header."""
     numbers, length = sample.filled_rows, 0
     for count, (above, number) in enumerate(pairwise(numbers[:-1][:30]), 1):
         if number - above == 1 or not sample.could_be_header(number) or sample.has_only_units(number):

@@ -15,19 +15,19 @@ def label_as_name(label: object) -> str:
 
 
 def unique_names(written: Sequence[str], remarks: list[Remark], has_header: bool = True) -> list[str]:
-    """A name for each blank, and a number after each repeat."""
-    stems = [
+    """Return the names tidied, with a name for each blank and a number after each repeat."""
+    bases = [
         _tidy(name) or ("Row name" if place == 0 and has_header else f"Column {place + 1}")
         for place, name in enumerate(written)
     ]
-    names, taken = [], set(stems)
+    names, taken = [], set(bases)
     copies: Counter[str] = Counter()
-    for stem in stems:
-        copies[stem] += 1
-        while copies[stem] > 1 and f"{stem} ({copies[stem]})" in taken:
-            copies[stem] += 1
-        names.append(stem if copies[stem] == 1 else f"{stem} ({copies[stem]})")
-    if repeats := [name for name, stem in zip(names, stems, strict=True) if name != stem]:
+    for base in bases:
+        copies[base] += 1
+        while copies[base] > 1 and f"{base} ({copies[base]})" in taken:
+            copies[base] += 1
+        names.append(base if copies[base] == 1 else f"{base} ({copies[base]})")
+    if repeats := [name for name, base in zip(names, bases, strict=True) if name != base]:
         remarks.append(Remark(f"Numbered the repeated column names: {listed(map(quoted, repeats))}."))
     return names
 

@@ -31,7 +31,7 @@ def is_empty(column: pa.ChunkedArray) -> bool:
 
 
 def blank_rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> np.ndarray:
-    """Those of `positions` that are blank in every column. The first column or two rule out nearly all."""
+    """Return those of `positions` that are blank in every column."""
     for column in columns:
         if not len(positions):
             break
@@ -43,6 +43,7 @@ def blank_rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> np.ndar
 
 
 def copies_of(header: list[str], grid: Grid, kept: np.ndarray) -> np.ndarray:
+    """Return the rows that repeat the header."""
     named = [(name, column) for name, column in zip(header, grid.columns, strict=True) if name]
     words = [(name, column) for name, column in named if not looks_like_value(name)]
     if len(named) < 2 or not words or any(column.type != pa.string() for _, column in words):
@@ -57,7 +58,7 @@ def copies_of(header: list[str], grid: Grid, kept: np.ndarray) -> np.ndarray:
 
 
 def comments(grid: Grid, kept: np.ndarray) -> np.ndarray:
-    """Rows that start with # and stop short. Colours start with # too, but fill their rows."""
+    """Return the rows that start with # and stop short. Colours start with # too, but fill their rows."""
     if len(grid.columns) < 2 or grid.columns[0].type != pa.string():
         return np.array([], int)
     marked = np.flatnonzero(as_mask(pc.starts_with(grid.columns[0], MARK)) & kept)
@@ -68,7 +69,7 @@ def comments(grid: Grid, kept: np.ndarray) -> np.ndarray:
 
 
 def second_table(grid: Grid, kept: np.ndarray, blank: np.ndarray, first_rows: list[list[str]]) -> np.ndarray:
-    """The rows from a second header on: after a gap in the lower half, it has names where values belong."""
+    """Return the rows from a second header on: one that follows a gap and has names where values belong."""
     starts = np.setdiff1d(blank + 1, blank)
     starts = starts[(starts > grid.height / 2) & (starts < grid.height - 1)]
     for start in starts[kept[starts]][:20]:
@@ -81,7 +82,7 @@ def second_table(grid: Grid, kept: np.ndarray, blank: np.ndarray, first_rows: li
 
 
 def footer(grid: Grid, kept: np.ndarray, head: list[list[str]]) -> np.ndarray:
-    """The last rows, if they are notes: a few cells of words, set apart or unsuited to the column."""
+    """Return the last rows, if they are notes: a few cells of words, set apart or unsuited to the column."""
     last = np.flatnonzero(kept)[-22:]
     used = [cells for cells in zip(*head[len(head) // 2 :], strict=True) if any(cells)]
     if len(used) < 2:

@@ -31,7 +31,7 @@ _NO_ROWS = np.array([], int)
 def find_totals(
     cells: Mapping[str, pa.ChunkedArray], values: Mapping[str, Any], rows: np.ndarray, told: str | None
 ) -> tuple[np.ndarray, list[Remark]]:
-    """The positions of the rows to leave out, and the question about them."""
+    """Return the positions of the rows to leave out, and the question about them."""
     if len(rows) < 3:
         return _NO_ROWS, []
     numeric = [v for v in values.values() if isinstance(v, np.ndarray) and v.dtype.kind in "if"][:200]
@@ -69,7 +69,7 @@ def _asked(positions: np.ndarray, rows: np.ndarray, where: str, chosen: str) -> 
 
 
 def _subtotals(texts: list[pa.ChunkedArray], numeric: list[np.ndarray]) -> np.ndarray:
-    """Rows such as "North Total", if in some column they add up the rows since the one before."""
+    """Return rows such as "North Total", if in some column each adds up the rows since the one before."""
     ending = [matching(column, _SUBTOTAL) for column in texts if matching(column[-4:], _SUBTOTAL).any()]
     marked = np.any(ending, axis=0) if ending else np.zeros(0, bool)
     closing = np.flatnonzero(marked[1:] & ~marked[:-1]) + 1
@@ -82,7 +82,7 @@ def _subtotals(texts: list[pa.ChunkedArray], numeric: list[np.ndarray]) -> np.nd
 
 
 def _summary_block(columns: list[pa.ChunkedArray], rows: np.ndarray) -> int:
-    """How many rows at the bottom are set apart by the table's only gap, and labelled unlike the rows above."""
+    """Return how many rows at the bottom follow the table's only gap, and are labelled unlike the rows above."""
     gaps = np.flatnonzero(np.diff(rows) > 1) if rows[-1] - rows[0] >= len(rows) else _NO_ROWS
     count = len(rows) - 1 - int(gaps[0]) if len(gaps) == 1 else 0
     if not 0 < count <= min(_MOST_ROWS, len(rows) / 2):
@@ -99,7 +99,7 @@ def _summary_block(columns: list[pa.ChunkedArray], rows: np.ndarray) -> int:
 
 
 def _labelled_rows(columns: list[pa.ChunkedArray], height: int) -> int:
-    """How many rows at the bottom are called "Total" or the like, by a word that occurs nowhere above."""
+    """Return how many rows at the bottom are called "Total" or the like, by a word that occurs nowhere above."""
     depth = min(_MOST_ROWS, height - 2)
     most = 0
     for column in columns:

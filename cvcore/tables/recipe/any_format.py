@@ -9,11 +9,11 @@ import pandas as pd
 
 from cvcore.errors import InputError
 from cvcore.tables.formats import read_grid
-from cvcore.tables.options import Options
-from cvcore.tables.recipe.layout import Cells, Layout
+from cvcore.tables.options import ReadingOptions
+from cvcore.tables.recipe.layout import Cells, FileLayout
 
 
-def split_file(content: bytes, layout: Layout) -> Cells:
+def split_file(content: bytes, layout: FileLayout) -> Cells:
     """Return the cells of a file, split as the first file was unless the reader's guesses find more of its columns."""
     readings = []
     for options in ({key: value for key, value in layout.options.items() if key != "encoding"}, {}):
@@ -28,7 +28,7 @@ def split_file(content: bytes, layout: Layout) -> Cells:
 def cells_of(content: bytes, options: Mapping[str, Any], code_page: str | None = None) -> Cells:
     """Return the cells of a file. Text that is not Unicode is taken to be in `code_page`, if that is one."""
     # Told a decimal mark, the reader leaves all of a text file's cells as text.
-    grid = read_grid(content, Options(**{**options, "decimal": "."}))
+    grid = read_grid(content, ReadingOptions(**{**options, "decimal": "."}))
     guessed = grid.reading.encoding
     if guessed and code_page and guessed != code_page and "utf" not in guessed + code_page:
         return cells_of(content, {**options, "encoding": code_page})

@@ -35,7 +35,7 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     """What was decided about the first file as a whole. Every field is made of JSON's types."""
 
     places: Mapping[str, int]

@@ -8,10 +8,10 @@ from itertools import zip_longest
 import pandas as pd
 
 from cvcore.errors import InputError
-from cvcore.tables.recipe.layout import Cells, Layout
+from cvcore.tables.recipe.layout import Cells, FileLayout
 
 
-def split_text(content: bytes, layout: Layout) -> Cells:
+def split_text(content: bytes, layout: FileLayout) -> Cells:
     """Return the cells of a file that is in UTF-8 or in the first file's encoding."""
     try:
         text = content.decode("utf-8-sig")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cvcore.errors import InputError
 from cvcore.tables.recipe.features import feature_frame
-from cvcore.tables.recipe.layout import Layout
+from cvcore.tables.recipe.layout import FileLayout
 from cvcore.tables.recipe.plain_text import split_text
 from cvcore.tables.recipe.recipe import Recipe
 from cvcore.tables.remarks import row_list
@@ -32,11 +32,9 @@ class NewRows:
     """For the columns in use that have cells which cannot be read: which rows."""
     blank: Mapping[str, np.ndarray]
     """For the columns in use that had no gap in the first file and have some now: which rows."""
-    new_categories: Mapping[str, np.ndarray]
-    """For the columns in use that have labels which the model has not seen: which rows."""
     has_target: bool
     notes: tuple[str, ...]
-    """All of the above in words, and the rows that were left out."""
+    """Sentences on unreadable cells, new gaps, labels that the model has not seen, and rows that were left out."""
 
     def __repr__(self) -> str:
         return f"<NewRows: {counted(len(self.X), 'row')}, {counted(len(self.notes), 'note')}>"
@@ -44,7 +42,7 @@ class NewRows:
 
 @dataclass(frozen=True)
 class ErrorBand:
-    """How far the truth lies from a prediction: `below` and `above` times the usual error of such a prediction."""
+    """A prediction interval that reaches `below` and `above` times the usual error of such a prediction."""
 
     below: float
     above: float
@@ -62,10 +60,10 @@ class ErrorBand:
 
 @dataclass(frozen=True)
 class Predictor:
-    """All that stands between a raw file and a fitted pipeline, and between its answers and a table of predictions."""
+    """Reads a raw file into a fitted pipeline's input, and turns the pipeline's output into a table."""
 
     recipe: Recipe
-    layout: Layout
+    layout: FileLayout
     identifiers: Sequence[str] = ()
     medians: Mapping[str, float | None] = field(default_factory=dict)
     """For the features that had no gaps, so that the pipeline cannot fill any. None for those that are labels."""
@@ -111,7 +109,7 @@ class Predictor:
         said = _in_words(
             cells, frame, np.arange(len(cells)) + 1 if numbers is None else numbers, unreadable, blank, new
         )
-        return NewRows(cells, frame, X, numbers, unreadable, blank, new, has_target, (*notes, *said))
+        return NewRows(cells, frame, X, numbers, unreadable, blank, has_target, (*notes, *said))
 
     def _unseen(self, column: pd.Series) -> np.ndarray:
         known = self.recipe.rules[str(column.name)].categories
@@ -159,7 +157,7 @@ class Predictor:
     def from_json(cls, text: str) -> "Predictor":
         data = json.loads(text)
         band = data["band"] and ErrorBand(**data["band"])
-        parts = {"recipe": Recipe.from_json(json.dumps(data["recipe"])), "layout": Layout(**data["layout"])}
+        parts = {"recipe": Recipe.from_json(json.dumps(data["recipe"])), "layout": FileLayout(**data["layout"])}
         return cls(**data | parts | {"band": band})
 
 
@@ -171,6 +169,8 @@ def _in_words(
     blank: Mapping[str, np.ndarray],
     new: Mapping[str, np.ndarray],
 ) -> Iterator[str]:
+    """Yield a note for each column with unreadable cells, new gaps or unseen labels."""
+
     def examples(name: str, where: np.ndarray) -> str:
         return listed(map(quoted, cells[name][where].unique()), 3)
 

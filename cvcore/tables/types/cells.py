@@ -39,7 +39,7 @@ class Distinct:
 
     @classmethod
     def of(cls, column: pa.ChunkedArray, repeats: bool = False) -> "Distinct":
-        """With `repeats`, every cell is taken as it comes, which is quicker where few are alike."""
+        """Return the column's distinct cells. With `repeats`, all its cells, which is quicker where few are alike."""
         written = column.combine_chunks() if repeats else column.unique()
         cells = pc.utf8_trim(written, PADDING).fill_null("")
         cells = rewritten(cells, pc.invert(pc.string_is_ascii(cells)), _composed)

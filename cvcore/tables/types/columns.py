@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cvcore.errors import InputError
-from cvcore.tables.options import Options
+from cvcore.tables.options import ReadingOptions
 from cvcore.tables.remarks import Remark
 from cvcore.tables.types import dates
 from cvcore.tables.types.cells import MISSING_VALUE, Distinct, among, looks_like_value, matching
@@ -35,7 +35,7 @@ _DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha|dt)(?![a-z])|(?<=[a-z])(?-
 
 
 @dataclass(frozen=True, eq=False)
-class Typed:
+class TypedColumns:
     """Typed columns, by name."""
 
     values: dict[str, Any]
@@ -49,29 +49,32 @@ class Typed:
 def type_columns(
     columns: Mapping[str, pa.ChunkedArray],
     rows: np.ndarray,
-    options: Options,
+    options: ReadingOptions,
     conventions: Conventions,
     categories: frozenset[str] = frozenset(),
-) -> Typed:
+) -> TypedColumns:
     """Return the columns typed. `rows` places the cells in the file, and `categories` are declared by it."""
-    typings = [_Typing(name, rows, options.for_column(name), conventions, name in categories) for name in columns]
+    column_readers = [
+        _ColumnReader(name, rows, options.for_column(name), conventions, name in categories) for name in columns
+    ]
 
-    def run(typing: _Typing) -> Any:
-        values = typing.values(columns[typing.name])
+    def run(reader: _ColumnReader) -> Any:
+        values = reader.values(columns[reader.name])
         # Arrow lends its memory read-only.
         return np.require(values, requirements="W") if isinstance(values, np.ndarray) else values
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        values = list((pool.map if len(rows) >= _THREADS_FROM_ROWS else map)(run, typings))
-    return Typed(
+        values = list((pool.map if len(rows) >= _THREADS_FROM_ROWS else map)(run, column_readers))
+    return TypedColumns(
         dict(zip(columns, values, strict=True)),
-        {typing.name: Rule(**typing.decided) for typing in typings},
-        {typing.name: typing.utc_offsets for typing in typings if typing.utc_offsets is not None},
-        [replace(remark, columns=(typing.name,)) for typing in typings for remark in typing.remarks],
+        {reader.name: Rule(**reader.decided) for reader in column_readers},
+        {reader.name: reader.utc_offsets for reader in column_readers if reader.utc_offsets is not None},
+        [replace(remark, columns=(reader.name,)) for reader in column_readers for remark in reader.remarks],
     )
 
 
 def finite(values: np.ndarray, remarks: list[Remark]) -> np.ndarray:
+    """Return the values with NaN for infinity, and add a remark if there was any."""
     infinite = np.isinf(values)
     if not infinite.any():
         return values
@@ -91,10 +94,12 @@ def _is_free_text(column: pa.ChunkedArray) -> bool:
 
 
 @dataclass
-class _Typing:
+class _ColumnReader:
+    """Types one column, and collects the remarks and the rule that go with it."""
+
     name: str
     rows: np.ndarray
-    options: Options
+    options: ReadingOptions
     conventions: Conventions
     declared_category: bool
     remarks: list[Remark] = field(default_factory=list)
@@ -169,7 +174,7 @@ class _Typing:
         return labels
 
     def _interpret(self, distinct: Distinct, missing: np.ndarray) -> np.ndarray | None:
-        """A number or a date for each distinct cell, or None if the column is text."""
+        """Return a number or a date for each distinct cell, or None if the column is text."""
         wanted = self.options.types
         present = np.flatnonzero(~missing)
         sample = distinct.cells.take(present[:: max(1, len(present) // 100)]).to_pylist()

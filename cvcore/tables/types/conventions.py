@@ -58,6 +58,7 @@ class Conventions:
 
 
 def choose_mark(numerals: Numerals, told: str | None, file: Conventions, remarks: list[Remark]) -> str:
+    """Return a column's decimal mark, and add a question if its numbers can be read in two ways."""
     evident = numerals.evident_mark()
     doubtful = numerals.two_readings()
     if evident or not doubtful.any():
@@ -83,6 +84,7 @@ def choose_mark(numerals: Numerals, told: str | None, file: Conventions, remarks
 
 
 def choose_order(parts: DateParts, told: str | None, file: Conventions, remarks: list[Remark]) -> str:
+    """Return a column's date order, and add a question if its dates can be read in two ways."""
     possible = parts.possible_orders()
     if len(possible) == 1:
         order = told or possible[0]

@@ -52,7 +52,7 @@ def might_be_date(cell: str) -> bool:
 
 
 def are_seasons(cells: list[str]) -> bool:
-    """Beside 2012-13, 2011-12 is a financial year or a season, and not December."""
+    """Return whether cells such as 2011-12 are seasons or financial years, as they are beside 2012-13."""
     spans = {cell for cell in cells if re.fullmatch(r"\d{4}[-/]\d\d", cell)}
     return len(spans) > 1 and all((int(span[:4]) + 1) % 100 == int(span[5:]) for span in spans)
 
@@ -107,7 +107,7 @@ class DateParts:
         return _assemble(year, month, day, np.where((hour <= 24) & (minute < 60) & (second < 61), seconds, np.nan))
 
     def possible_orders(self) -> list[str]:
-        """The orders that make dates of the most cells. Year first takes more evidence than the others."""
+        """Return the orders that make dates of the most cells. Year first takes more evidence than the others."""
         if not self.open_order.any():
             return ["day"]
         valid = {order: int((~np.isnat(self.values(order))).sum()) for order in ("day", "month", "year")}
@@ -123,7 +123,7 @@ class DateParts:
 
 
 def steadiest_order(readings: dict[str, np.ndarray]) -> str | None:
-    """The order in which the dates, as they first appear, run one way in the most even steps."""
+    """Return the order in which the dates run one way in the most even steps, if there is one."""
     unevenness = {}
     for order, dates in readings.items():
         steps = np.diff(dates[~np.isnat(dates)]).astype(float)
@@ -133,7 +133,7 @@ def steadiest_order(readings: dict[str, np.ndarray]) -> str | None:
 
 
 def hours_of(cells: pa.Array) -> np.ndarray:
-    """Times of day and durations as hours: 8:15 is 8.25. NaN for any other cell."""
+    """Return times of day and durations as hours, so that 8:15 is 8.25, and NaN for any other cell."""
     pattern = (
         rf"(?P<hour>\d{{1,3}}):(?P<minute>{_SIXTIETHS})(?::(?P<second>{_SIXTIETHS}))?[ \x{{202f}}]?(?P<half>[ap]m)?"
     )
@@ -150,13 +150,13 @@ def _on_24_hour_clock(hour: np.ndarray, half: pa.Array) -> np.ndarray:
 
 
 def from_compact(numbers: np.ndarray) -> np.ndarray:
-    """Dates from numbers such as 20240131."""
+    """Return dates from numbers such as 20240131."""
     numbers = np.where((numbers > 1800e4) & (numbers < 2200e4) & (numbers % 1 == 0), numbers, np.nan)
     return _assemble(numbers // 10_000, numbers // 100 % 100, numbers % 100, np.zeros(len(numbers)))
 
 
 def from_serial(numbers: np.ndarray) -> np.ndarray:
-    """Dates from a spreadsheet's count of days, between 1927 and 2119."""
+    """Return dates from a spreadsheet's count of days, between 1927 and 2119."""
     seconds = np.where((numbers > 10_000) & (numbers < 80_000), np.rint(numbers * 86_400), np.nan)
     return np.datetime64("1899-12-30", "us") + seconds.astype("timedelta64[s]")
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cvcore.tables.options import Options
+from cvcore.tables.options import ReadingOptions
 from cvcore.tables.remarks import Remark
 from cvcore.tables.types.cells import MISSING, Distinct, among, folded, matching
 from cvcore.tables.types.rules import Rule
@@ -20,7 +20,7 @@ _REGIONS = frozenset(("EU", "EMEA", "APAC", "LATAM"))
 
 
 def read_labels(
-    distinct: Distinct, options: Options, na_means_missing: bool, remarks: list[Remark], declared: bool = False
+    distinct: Distinct, options: ReadingOptions, na_means_missing: bool, remarks: list[Remark], declared: bool = False
 ) -> tuple[pd.api.extensions.ExtensionArray | np.ndarray, Rule]:
     """Return text, or booleans if every cell is true or false, and the rule. `declared` labels change only if asked."""
     cells = distinct.cells
@@ -51,7 +51,7 @@ def read_labels(
 def _keeps_na(
     cells: pa.Array, missing: np.ndarray, told: bool | None, na_means_missing: bool, remarks: list[Remark]
 ) -> bool:
-    """NA is also Namibia and North America."""
+    """Return whether NA is a label here, as for Namibia or North America, and add a question if it may be."""
     if not missing.any() or pc.index(cells, "NA").as_py() < 0:
         return False
     others = cells.filter(~missing)
@@ -64,6 +64,7 @@ def _keeps_na(
 
 
 def _merged(labels: pa.Array, distinct: Distinct, told: bool | None, remarks: list[Remark]) -> pa.Array:
+    """Return the labels with each spelling replaced by the commonest, and add a question if any differ."""
     cells = labels.to_pylist()
     named = {cell for cell in cells if cell is not None}
     if len(set(map(folded, named))) == len(named):
@@ -89,7 +90,7 @@ def _merged(labels: pa.Array, distinct: Distinct, told: bool | None, remarks: li
 
 
 def _differ_on_purpose(group: Counter[str]) -> bool:
-    """Short codes whose case can carry meaning (hid and hId, Aa and aa), both too common to be slips."""
+    """Return whether the spellings are short codes whose case may matter (Aa and aa), both too common for typos."""
     (first, most), (second, next_most) = group.most_common(2)
     if next_most < 0.1 * most or first.casefold() in _SHORT_WORDS or first.casefold() != second.casefold():
         return False

@@ -1,4 +1,4 @@
-"""Numbers such as -999 that stand in for a missing value. Only the evident ones are removed unasked."""
+"""Numbers such as -999 that are codes for a missing value. Only the evident ones are removed unasked."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,7 @@ def find_missing_codes(values: np.ndarray, told: Sequence[object] | None, remark
 
 
 def _suspects(values: np.ndarray, extreme: np.ufunc, codes: frozenset[float]) -> tuple[float, ...]:
-    """The codes at one end of the values, from the outermost to the last that stands apart from the rest."""
+    """Return the likely codes at one end of the values, from the outermost to the last that stands apart."""
     end = float(extreme.reduce(values))
     if end not in codes:
         return ()
@@ -62,7 +62,7 @@ def is_far_outside(code: float, low: float, high: float) -> bool:
 
 
 def _is_evident(end: float, suspects: Sequence[float], values: np.ndarray) -> bool:
-    """-1 often means "never", one -200 can be a refund, and a high value can be a cap or a price."""
+    """Return whether a code is removed unasked. -1 may mean "never", one -200 a refund, and a high value a cap."""
     if end <= -999:
         return True
     if end == -1 or np.count_nonzero(values == end) < 3:

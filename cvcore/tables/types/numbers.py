@@ -53,7 +53,7 @@ class Numerals:
 
     @classmethod
     def of(cls, cells: pa.Array, unit: str | None = None) -> "Numerals":
-        """`unit` is what may follow each number. Left out, it is found from the cells."""
+        """Parse the cells. `unit` is what may follow each number; by default it is found from the cells."""
         digits, negative, symbols = cells, np.zeros(len(cells), bool), set()
         if not matching(cells, r"[-+]?[\d.,]*|[-+]?[\d.,]*\d[eE][-+]?\d+").all():
             cells = rewritten(cells, pc.match_substring_regex(cells, _UNUSUAL), _usual)
@@ -73,7 +73,7 @@ class Numerals:
         return self.fits["."] | self.fits[","]
 
     def evident_mark(self, majority: float = 0.5) -> str | None:
-        """The decimal mark of this share of the cells that can be read in only one way, if there are any."""
+        """Return the decimal mark used by a `majority` of the cells that can be read in only one way, if any."""
         counts = {mark: int((self.fits[mark] & ~self.fits[other_mark(mark)]).sum()) for mark in ".,"}
         return next((mark for mark in ".," if counts[mark] >= max(1, majority * sum(counts.values()))), None)
 
@@ -81,14 +81,14 @@ class Numerals:
         return matching(self.digits, _TWO_READINGS)
 
     def are_codes(self) -> bool:
-        """Whole numbers that would change as numbers: with leading zeros, or too long to hold exactly."""
+        """Return whether these are whole numbers that parsing would change: with leading zeros, or too many digits."""
         whole = matching(self.digits, r"\d+")
         if self.symbols or (self.valid & ~whole).any() or self.negative.any():
             return False
         return bool(matching(self.digits, r"0\d+|\d{17,}|9\d{15}").any())
 
     def values(self, mark: str, strict: bool = False) -> np.ndarray:
-        """NaN where a cell is no number. Unless `strict`, one that fits only the other mark is read by it."""
+        """Return the numbers, with NaN for other cells. Unless `strict`, a cell may use the other decimal mark."""
         values = np.full(len(self.digits), np.nan)
         for used in [mark] if strict else [other_mark(mark), mark]:
             where = self.fits[used] & (True if used == mark else ~self.fits[mark])
@@ -107,13 +107,13 @@ def _usual(cell: str) -> str:
 
 
 def _common_unit(cells: pa.Array) -> str:
-    """Many amounts of one unit (12.5 kg) are measurements. A few (36 or 60 months) are categories."""
+    """Return the unit that over ten cells share (12.5 kg), or "". A few, such as 36 or 60 months, are categories."""
     units = pc.extract_regex(cells, _UNIT).flatten()[0].drop_null()
     return units[0].as_py() if len(units) > 10 and len(units.unique()) == 1 else ""
 
 
 def narrowed(values: np.ndarray) -> np.ndarray:
-    """Whole numbers as integers, so that 12 and 12.0 give the same column."""
+    """Return the values as integers if all are whole, so that 12 and 12.0 give the same column."""
     for part in (values[:50], values):
         if not ((part == np.rint(part)) & (np.abs(part) < EXACT_LIMIT)).all():
             return values

@@ -20,7 +20,7 @@ _ISO_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d([T ][\d:.]+)?")
 
 
 def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | None:
-    """`mark` is the decimal mark in force, or None if in doubt. Beside 724, 1.234 is always in doubt."""
+    """Return the column's numbers if they are written plainly. `mark` is the decimal mark, or None if in doubt."""
     sample, untidy = _sample(column)
     whole = all(map(_WHOLE.fullmatch, sample))
     if not (whole or all(map(_PLAIN_NUMBER.fullmatch, sample))):
@@ -42,7 +42,7 @@ def plain_numbers(column: pa.ChunkedArray, mark: str | None) -> np.ndarray | Non
 
 
 def plain_kind(top: pa.ChunkedArray, mark: str | None, missing: str) -> pa.DataType:
-    """What a parser can make of a column that starts with these cells, to the same effect as `plain_numbers`."""
+    """Return the Arrow type that parses a column starting with these cells as `plain_numbers` would."""
     cells = top.filter(pc.not_equal(top, missing)) if missing else top
     if cells.null_count < len(cells) and (values := plain_numbers(top, mark)) is not None:
         kinds = [pa.int64()] * (not (values > np.floor(values)).any()) + [pa.float64()] * (mark == ".")
@@ -53,7 +53,7 @@ def plain_kind(top: pa.ChunkedArray, mark: str | None, missing: str) -> pa.DataT
 
 
 def is_exact(numbers: pa.ChunkedArray) -> bool:
-    """Whole numbers with gaps have to be held as floating point, where long ones would lose digits."""
+    """Return whether NumPy keeps every digit. Whole numbers with gaps become floats, in which long ones do not."""
     gapped = numbers.null_count and pa.types.is_integer(numbers.type)
     return not (gapped and (np.abs(numbers.to_numpy()) >= EXACT_LIMIT).any())
 
@@ -65,7 +65,7 @@ def plain_dates(column: pa.ChunkedArray) -> np.ndarray | None:
 
 
 def _sample(column: pa.ChunkedArray) -> tuple[list[str], bool]:
-    """The first few values, and whether there is padding or a word for missing among them."""
+    """Return the first few values, and whether there is padding or a word for missing among them."""
     written = [cell for cell in column[:20].to_pylist() if cell is not None]
     values = [cell for padded in written if (cell := padded.strip(PADDING)) not in MISSING_VALUE]
     return values, values != written

@@ -1,37 +1,35 @@
-"""What a column's name suggests about related rows. Names tip close calls, and give questions their words."""
+"""What a column's name suggests about entities, time and place. Names settle close calls and word the questions."""
 
 from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.vocabulary import word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-PEOPLE = _words(
+PEOPLE = word_set(
     "person patient subject participant speaker user customer client student pupil employee player respondent "
     "donor driver author member individual child infant worker athlete volunteer operator rater annotator teacher"
 )
-ENTITIES = PEOPLE | _words(
+ENTITIES = PEOPLE | word_set(
     "animal device sensor machine unit site hospital clinic centre center school store shop station farm plot "
     "household family firm company account session batch block lab vehicle"
 )
-PLACES = _words("state country county region district city")
-KINDS = _words("type category status source language occupation industry age")
+PLACES = word_set("state country county region district city")
+KINDS = word_set("type category status source language occupation industry age")
 """These are lists of kinds even when they are numbered, as in `category_id`."""
-_NUMBERING = _words("id uuid key no nr num number code name")
-_COUNTING = _words("of per in n num total")
+_NUMBERING = word_set("id uuid key no nr num number code name")
+_COUNTING = word_set("of per in n num total")
 
 CYCLE_LENGTHS = {"season": 4, "quarter": 4, "month": 12, "week": 53, "day": 31, "hour": 24, "minute": 60}
-TIMES = _words("year yr date datetime time timestamp period step t") | CYCLE_LENGTHS.keys()
-_TIME_QUALIFIERS = _words("s ms sec seconds min elapsed unix utc fiscal calendar survey index") | _NUMBERING
+TIMES = word_set("year yr date datetime time timestamp period step t") | CYCLE_LENGTHS.keys()
+_TIME_QUALIFIERS = word_set("s ms sec seconds min elapsed unix utc fiscal calendar survey index") | _NUMBERING
 _AGES = tuple(
-    _words("birth born dob built construct establish found expir hir join signup since model manufactur releas launch")
-    | _words("vintage regist first last")
+    word_set(
+        "birth born dob built construct establish found expir hir join signup since model manufactur releas launch"
+    )
+    | word_set("vintage regist first last")
 )
-_AGED_THINGS = _words("make model mileage odometer km kms engine fuel title genre bedrooms employee department")
+_AGED_THINGS = word_set("make model mileage odometer km kms engine fuel title genre bedrooms employee department")
 
-LATITUDES = _words("lat latitude northing")
-LONGITUDES = _words("lon long lng longitude easting")
+LATITUDES = word_set("lat latitude northing")
+LONGITUDES = word_set("lon long lng longitude easting")
 
 
 def subject_of(column: Column) -> str:
