@@ -1,16 +1,19 @@
 """Rows repeat, or were made from other rows, more often than chance would have them."""
 
+import pandas as pd
+
 from cvcore.checks.case import Case
 from cvcore.checks.finding import Answer, Finding
 from cvcore.checks.own_split import rows_seen_before
 from cvcore.diagnostics.evidence import Copies
+from cvcore.diagnostics.interpolation import may_have_missed
 from cvcore.words import counted, listed, quoted
 
 
 def check(case: Case) -> Finding | None:
     problem, copies = case.problem, case.problem.evidence.copies
     if (made := problem.evidence.interpolated) is not None:
-        return _interpolated(case, len(made))
+        return _interpolated(case, made)
     if not copies:
         return None
     kept = case.keeps_together(copies)
@@ -51,20 +54,27 @@ def _described(case: Case, copies: Copies) -> tuple[str, str]:
     return title, f"Only {copies.distinct:,} of the {len(copies.labels):,} rows are distinct{apart}."
 
 
-def _interpolated(case: Case, count: int) -> Finding:
-    left_out = case.problem.overrides.get("groups") is not False
-    consequence = (
-        "They are left out of training and testing. Rounding can hide others, so use the original file if you can."
-        if left_out
-        else "Rows are tested on a model that has trained on blends of them."
-    )
+def _interpolated(case: Case, made: pd.Index) -> Finding:
+    problem = case.problem
+    left_out = problem.overrides.get("groups") is not False
+    more = may_have_missed(problem.table.frame[list(problem.features)], made, len(problem.classes))
+    if not left_out:
+        consequence = "Rows are tested on a model that has trained on blends of them."
+    elif more:
+        consequence = (
+            "They are left out, but rounding hides such rows, so others probably remain and flatter the score. "
+            "Use the file from before it was oversampled."
+        )
+    else:
+        consequence = "They are left out of training and testing."
+    without = "without the blends that were found" if more else "on the real rows"
     return Finding(
-        f"{count:,} rows are blends of other rows",
-        "handled" if left_out else "flatters",
+        f"{'At least ' * more}{len(made):,} rows are blends of other rows",
+        "handled" if left_out and not more else "flatters",
         f"Each lies on a straight line between two rows of its class, as after oversampling (SMOTE). {consequence}",
         question="Were these rows made from the others, or observed?",
         answers=(
-            Answer("Made from the others", "on the real rows", {"groups": None}, "recommended", current=left_out),
+            Answer("Made from the others", without, {"groups": None}, "recommended", current=left_out),
             Answer("Observed", "with the blends", {"groups": False}, "recommended", current=not left_out),
         ),
     )

@@ -198,7 +198,10 @@ class Column:
     def _goes_with_any(self, table: pd.DataFrame) -> bool:
         """Return whether the column is significantly related to any other, on a sample of the rows."""
         step = len(table) // _CHECKED_ROWS + 1
-        own, others = self.series.iloc[::step].rank(), table.iloc[::step].drop(columns=self.name).iloc[:, :_CHECKED_ROWS]
+        own, others = (
+            self.series.iloc[::step].rank(),
+            table.iloc[::step].drop(columns=self.name).iloc[:, :_CHECKED_ROWS],
+        )
         for other in columns_of(others).values():
             known = own.notna().to_numpy() & other.known(np.arange(len(own)))
             if other.distinct > 1 and known.sum() > thresholds.CURVE_ROWS and not other.counts_rows:

@@ -38,6 +38,23 @@ def find_interpolated(survey: Survey) -> pd.Index | None:
     return target.series.index[np.sort(np.concatenate(made))] if made else None
 
 
+def may_have_missed(frame: pd.DataFrame, made: pd.Index, n_classes: int) -> bool:
+    """Return whether more rows were probably interpolated than the `made` ones that were found among these features.
+
+    One appended run for each class is found whole. Other rows are found one by one, by lying on a line, which fails
+    where rounding has moved them off it.
+    """
+    runs = 1 + np.count_nonzero(np.diff(frame.index.get_indexer(made)) > 1)
+    numbers = frame.select_dtypes("number").loc[made[: thresholds.SAMPLE_ROWS]]
+    unrounded = sum(_is_finely_written(column.dropna().to_numpy(float)) for _, column in numbers.items())
+    return bool(runs > n_classes and unrounded <= thresholds.FEWEST_READINGS)
+
+
+def _is_finely_written(values: np.ndarray) -> bool:
+    steps = np.diff(np.unique(values))
+    return bool(len(steps) and steps.min() < thresholds.OFF_THE_LINE * values.std())
+
+
 def _appended(space: FeatureSpace, in_class: np.ndarray) -> np.ndarray:
     """Return the class's last run of rows in the file, if they lie between its earlier rows as those seldom do.
 

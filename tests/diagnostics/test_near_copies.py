@@ -58,6 +58,7 @@ def test_interpolated_rows_are_left_out_unless_they_were_observed():
     assert len(define_problem(frame, "out", groups=False).y) == len(frame)
     finding = audit(evaluate(problem, Model("knn")), metric="balanced_accuracy")[0]
     assert finding.code == "duplicate-rows" and finding.answers[0].score < finding.answers[1].score
+    assert finding.severity == "handled"
 
 
 def test_rounded_measurements_are_neither_blends_nor_near_copies():
@@ -85,3 +86,6 @@ def test_rounded_blends_are_told_from_real_rows():
     shuffled = frame.sample(frac=1, random_state=0)
     kept = shuffled.index[define_problem(shuffled.reset_index(drop=True), "target").y.index]
     assert (kept < 1000).sum() >= 998 and len(kept) < 1450
+    for table, severity in ((frame, "handled"), (shuffled, "flatters")):
+        findings = audit(evaluate(define_problem(table, "target"), "knn"), measure=False)
+        assert [each.severity for each in findings if each.code == "duplicate-rows"] == [severity]
