@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from sklearn import decomposition
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.feature_selection import SelectKBest, f_classif, f_regression
 
@@ -118,11 +118,26 @@ class PCA(ColumnStep):
         return decomposition.PCA(self.n_components, random_state=seed)
 
 
+# Exported scripts and downloaded models carry this class, so it uses nothing from cvcore.
+class Logarithm(TransformerMixin, BaseEstimator):
+    """Takes log(y), or log(1 + y) if the values that it was fitted on include a zero."""
+
+    def fit(self, y: Any) -> "Logarithm":
+        self.has_zeros_ = bool(np.min(y) == 0)
+        return self
+
+    def transform(self, y: Any) -> np.ndarray:
+        return np.log1p(y) if self.has_zeros_ else np.log(y)
+
+    def inverse_transform(self, y: Any) -> np.ndarray:
+        return np.expm1(y) if self.has_zeros_ else np.exp(y)
+
+
 @dataclass(frozen=True)
 class LogTarget(Step):
     """Fit the logarithm of a numeric target. Predictions and scores stay in the target's own units.
 
-    A target that has zeros is fitted as log(1 + y). One with negative values is refused.
+    Where a fold's training rows have zeros, it fits log(1 + y). A target with negative values is refused.
     """
 
     key, title = "log_target", "Log of the target"
@@ -139,8 +154,7 @@ class LogTarget(Step):
             raise InputError(f"A log target needs numbers, and {target} holds classes. Leave this step out.")
         if (lowest := problem.y.min()) < 0:
             raise InputError(f"{target} goes down to {lowest:g}, which has no logarithm. Leave the log target out.")
-        forward, back = (np.log, np.exp) if lowest > 0 else (np.log1p, np.expm1)
-        return TransformedTargetRegressor(regressor, func=forward, inverse_func=back, check_inverse=False)
+        return TransformedTargetRegressor(regressor, transformer=Logarithm(), check_inverse=False)
 
 
 STEPS: dict[str, type[Step]] = {step.key: step for step in (SelectBest, PCA, LogTarget)}

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 
 import cvcore
@@ -44,6 +45,23 @@ def test_a_log_target_is_scored_in_the_targets_units():
     logged, plain = (result.score(model, "r2").estimate for model in result.models[:2])
     assert logged > 0.95 and plain < 0.7
     assert "Ridge regression with a log target" in cvcore.to_html(result)
+
+
+def test_a_zero_among_the_test_rows_does_not_choose_the_logarithm():
+    problem, pairs = skewed(), [(np.arange(20, 120), np.arange(20))]
+    y = problem.y.to_numpy().copy()
+    y[0] = 0
+    with_zero, model = plain_problem(problem.X, y, task="regression"), Model("linear", steps=[LogTarget()])
+
+    def predicted(problem, pairs):
+        return cvcore.evaluate(problem, model, pairs).run().predictions.predicted
+
+    X = problem.X.to_numpy()
+    by_log = np.exp(LinearRegression().fit(X[20:], np.log(y[20:])).predict(X[:20]))
+    np.testing.assert_allclose(predicted(problem, pairs), by_log)
+    np.testing.assert_allclose(predicted(with_zero, pairs), by_log)
+    by_log1p = np.expm1(LinearRegression().fit(X[:100], np.log1p(y[:100])).predict(X[100:]))
+    np.testing.assert_allclose(predicted(with_zero, [(np.arange(100), np.arange(100, 120))]), by_log1p)
 
 
 @pytest.mark.parametrize("step", [SelectBest(20), PCA(10)])

@@ -27,7 +27,6 @@ from cvcore.words import counted
 
 MOST_FOLDS = 15
 MOST_WRITTEN_CELLS = 60
-PICKS = ("Best", "Simplest within a standard error")
 
 
 def holdout_chart(holdout: Splits, theme: Theme = LIGHT) -> go.Figure:
@@ -74,12 +73,16 @@ def _axis(tuning: Tuning, name: str) -> Props:
     return ticks | {"title": {"text": title}, "showgrid": False}
 
 
-def _picks(x: list[Any], y: list[Any], theme: Theme) -> list[Props]:
+def _pick_names(tuning: Tuning) -> tuple[str, str]:
+    return "Best", "Simplest within a standard error" if tuning.has_standard_error else "Simplest with the best score"
+
+
+def _picks(tuning: Tuning, x: list[Any], y: list[Any], theme: Theme) -> list[Props]:
     """Rings for the best setting and the simplest, whose places are given in that order."""
     ring = {"size": 19, "color": theme.ink, "line": {"width": 2}}
     return [
         points([a], [b], theme.ink, name, marker=ring | {"symbol": symbol})
-        for a, b, name, symbol in zip(x, y, PICKS, ("circle-open", "square-open"), strict=True)
+        for a, b, name, symbol in zip(x, y, _pick_names(tuning), ("circle-open", "square-open"), strict=True)
     ]
 
 
@@ -89,13 +92,14 @@ def _curve(tuning: Tuning, name: str, theme: Theme) -> go.Figure:
     picked = table.iloc[[candidates.index(each) for each in (tuning.best, tuning.simplest)]]
     table = table.sort_values("x")
     x, score, error = table.x, table.score, table.standard_error
+    legend = "Search score" + ", ± a standard error" * tuning.has_standard_error
     traces = [
-        joined_points(x, score, theme.test, "Search score, ± a standard error", hover=map(metric.format, score)),
+        joined_points(x, score, theme.test, legend, hover=map(metric.format, score)),
         band(x, score - error, score + error, theme.test, ""),
         joined_points(
             x, table.training, theme.train_mark, TRAINING_ROWS, "dash", hover=map(metric.format, table.training)
         ),
-        *_picks(list(picked.x), list(picked.score), theme),
+        *_picks(tuning, list(picked.x), list(picked.score), theme),
     ]
     return figure(traces, theme, xaxis=_axis(tuning, name), yaxis=metric_axis(metric))
 
@@ -119,7 +123,7 @@ def _heat_map(tuning: Tuning, down: str, across: str, theme: Theme) -> go.Figure
         "ygap": 3,
     }
     traces, picks = [cells], [tuning.best, tuning.simplest]
-    marks = zip(PICKS, ("solid", "dot"), (0.47, 0.42), strict=True)
+    marks = zip(_pick_names(tuning), ("solid", "dot"), (0.47, 0.42), strict=True)
     for x, y, (name, dash, reach) in zip(
         _places(tuning, across, picks), _places(tuning, down, picks), marks, strict=True
     ):

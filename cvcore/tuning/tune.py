@@ -35,11 +35,23 @@ class Tuning(Concluded):
     """A row per setting: its parameters, score, standard_error and, if one parameter varies, training."""
     best: Tunable
     simplest: Tunable
-    """Of the settings within one standard error of the best."""
+    """Of the settings within one standard error of the best; without a standard error, of those that tie with it."""
 
     @property
     def metric(self) -> Metric:
         return self.search.metric
+
+    @property
+    def has_standard_error(self) -> bool:
+        """Whether the search had more than one validation fold."""
+        return self.search.scores[0].shape[1] > 1
+
+    @property
+    def no_simpler_in_words(self) -> str:
+        """Why the best setting is the only one on offer, where `simplest` is `best`."""
+        if self.has_standard_error:
+            return "No simpler setting comes within a standard error of the best."
+        return "One validation fold cannot show whether a simpler setting is as good, so the best is kept."
 
     def described(self, model: Tunable) -> str:
         return described(model, self.search.grid)

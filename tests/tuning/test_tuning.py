@@ -71,6 +71,15 @@ def test_the_simplest_setting_within_a_standard_error(problem, values):
     assert tuning.simplest.params["n_neighbors"] == close.n_neighbors.max() < 60
 
 
+@pytest.mark.parametrize("grid", [{}, {"weights": ["uniform", "distance"]}])
+@pytest.mark.parametrize(("inner", "has_error"), [(techniques.HoldOut(), False), (2, True)])
+def test_a_standard_error_is_mentioned_only_where_there_is_one(problem, inner, has_error, grid):
+    tuning = cvcore.tune(problem, Tuned("knn", n_neighbors=[1, 15], inner=inner, **grid))
+    assert tuning.table.standard_error.notna().all() == has_error
+    assert ("standard error" in tuning.no_simpler_in_words) == has_error
+    assert ("standard error" in charts.search_chart(tuning).to_json()) == has_error
+
+
 @pytest.mark.parametrize("model", [Tuned("svm", C=[1, 10], gamma=[0.1, 1], inner=2), Tuned("tree", metric="mae")])
 def test_the_search_is_drawn_as_a_heat_map_or_a_curve(model):
     tuning = cvcore.tune(messy_problem("regression"), model)

@@ -21,6 +21,7 @@ from cvcore.models.inner_folds import InnerFolds
 from cvcore.models.learner import parts_of
 from cvcore.models.versions import LOGISTIC_TAKES_ALPHA
 from cvcore.scoring import BASELINE, Result
+from cvcore.steps import Logarithm
 from cvcore.tuning.grid_search import scorer
 
 
@@ -29,7 +30,7 @@ def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimato
     pipelines = {name: result.pipeline(name) for name in result.models}
     pipelines[BASELINE] = pipelines[BASELINE][-1]
     splitters: dict[str, str] = {}
-    definitions = list(_forecasters(source, result, pipelines))
+    definitions = list(_own_estimators(source, result, pipelines))
     for name, pipeline in pipelines.items():
         if isinstance(inner := getattr(pipeline, "cv", None), InnerFolds):
             kind = repr((inner.technique, inner.needs_same_classes, inner.needs_spread))
@@ -45,13 +46,13 @@ def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimato
     return pipelines, list(dict.fromkeys(definitions))
 
 
-def _forecasters(source: Source, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
+def _own_estimators(source: Source, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
     """Yield the source of our own estimators where a model uses them, and of the `keys` that they look rows up in."""
     parts = [part for pipeline in pipelines.values() for part in parts_of(pipeline)]
-    for kind in (LastValue, WithTrend):
+    for kind in (LastValue, WithTrend, Logarithm):
         if any(type(part) is kind for part in parts):
             source.defined.append(kind)
-            source.imports["sklearn.base"] |= {"BaseEstimator", "RegressorMixin"}
+            source.imports["sklearn.base"] |= {base.__name__ for base in kind.__bases__}
             yield inspect.getsource(kind).replace(": Any = ", "=").replace(": Any", "").rstrip()
     if looking_up := [part for part in parts if isinstance(part, LastValue) and part.rows is not None]:
         features, columns = key_features(result.problem), {}

@@ -14,6 +14,7 @@ from sklearn.pipeline import Pipeline
 
 from cvcore.models.columns import columns_of
 from cvcore.problem import Problem
+from cvcore.steps import Logarithm
 from cvcore.studies.importance.prepared import PreparedFit
 
 
@@ -54,7 +55,7 @@ class LinearForm:
     @property
     def unit(self) -> str:
         """Comes before the target's name, to say what the coefficients add to."""
-        return "the logarithm of " * any(wrapper.func is not None for wrapper in self._wrappers)
+        return "the logarithm of " * any(isinstance(wrapper.transformer, Logarithm) for wrapper in self._wrappers)
 
     @property
     def _wrappers(self) -> list[TransformedTargetRegressor]:
