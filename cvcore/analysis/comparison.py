@@ -24,7 +24,7 @@ class ModelComparison(Concluded):
     """As `compare` gives them, with the higher-ranked model of each pair as `a`."""
     conclusion: str
     correction: str
-    """The winner's score with the luck of being picked taken out, in words; empty if it had no rival."""
+    """The winner's score corrected for selection bias, in words; empty if it had no rival."""
 
     def paired_scores(self) -> pd.DataFrame:
         """A column per model, best first, and a row per fold or, where there are many, per run of folds."""
@@ -72,12 +72,12 @@ def compare_models(result: Result, metric: MetricChoice = None) -> ModelComparis
     if (rivals := table[table.model.isin(result.contenders)].estimate.count()) > 1:
         own, corrected = map(found.format, (best.estimate, best.corrected))
         place = "comes first" if table.model.iloc[0] == best.model else "comes next after the baseline,"
-        first, luck = f"{result.title(best.model)} {place} with {own}", f"the luck of being the best of {rivals}"
+        first, bias = f"{result.title(best.model)} {place} with {own}", f"the luck of being the best of {rivals}"
         if own == corrected:
-            correction = f"{first}. Allowing for {luck} makes no difference."
+            correction = f"{first}. Allowing for {bias} makes no difference."
         else:
             correction = (
-                f"{first}. Allowing for {luck}, expect {corrected} ({found.format_interval(best.low, best.high)})."
+                f"{first}. Allowing for {bias}, expect {corrected} ({found.format_interval(best.low, best.high)})."
             )
     return ModelComparison(result, found, table, compare(in_order, found), conclusion(result, metric), correction)
 

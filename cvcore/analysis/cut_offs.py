@@ -7,6 +7,13 @@ import numpy as np
 
 CLEAR_SAVING = 2.5
 """Standard errors by which a cut-off must beat the textbook one. Above 2, because the best of many is tried."""
+MOST_POINTS = 300
+
+
+def points_to_draw(true_positives: np.ndarray, false_positives: np.ndarray) -> np.ndarray:
+    """Return up to `MOST_POINTS` positions at even steps along the ROC curve, so that a rare class keeps its detail."""
+    along = true_positives / true_positives[-1] + false_positives / false_positives[-1]
+    return np.unique(np.searchsorted(along, np.linspace(0, 2, MOST_POINTS)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,7 @@ class Decision(Displayed):
     model: str
     positive: Hashable
     aim: dict[str, float]
-    """The one keyword that `decide` was given. Empty for the model's own answers."""
+    """The one keyword that `decide` was given. Empty for the model's own predicted classes."""
     threshold: float
     """New rows are flagged at or above this score. Infinite where acting on everyone or on no one is best."""
     on_probability: bool
@@ -180,10 +180,10 @@ def can_decide(result: Result) -> bool:
 
 @cached
 def likelier_class(result: Result, model: str) -> Decision:
-    """Return the model's own answers as a decision, to set beside one with an aim."""
-    answers, on_probability = result.run(model).by_fold, has_probabilities(result, model)
-    flagged = answers.predicted == answers.positive
-    counts = _counts(answers.actual == answers.positive, flagged)
+    """Return the model's own predicted classes as a decision, to set beside one with an aim."""
+    made, on_probability = result.run(model).by_fold, has_probabilities(result, model)
+    flagged = made.predicted == made.positive
+    counts = _counts(made.actual == made.positive, flagged)
     return Decision(model, result.problem.positive, {}, 0.5 * on_probability, on_probability, False, *counts, flagged)
 
 
@@ -223,17 +223,17 @@ def has_probabilities(result: Result, model: str | None) -> bool:
 @cached
 def _ranked(result: Result, model: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the stored predictions' order from the highest score down, their scores, and which are positive."""
-    problem, made = result.problem, result.run(model).predictions
-    if problem.positive is None:
+    problem, made = result.problem, result.run(model).by_fold
+    if made.positive is None:
         raise InputError(f"A cut-off is for a target with two classes, and {quoted(problem.target)} is not one.")
-    if (ranking := made.margins if made.probabilities is None else made.probabilities) is None:
+    if made.ranking is None:
         raise InputError(f"{result.title(model)} gives no probabilities to cut. Choose a model that does.")
-    positive = problem.classes.tolist().index(problem.positive)
-    order = np.argsort(-ranking[:, positive], kind="stable")
-    is_positive = problem.outcomes[result.splits.test_rows[order]] == positive
+    scores = made.ranking[:, made.positive]
+    order = np.argsort(-scores, kind="stable")
+    is_positive = made.actual[order] == made.positive
     if is_positive.all() or not is_positive.any():
         raise InputError("The test rows are all of one class, so no cut-off can be judged. Test more of the rows.")
-    return order, ranking[order, positive], is_positive
+    return order, scores[order], is_positive
 
 
 @cached

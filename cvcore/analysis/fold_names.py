@@ -11,8 +11,9 @@ from cvcore.words import one_line, shortened
 
 def numbered(splits: Splits, folds: range) -> str:
     """Return 'Fold 3', or 'Folds 38–56'."""
-    first = splits.label(folds[0])
-    return first if len(folds) == 1 else f"Folds {first.partition(' ')[2]}–{splits.label(folds[-1]).partition(' ')[2]}"
+    if len(folds) == 1:
+        return splits.label(folds[0])
+    return f"Folds {splits.number(folds[0])}–{splits.number(folds[-1])}"
 
 
 def fold_name(result: Result, folds: int | range) -> str:

@@ -29,7 +29,7 @@ def _equal_runs(count: int, most: int) -> np.ndarray:
 
 
 def bands(splits: Splits) -> np.ndarray:
-    """The first fold of each row of the board, then the number of folds."""
+    """Return the edges of the bands, the runs of folds that share a line of the board: from 0 to the fold count."""
     return _equal_runs(len(splits), MOST_BANDS)
 
 
@@ -51,7 +51,7 @@ def orders(result: Result) -> list[Order]:
 
 @dataclass(frozen=True, eq=False)
 class Membership:
-    """Each column is one real row, so no two folds can seem to share a row that they do not."""
+    """Which rows each fold tests and trains on. Each column is one real row, so folds never seem to overlap falsely."""
 
     rows: np.ndarray
     """Positions in the problem, from left to right: all of them, or one from each of `MOST_COLUMNS` runs."""
@@ -65,7 +65,7 @@ class Membership:
 
 @cached
 def membership(result: Result, order: Order, like: Result | None = None) -> Membership:
-    """`like` is another result on the same rows, to sort them by."""
+    """Return which rows are in which folds, sorted by `order` as in `like`, another result on the same rows."""
     splits = result.splits
     edges = _equal_runs(len(splits), MOST_LINES)
     rows = _shown_rows(_sorted_rows(like or result, order), splits.test_rows[splits.offsets[edges[:-1]]])
@@ -115,7 +115,7 @@ def _shown_rows(ordered: np.ndarray, one_per_line: np.ndarray) -> np.ndarray:
 
 @cached
 def balance(result: Result, side: Side) -> np.ndarray:
-    """The whole table, then each band: its rows of each class per fold, or the target's `QUARTILES`."""
+    """Return class counts per fold, or the target's `QUARTILES`: a row for the whole table, then one for each band."""
     problem, splits = result.problem, result.splits
     order = None if len(problem.classes) else np.argsort(problem.outcomes)
     ascending = problem.outcomes[order]

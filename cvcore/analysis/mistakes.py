@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from cvcore.analysis.cut_offs import points_to_draw
 from cvcore.analysis.fold_names import as_range
 from cvcore.analysis.folds import band_folds, band_scores
 from cvcore.cache import cached
@@ -10,7 +11,6 @@ from cvcore.scoring import Result
 from cvcore.scoring.fold_predictions import ratio
 from cvcore.words import counted
 
-MOST_POINTS = 300
 MOST_ROWS = 200
 MOST_COLUMNS = 30
 CALIBRATION_BINS = 10
@@ -34,9 +34,7 @@ def curves(result: Result, model: str | None = None) -> dict[int, pd.DataFrame]:
     for each, counts in zip(by_fold.scored_classes, by_fold.rank_counts, strict=True):
         hits, misses = counts.hits_so_far, counts.misses_so_far
         if hits[-1] and misses[-1]:
-            # Even steps along the curve, so that a rare class keeps its detail.
-            along = hits / hits[-1] + misses / misses[-1]
-            kept = np.unique(np.searchsorted(along, np.linspace(0, 2, MOST_POINTS)))
+            kept = points_to_draw(hits, misses)
             shares = {
                 "recall": hits / hits[-1],
                 "false_alarms": misses / misses[-1],
@@ -67,7 +65,7 @@ def calibration(result: Result, model: str | None = None) -> pd.DataFrame | None
 
 
 def _wrongness(result: Result, model: str | None, entries: slice) -> np.ndarray:
-    """Positive for a mistake, and larger for a worse or more confident one."""
+    """Return a number per prediction: positive for a mistake, and larger for a worse or more confident one."""
     by_fold = result.run(model).by_fold
     actual, predicted = by_fold.actual[entries], by_fold.predicted[entries]
     if not by_fold.n_classes:
@@ -127,7 +125,7 @@ def _described(result: Result, model: str | None, entries: np.ndarray) -> pd.Dat
     place = problem.table.frame.index.get_indexer(problem.X.index[rows])
     columns = {
         "Row": problem.table.row_numbers.to_numpy()[place],
-        "Fold": [splits.label(fold).removeprefix("Fold ") for fold in stored.fold],
+        "Fold": [splits.number(fold) for fold in stored.fold],
         "Actual": stored.actual,
         "Predicted": stored.predicted,
     }

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from cvcore.analysis.cut_offs import points_to_draw
 from cvcore.analysis.decision import Decision, all_cut_offs, has_probabilities, likelier_class
 from cvcore.scoring import Result
-
-MOST_POINTS = 300
 
 
 def outcome_table(result: Result, decision: Decision) -> pd.DataFrame:
@@ -51,9 +50,7 @@ def cut_off_curve(result: Result, model: str | None = None) -> pd.DataFrame:
     """Return `threshold`, `caught` and `false_alarms` as the cut-off falls, the last two as shares of all rows."""
     cut_offs = all_cut_offs(result, result.name(model))
     hits, alarms = cut_offs.true_positives, cut_offs.false_positives
-    # Even steps along the ROC curve, so that a rare class keeps its detail.
-    along = hits / hits[-1] + alarms / alarms[-1]
-    kept, rows = np.unique(np.searchsorted(along, np.linspace(0, 2, MOST_POINTS))), hits[-1] + alarms[-1]
+    kept, rows = points_to_draw(hits, alarms), hits[-1] + alarms[-1]
     columns = {"threshold": cut_offs.thresholds, "caught": hits / rows, "false_alarms": alarms / rows}
     return pd.DataFrame({name: values[kept] for name, values in columns.items()})
 

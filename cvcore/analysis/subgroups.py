@@ -56,7 +56,7 @@ def subgroups(
     model : str, optional
         One of `result.models`; by default the first.
     decision : Decision, optional
-        Judge the answers at this cut-off, in place of the model's own.
+        Judge the predictions at this cut-off, in place of the model's own.
 
     Returns
     -------
@@ -89,7 +89,7 @@ def overall_score(result: Result, metric: str | None, model: str | None, decisio
 
 
 def can_search(result: Result, model: str | None) -> bool:
-    """Return whether the model beats the baseline. One of noise misses wherever it answers "no", which is no news."""
+    """Return whether the model beats the baseline. If not, its weak subgroups would tell nothing."""
     ranks = result.run(model).by_fold.ranking is not None
     skill = "mae" if result.problem.task == "regression" else "roc_auc" if ranks else "balanced_accuracy"
     return beats_baseline(result, result.name(model), skill)

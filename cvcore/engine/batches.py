@@ -26,21 +26,21 @@ class Size:
     classes: int
     complements: bool
     """Whether every fold trains on all the rows that it does not test."""
-    steady: bool
+    same_encoding: bool
     """Whether all folds fill gaps and encode categories in the same way."""
 
     @classmethod
     def of(cls, data: Encoded, splits: Splits) -> "Size":
-        return cls._of(splits, data.width, data.n_classes, steady=not len(data.gappy) and not data.crowded)
+        return cls._of(splits, data.width, data.n_classes, same_encoding=not len(data.imputed) and not data.crowded)
 
     @classmethod
     def of_problem(cls, problem: Problem, splits: Splits) -> "Size":
-        return cls._of(splits, encoded_width(problem), len(problem.classes), steady=False)
+        return cls._of(splits, encoded_width(problem), len(problem.classes), same_encoding=False)
 
     @classmethod
-    def _of(cls, splits: Splits, width: int, n_classes: int, steady: bool) -> "Size":
+    def _of(cls, splits: Splits, width: int, n_classes: int, same_encoding: bool) -> "Size":
         tested = len(splits.test_rows) / len(splits)
-        return cls(splits.n_rows, len(splits), tested, width, n_classes, splits.trains is None, steady)
+        return cls(splits.n_rows, len(splits), tested, width, n_classes, splits.trains is None, same_encoding)
 
     @property
     def leave_one_out(self) -> bool:
@@ -67,7 +67,7 @@ class FitCost:
 
 
 def batches(folds: np.ndarray, cost: FitCost, spread: bool) -> list[np.ndarray]:
-    """Short enough for progress and fair sharing, and long enough to repay what each task does once."""
+    """Return the folds in batches, short enough to show progress and share cores, long enough to repay set-up."""
     seconds = len(folds) * cost.per_fold
     count = math.ceil(seconds / max(TASK_SECONDS, 4 * cost.per_task))
     if spread:
@@ -77,7 +77,7 @@ def batches(folds: np.ndarray, cost: FitCost, spread: bool) -> list[np.ndarray]:
 
 
 def refit_seconds(learner: Learner, size: Size) -> float:
-    """One fold, to within a factor of ten or so."""
+    """Return the seconds that fitting one fold takes, to within a factor of ten or so."""
     if not isinstance(learner, Model):
         return TASK_SECONDS + 1e-6 * size.cells
     return learner.family.seconds(size.rows, size.cells)

@@ -41,10 +41,10 @@ def _best_mixes(
     """Per outer fold, the mix with the least error averaged over its inner folds; and the seconds spent."""
     inner = Splits.from_pairs(len(problem.y), [pair for nest in nests for pair in nest])
     made = predict(inner, members)
-    answers, actual = np.array([_values(each) for each in made]), problem.outcomes[inner.test_rows]
+    values, actual = np.array([_values(each) for each in made]), problem.outcomes[inner.test_rows]
     actual = actual[:, None] == np.arange(len(problem.classes)) if len(problem.classes) else actual[:, None]
     loss = np.square if len(problem.classes) else np.abs
-    errors = np.array([loss(np.average(answers, axis=0, weights=mix) - actual).sum(axis=1) for mix in MIXES])
+    errors = np.array([loss(np.average(values, axis=0, weights=mix) - actual).sum(axis=1) for mix in MIXES])
     by_fold = np.add.reduceat(errors, inner.offsets[:-1], axis=1) / inner.test_sizes
     by_nest = np.add.reduceat(by_fold, np.cumsum([0, *map(len, nests)])[:-1], axis=1)
     return np.array(MIXES)[by_nest.argmin(axis=0)], sum(each.seconds for each in made)

@@ -42,7 +42,7 @@ MOST_LOCAL_WIDTH = 1_000
 Listener = Callable[[Learner, Splits, Sequence[int], Predictions], None]
 """Is told a learner's predictions for some of the folds, as soon as they are known."""
 
-Step = tuple[Callable[[], None], float]
+Stage = tuple[Callable[[], None], float]
 """Some of the work, with a guess at its seconds."""
 
 
@@ -56,22 +56,22 @@ class SelfRunning(Learner):
 def predict(
     problem: Problem, splits: Splits, learners: Sequence[Learner], seed: int, listener: Listener = lambda *_: None
 ) -> list[Predictions]:
-    """What refitting each learner's pipeline on each fold would predict."""
+    """Return what refitting each learner's pipeline on each fold would predict."""
     if not learners:
         return []
-    run = _Run(problem, splits, learners, seed, listener)
-    steps = run.steps()
-    for step in parts([step for step, _ in steps], [seconds for _, seconds in steps]):
-        step()
-    return [run.predictions(model) for model in range(len(learners))]
+    evaluation = _Evaluation(problem, splits, learners, seed, listener)
+    stages = evaluation.stages()
+    for stage in parts([stage for stage, _ in stages], [seconds for _, seconds in stages]):
+        stage()
+    return [evaluation.predictions(model) for model in range(len(learners))]
 
 
 def rough_seconds(problem: Problem, splits: Splits, learners: Sequence[Learner]) -> float:
-    """What `predict` would take on one core, to within a factor of ten or so."""
-    return sum(seconds for _, seconds in _Run(problem, splits, learners, 0, lambda *_: None).steps())
+    """Return the seconds that `predict` would take on one core, to within a factor of ten or so."""
+    return sum(seconds for _, seconds in _Evaluation(problem, splits, learners, 0, lambda *_: None).stages())
 
 
-class _Run:
+class _Evaluation:
     """Shortcuts take the folds that they can, and whatever is left is refitted. Models go by their position."""
 
     def __init__(
@@ -93,21 +93,21 @@ class _Run:
         self.pending = np.ones((len(learners), len(splits)), dtype=bool)
         self.pieces: list[list[Piece]] = [[] for _ in learners]
 
-    def steps(self) -> list[Step]:
+    def stages(self) -> list[Stage]:
         """Return the work in order, each part with a guess at its time."""
         sharing: dict[Encoding, list[int]] = {}
         for i, found in self.recognised.items():
             sharing.setdefault(found.encoding, []).append(i)
-        steps = [step for encoding, models in sharing.items() for step in self._fast_steps(encoding, models)]
+        stages = [stage for encoding, models in sharing.items() for stage in self._fast_stages(encoding, models)]
         repeating = [i for i, pipeline in self.pipelines.items() if _repeats_last_values(pipeline)]
-        steps += [(partial(self._repeat, i), 1e-7 * self.size.rows * len(self.splits)) for i in repeating]
+        stages += [(partial(self._repeat, i), 1e-7 * self.size.rows * len(self.splits)) for i in repeating]
         unknown = [i for i in self.pipelines if i not in self.recognised and i not in repeating]
         work = [(partial(self._refit_pipelines, models), models) for models in self._sharing_steps(unknown)]
         for i, learner in enumerate(self.learners):
             if i not in self.pipelines:
-                work.append((partial(self._blend if _is_blend(learner) else self._let_run, i), [i]))
-        steps += [(step, len(self.splits) * self._seconds_per_fold(models, self.size)) for step, models in work]
-        return steps
+                work.append((partial(self._blend if _is_blend(learner) else self._run_self_running, i), [i]))
+        stages += [(stage, len(self.splits) * self._seconds_per_fold(models, self.size)) for stage, models in work]
+        return stages
 
     def _sharing_steps(self, models: Sequence[int]) -> list[list[int]]:
         """The models in sets whose pipelines differ only in the last step, so that the rest is fitted once a fold."""
@@ -118,7 +118,7 @@ class _Run:
             alike.setdefault(joblib.hash(pipeline.steps[:-1]) if shares else i, []).append(i)
         return list(alike.values())
 
-    def _fast_steps(self, encoding: Encoding, sharing: Sequence[int]) -> Iterator[Step]:
+    def _fast_stages(self, encoding: Encoding, sharing: Sequence[int]) -> Iterator[Stage]:
         """For models whose columns are encoded alike: each shortcut in turn, then a refit of what they leave."""
         data = encode(self.problem, encoding)
         size, unserved = Size.of(data, self.splits), set(sharing)
@@ -195,7 +195,7 @@ class _Run:
         predictions = repeat_last_values(self.problem, self.splits, self.pipelines[model][-1])
         self._keep(None, [Piece(model, np.arange(len(self.splits)), predictions)])
 
-    def _let_run(self, model: int) -> None:
+    def _run_self_running(self, model: int) -> None:
         learner = self.learners[model]
         assert isinstance(learner, SelfRunning)
         predictions = learner.run(self.problem, self.splits, self.seed, self.listener)
@@ -229,7 +229,7 @@ def _is_blend(learner: Learner) -> bool:
 
 
 def _ties_follow_threads(estimator: Any, size: Size) -> bool:
-    """Without a tree, scikit-learn shares blocks of 256 rows among threads, and that decides tied neighbours."""
+    """Return whether tied neighbours depend on the threads, among which a brute-force search shares 256-row blocks."""
     if size.width <= TREE_WIDTH or size.rows <= 256:
         return False
     return any(isinstance(part, KNeighborsClassifier | KNeighborsRegressor) for part in parts_of(estimator))

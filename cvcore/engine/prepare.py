@@ -39,7 +39,7 @@ class Encoded:
     encoding: Encoding
     numbers: np.ndarray | Sequence[np.ndarray]
     """One row per column, NaN where missing."""
-    gappy: np.ndarray
+    imputed: np.ndarray
     """The places in `numbers` that have missing values to fill."""
     codes: list[np.ndarray]
     """Per category column, each row's place among the sorted values; missing comes last."""
@@ -82,12 +82,12 @@ def encode(problem: Problem, encoding: Encoding) -> Encoded:
             numbers = [X[name].to_numpy(dtype=float) for name in names]
         else:
             numbers = np.ascontiguousarray(chosen.to_numpy(dtype=float).T)
-    gappy = np.flatnonzero([name in gaps and not encoding.keeps_gaps for name in names])
+    imputed = np.flatnonzero([name in gaps and not encoding.keeps_gaps for name in names])
     coded = [_sorted_codes(X[name]) for name in encoding.categories]
     codes, levels = [each for each, _ in coded], [count for _, count in coded]
     has_missing = [name in gaps for name in encoding.categories]
     outcomes, n_classes = problem.outcomes, len(problem.classes)
-    return Encoded(encoding, numbers, gappy, codes, levels, has_missing, outcomes, n_classes, row_major)
+    return Encoded(encoding, numbers, imputed, codes, levels, has_missing, outcomes, n_classes, row_major)
 
 
 def _sorted_codes(column: pd.Series) -> tuple[np.ndarray, int]:
@@ -111,7 +111,7 @@ def check_memory(n_rows: int, width: int, one_hot: bool) -> None:
 
 def prepare(data: Encoded, train: np.ndarray, test: np.ndarray, scaled: bool) -> tuple[np.ndarray, np.ndarray]:
     """The training and test matrices of one fold. Everything is learned from the training rows."""
-    fills = [median_of(data.numbers[column][train]) for column in data.gappy]
+    fills = [median_of(data.numbers[column][train]) for column in data.imputed]
     counts = [np.bincount(codes[train], minlength=n) for codes, n in zip(data.codes, data.levels, strict=True)]
     places = list(
         map(_ordinal_codes, counts, data.has_missing) if data.encoding.ordinal else map(one_hot_places, counts)
@@ -131,7 +131,7 @@ def spread_out(
     start, widths = len(data.numbers), [1 if ordinal else int(place.max()) + 1 for place in places]
     columns = np.empty((start + sum(widths) + spare, len(rows)))
     data.copy_numbers(rows, columns[:start])
-    for column, fill in zip(data.gappy, fills, strict=True):
+    for column, fill in zip(data.imputed, fills, strict=True):
         columns[column, np.isnan(columns[column])] = fill
     for codes, place, width in zip(data.codes, places, widths, strict=True):
         placed = place.take(codes.take(rows))

@@ -34,7 +34,7 @@ Outcomes = Sequence[Piece | Failure]
 def refit_prepared(
     shared: tuple[Encoded, Splits, Mapping[int, tuple[BaseEstimator, bool]]], wanted: Wanted
 ) -> Outcomes:
-    """Catalogue estimators, each with whether it wants scaled columns."""
+    """Fit catalogue estimators on prepared matrices. Each comes with whether it wants scaled columns."""
     data, splits, estimators = shared
     classes = np.arange(data.n_classes)
     validated: set[int] = set()
@@ -69,7 +69,7 @@ def refit_prepared(
 def refit_pipelines(
     shared: tuple[pd.DataFrame, pd.Series, np.ndarray, Splits, Mapping[int, BaseEstimator]], wanted: Wanted
 ) -> Outcomes:
-    """Whole pipelines, on the table as it is. Several must be alike in all but their last step."""
+    """Fit whole pipelines on the table as it is. Several must be alike in all but their last step."""
     X, y, classes, splits, pipelines = shared
     first = next(iter(pipelines.values()))
     # Run apart, the earlier steps transform the test rows once, and not again for the probabilities.
@@ -92,7 +92,7 @@ def refit_pipelines(
 
 
 def as_float32(matrix: np.ndarray) -> np.ndarray:
-    """What trees make of their input, and their one check on it."""
+    """Return the matrix in single precision, as trees take it. Raises ValueError if a value overflows."""
     narrow = matrix.astype(np.float32)
     if np.isinf(narrow).any():
         raise ValueError("a feature has values too large for a tree (above 3e38)")
@@ -100,7 +100,7 @@ def as_float32(matrix: np.ndarray) -> np.ndarray:
 
 
 def widen(scores: np.ndarray, present: np.ndarray, n_classes: int, absent: float = 0.0) -> np.ndarray:
-    """With a column for each class, also for those that the training rows lacked."""
+    """Return `scores` with a column for each class, holding `absent` for those that the training rows lacked."""
     if len(present) == n_classes:
         return scores
     full = np.full((len(scores), n_classes), absent)
@@ -116,10 +116,10 @@ def _attempt(fit: Callable[[int, int], Predictions], wanted: Wanted) -> Outcomes
             for model in models:
                 started = time.perf_counter()
                 try:
-                    answers = fit(model, fold)
+                    predictions = fit(model, fold)
                 except Exception as error:  # any estimator may be given, and it may raise anything
                     return [Failure(model, fold, str(error).strip().partition("\n")[0] or type(error).__name__)]
-                arrays = (answers.predicted, answers.probabilities, answers.margins)
+                arrays = (predictions.predicted, predictions.probabilities, predictions.margins)
                 if not all(np.isfinite(array).all() for array in arrays if array is not None):
                     return [Failure(model, fold, "its predictions are not finite numbers")]
                 made[model][fold] = Predictions(*arrays, time.perf_counter() - started)

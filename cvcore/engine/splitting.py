@@ -25,10 +25,10 @@ def split(technique: Technique, problem: Problem, seed: int) -> Splits:
 
 
 def detached(problem: Problem) -> Problem:
-    """Without the table that it was made from, which no fit reads."""
+    """Return the problem without the table that it was made from, which no fit reads."""
     return replace(problem, table=Table(pd.DataFrame(), "", b""), evidence=Evidence())
 
 
 def featureless(problem: Problem) -> Problem:
-    """All that the catalogue's techniques read."""
+    """Return the problem without its table or features, which the catalogue's techniques do not read."""
     return replace(detached(problem), X=problem.X.iloc[:, :0])

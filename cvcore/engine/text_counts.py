@@ -75,7 +75,7 @@ class _CountedTfidf(TransformerMixin, BaseEstimator):
 
 
 def with_counted_text(pipeline: Any, problem: Problem) -> Any:
-    """Return a pipeline that gives the same answers on rows of `problem.X`, without reading their text again."""
+    """Return a pipeline that gives the same predictions on rows of `problem.X`, without reading their text again."""
     if type(pipeline) is not Pipeline or type(pipeline[0]) is not ColumnTransformer:
         return pipeline
     pipeline = clone(pipeline)

@@ -110,7 +110,7 @@ def as_technique(technique: Any, problem: Problem) -> Technique:
 
 
 def _names(learners: Sequence[Learner]) -> list[str]:
-    """The key where that is enough; else with the parameters; else numbered too."""
+    """Return a unique name for each learner: its key, with its parameters and then a number if they are needed."""
     keys = Counter(learner.key for learner in learners)
     names: list[str] = []
     for learner in learners:

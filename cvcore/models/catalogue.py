@@ -30,7 +30,7 @@ from cvcore.settings import Setting
 
 BASELINE = "baseline"
 BASELINES = (BASELINE, "last_value", "seasonal")
-"""The simple answers that a model has to beat. All but the first are forecasts."""
+"""The simple predictors that a model has to beat. All but the first are forecasts."""
 
 MOST_NEWTON_WEIGHTS = 300
 """Past this many coefficients, factoring the Hessian costs more than iterating."""

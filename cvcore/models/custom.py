@@ -87,7 +87,7 @@ class Custom(Tunable):
         return {kind.__module__.partition(".")[0] for part in parts_of(self.source) for kind in type(part).__mro__}
 
     def _needs_numbered_classes(self, problem: Problem) -> bool:
-        """XGBoost refuses text labels, and CatBoost gives them back changed, or as a column."""
+        """Return whether labels must be encoded: XGBoost refuses text ones, and CatBoost gives them back changed."""
         return problem.task == "classification" and not self._packages().isdisjoint(("xgboost", "catboost"))
 
 
@@ -115,7 +115,7 @@ def as_learner(model: Any) -> Learner:
 
 
 def _is_estimator(thing: Any) -> bool:
-    """By its methods, since CatBoost's do not inherit from scikit-learn's."""
+    """Return whether it has an estimator's methods. CatBoost's classes do not inherit from scikit-learn's."""
     return isinstance(thing, BaseEstimator) or (
         not isinstance(thing, type) and hasattr(thing, "fit") and hasattr(thing, "get_params")
     )

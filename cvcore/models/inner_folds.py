@@ -53,7 +53,7 @@ class InnerFolds:
         return len(list(self.split(X)))
 
     def within(self, rows: np.ndarray) -> tuple[list[Pair], bool]:
-        """Positions in `rows`, and whether they are just what the technique gives for those rows."""
+        """Return (train, test) positions in `rows`, and whether they are exactly the technique's own folds."""
         checkpoint()
         distinct = np.flatnonzero(np.bincount(rows))
         repeated = len(distinct) < len(rows)
@@ -77,7 +77,7 @@ class InnerFolds:
 
     @cached_property
     def _featureless(self) -> Problem:
-        """Copying the features for every training set would be most of the work."""
+        """The problem without features, since copying them for every training set would be most of the work."""
         return replace(self.problem, X=self.problem.X.iloc[:, :0])
 
     def splits(self, rows: np.ndarray) -> Splits:
@@ -93,7 +93,7 @@ class InnerFolds:
         return same_classes and bool(seen.min() < seen.max())
 
     def plain(self) -> Any:
-        """scikit-learn's own splitter where one does the same for distinct rows; else this one."""
+        """Return scikit-learn's own splitter where one does the same for distinct rows; else this one."""
         technique = self.technique
         if isinstance(technique, Given) and not technique.source.get_metadata_routing().consumes("split", ["groups"]):
             return technique.source

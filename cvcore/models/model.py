@@ -59,7 +59,7 @@ class Model(Tunable):
 
     @cached_property
     def _identity(self) -> str:
-        """As written, because to scikit-learn 1 is a count and 1.0 a share."""
+        """The text that models are compared by. It keeps 1 (to scikit-learn, a count) apart from 1.0 (a share)."""
         return repr((self.key, {name: plain(value) for name, value in self.params.items()}, self.steps))
 
     @property

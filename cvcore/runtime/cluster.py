@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from cvcore.runtime.jobs import POLL_SECONDS, WorkerLost, checkpoint
-from cvcore.runtime.work import Parcel, Reply, Work, pack
+from cvcore.runtime.work import Pickled, Reply, Work, pack
 
 VARIABLE = "FOLDWISE_DASK_SCHEDULER"
 PACKAGE = "cvcore"
@@ -61,7 +61,7 @@ def _client() -> Any:
         return _clients[address]
 
 
-def _run(client: Any, work: Parcel, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+def _run(client: Any, work: Pickled, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
     from cvcore.runtime.dask_worker import Opaque, perform
 
     sent = client.scatter(Opaque(work), hash=False, timeout=CONNECT_SECONDS)
@@ -83,7 +83,7 @@ def _run(client: Any, work: Parcel, tasks: Sequence[Any]) -> Iterator[tuple[int,
             with suppress(Empty):
                 index, reply = replies.get(timeout=POLL_SECONDS)
                 running.pop(index).release()
-                yield index, reply.opened()
+                yield index, reply.result()
     finally:
         if client.status == "running":
             client.cancel([*running.values(), sent])

@@ -6,7 +6,7 @@ from typing import Any
 from distributed import WorkerPlugin, get_worker
 
 from cvcore.runtime.pool import Batch, shared_pool
-from cvcore.runtime.work import Parcel, Reply, unpack
+from cvcore.runtime.work import Pickled, Reply, unpack
 
 _cancelled: set[Any] = set()
 
@@ -14,8 +14,8 @@ _cancelled: set[Any] = set()
 class Opaque:
     """Keeps Dask from reading a tuple as a task graph."""
 
-    def __init__(self, parcel: Parcel) -> None:
-        self.parcel = parcel
+    def __init__(self, packed: Pickled) -> None:
+        self.packed = packed
 
 
 class Cancellations(WorkerPlugin):
@@ -34,8 +34,8 @@ class Cancellations(WorkerPlugin):
 def perform(work: Opaque, task: Opaque) -> Reply | None:
     """Return the task's reply. Dask's threads cannot be stopped, so the task goes to a process that can."""
     key, pool = get_worker().get_current_task(), shared_pool()
-    pickled, buffers = work.parcel
-    with pool.queued(Batch((pickled, [*map(PickleBuffer, buffers)]), [unpack(task.parcel)], None)) as batch:
+    pickled, buffers = work.packed
+    with pool.queued(Batch((pickled, [*map(PickleBuffer, buffers)]), [unpack(task.packed)], None)) as batch:
         while key not in _cancelled:
             if found := pool.reply(batch):
                 return found[1]

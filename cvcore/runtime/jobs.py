@@ -66,7 +66,7 @@ class Job(Progress):
         self.cancelled = True
 
     def seconds_left(self, estimate: float | None = None) -> float | None:
-        """From the pace so far; before there is a pace, from the estimate. None when neither says."""
+        """Return the time left, from the pace so far and the estimate of the whole. None if it is unknown."""
         paced = (self.advanced - self.started) / self.share_done if 0 < self.share_done < 1 else None
         if paced and estimate:
             trust = min(2 * self.share_done, 1)

@@ -14,7 +14,7 @@ from typing import Any
 from joblib import cpu_count
 
 from cvcore.runtime.jobs import POLL_SECONDS, WorkerLost
-from cvcore.runtime.work import Parcel, Reply, Unsendable
+from cvcore.runtime.work import Pickled, Reply, Unsendable
 from cvcore.runtime.worker import Worker
 
 CORES = cpu_count()
@@ -29,7 +29,7 @@ MOST_IDLE_SECONDS = 120
 class Batch:
     """The tasks of one call."""
 
-    def __init__(self, work: Parcel, tasks: Sequence[Any], owner: Hashable) -> None:
+    def __init__(self, work: Pickled, tasks: Sequence[Any], owner: Hashable) -> None:
         self.work, self.tasks, self.owner = work, tasks, owner
         self.pending = deque(range(len(tasks)))
         self.replies: SimpleQueue[tuple[int, Reply]] = SimpleQueue()
@@ -57,7 +57,7 @@ class Pool:
 
     @contextmanager
     def queued(self, batch: Batch) -> Iterator[Batch]:
-        """On leaving, its tasks that wait are dropped and those that run are stopped."""
+        """Queue the batch. On leaving, its waiting tasks are dropped and its running ones are stopped."""
         with self._changed:
             self._batches.append(batch)
             self._changed.notify_all()
@@ -67,15 +67,15 @@ class Pool:
             self._remove(batch)
 
     def reply(self, batch: Batch) -> tuple[int, Reply] | None:
-        """A task's position and its reply, if one ends within a moment."""
-        self.attend()
+        """Return a finished task's position and reply, or None if none ends within `POLL_SECONDS`."""
+        self.start_needed()
         try:
             return batch.replies.get(timeout=POLL_SECONDS)
         except Empty:
             return None
 
     def take(self, batch: Batch) -> int | None:
-        """A task for the caller to do itself."""
+        """Return the position of a waiting task for the caller to run itself, or None if there is none."""
         with self._changed:
             return batch.pending.popleft() if batch.pending else None
 
@@ -88,7 +88,7 @@ class Pool:
                 timer.daemon = True
                 timer.start()
 
-    def attend(self, most_starting: int = CORES) -> None:
+    def start_needed(self, most_starting: int = CORES) -> None:
         """Start the workers that are needed now."""
         with self._changed:
             waiting = sum(len(batch.pending) for batch in self._batches)
@@ -167,7 +167,7 @@ class Pool:
         return None
 
     def _fairest(self) -> Batch | None:
-        """The batch whose turn it is, if a task may start now."""
+        """Return the batch whose turn it is, or None if no task may start now."""
         waiting = [batch for batch in self._batches if batch.pending]
         if (extra := len(self._running) - CORES) >= 0:
             youngest = max(started for _, started in self._running.values())
@@ -194,5 +194,5 @@ _pool_of(os.getpid())
 
 
 def shared_pool() -> Pool:
-    """By process, because a forked child must not talk to its parent's workers."""
+    """Return this process's pool. A forked child gets its own, and so never talks to its parent's workers."""
     return _pool_of(os.getpid())

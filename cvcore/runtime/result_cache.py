@@ -9,7 +9,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from pandas.core.base import PandasObject
+import pandas as pd
 
 LARGE_BYTES = 4096
 """Objects of this size are counted once, however many entries hold them."""
@@ -21,34 +21,36 @@ class ByteCache:
 
     def __init__(self, most_bytes: int) -> None:
         self.most_bytes = most_bytes
-        self._shelves: dict[Hashable, _Shelf] = {}
+        self._by_owner: dict[Hashable, _OwnerEntries] = {}
         self._lock = threading.RLock()  # an owner may be collected, and so forgotten, in the middle of a call
 
     @property
     def bytes(self) -> int:
-        return sum(shelf.bytes for shelf in list(self._shelves.values()))
+        return sum(owned.bytes for owned in list(self._by_owner.values()))
 
     def put(self, owner: Hashable, key: Hashable, value: Any) -> None:
         sizes = _sizes(value)
         if sum(sizes.values()) > self.most_bytes:
             return
         with self._lock:
-            self._shelves.setdefault(owner, _Shelf()).put(key, value, sizes)
+            self._by_owner.setdefault(owner, _OwnerEntries()).put(key, value, sizes)
             while self.bytes > self.most_bytes:
-                fullest = max(list(self._shelves.values()), key=lambda shelf: shelf.bytes)
+                fullest = max(list(self._by_owner.values()), key=lambda owned: owned.bytes)
                 fullest.pop(next(iter(fullest.entries)))
 
     def pop(self, owner: Hashable, key: Hashable) -> Any:
-        """The value, or None. It is measured afresh when it is put back, since results grow as they are looked at."""
+        """Remove and return the value, or None. It is measured again when put back, since results grow with use."""
         with self._lock:
-            return self._shelves[owner].pop(key) if owner in self._shelves else None
+            return self._by_owner[owner].pop(key) if owner in self._by_owner else None
 
     def forget(self, owner: Hashable) -> None:
         with self._lock:
-            self._shelves.pop(owner, None)
+            self._by_owner.pop(owner, None)
 
 
-class _Shelf:
+class _OwnerEntries:
+    """One owner's values, oldest first. An object that several of them hold is counted once in `bytes`."""
+
     def __init__(self) -> None:
         self.entries: dict[Hashable, tuple[Any, dict[int, int]]] = {}
         self.bytes = 0
@@ -68,7 +70,7 @@ class _Shelf:
 
 
 def _sizes(value: Any) -> dict[int, int]:
-    """The bytes that a value keeps alive, by object. The small ones are put down to the value itself."""
+    """Return the bytes that a value keeps alive, by object id. Small objects count towards the value itself."""
     sizes = {id(value): 0}
     seen: set[int] = set()
     found = [value]
@@ -78,7 +80,7 @@ def _sizes(value: Any) -> dict[int, int]:
             continue
         seen.add(id(each))
         # pandas would count the arrays inside, which are reached anyway.
-        size = 0 if isinstance(each, PandasObject) else sys.getsizeof(each, 0)
+        size = 0 if isinstance(each, pd.DataFrame | pd.Series | pd.Index | pd.Categorical) else sys.getsizeof(each, 0)
         if isinstance(each, np.ndarray):
             size += each.size * OBJECT_CELL_BYTES * each.dtype.hasobject
             found.append(each.base)

@@ -47,7 +47,7 @@ def run_tasks(
     local: bool = False,
     finished: Callable[[Task, Output], None] | None = None,
 ) -> list[Output]:
-    """`function(shared, task)` for each task, in order. `function` must be pure.
+    """Return `function(shared, task)` for each task, in order. `function` must be pure.
 
     `seconds` is a rough guess at all the tasks on one core. `local` keeps them in this process, with nothing
     copied; such tasks call `checkpoint` themselves. `finished` is called here as each task ends.
@@ -72,7 +72,7 @@ def run_tasks(
 
 
 def keep_warm() -> None:
-    """For a server: a few workers and a spare, started one by one so that the first page is not held up."""
+    """Start a server's workers and a spare, one by one so that the first page is not held up."""
 
     def start() -> None:
         time.sleep(FIRST_PAGE_SECONDS)
@@ -85,7 +85,7 @@ def keep_warm() -> None:
 
 
 def timed(compute: Callable[[], object]) -> tuple[float, float]:
-    """The processor seconds that `compute` takes on one core, and the share of them that workers could divide."""
+    """Return the processor seconds that `compute` takes on one core, and the share that could run in parallel."""
 
     def measure() -> tuple[float, float]:
         _spread.set(0.0)
@@ -136,7 +136,7 @@ def _interruptibly(compute: Callable[[], Output]) -> Output:
 
 
 def _elsewhere(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outputs:
-    """As many of the tasks as are better not done in this thread alone."""
+    """Yield each task's position and output from the cluster or the workers; nothing if they would not help."""
     job, pool = current_job(), shared_pool()
     if scheduler_address():
         yield from on_cluster(work, tasks)
@@ -151,19 +151,19 @@ def _elsewhere(work: Work, tasks: Sequence[Any], seconds: float | None) -> Outpu
             checkpoint()
             while not (found := pool.reply(batch)):
                 checkpoint()
-            yield found[0], found[1].opened()
+            yield found[0], found[1].result()
 
 
 def _while_workers_start(
     pool: Pool, batch: Batch, work: Work, seconds: float | None
 ) -> Generator[tuple[int, Any], None, int]:
-    """Do tasks here for as long as that fills a core. Returns how many."""
+    """Run tasks in this thread until enough workers are ready, yielding their outputs. Return how many it ran."""
     global _seconds_alone
     wanted = min(CORES, len(batch.tasks))
     if pool.ready >= wanted:
         return 0
     count, leaving_a_core = 0, max(CORES - 1, 1)
-    starter = threading.Timer(max(SECONDS_BEFORE_WORKERS - _seconds_alone, 0), pool.attend, [leaving_a_core])
+    starter = threading.Timer(max(SECONDS_BEFORE_WORKERS - _seconds_alone, 0), pool.start_needed, [leaving_a_core])
     starter.start()
     try:
         while pool.ready < wanted and (index := pool.take(batch)) is not None:

@@ -15,8 +15,8 @@ import sklearn
 from joblib import parallel_config
 from threadpoolctl import ThreadpoolController
 
-Parcel = tuple[bytes, list[Any]]
-"""A pickle, and beside it the memory of its arrays, uncopied."""
+Pickled = tuple[bytes, list[Any]]
+"""A pickle and its out-of-band buffers, which hold its arrays without a copy."""
 
 inside_task: ContextVar[bool] = ContextVar("inside_task", default=False)
 
@@ -35,7 +35,7 @@ class Work:
     config: dict[str, Any] = field(default_factory=sklearn.get_config)
 
     def perform(self, task: Any) -> Any:
-        """One task, away from the thread that asked for it."""
+        """Run one task in a worker, and return its output."""
         # An estimator's own n_jobs gets threads, since workers of workers would escape a kill.
         with conditions(self.threads), sklearn.config_context(**self.config), parallel_config(backend="threading"):
             return self.function(self.shared, task)
@@ -43,7 +43,7 @@ class Work:
 
 @contextmanager
 def conditions(threads: int) -> Iterator[None]:
-    """The same wherever a task runs, so that its result is too."""
+    """Limit BLAS and OpenMP to `threads` and mark the code as inside a task, so it gives one result anywhere."""
     pools = thread_pools()
     wider = [library.filepath for library in pools.lib_controllers if library.num_threads > threads]
     token = inside_task.set(True)
@@ -70,8 +70,8 @@ class Reply:
     error: Exception | None = None
     warned: frozenset[tuple[str, type[Warning]]] = frozenset()
 
-    def opened(self) -> Any:
-        """Behave as the task would have behaved here."""
+    def result(self) -> Any:
+        """Repeat the task's warnings here, then return its output or raise its error."""
         for text, category in self.warned:
             warnings.warn(text, category, stacklevel=2)
         if self.error is not None:
@@ -79,7 +79,7 @@ class Reply:
         return self.output
 
 
-def pack(value: Any) -> Parcel:
+def pack(value: Any) -> Pickled:
     buffers: list[Any] = []
     try:
         return cloudpickle.dumps(value, protocol=5, buffer_callback=buffers.append), buffers
@@ -87,8 +87,8 @@ def pack(value: Any) -> Parcel:
         raise Unsendable from error
 
 
-def unpack(parcel: Parcel) -> Any:
+def unpack(packed: Pickled) -> Any:
     try:
-        return pickle.loads(parcel[0], buffers=parcel[1])
+        return pickle.loads(packed[0], buffers=packed[1])
     except Exception as error:
         raise Unsendable from error

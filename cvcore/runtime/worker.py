@@ -17,7 +17,7 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from cvcore.runtime.jobs import WorkerLost
-from cvcore.runtime.work import Parcel, Reply, Unsendable, Work, pack, thread_pools, unpack
+from cvcore.runtime.work import Pickled, Reply, Unsendable, Work, pack, thread_pools, unpack
 
 # The caller's script is never imported. Ctrl-C is the parent's business, and prints must stay out of the replies.
 _START = """
@@ -47,13 +47,13 @@ class Worker:
         )
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
-        self.holding: Parcel | None = None
+        self.holding: Pickled | None = None
 
     def wait_until_ready(self) -> None:
         with self._talking():
             pickle.load(self._replies)
 
-    def run(self, work: Parcel, task: Any) -> Reply:
+    def run(self, work: Pickled, task: Any) -> Reply:
         request = (None if work is self.holding else work, pack(task))
         self.holding = work
         with self._talking():
@@ -94,7 +94,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     with suppress(OSError):
         _write(replies, "ready")
         while True:
-            _answer(inbox.get(), held, replies)
+            _serve_one(inbox.get(), held, replies)
     os._exit(0)
 
 
@@ -107,7 +107,7 @@ def _listen(requests: IO[bytes], inbox: SimpleQueue[Any]) -> None:
         os._exit(0)
 
 
-def _answer(request: tuple[Parcel | None, Parcel] | None, held: list[Any], replies: IO[bytes]) -> None:
+def _serve_one(request: tuple[Pickled | None, Pickled] | None, held: list[Any], replies: IO[bytes]) -> None:
     if request is None or request[0] is not None:
         held.clear()
     if request is None:

@@ -13,6 +13,7 @@ from cvcore.scoring.difference import Difference, difference, loss_ratio
 from cvcore.scoring.intervals import LEVEL, ROUNDING
 from cvcore.scoring.result import Result, check_result
 from cvcore.scoring.sampling_units import SamplingUnits
+from cvcore.scoring.score import Score
 
 SIGNIFICANT = 1 - LEVEL
 USUAL_MARGIN = 0.01
@@ -65,8 +66,12 @@ def ranking(result: Result, metric: MetricChoice = None) -> pd.DataFrame:
 
 def default_margin(result: Result, metric: MetricChoice = None) -> float:
     """Return the largest difference that is of no practical use: 0.01, or 1% of the best model's loss."""
-    best = result.score(ranked(result, metric)[0], metric)
-    return USUAL_MARGIN * (1.0 if best.metric.higher_is_better else abs(float(np.nan_to_num(best.estimate))))
+    return margin_of(result.score(ranked(result, metric)[0], metric))
+
+
+def margin_of(score: Score) -> float:
+    """Return the largest change in this score that is of no practical use: 0.01, or 1% of a loss."""
+    return USUAL_MARGIN * (1.0 if score.metric.higher_is_better else abs(float(np.nan_to_num(score.estimate))))
 
 
 def compare(result: Result, metric: MetricChoice = None, *, margin: float | None = None) -> pd.DataFrame:

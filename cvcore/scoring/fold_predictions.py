@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from cvcore.cache import cached_for
+from cvcore.cache import cached
 from cvcore.engine import Predictions
 from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
@@ -84,14 +84,11 @@ class FoldPredictions:
 
     def shared(self, compute: Callable[["FoldPredictions"], Value]) -> Value:
         """Return `compute(self.pooled)`, cached, so that metrics share their per-row work."""
-        entries = cached_for(self.pooled)
-        if compute not in entries:
-            entries[compute] = compute(self.pooled)
-        return entries[compute]
+        return _computed(self.pooled, compute)
 
     @cached_property
     def counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Per part and class: rows got right, rows that are that class, rows said to be."""
+        """Per part and class: true positives, actual rows and predicted rows."""
         shape, cells = (self.n_parts, self.n_classes, 2), self.n_parts * self.n_classes
         base = self.part.astype(np.intp) * self.n_classes
         outcome = (base + self.actual) * 2 + self.shared(is_right)
@@ -116,6 +113,11 @@ class FoldPredictions:
     def rank_counts(self) -> list["RankCounts"]:
         """One for each of `scored_classes`."""
         return [RankCounts.of(self, *each) for each in zip(self.scored_classes, self.shared(_orders), strict=True)]
+
+
+@cached
+def _computed(predictions: FoldPredictions, compute: Callable[[FoldPredictions], Value]) -> Value:
+    return compute(predictions)
 
 
 def is_right(predictions: FoldPredictions) -> np.ndarray:

@@ -59,12 +59,13 @@ class RowMean(Formula):
 
 @dataclass(frozen=True)
 class ShareRight(Formula):
-    """Rows got right, as a share of a blend of the rows that are the class and the rows said to be."""
+    """True positives over a weighted sum of actual and predicted positives: recall, F1 or precision."""
 
     of_actual: float
+    """The weight of the actual positives: 1 for recall, 0.5 for F1 and 0 for precision."""
 
     def _terms(self, predictions: FoldPredictions) -> tuple[np.ndarray, np.ndarray]:
-        """Per part and class: the blend (infinite where it is empty), and the class's weight in the score."""
+        """Per part and class: the denominator (infinite where it is empty), and the class's weight in the score."""
         _, actual, said = predictions.counts
         blend = self.of_actual * actual + (1 - self.of_actual) * said
         return np.where(blend, blend, np.inf), self._weights(predictions)

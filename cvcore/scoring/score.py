@@ -163,13 +163,17 @@ class Score(Displayed):
         return "averaged over folds" if self.averaged else "pooled over all test rows"
 
     @property
+    def why_undefined(self) -> str:
+        """For an estimate that is NaN, the cause as a clause."""
+        if getattr(self.predictions, self.metric.needs) is None:
+            return "there is no baseline here" if self.metric.ratio_of else "this model gives no probabilities"
+        return self.metric.undefined
+
+    @property
     def note(self) -> str:
         """Where and why the metric is undefined; empty if it never is."""
-        if getattr(self.predictions, self.metric.needs) is None:
-            lacking = "there is no baseline here" if self.metric.ratio_of else "this model gives no probabilities"
-            return f"Undefined: {lacking}."
         if math.isnan(self.estimate):
-            return f"Undefined: {self.metric.undefined}."
+            return f"Undefined: {self.why_undefined}."
         if undefined := np.count_nonzero(np.isnan(self.folds)):
             return f"Undefined in {undefined:,} of {len(self.folds):,} folds, where {self.metric.undefined}."
         return ""

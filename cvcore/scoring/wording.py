@@ -43,13 +43,12 @@ def conclusion(result: Result, metric: MetricChoice = None) -> str:
         sentences += among_models(beaten_by) + _against_baseline(list(beaten_by), weak)
     for model in names:
         if model not in scored:
-            reason = result.score(model, metric).note.removeprefix("Undefined: ").removesuffix(".")
-            sentences.append(f"{names[model]} has no score: {reason}")
+            sentences.append(f"{names[model]} has no score: {result.score(model, metric).why_undefined}")
     return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
 
 
 def among_models(beaten_by: dict[str, list[str]]) -> list[str]:
-    """For each model, best first, those that are clearly better. Every model that is beaten is said to be."""
+    """Return sentences that name every beaten model. `beaten_by` lists, best first, each model's clear betters."""
     leaders = [model for model, better in beaten_by.items() if not better]
     beaten: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for model, better in beaten_by.items():

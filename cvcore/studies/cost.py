@@ -18,7 +18,7 @@ from cvcore.runtime.tasks import CORES, run_tasks, timed
 from cvcore.studies.subsample import subsample
 from cvcore.techniques import Splits, Technique
 
-STEP = 4
+GROWTH = 4
 LEAST_ROWS = 250
 PILOT_SECONDS = 1.0
 MOST_PILOT_SECONDS = 5.0
@@ -89,7 +89,7 @@ class Cost:
 
     @property
     def quick_rows(self) -> int | None:
-        """A round number of rows that answers soon, or None if no subsample would save most of the wait."""
+        """A round number of rows that is quick to evaluate, or None if no subsample would save most of the wait."""
         sizes = [lead * 10**power for power in range(3, 8) for lead in (1, 2, 5)]
         sizes = [rows for rows in sizes if rows <= self.rows / 2 and self.seconds_for(rows) <= self.seconds / 3]
         return max(
@@ -98,28 +98,28 @@ class Cost:
 
 
 def estimate(problem: Problem, models: Any, technique: Any = None, seed: int = 0) -> Cost:
-    """The cost of `evaluate` with these arguments. Finding it takes a few seconds if the work is slow."""
+    """Return the cost of `evaluate` with these arguments. Finding it takes a few seconds if the work is slow."""
     check_problem(problem)
     learners, technique = as_learners(models), as_technique(technique, problem)
     rows, folds = len(problem.y), technique.fits(problem)
-    ladder = _Ladder(problem, technique, seed)
-    pilots = [_pilot(ladder, learner, folds, len(learners) ** -0.5) for learner in learners]
-    smallest, splits = next(iter(ladder))
+    subsamples = _Subsamples(problem, technique, seed)
+    pilots = [_pilot(subsamples, learner, folds, len(learners) ** -0.5) for learner in learners]
+    smallest, splits = next(iter(subsamples))
     return Cost(rows, folds, len(splits) < folds / 2 and len(smallest.y) < rows, pilots)
 
 
-class _Ladder:
+class _Subsamples:
     """Ever larger subsamples with their splits, each made when it is first wanted. The last is the whole table."""
 
     def __init__(self, problem: Problem, technique: Technique, seed: int) -> None:
         self.problem, self.technique, self.seed = problem, technique, seed
-        steps = int(math.log(max(len(problem.y) / LEAST_ROWS, 1), STEP))
-        self._sizes = [len(problem.y) // STEP**step for step in range(steps, -1, -1)]
-        self._rungs: dict[int, tuple[Problem, Splits]] = {}
+        steps = int(math.log(max(len(problem.y) / LEAST_ROWS, 1), GROWTH))
+        self._sizes = [len(problem.y) // GROWTH**step for step in range(steps, -1, -1)]
+        self._made: dict[int, tuple[Problem, Splits]] = {}
 
     def __iter__(self) -> Iterator[tuple[Problem, Splits]]:
         for rows in self._sizes:
-            if rows not in self._rungs:
+            if rows not in self._made:
                 part = subsample(self.problem, rows, self.seed)
                 try:
                     splits = split(self.technique.for_sample(self.problem, part), part, self.seed)
@@ -127,50 +127,50 @@ class _Ladder:
                     if part is self.problem:
                         raise
                     continue
-                self._rungs[rows] = detached(part), splits
-            yield self._rungs[rows]
+                self._made[rows] = detached(part), splits
+            yield self._made[rows]
 
 
-def _pilot(ladder: _Ladder, learner: Learner, folds: int, patience: float) -> Pilot:
-    pilot, rungs = _climb(ladder, learner, folds, patience)
+def _pilot(subsamples: _Subsamples, learner: Learner, folds: int, patience: float) -> Pilot:
+    pilot, used = _time_growing(subsamples, learner, folds, patience)
     cheap = max((i for i, seconds in enumerate(pilot.timings) if seconds < 2 * CLEAR_SECONDS), default=None)
     if cheap is None:
         return pilot
-    further = _further_fold(*rungs[cheap], learner, ladder.seed, pilot.timings[cheap])
+    further = _further_fold(*used[cheap], learner, subsamples.seed, pilot.timings[cheap])
     if further > SHARED_WORK:
         return replace(pilot, further_fold=further)
-    return _climb(ladder, learner, folds, patience, whole=True)[0]
+    return _time_growing(subsamples, learner, folds, patience, whole=True)[0]
 
 
-def _climb(
-    ladder: _Ladder, learner: Learner, folds: int, patience: float, whole: bool = False
+def _time_growing(
+    subsamples: _Subsamples, learner: Learner, folds: int, patience: float, whole: bool = False
 ) -> tuple[Pilot, list[tuple[Problem, Splits]]]:
-    """Time one fold, or the whole technique, on each rung until the next would take too long."""
-    rows = len(ladder.problem.y)
-    rungs: list[tuple[Problem, Splits]] = []
+    """Time one fold, or the whole technique, on each subsample until the next would take too long."""
+    rows = len(subsamples.problem.y)
+    used: list[tuple[Problem, Splits]] = []
     timings: list[float] = []
-    for part, splits in ladder:
-        if rungs and len(part.y) < min(2 * len(rungs[-1][0].y), rows):
+    for part, splits in subsamples:
+        if used and len(part.y) < min(2 * len(used[-1][0].y), rows):
             continue  # rare classes or few groups kept the last one from being any smaller
         try:
-            seconds, spread = _time(part, splits, learner, ladder.seed, len(splits) if whole else 1)
+            seconds, spread = _time(part, splits, learner, subsamples.seed, len(splits) if whole else 1)
         except InputError:  # too few rows for this model
             if len(part.y) == rows:
                 raise
             continue
-        rungs.append((part, splits))
+        used.append((part, splits))
         timings.append(seconds)
-        pilot = Pilot([len(each.y) for each, _ in rungs], timings, 0 if whole else 1, spread)
+        pilot = Pilot([len(each.y) for each, _ in used], timings, 0 if whole else 1, spread)
         allowed = np.clip(PILOT_SHARE * pilot.seconds(rows, folds), PILOT_SECONDS, MOST_PILOT_SECONDS) * patience
-        if len(rungs) > 1 and pilot.timing(min(STEP * len(part.y), rows)) > allowed:
+        if len(used) > 1 and pilot.timing(min(GROWTH * len(part.y), rows)) > allowed:
             break
-    return pilot, rungs
+    return pilot, used
 
 
 def _further_fold(part: Problem, splits: Splits, learner: Learner, seed: int, first: float) -> float:
     count, seconds = 1, first
     while count < len(splits) and seconds - first < CLEAR_SECONDS:
-        count = min(count * STEP, len(splits))
+        count = min(count * GROWTH, len(splits))
         seconds, _ = _time(part, splits, learner, seed, count)
     return float(np.clip((seconds - first) / max(count - 1, 1) / first, 0, 1))
 

@@ -10,7 +10,7 @@ from cvcore.evaluation.training import with_training
 from cvcore.runtime.jobs import parts
 from cvcore.runtime.progress import with_progress
 from cvcore.scoring import Metric, Result, Score
-from cvcore.scoring.comparison import SIGNIFICANT, USUAL_MARGIN
+from cvcore.scoring.comparison import SIGNIFICANT, margin_of
 from cvcore.scoring.difference import difference
 from cvcore.studies.scope import Scope
 from cvcore.techniques.sampling import drawn_rows
@@ -18,7 +18,7 @@ from cvcore.techniques.sampling import drawn_rows
 SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 MOST_ROWS = 200_000
 SMALL_GAIN = 2
-"""In margins of practical use, with one standard error allowed for."""
+"""A gain is small if, with one standard error added, it is at most this many times `margin_of` the score."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,7 +83,7 @@ def _conclusion(scores: dict[int, Score], scope: Scope) -> str:
     before, after = scores[half], scores[full]
     gap = difference(after, before)
     gain, clear = scope.metric.sign * gap.value, gap.p_value < SIGNIFICANT
-    margin = USUAL_MARGIN * (1 if scope.metric.higher_is_better else before.estimate)
+    margin = margin_of(before)
     if gain > margin:
         verdict = "More rows would probably help" if clear else "More rows might help, though the gain could be luck"
     elif clear or gain + gap.error <= SMALL_GAIN * margin:

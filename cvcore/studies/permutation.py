@@ -92,7 +92,7 @@ def _estimate(scope: Scope) -> float:
 
 
 def _chance(scope: Scope, random: np.random.Generator) -> float:
-    """Folds are made afresh, for stratified folds depend on the target."""
+    """Return the score with a permuted target, or NaN. The folds are made again, as stratified ones depend on it."""
     problem = scope.problem
     y = problem.y.iloc[donors(problem, scope.structure, random)].set_axis(problem.y.index)
     scrambled = replace(problem, y=y, key=f"{problem.key}/{random.integers(2**62)}")
@@ -105,7 +105,7 @@ def _chance(scope: Scope, random: np.random.Generator) -> float:
 
 
 def donors(problem: Problem, structure: Structure, random: np.random.Generator) -> np.ndarray:
-    """For each row, the row whose target it gets."""
+    """Return, for each row, the row whose target it gets."""
     n_rows = len(problem.y)
     if structure == "independent":
         return random.permutation(n_rows)

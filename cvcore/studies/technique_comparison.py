@@ -1,4 +1,4 @@
-"""How much of a score is down to the technique, and to the luck of its splits."""
+"""How much of a score is down to the technique, and to its random splits."""
 
 from dataclasses import dataclass
 
@@ -36,7 +36,7 @@ class TechniqueComparison(Concluded):
 
 def compare_techniques_fits(result: Result, model: str | None = None, seeds: int = SEEDS.default) -> int:
     scope = Scope.of(result, model, None)
-    return scope.fits(sum(each.fits(scope.problem) * runs for each, runs, _ in _entrants(scope, seeds)))
+    return scope.fits(sum(each.fits(scope.problem) * runs for each, runs, _ in _techniques_to_try(scope, seeds)))
 
 
 @public
@@ -62,11 +62,11 @@ def compare_techniques(
         With a `table` that has a row for each technique, the `scores` by seed, and a `conclusion`.
     """
     scope = Scope.of(result, model, metric)
-    entrants, notes = _entrants(scope, seeds), list(scope.row_notes)
+    to_try, notes = _techniques_to_try(scope, seeds), list(scope.row_notes)
     own = training_score(result, result.name(model), scope.metric.key).estimate
     scores = [(TRAINING, scope.seed, own)]
     rows = [(TRAINING, own, own, own, 1, result.run(model).predictions.seconds / len(result.splits), False)]
-    for technique, runs, fair in parts(entrants, [each.fits(scope.problem) * runs for each, runs, _ in entrants]):
+    for technique, runs, fair in parts(to_try, [each.fits(scope.problem) * runs for each, runs, _ in to_try]):
         try:
             found, seconds = scope.over_seeds(technique, runs)
         except InputError as error:
@@ -86,7 +86,7 @@ def compare_techniques(
     return TechniqueComparison(scope.metric, by_seed, table, _conclusion(table, scope), tuple(notes))
 
 
-def _entrants(scope: Scope, seeds: int) -> list[tuple[Technique, int, bool]]:
+def _techniques_to_try(scope: Scope, seeds: int) -> list[tuple[Technique, int, bool]]:
     """Each technique, how many seeds make a difference to it, and whether it suits the rows."""
     SEEDS.check("seeds", seeds)
     problem, independent = scope.problem, scope.structure == "independent"
@@ -98,18 +98,18 @@ def _entrants(scope: Scope, seeds: int) -> list[tuple[Technique, int, bool]]:
         techniques.MonteCarlo(10),
         techniques.Bootstrap(10),
     ]
-    entrants: list[tuple[Technique, int, bool]] = [(each, seeds, independent) for each in shuffled]
+    to_try: list[tuple[Technique, int, bool]] = [(each, seeds, independent) for each in shuffled]
     if len(problem.y) <= MOST_LEFT_OUT:
-        entrants.insert(3, (techniques.LeaveOneOut(), 1, independent))
+        to_try.insert(3, (techniques.LeaveOneOut(), 1, independent))
     if problem.groups is not None and problem.groups.nunique() > 1:
         n_groups, fair = int(group_codes(problem).max()) + 1, scope.structure != "time"
         if n_groups > 2:
-            entrants.append((techniques.GroupKFold(min(k, n_groups - 1), shuffle=True), seeds, fair))
+            to_try.append((techniques.GroupKFold(min(k, n_groups - 1), shuffle=True), seeds, fair))
         if n_groups <= MOST_LEFT_OUT:
-            entrants.append((techniques.LeaveOneGroupOut(), 1, fair))
+            to_try.append((techniques.LeaveOneGroupOut(), 1, fair))
     if problem.time is not None or scope.structure == "time":
-        entrants.append((techniques.TimeOrdered(), 1, scope.structure != "groups"))
-    return entrants
+        to_try.append((techniques.TimeOrdered(), 1, scope.structure != "groups"))
+    return to_try
 
 
 def _conclusion(table: pd.DataFrame, scope: Scope) -> str:

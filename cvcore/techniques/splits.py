@@ -111,10 +111,14 @@ class Splits:
 
     def label(self, fold: int) -> str:
         """'Fold 3', or 'Fold 2.3' for the third fold of the second repeat."""
+        return f"Fold {self.number(fold)}"
+
+    def number(self, fold: int) -> str:
+        """Return the fold's number as `label` writes it: '3', or '2.3'."""
         if self.repeats == 1:
-            return f"Fold {fold + 1:,}"
+            return f"{fold + 1:,}"
         repeat, place = divmod(fold, len(self) // self.repeats)
-        return f"Fold {repeat + 1}.{place + 1}"
+        return f"{repeat + 1}.{place + 1}"
 
 
 def _rest(n_rows: int, test: np.ndarray) -> np.ndarray:

@@ -86,7 +86,7 @@ def nested(result: Result, model: str | None = None) -> Nested:
 
 
 def _like_inner(outer: Score) -> float:
-    """A search averages over folds, and for R² or RMSE that can be far from the pooled score."""
+    """Return the outer score averaged over folds, as a search's is, where that is sound; else the usual estimate."""
     comparable = np.isfinite(outer.folds).all() and outer.splits.test_sizes.min() >= LEAST_ROWS_TO_AVERAGE
     comparable &= outer.averaged or outer.metric.needs != "ranking"
     return float(outer.folds.mean()) if comparable and not outer.metric.percent else outer.estimate

@@ -94,7 +94,7 @@ class _Nest:
 
 
 def rounds(candidates: Sequence[Tunable], folds: InnerFolds, outer: Splits) -> list[range]:
-    """Outer folds to search together: enough to share work and fill the cores, but few, so that they finish in turn."""
+    """Return the outer folds in batches to search together: enough to fill the cores, few enough to show progress."""
     if len(outer) == 1:
         return [range(1)]
     inner = folds.splits(outer.train(int(outer.train_sizes.argmax())))
@@ -119,18 +119,18 @@ def run_search(
 def _try(
     nests: Sequence[_Nest], candidates: Sequence[Tunable], folds: InnerFolds
 ) -> tuple[list[np.ndarray], np.ndarray, float]:
-    """All their inner folds in one call, so that the engine can share work between folds and candidates."""
+    """Return each training set's scores and best candidate, and the seconds spent. One call lets folds share work."""
     fitting, metric = list(nests[0].fitting), folds.metric
     trains, tests = zip(*(pair for nest in nests for pair in nest.pairs), strict=True)
     inner = Splits.from_tests(len(folds.problem.y), tests, trains)
     made = predict(folds.problem, inner, [candidates[i] for i in fitting], folds.seed)
-    answers = [_as_scorers_see(FoldPredictions.by_fold(folds.problem, inner, each), metric) for each in made]
+    predictions = [_as_scorers_see(FoldPredictions.by_fold(folds.problem, inner, each), metric) for each in made]
     table = np.full((len(candidates), len(inner)), np.nan)
-    table[fitting] = np.nan_to_num([metric.score(each) for each in answers], nan=0.0)
+    table[fitting] = np.nan_to_num([metric.score(each) for each in predictions], nan=0.0)
     owned = [range(*edges) for edges in pairwise(np.cumsum([0, *(len(nest.pairs) for nest in nests)]))]
     tables = [table[:, own.start : own.stop].copy() for own in owned]
     best = [
-        fitting[_best(scores[fitting], metric, answers, [inner.span(fold) for fold in own])]
+        fitting[_best(scores[fitting], metric, predictions, [inner.span(fold) for fold in own])]
         for scores, own in zip(tables, owned, strict=True)
     ]
     return tables, np.array(best), sum(each.seconds for each in made)
@@ -149,23 +149,26 @@ def _nest(folds: InnerFolds, rows: np.ndarray, candidates: Sequence[Tunable]) ->
     return _Nest([(rows[train], rows[test]) for train, test in pairs], regular, fitting)
 
 
-def _as_scorers_see(answers: FoldPredictions, metric: Metric) -> FoldPredictions:
-    """A scorer that cannot be told the positive class ranks by the second: it matters if probabilities round to 1."""
-    by_second = metric.needs == "ranking" and answers.positive is not None and not metric.takes("pos_label")
-    return replace(answers, positive=1) if by_second else answers
+def _as_scorers_see(predictions: FoldPredictions, metric: Metric) -> FoldPredictions:
+    """Return the predictions with the second class as positive where a scikit-learn scorer would take it to be.
+
+    The two rankings differ only where probabilities round to 1.
+    """
+    by_second = metric.needs == "ranking" and predictions.positive is not None and not metric.takes("pos_label")
+    return replace(predictions, positive=1) if by_second else predictions
 
 
-def _best(scores: np.ndarray, metric: Metric, answers: Sequence[FoldPredictions], spans: Sequence[slice]) -> int:
-    """The first of the best. Areas that tie are summed again as scikit-learn does, for its rounding decides."""
+def _best(scores: np.ndarray, metric: Metric, predictions: Sequence[FoldPredictions], spans: Sequence[slice]) -> int:
+    """Return the position of the first best score. Tied areas are recomputed, since scikit-learn's rounding decides."""
     means = scores.mean(axis=1) * metric.sign
     tied = np.flatnonzero(means >= means.max() - 1e-12).tolist()
     if metric.needs != "ranking" or len(tied) == 1 or means.max() == 1:
         return int(means.argmax())
-    return max(tied, key=lambda i: float(np.mean([_area(metric, answers[i], span) for span in spans])))
+    return max(tied, key=lambda i: float(np.mean([_area(metric, predictions[i], span) for span in spans])))
 
 
-def _area(metric: Metric, answers: FoldPredictions, span: slice) -> float:
-    assert answers.ranking is not None
-    area, actual = metric.sklearn_function, answers.actual[span]
-    classes = np.unique(actual) if answers.positive is None else [answers.positive]
-    return float(np.mean([area(actual == each, answers.ranking[span, each]) for each in classes]))
+def _area(metric: Metric, predictions: FoldPredictions, span: slice) -> float:
+    assert predictions.ranking is not None
+    area, actual = metric.sklearn_function, predictions.actual[span]
+    classes = np.unique(actual) if predictions.positive is None else [predictions.positive]
+    return float(np.mean([area(actual == each, predictions.ranking[span, each]) for each in classes]))

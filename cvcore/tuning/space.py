@@ -26,7 +26,7 @@ def full_label(family: Family, name: str) -> str:
 
 
 def described(model: Tunable, names: Iterable[str]) -> str:
-    """'depth = 3 and trees = 50'."""
+    """Return the named settings in words: 'depth = 3 and trees = 50'."""
     settings = {"class_weight": CLASS_WEIGHT, **model.family.settings}
     unset = {name: each.unset.lower() for name, each in settings.items()}
     return listed(
@@ -36,7 +36,7 @@ def described(model: Tunable, names: Iterable[str]) -> str:
 
 
 def simplest_first(family: Family, name: str, values: Iterable[Any]) -> list[Any]:
-    """Numbers run the way that the catalogue's do. Any other values are taken to be in order already."""
+    """Return the values from simplest to most flexible: numbers in the catalogue's direction, others as given."""
     values, usual = list(values), family.search.get(name)
     if not usual or not all(value is None or isinstance(value, Real) for value in values):
         return values
@@ -48,7 +48,7 @@ def _size(value: Any) -> float:
 
 
 def flexibility(model: Tunable, grid: Mapping[str, Sequence[Any]]) -> float:
-    """Lowest for the simplest setting of a grid."""
+    """Return a number that is 0 for the simplest setting of a grid, and higher for more flexible ones."""
     return sum(
         simplest_first(model.family, name, values).index(model.setting(name)) / len(values)
         for name, values in grid.items()
@@ -56,7 +56,7 @@ def flexibility(model: Tunable, grid: Mapping[str, Sequence[Any]]) -> float:
 
 
 def typed_values(family: Family, name: str, texts: Iterable[object]) -> list[Any]:
-    """Values for one of the catalogue's searched parameters, as a person typed them."""
+    """Return what a person typed as values for a searched parameter, simplest first. Raises InputError if unfit."""
     usual, label = family.search[name], label_of(family, name)
     whole = isinstance(usual[0], int)
     values: list[Any] = []

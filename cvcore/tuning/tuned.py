@@ -182,7 +182,7 @@ def _across_groups(technique: GroupKFold, problem: Problem) -> GroupKFold:
 
 
 def _refit_chosen(search: Search, problem: Problem, splits: Splits, seed: int) -> Predictions:
-    """Folds that chose alike are fitted together, then put back in order."""
+    """Return each fold's predictions from the setting that it chose. Folds that chose alike are fitted together."""
     made = Predictions.joined(
         [
             predict(problem, splits.select(np.flatnonzero(search.chosen == best)), [search.candidates[best]], seed)[0]

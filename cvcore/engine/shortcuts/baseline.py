@@ -16,10 +16,10 @@ from cvcore.techniques import Splits
 
 def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
     if data.n_classes:
-        answers = (class_counts(splits, data.outcomes, data.n_classes) / splits.train_sizes).T
+        predicted = (class_counts(splits, data.outcomes, data.n_classes) / splits.train_sizes).T
     else:
-        answers = _means(splits, data.outcomes)
-    values = np.repeat(answers, splits.test_sizes, axis=0)
+        predicted = _means(splits, data.outcomes)
+    values = np.repeat(predicted, splits.test_sizes, axis=0)
     for estimator in range(len(estimators)):
         yield Solved(estimator, np.arange(len(splits)), values, exact_ties=True)
 

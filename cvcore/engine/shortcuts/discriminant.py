@@ -13,7 +13,7 @@ from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.recognise import Pattern
 from cvcore.engine.shortcuts.design import LEAST_SHARE, Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
-from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
+from cvcore.engine.shortcuts.sharing import Solution, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, softmax
 from cvcore.runtime.jobs import checkpoint
 from cvcore.techniques import Splits
@@ -22,7 +22,7 @@ CLEAR, NULL = 1e-6, 1e-12
 """The estimator drops directions whose variance within classes is below 1e-8. We stay well to either side."""
 
 
-def _solve(design: Design, estimators: Sequence[Any]) -> list[Answer]:
+def _solve(design: Design, estimators: Sequence[Any]) -> list[Solution]:
     splits = design.splits
     sums = np.empty((design.n_classes, design.width, len(splits)))
     for each in range(design.n_classes):
@@ -39,7 +39,7 @@ def _solve(design: Design, estimators: Sequence[Any]) -> list[Answer]:
         if (found := _whitening(design, gram[:-2, :-2], means, counts)) is None:
             continue
         span = splits.span(fold)
-        values[:, span] = _answer(found[0], means, counts, design.tested(design.features, span))
+        values[:, span] = _class_probabilities(found[0], means, counts, design.tested(design.features, span))
     return [(values.T, design.complete)] * len(estimators)
 
 
@@ -62,12 +62,14 @@ def _wide(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[
         kept = strengths > CLEAR * strengths[-1]
         if kept.any() and (strengths[~kept] < 100 * NULL).all():
             whiten = unit[:, None] * (gaps.T @ (axes[:, kept] / strengths[kept]))
-            values[:, splits.span(fold)] = _answer(whiten, means, counts, unseen.T)
+            values[:, splits.span(fold)] = _class_probabilities(whiten, means, counts, unseen.T)
     return (Solved(estimator, np.arange(len(splits)), values.T) for estimator in range(len(estimators)))
 
 
-def _answer(whiten: np.ndarray, means: np.ndarray, counts: np.ndarray, tested: np.ndarray) -> np.ndarray | float:
-    """Per class and test row."""
+def _class_probabilities(
+    whiten: np.ndarray, means: np.ndarray, counts: np.ndarray, tested: np.ndarray
+) -> np.ndarray | float:
+    """Return a probability per class and test row, or NaN where scikit-learn would drop a direction."""
     whiten, centre = whiten * np.sqrt(counts.sum()), counts @ means / counts.sum()
     places = (means - centre) @ whiten
     if not _keeps_every_direction(places, counts):
@@ -114,7 +116,7 @@ def _keeps_every_direction(places: np.ndarray, counts: np.ndarray) -> np.ndarray
     return np.all((shares > 2e-4) | (shares < 1e-11), axis=-1)
 
 
-def _leave_one_out(design: Design, estimators: Sequence[Any]) -> list[Answer]:
+def _leave_one_out(design: Design, estimators: Sequence[Any]) -> list[Solution]:
     """Taking a row out moves its class's mean, and shrinks the scatter along one direction."""
     features, n_rows = design.features, design.splits.n_rows
     members = design.outcomes == np.arange(design.n_classes)[:, None]

@@ -1,4 +1,4 @@
-"""Nearest neighbours among many rows: single precision sieves out all but a few, and those are measured in full."""
+"""Nearest neighbours among many rows: single precision filters out all but a few, and those are measured in full."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -23,10 +23,10 @@ TESTED, TRAINED = 192, 1024
 BLUR = 12 * float(np.finfo(np.float32).eps)
 """Per column, a bound on how far single precision can misjudge a near row, as a share of the squares involved."""
 MOST_DOUBTFUL = 0.25
-"""The share of the test rows that may be left to scikit-learn's tree before the sieve is not worth having."""
+"""The share of the test rows that may be left to scikit-learn's tree before the prefilter is not worth having."""
 PROBED_ROWS, PROBES = 5_000, 32
 TREE_COST = 25
-"""Measuring one row in a tree takes as long as sieving this many."""
+"""Measuring one row in a tree takes as long as prefiltering this many."""
 
 
 def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
@@ -37,25 +37,25 @@ def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator
             continue
         seen, unseen = prepare(data, train, test, scaled=True)
         distinct, outcomes = seen[firsts], data.outcomes[rows]
-        # A tree answers each row on its own, so it can settle the doubtful ones. A search without one cannot.
+        # A tree searches for each row on its own, so it can settle the doubtful ones. A search without one cannot.
         has_tree = data.width <= TREE_WIDTH and most < len(train) // 2
         # Each row is the last neighbour of about one other, so a disputed row makes about one vote doubtful.
         if _disputed(distinct, outcomes) > len(rows) * (MOST_DOUBTFUL if has_tree else 1 / len(test)):
             continue
         if has_tree and _tree_is_quicker(distinct, unseen, most - SPARE):
             continue
-        sieve = _Sieve(distinct, most)
-        answers: dict[int, list[np.ndarray]] = {i: [] for i in range(len(estimators))}
+        prefilter = _Prefilter(distinct, most)
+        votes: dict[int, list[np.ndarray]] = {i: [] for i in range(len(estimators))}
         for part in stretches(len(test), TESTED):
-            near, distances, slack = sieve.nearest(unseen[part])
+            near, distances, slack = prefilter.nearest(unseen[part])
             nearest = distances, slack, outcomes[near], np.cumsum(times[near], axis=0, dtype=float)
-            for i, values in answers.items():
+            for i, values in votes.items():
                 values.append(vote(*nearest, estimators[i], data.n_classes))
             # On a table full of ties, little is spent here before the fold is declined.
             allowed = MOST_DOUBTFUL * TESTED if has_tree else 0
-            if not (answers := {i: values for i, values in answers.items() if _doubtful(values[-1]).sum() <= allowed}):
+            if not (votes := {i: values for i, values in votes.items() if _doubtful(values[-1]).sum() <= allowed}):
                 break
-        for i, values in answers.items():
+        for i, values in votes.items():
             found = np.concatenate(values)
             if (doubtful := _doubtful(found)).any():
                 fitted = clone(estimators[i]).fit(seen, data.outcomes[train])
@@ -69,7 +69,7 @@ def _doubtful(values: np.ndarray) -> np.ndarray:
 
 
 def _tree_is_quicker(rows: np.ndarray, tested: np.ndarray, k: int) -> bool:
-    """Return whether a k-d tree measures so few rows that it beats the sieve. That depends on the data's shape.
+    """Return whether a k-d tree measures so few rows that it beats the prefilter. That depends on the data's shape.
 
     A tree of some of the rows is tried. The number that a tree measures grows about as the cube root of its size.
     """
@@ -89,7 +89,7 @@ def _disputed(rows: np.ndarray, outcomes: np.ndarray) -> int:
     return int(np.count_nonzero((np.diff(marks[order]) == 0) & (np.diff(outcomes[order]) != 0)))
 
 
-class _Sieve:
+class _Prefilter:
     """Training rows in bundles. The nearest rows lie in the bundles whose own nearest rows are nearest."""
 
     def __init__(self, rows: np.ndarray, most: int) -> None:
@@ -109,7 +109,7 @@ class _Sieve:
         order = distances.argsort(axis=1)
         near, distances = (np.take_along_axis(each, order, axis=1).T for each in (near, distances))
         own = np.vecdot(tested, tested)
-        # A row that was sieved out could be this near. Those beyond count as tied, which makes a vote doubtful.
+        # A row that was filtered out could be this near. Those beyond count as tied, which makes a vote doubtful.
         horizon = distances[-1] - BLUR * (tested.shape[1] + 3) * (own + distances[-1])
         distances = np.fmin(distances, np.fmax(horizon, 0), order="C")
         return near, distances, TIE * (1 + own + distances)

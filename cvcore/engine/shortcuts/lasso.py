@@ -24,11 +24,12 @@ def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator
         if not (np.isfinite(means).all() and 1e-6 * abs(centre) < spread < np.inf):
             continue
         seen = np.asfortranarray(seen - means)
-        for answers, estimator in zip(values, estimators, strict=True):
+        for predicted, estimator in zip(values, estimators, strict=True):
             wrapped = isinstance(estimator, TransformedTargetRegressor)
             lasso, unit = (estimator.regressor, spread) if wrapped else (estimator, 1)
-            answers[splits.span(fold)] = centre + unit * ((unseen - means) @ _weights(lasso, seen, (y - centre) / unit))
-    return (Solved(estimator, np.arange(len(splits)), answers) for estimator, answers in enumerate(values))
+            weights = _weights(lasso, seen, (y - centre) / unit)
+            predicted[splits.span(fold)] = centre + unit * ((unseen - means) @ weights)
+    return (Solved(estimator, np.arange(len(splits)), predicted) for estimator, predicted in enumerate(values))
 
 
 def _weights(lasso: Any, X: np.ndarray, y: np.ndarray) -> np.ndarray:

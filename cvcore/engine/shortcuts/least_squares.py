@@ -11,7 +11,7 @@ from cvcore.engine.batches import FitCost, Size
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.recognise import Pattern, anything
 from cvcore.engine.shortcuts.design import Design
-from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
+from cvcore.engine.shortcuts.sharing import Solution, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, number_in
 from cvcore.runtime.jobs import checkpoint
 from cvcore.techniques import Splits
@@ -27,7 +27,7 @@ def _penalties(estimators: Sequence[Any]) -> np.ndarray:
     return np.array([getattr(each, "alpha", 0) for each in estimators], dtype=float)
 
 
-def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
+def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Solution]:
     alphas, splits = _penalties(estimators), design.splits
     values = np.full((len(alphas), len(splits.test_rows)), np.nan)
     centre = design.outcomes.mean()
@@ -56,7 +56,7 @@ def _wide(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[
         seen -= means
         per_row = _weights(seen @ seen.T, y - y.mean(), alphas)
         values[:, splits.span(fold)] = y.mean() + (per_row @ seen) @ (unseen - means).T
-    return (Solved(estimator, np.arange(len(splits)), answers) for estimator, answers in enumerate(values))
+    return (Solved(estimator, np.arange(len(splits)), predicted) for estimator, predicted in enumerate(values))
 
 
 def _weights(scatter: np.ndarray, products: np.ndarray, alphas: np.ndarray) -> np.ndarray:
@@ -75,7 +75,7 @@ def _inverses(strengths: np.ndarray, alphas: np.ndarray) -> np.ndarray:
     return np.where(dropped, 0, np.where(penalised > CLEAR * largest, 1 / penalised, np.nan))
 
 
-def _leave_one_out(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
+def _leave_one_out(design: Design, estimators: Sequence[Any]) -> Iterator[Solution]:
     """Taking a row out changes the scatter by rank one, and rescaling moves the penalty a little, which is iterated."""
     n_rows = design.splits.n_rows
     gram = design.table @ design.table.T

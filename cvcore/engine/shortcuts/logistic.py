@@ -16,7 +16,7 @@ from cvcore.engine.recognise import Pattern, anything, one_of
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
 from cvcore.engine.shortcuts.newton import MOST_FACTORED, Newton, chances
-from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
+from cvcore.engine.shortcuts.sharing import Solution, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut, Solved, number_in
 from cvcore.models.versions import LOGISTIC_PENALTY, as_installed, logistic_c
 from cvcore.techniques import Splits
@@ -36,7 +36,7 @@ def _solve(data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator
     return on_designs(partial(_solve_design, {}), data, splits, estimators)
 
 
-def _solve_design(starts: Starts, design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
+def _solve_design(starts: Starts, design: Design, estimators: Sequence[Any]) -> Iterator[Solution]:
     splits, n_classes = design.splits, design.n_classes
     values = np.full((len(estimators), n_classes, len(splits.test_rows)), np.nan)
     exact = np.zeros((len(estimators), len(splits)), dtype=bool)

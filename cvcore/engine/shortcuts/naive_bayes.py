@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches
-from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
+from cvcore.engine.shortcuts.sharing import Solution, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut, number_in
 
 ROUNDING = 1e-15
@@ -17,7 +17,7 @@ MOST_DOUBT = 1e-8
 """In a probability."""
 
 
-def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
+def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Solution]:
     means, variances, errors = _moments(design)
     varying, flags = design.varying, design.features[design.n_numbers :]
     # Smoothing is a share of the largest variance after scaling, which for a number is one.

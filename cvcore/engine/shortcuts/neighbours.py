@@ -10,12 +10,12 @@ from cvcore.engine.batches import Size
 from cvcore.engine.shortcuts import knn_prefilter
 from cvcore.engine.shortcuts.design import Design
 from cvcore.engine.shortcuts.folds import CACHED_CELLS, stretches, times_trained
-from cvcore.engine.shortcuts.sharing import Answer, design_cost, on_designs
+from cvcore.engine.shortcuts.sharing import Solution, design_cost, on_designs
 from cvcore.engine.shortcuts.shortcut import Shortcut
 from cvcore.engine.shortcuts.votes import ESTIMATORS, SPARE, TIE, vote
 
 
-def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
+def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Solution]:
     splits = design.splits
     most = min(max(each.n_neighbors for each in estimators) + SPARE, splits.n_rows)
     shape = (len(splits.test_rows), design.n_classes) if design.n_classes else (len(splits.test_rows),)
@@ -23,10 +23,10 @@ def _solve(design: Design, estimators: Sequence[Any]) -> Iterator[Answer]:
     squares, precisions = design.features**2, design.varying / design.scales
     for entries in stretches(len(splits.test_rows), max(4 * CACHED_CELLS / splits.n_rows, 32)):
         nearest = _nearest(design, squares, precisions, entries, most)
-        for answers, estimator in zip(values, estimators, strict=True):
-            answers[entries] = vote(*nearest, estimator, design.n_classes)
-    for answers, estimator in zip(values, estimators, strict=True):
-        yield answers, design.sound & (splits.train_sizes >= estimator.n_neighbors), estimator.weights == "uniform"
+        for predicted, estimator in zip(values, estimators, strict=True):
+            predicted[entries] = vote(*nearest, estimator, design.n_classes)
+    for predicted, estimator in zip(values, estimators, strict=True):
+        yield predicted, design.sound & (splits.train_sizes >= estimator.n_neighbors), estimator.weights == "uniform"
 
 
 def _nearest(

@@ -16,15 +16,15 @@ from cvcore.models.columns import MOST_LEVELS
 from cvcore.runtime.jobs import checkpoint
 from cvcore.techniques import Splits
 
-Answer = tuple[np.ndarray, np.ndarray] | tuple[np.ndarray, np.ndarray, bool]
+Solution = tuple[np.ndarray, np.ndarray] | tuple[np.ndarray, np.ndarray, bool]
 """The `values`, `exact` and perhaps `exact_ties` of a `Solved`."""
-Solver = Callable[[Design, Sequence[Any]], Iterable[Answer]]
+Solver = Callable[[Design, Sequence[Any]], Iterable[Solution]]
 Recipe = tuple[Iterable[float], Sequence[np.ndarray]]
-"""What fills each gappy column, and each category's one-hot places."""
+"""What fills each imputed column, and each category's one-hot places."""
 
 
 def on_designs(solver: Solver, data: Encoded, splits: Splits, estimators: Sequence[Any]) -> Iterator[Solved]:
-    """`solver` answers for each estimator in turn, or for none."""
+    """`solver` gives a solution for each estimator in turn, or for none."""
     for folds, recipe in _alike(data, splits):
         checkpoint()
         chosen = splits if len(folds) == len(splits) else splits.select(folds)
@@ -35,7 +35,7 @@ def on_designs(solver: Solver, data: Encoded, splits: Splits, estimators: Sequen
 def design_cost(size: Size, per_design: float, per_fold: float) -> FitCost:
     per_design += 2e-4 + 5e-9 * size.cells
     per_fold += 0 if size.complements else 5e-9 * size.rows
-    if size.steady:
+    if size.same_encoding:
         return FitCost(per_design, per_fold)
     # Leaving out one row seldom moves a median far, so many such folds still share a design.
     return FitCost(0, per_fold + per_design * (0.1 if size.leave_one_out else 1))
@@ -45,9 +45,9 @@ def _alike(data: Encoded, splits: Splits) -> list[tuple[np.ndarray, Recipe]]:
     """Sets of folds, each with the recipe that they have in common."""
     # A value that a fold never sees keeps its column here: `Design.varying` knows.
     places = [np.arange(min(count, MOST_LEVELS), dtype=np.int8) for count in data.levels]
-    if not len(data.gappy) and not data.crowded:
+    if not len(data.imputed) and not data.crowded:
         return [(np.arange(len(splits)), ([], places))]
-    fills = np.array([_medians(data.numbers[column], splits) for column in data.gappy]).reshape(-1, len(splits)).T
+    fills = np.array([_medians(data.numbers[column], splits) for column in data.imputed]).reshape(-1, len(splits)).T
     crowded = [_places(data.codes[column], data.levels[column], splits) for column in data.crowded]
     folds: dict[tuple[bytes, ...], list[int]] = defaultdict(list)
     for fold, recipe in enumerate(zip(fills, *crowded, strict=True)):

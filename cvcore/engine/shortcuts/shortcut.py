@@ -22,7 +22,7 @@ CLOSE_CALL = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Solved:
-    """One estimator's answers on some of the folds that a shortcut was given."""
+    """One estimator's predictions on some of the folds that a shortcut was given."""
 
     estimator: int
     folds: np.ndarray

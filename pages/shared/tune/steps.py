@@ -136,7 +136,7 @@ def _retrain(tuning: Tuning | None) -> Result | None:
         text.aside("Waits for the search.")
         return None
     if tuning.simplest == tuning.best:
-        text.say("No simpler setting comes within a standard error of the best.")
+        text.say(tuning.no_simpler_in_words)
     else:
         models = {"best": tuning.best, "simplest": tuning.simplest}
         options = {kind: f"The {kind}: {tuning.described(each)}" for kind, each in models.items()}

@@ -1,19 +1,18 @@
-"""Everything that a person chose, as one value, and its serialised form."""
+"""A Spec: the choices that, with a table, settle a result."""
 
 import json
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from cvcore.errors import InputError
-from cvcore.models import Learner, Model, as_learners
+from cvcore.models import as_learners
 from cvcore.problem import Problem
-from cvcore.steps import STEPS, Step
+from cvcore.spec.encoding import decoded, encoded, from_numpy
 from cvcore.tables.cases import as_read
-from cvcore.techniques import TECHNIQUES, Technique
+from cvcore.techniques import Technique
 from cvcore.words import listed, quoted, shortened
 
 VERSION = 1
@@ -21,12 +20,12 @@ MOST_CHARACTERS = 5_000_000
 _REMEDY = "Give the text that Spec.to_json returned."
 
 
-class Choices(Mapping[str, Any]):
+class FrozenMapping(Mapping[str, Any]):
     """A frozen, hashable mapping from names to JSON's types."""
 
     def __init__(self, values: Mapping[str, Any] | None = None) -> None:
         chosen = values or {}
-        self._texts = {name: json.dumps(chosen[name], sort_keys=True, default=_plain) for name in sorted(chosen)}
+        self._texts = {name: json.dumps(chosen[name], sort_keys=True, default=from_numpy) for name in sorted(chosen)}
 
     def __getitem__(self, name: str) -> Any:
         return json.loads(self._texts[name])
@@ -38,7 +37,7 @@ class Choices(Mapping[str, Any]):
         return len(self._texts)
 
     def __eq__(self, other: object) -> bool:
-        return self._texts == other._texts if isinstance(other, Choices) else super().__eq__(other)
+        return self._texts == other._texts if isinstance(other, FrozenMapping) else super().__eq__(other)
 
     def __hash__(self) -> int:
         return hash(tuple(self._texts.items()))
@@ -86,27 +85,27 @@ class Spec:
     True
     """
 
-    reading: Mapping[str, Any] = field(default_factory=Choices)
-    decided: Mapping[str, Any] = field(default_factory=Choices)
-    problem: Mapping[str, Any] = field(default_factory=Choices)
-    predictions: Mapping[str, Any] = field(default_factory=Choices)
-    subsample: Mapping[str, Any] = field(default_factory=Choices)
+    reading: Mapping[str, Any] = field(default_factory=FrozenMapping)
+    decided: Mapping[str, Any] = field(default_factory=FrozenMapping)
+    problem: Mapping[str, Any] = field(default_factory=FrozenMapping)
+    predictions: Mapping[str, Any] = field(default_factory=FrozenMapping)
+    subsample: Mapping[str, Any] = field(default_factory=FrozenMapping)
     technique: Technique | None = None
     models: Sequence[Any] = ()
     seed: int = 0
     metric: str | None = None
     interval: str | None = None
-    decision: Mapping[str, Any] = field(default_factory=Choices)
-    pages: Mapping[str, Any] = field(default_factory=Choices)
+    decision: Mapping[str, Any] = field(default_factory=FrozenMapping)
+    pages: Mapping[str, Any] = field(default_factory=FrozenMapping)
 
     def __post_init__(self) -> None:
         for each in fields(self):
             value = getattr(self, each.name)
-            if each.default_factory is Choices and not isinstance(value, Choices):
+            if each.default_factory is FrozenMapping and not isinstance(value, FrozenMapping):
                 _check(each.name, value, Mapping, "a mapping from names to values")
                 # As a keyword, None asks for the default. On a page it can be a choice, such as "no limit".
                 kept = {name: v for name, v in value.items() if v is not None or each.name == "pages"}
-                object.__setattr__(self, each.name, Choices(kept))
+                object.__setattr__(self, each.name, FrozenMapping(kept))
         _check("technique", self.technique, Technique | None, "one of cvcore.techniques")
         _check("seed", self.seed, int | np.integer, "a whole number")
         _check("metric", self.metric, str | None, "the name of a metric")
@@ -138,7 +137,7 @@ class Spec:
 
         Raises InputError for what only code can hold, such as your own estimator or splitter.
         """
-        stored = {name: dict(v) if isinstance(v, Choices) else encoded(v) for name, v in self._chosen().items()}
+        stored = {name: dict(v) if isinstance(v, FrozenMapping) else encoded(v) for name, v in self._chosen().items()}
         if self.models:
             stored["models"] = encoded(list(self.models))
         return json.dumps({"version": VERSION, **stored}, indent=2)
@@ -154,9 +153,8 @@ class Spec:
         if unknown := [name for name in stored if name not in known]:
             raise InputError(f"A spec has no part {quoted(unknown[0])}. Its parts are {listed(known, len(known))}.")
         try:
-            return cls(
-                **{name: v if known[name].default_factory is Choices else decoded(v) for name, v in stored.items()}
-            )
+            mappings = {name for name, each in known.items() if each.default_factory is FrozenMapping}
+            return cls(**{name: value if name in mappings else decoded(value) for name, value in stored.items()})
         except InputError:
             raise
         except (TypeError, ValueError, RecursionError) as error:
@@ -184,81 +182,3 @@ def _parsed(text: str | bytes) -> dict[str, Any]:
             f"This spec has format version {version}, and this Foldwise reads up to {VERSION}. Upgrade it."
         )
     return stored
-
-
-class Storable(NamedTuple):
-    """How a class is written to JSON: `build(value.key, **keywords(value))` must equal the value."""
-
-    kind: type
-    build: Callable[..., Any]
-    keywords: Callable[[Any], Mapping[str, Any]]
-
-
-def _catalogued(noun: str, kind: type, catalogue: Mapping[str, type]) -> Storable:
-    """Return how to store the dataclasses of a catalogue: by their key and fields."""
-
-    def build(key: str, /, **settings: Any) -> Any:
-        if key not in catalogue:
-            raise InputError(f"There is no {noun} {quoted(key)}. Choose {listed(catalogue, len(catalogue), 'or')}.")
-        return catalogue[key](**settings)
-
-    return Storable(kind, build, lambda value: {each.name: getattr(value, each.name) for each in fields(value)})
-
-
-def model_keywords(model: Learner) -> dict[str, Any]:
-    """Return the keywords that make `model` again from its key."""
-    if not isinstance(model, Model):
-        return _plain(model)
-    return model.params | ({"steps": list(model.steps)} if model.steps else {})
-
-
-STORABLE = {
-    "technique": _catalogued("technique", Technique, TECHNIQUES),
-    "step": _catalogued("step", Step, STEPS),
-    "model": Storable(Model, Model, model_keywords),
-}
-"""By the name that tags them in JSON. A class of a later stage, such as `Tuned`, adds itself."""
-_BUILT_IN: dict[str, Callable[[Any], Any]] = {"tuple": tuple, "dict": dict, "float": float}
-
-
-def encoded(value: Any) -> Any:
-    """Return a technique, model or setting in JSON's types. What JSON lacks becomes an object with a tag."""
-    if isinstance(value, list):
-        return [encoded(each) for each in value]
-    if isinstance(value, tuple):
-        return {"tuple": encoded(list(value))}
-    if isinstance(value, dict):
-        return {"dict": [encoded(list(pair)) for pair in value.items()]}
-    if isinstance(value, float) and not math.isfinite(value):
-        return {"float": str(value)}
-    if value is None or isinstance(value, str | int | float):
-        return value
-    for tag, storable in STORABLE.items():
-        if isinstance(value, storable.kind) and hasattr(value, "key"):
-            return {tag: value.key, "settings": {name: encoded(v) for name, v in storable.keywords(value).items()}}
-    return encoded(_plain(value))
-
-
-def decoded(stored: Any) -> Any:
-    """Return the value that `encoded` turned into `stored`."""
-    if isinstance(stored, list):
-        return [decoded(each) for each in stored]
-    if not isinstance(stored, dict):
-        return stored
-    tag = next((name for name in stored if name != "settings"), None)
-    if tag in _BUILT_IN:
-        return _BUILT_IN[tag](decoded(stored[tag]))
-    if tag not in STORABLE or len(stored.keys() - {"settings"}) > 1:
-        raise ValueError(f"{shortened(stored)} is no {listed(STORABLE, joiner='or')}")
-    settings = dict(stored.get("settings", {}))
-    return STORABLE[tag].build(stored[tag], **{name: decoded(value) for name, value in settings.items()})
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    name = getattr(value, "title", None) or getattr(value, "__name__", type(value).__name__)
-    raise InputError(
-        f"{quoted(name)} is held by Python code, so it cannot be written as JSON. "
-        "Use the models and techniques of the catalogue, with numbers and text as their settings."
-    )
