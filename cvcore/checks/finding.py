@@ -72,6 +72,8 @@ class Finding(Displayed):
     sampled: bool = False
     """Whether the answers were scored on a sample of the rows, so that choosing one gives a slightly other figure."""
     code: str = ""
+    example: str = ""
+    """The words of `evidence` that quote someone's identifier, for a report to leave out."""
 
     def __str__(self) -> str:
         return f"{SEVERITY_WORDS[self.severity]}: {self.title}. {self.message}"

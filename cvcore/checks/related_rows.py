@@ -40,6 +40,7 @@ def check(case: Case) -> Finding | None:
         "handled" if kept else "caution" if forward else "flatters",
         f"{_evidence(entity)} {_consequence(plural, kept, forward)}",
         entity.columns,
+        example=_example(entity),
     )
     if case.has_own_split and not kept and not forward:
         seen = rows_seen_before(case, entity.labels)
@@ -72,11 +73,15 @@ def plural_of(entity: Entity) -> str:
     return noun[:-1] + "ies" if noun.endswith("y") else noun + ("es" if noun.endswith("ch") else "s")
 
 
+def _example(entity: Entity) -> str:
+    return f", such as {quoted(entity.example)}," if entity.example else ""
+
+
 def _evidence(entity: Entity) -> str:
     rows = len(entity.labels) - entity.unlabelled
     each = f"with about {rows / entity.count:,.0f} rows each" if rows >= 2 * entity.count else "some on several rows"
     if entity.example:
-        source = f"Part of {quoted(entity.column)}, such as {quoted(entity.example)},"
+        source = f"Part of {quoted(entity.column)}{_example(entity)}"
     else:
         source = " with ".join(map(quoted, entity.columns))
     alike = ", and rows that share one are alike" if entity.feature_share >= ALIKE else ""

@@ -13,8 +13,8 @@ from cvcore.engine import Predictions
 from cvcore.errors import InputError, public
 from cvcore.evaluation.evaluate import scored_run
 from cvcore.imported.baselines import baseline_predictions, baselines_for, is_baseline
-from cvcore.imported.layout import Layout, find_layout
-from cvcore.imported.lines import Lines, arrange
+from cvcore.imported.layout import PredictionLayout, find_layout
+from cvcore.imported.lines import PredictionLines, arrange
 from cvcore.imported.models import (
     Imported,
     ModelColumns,
@@ -135,7 +135,7 @@ def _as_table(source: Table | pd.DataFrame | Source) -> Table:
     return as_read(source) if isinstance(source, Table) else read_table(source)
 
 
-def _settled(frame: pd.DataFrame, layout: Layout, task: Task | None) -> tuple[Layout, Task]:
+def _settled(frame: pd.DataFrame, layout: PredictionLayout, task: Task | None) -> tuple[PredictionLayout, Task]:
     """Return the layout and the task. Fractions that are said to predict one of two classes are probabilities."""
     actual = Column(layout.actual, frame[layout.actual])
     fractions = [name for name in layout.predicted if Column(name, frame[name]).continuous]
@@ -150,7 +150,7 @@ def _settled(frame: pd.DataFrame, layout: Layout, task: Task | None) -> tuple[La
 
 
 def _read(
-    problem: Problem, splits: Splits, lines: Lines, columns: dict[str, ModelColumns]
+    problem: Problem, splits: Splits, lines: PredictionLines, columns: dict[str, ModelColumns]
 ) -> Iterator[tuple[Learner, Predictions]]:
     """Yield each model's predictions along `splits.test_rows`, which may be in order of time within each fold."""
     places = [each.fold_of.astype(np.int64) * each.n_rows + each.test_rows for each in (lines.splits, splits)]

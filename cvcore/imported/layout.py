@@ -27,7 +27,7 @@ _MOST_APART = 2
 
 
 @dataclass(frozen=True)
-class Layout:
+class PredictionLayout:
     """Names of columns, as `from_predictions` takes them."""
 
     actual: str
@@ -47,7 +47,7 @@ class Layout:
         return [self.actual, *self.predictions, *self.model, *filter(None, (self.fold, self.repeat, self.row))]
 
 
-def find_layout(frame: pd.DataFrame, chosen: Mapping[str, Any]) -> Layout:
+def find_layout(frame: pd.DataFrame, chosen: Mapping[str, Any]) -> PredictionLayout:
     """Return the layout with these fields, and the others guessed. None means guess, and False that there is none."""
     given: dict[str, Any] = {name: _named(frame, name, value) for name, value in chosen.items() if value is not None}
     taken = [each for value in given.values() for each in (value if isinstance(value, list) else [value]) if each]
@@ -60,7 +60,7 @@ def find_layout(frame: pd.DataFrame, chosen: Mapping[str, Any]) -> Layout:
             given[name] = free.pop(found.name).name
     models = [name for name, column in free.items() if plain_name(column) in names.MODELS and not column.continuous]
     rest = [column for name, column in free.items() if name not in models]
-    layout = Layout(**given | _truth_and_predictions(columns, rest, given))
+    layout = PredictionLayout(**given | _truth_and_predictions(columns, rest, given))
     if chosen.get("model") is None:
         layout = replace(layout, model=[name for name in models if _names_models(columns[name])])
     if chosen.get("row") is None:
@@ -165,7 +165,7 @@ def _agreement(actual: Column, column: Column) -> float:
         return float(np.nan_to_num(abs(pd.Series(actual.numbers).corr(pd.Series(column.numbers)))))
 
 
-def _row_column(frame: pd.DataFrame, columns: Mapping[str, Column], layout: Layout) -> str | None:
+def _row_column(frame: pd.DataFrame, columns: Mapping[str, Column], layout: PredictionLayout) -> str | None:
     """Return the column that says which lines are about the same row, which must then agree on the true value."""
     lists = [*layout.model, *filter(None, (layout.repeat, layout.fold))]
     identifiers = [
@@ -178,7 +178,7 @@ def _row_column(frame: pd.DataFrame, columns: Mapping[str, Column], layout: Layo
     return next((name for name in candidates if frame.groupby(name)[layout.actual].nunique().max() <= 1), None)
 
 
-def _settings(frame: pd.DataFrame, layout: Layout) -> list[str]:
+def _settings(frame: pd.DataFrame, layout: PredictionLayout) -> list[str]:
     """Return the columns that tell apart several predictions for one row and fold, as caret's tuning grid does."""
     keys = [*layout.model, *filter(None, (layout.row, layout.repeat, layout.fold))]
     if not frame.duplicated(keys).any():

@@ -13,7 +13,7 @@ import pandas as pd
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.split_labels import label_text
 from cvcore.errors import InputError
-from cvcore.imported.layout import Layout
+from cvcore.imported.layout import PredictionLayout
 from cvcore.problem.folds import row_parts, tested_parts
 from cvcore.tables import Table
 from cvcore.techniques import Splits
@@ -26,7 +26,7 @@ _NAME_THE_ROWS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
+class PredictionLines:
     frame: pd.DataFrame
     """The lines that have a true value."""
     firsts: np.ndarray
@@ -38,7 +38,7 @@ class Lines:
     notes: tuple[str, ...]
 
 
-def arrange(table: Table, layout: Layout) -> Lines:
+def arrange(table: Table, layout: PredictionLayout) -> PredictionLines:
     """Return the table's lines in order, or raise an InputError if its models were not tested alike."""
     frame = table.frame[table.frame[layout.actual].notna()]
     if frame.empty:
@@ -80,10 +80,10 @@ def arrange(table: Table, layout: Layout) -> Lines:
     offsets = np.append(0, np.cumsum(np.bincount(folds[lines])))
     splits = Splits(len(firsts), rows[lines].astype(np.int32), offsets)
     notes = _notes(layout, len(table.frame) - len(frame), len(firsts) - len(np.unique(splits.test_rows)))
-    return Lines(frame, firsts, replace(splits, repeats=_full_rounds(splits)), by_model, tuple(notes))
+    return PredictionLines(frame, firsts, replace(splits, repeats=_full_rounds(splits)), by_model, tuple(notes))
 
 
-def _folds_and_repeats(table: Table, frame: pd.DataFrame, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+def _folds_and_repeats(table: Table, frame: pd.DataFrame, layout: PredictionLayout) -> tuple[np.ndarray, np.ndarray]:
     """Return each line's fold, or -1 if it is not tested, and its repeat. caret writes both in one label."""
     folds, repeats = np.zeros(len(frame), int), np.zeros(len(frame), int)
     if layout.fold:
@@ -119,7 +119,7 @@ def _full_rounds(splits: Splits) -> int:
     return rounds if whole else 1
 
 
-def _notes(layout: Layout, unlabelled: int, untested: int) -> Iterator[str]:
+def _notes(layout: PredictionLayout, unlabelled: int, untested: int) -> Iterator[str]:
     if unlabelled:
         yield f"No {quoted(layout.actual)} in {counted(unlabelled, 'row')}: left out."
     if untested:

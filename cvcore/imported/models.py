@@ -13,7 +13,7 @@ from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.split_labels import label_text
 from cvcore.engine import Predictions
 from cvcore.errors import InputError
-from cvcore.imported.layout import Layout
+from cvcore.imported.layout import PredictionLayout
 from cvcore.imported.names import class_named, label_key, model_named
 from cvcore.models import MODELS, Learner
 from cvcore.problem import Problem
@@ -55,18 +55,18 @@ class ModelColumns:
     """Whether it is instead of whichever class was predicted."""
 
 
-def model_columns(frame: pd.DataFrame, layout: Layout, classes: np.ndarray) -> dict[str, ModelColumns]:
+def model_columns(frame: pd.DataFrame, layout: PredictionLayout, classes: np.ndarray) -> dict[str, ModelColumns]:
     """Return the models that lie side by side, by name. A lone model has an empty name."""
     found = list(_probability_sets(frame, layout.probability, classes))
     for name in layout.predicted:
         alone = len(layout.predicted) == len(found) == 1
-        if same := [each for stem, each in found if not each.predicted and (alone or _alike(stem, name))]:
+        if same := [each for prefix, each in found if not each.predicted and (alone or _alike(prefix, name))]:
             same[0].predicted = name
         else:
             found.append((name, ModelColumns(name)))
     if len(found) == 1:
         return {"": found[0][1]}
-    whole = [stem if len(each.probability) > 1 else (each.probability or [stem])[0] for stem, each in found]
+    whole = [prefix if len(each.probability) > 1 else (each.probability or [prefix])[0] for prefix, each in found]
     return {name.strip(" ._(["): each for name, (_, each) in zip(whole, found, strict=True)}
 
 
@@ -76,29 +76,29 @@ def _alike(one: str, other: str) -> bool:
 
 def _probability_sets(frame: pd.DataFrame, names: list[str], classes: np.ndarray) -> Iterator[tuple[str, ModelColumns]]:
     """Yield each model's probabilities, with the part of their names that they share."""
-    stems: dict[str, list[tuple[int | None, str]]] = defaultdict(list)
+    prefixes: dict[str, list[tuple[int | None, str]]] = defaultdict(list)
     for name in names:
         _check_probabilities(frame[name])
-        place, stem = class_named(name, classes.tolist())
-        stems[stem].append((place, name))
+        place, prefix = class_named(name, classes.tolist())
+        prefixes[prefix].append((place, name))
     if len(names) > len(classes) and _add_up(frame[names]):
         raise InputError(
             f"{listed(map(quoted, names), 3)} are the probabilities of {len(names):,} classes, but the true values "
             f"hold only {listed(map(quoted, classes))}. Test rows of every class, or choose the predicted class alone "
             "(predicted=)."
         )
-    named = all(place is not None for members in stems.values() for place, _ in members)
+    named = all(place is not None for members in prefixes.values() for place, _ in members)
     if not named and len(names) == len(classes) and _add_up(frame[names]):
         yield "", ModelColumns(probability=names)  # as predict_proba gives them
         return
-    for stem, members in stems.items():
+    for prefix, members in prefixes.items():
         columns = [name for _, name in sorted(members, key=lambda each: each[0] or 0)]
         if len(columns) == len(classes) and _add_up(frame[columns]):
-            yield stem, ModelColumns(probability=columns)
+            yield prefix, ModelColumns(probability=columns)
         elif len(classes) == 2:  # "model_0" and "model_1" are two models, since they do not add up.
             for place, name in members:
-                lone = len(members) == 1 and (not label_text(classes[place or 0]).isdigit() or len(stems) == 1)
-                yield stem if lone else name, ModelColumns(None, [name], place if lone else None)
+                lone = len(members) == 1 and (not label_text(classes[place or 0]).isdigit() or len(prefixes) == 1)
+                yield prefix if lone else name, ModelColumns(None, [name], place if lone else None)
         else:
             raise InputError(
                 f"There are {len(classes):,} classes ({listed(map(quoted, classes))}), so each model needs as many "

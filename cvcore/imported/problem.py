@@ -14,8 +14,8 @@ from cvcore.diagnostics.evidence import Entity, Evidence, Timing
 from cvcore.diagnostics.name_hints import entity_noun
 from cvcore.diagnostics.series import find_series
 from cvcore.diagnostics.survey import Survey
-from cvcore.imported.layout import Layout
-from cvcore.imported.lines import Lines
+from cvcore.imported.layout import PredictionLayout
+from cvcore.imported.lines import PredictionLines
 from cvcore.problem import Problem, Role, Task
 from cvcore.problem.account import GIVES_THE_FOLDS, PREDICTIONS, roles_of
 from cvcore.problem.arguments import group_choice_of, time_choice_of
@@ -33,7 +33,13 @@ _BEYOND_CHANCE = 10
 
 
 def imported_problem(
-    table: Table, layout: Layout, lines: Lines, task: Task, positive: Hashable | None, groups: Any, time: Any
+    table: Table,
+    layout: PredictionLayout,
+    lines: PredictionLines,
+    task: Task,
+    positive: Hashable | None,
+    groups: Any,
+    time: Any,
 ) -> Problem:
     """Return the problem, with a row for each case. The last three are as in `from_predictions`."""
     frame = lines.frame.iloc[lines.firsts]
@@ -114,7 +120,7 @@ def _are_periods(splits: Splits, times: np.ndarray) -> bool:
     return bool((np.maximum.reduceat(tested, starts)[:-1] < np.minimum.reduceat(tested, starts)[1:]).all())
 
 
-def imported_splits(problem: Problem, layout: Layout, splits: Splits) -> Splits:
+def imported_splits(problem: Problem, layout: PredictionLayout, splits: Splits) -> Splits:
     """Return the file's folds, named. Those that are one period after another are taken to train on earlier rows."""
     name = f"the {counted(len(splits), 'fold')} in {quoted(layout.fold)}" if len(splits) > 1 else "one set of test rows"
     splits = replace(splits, name=name)

@@ -4,7 +4,7 @@ from cvcore.cache import cached
 from cvcore.diagnostics.columns import columns_of, words_of
 from cvcore.errors import InputError
 from cvcore.imported import names
-from cvcore.imported.layout import Layout, find_layout
+from cvcore.imported.layout import PredictionLayout, find_layout
 from cvcore.tables import Table
 
 _FEW_OTHERS = 2
@@ -12,7 +12,7 @@ _FEW_OTHERS = 2
 
 
 @cached
-def _layout(table: Table) -> Layout | None:
+def _layout(table: Table) -> PredictionLayout | None:
     telling = names.PREDICTION | names.PROBABILITY | names.VAGUE
     if all(telling.isdisjoint(words_of(name)) for name in table.frame):
         return None
@@ -40,11 +40,11 @@ def holds_predictions(table: Table) -> bool:
         if name not in layout.columns and not (column.flaw or column.named_as_id or column.kind == "date")
     ]
     labels = list(actual.levels) if layout.probability else []
-    stems = [names.class_named(name, labels)[1] for name in layout.predictions]
+    prefixes = [names.class_named(name, labels)[1] for name in layout.predictions]
     # "pred" or ".pred_yes" can only be about the outcome, but "prob_rain" can be a feature.
-    plain = [stem for stem in stems if names.model_named(stem) in ("", actual.name)]
-    predicts = any(names.PREDICTION.intersection(words_of(stem)) for stem in stems)
-    is_sure = any((names.PREDICTION | names.PROBABILITY).intersection(words_of(stem)) for stem in plain)
+    plain = [prefix for prefix in prefixes if names.model_named(prefix) in ("", actual.name)]
+    predicts = any(names.PREDICTION.intersection(words_of(prefix)) for prefix in prefixes)
+    is_sure = any((names.PREDICTION | names.PROBABILITY).intersection(words_of(prefix)) for prefix in plain)
     is_truth, is_resampled = names.plain_name(actual) in names.TRUTHS, bool(layout.fold or layout.model)
     if len(others) > _FEW_OTHERS:
         return (is_sure and (is_truth or is_resampled)) or (bool(plain) and is_truth and is_resampled)

@@ -26,7 +26,7 @@ from cvcore.tables.types.labels import read_labels
 from cvcore.tables.types.rules import KIND_OF_DTYPE, Rule
 from cvcore.words import counted, listed, quoted
 
-Given: TypeAlias = Table | pd.DataFrame | bytes
+GivenTable: TypeAlias = Table | pd.DataFrame | bytes
 
 _PRECISION = 2.0**34
 """Numbers must agree to about ten digits, since CSV readers differ in the last."""
@@ -46,7 +46,7 @@ def checksum(column: pd.Series) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def as_given(source: Table | pd.DataFrame | Source) -> Given:
+def as_given(source: Table | pd.DataFrame | Source) -> GivenTable:
     """Return a table, or a file's bytes: an open file can be read only once."""
     return (
         as_read(source) if isinstance(source, Table) else source if isinstance(source, pd.DataFrame) else fetch(source)
@@ -65,7 +65,7 @@ def as_recorded(record: Record, reader: Reader, frame: pd.DataFrame, origin: byt
     return Table(frame, record["name"], origin, reading=reading, places=tuple(record["places"]), file_rows=rows)
 
 
-def read_today(record: Record, given: Given) -> Table | None:
+def read_today(record: Record, given: GivenTable) -> Table | None:
     """Return the table as this release reads it with the recorded overrides, or None if it cannot."""
     with suppress(InputError):
         return table_for(Spec(reading=record["overrides"]), io.BytesIO(given) if isinstance(given, bytes) else given)
@@ -84,7 +84,7 @@ def differing_columns(record: Record, frame: pd.DataFrame) -> list[str]:
     return [name for name in columns if checksum(frame[name]) != columns[name]["checksum"]]
 
 
-def narrowed(given: Given, record: Record, every: list[Record]) -> Given:
+def narrowed(given: GivenTable, record: Record, every: list[Record]) -> GivenTable:
     """Return `given` without the columns that only the project's other tables have, as after `DataFrame.drop`."""
     spare = {name for each in every for name in each["columns"]} - record["columns"].keys()
     if record["reading"] or not spare:
@@ -94,7 +94,7 @@ def narrowed(given: Given, record: Record, every: list[Record]) -> Given:
     return frame.loc[:, [str(name) not in spare for name in frame]]
 
 
-def matching_table(record: Record, reader: Reader, given: Given) -> Table:
+def matching_table(record: Record, reader: Reader, given: GivenTable) -> Table:
     """Return `given` with the recorded cells, or raise an InputError if it is another table.
 
     Wherever today's reader guesses otherwise, the cells are read by the recorded rules.

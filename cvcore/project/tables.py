@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from cvcore.project.archive import Reader, Record, Writer, require
 from cvcore.project.matching import (
-    Given,
+    GivenTable,
     as_recorded,
     checksum,
     differing_columns,
@@ -64,7 +64,7 @@ def _store_data(table: Table, writer: Writer) -> Record:
     }
 
 
-def restore_table(record: Record, reader: Reader, given: Given | None, every: list[Record]) -> Table:
+def restore_table(record: Record, reader: Reader, given: GivenTable | None, every: list[Record]) -> Table:
     """Return the table as it was when the project was saved, from `given` or else from the project's own data.
 
     `every` is the record of each of the project's tables.

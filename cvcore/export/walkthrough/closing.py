@@ -13,7 +13,7 @@ from cvcore.scoring import Metric, Result
 from cvcore.tuning.holdout import holdout_in_words
 from cvcore.tuning.nested import Nested
 from cvcore.tuning.tune import Tuning
-from cvcore.words import counted, quoted
+from cvcore.words import counted
 
 MOST_CHOICES = 6
 
@@ -93,7 +93,4 @@ def cautions_step(subject: Subject) -> ReportStep:
 
 
 def _message(subject: Subject, finding: Finding) -> str:
-    entity = subject.result.problem.evidence.entity
-    if subject.with_rows or not entity or not entity.example:
-        return finding.message
-    return finding.message.replace(f", such as {quoted(entity.example)},", "")  # It is part of someone's identifier.
+    return finding.message if subject.with_rows else finding.message.replace(finding.example, "")
