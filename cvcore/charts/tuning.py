@@ -51,7 +51,7 @@ def holdout_chart(holdout: Splits, theme: Theme = LIGHT) -> go.Figure:
 
 
 def search_chart(tuning: Tuning, theme: Theme = LIGHT) -> go.Figure:
-    """A validation curve for one parameter. For more, a heat map of the first two, at the best of any others."""
+    """Return a validation curve for one parameter, or a heat map of the first two at the best of any others."""
     grid = tuning.search.grid
     varied = [name for name, values in grid.items() if len(values) > 1] or list(grid)[:1]
     return _curve(tuning, varied[0], theme) if len(varied) == 1 else _heat_map(tuning, varied[0], varied[1], theme)
@@ -78,7 +78,7 @@ def _pick_names(tuning: Tuning) -> tuple[str, str]:
 
 
 def _picks(tuning: Tuning, x: list[Any], y: list[Any], theme: Theme) -> list[Props]:
-    """Rings for the best setting and the simplest, whose places are given in that order."""
+    """Return rings around the best setting and the simplest, whose positions are given in that order."""
     ring = {"size": 19, "color": theme.ink, "line": {"width": 2}}
     return [
         points([a], [b], theme.ink, name, marker=ring | {"symbol": symbol})
@@ -134,7 +134,7 @@ def _heat_map(tuning: Tuning, down: str, across: str, theme: Theme) -> go.Figure
 
 
 def nested_chart(found: Nested, theme: Theme = LIGHT, most: int = MOST_FOLDS) -> go.Figure:
-    """Each outer fold's choice and its two scores. Past `most` folds, those that chose alike are averaged."""
+    """Return each outer fold's choice and two scores. Past `most` folds, those that chose alike are averaged."""
     table, metric = found.table, found.search.metric
     if len(table) <= most:
         table = table.assign(folds=[found.result.splits.label(fold) for fold in table.fold])

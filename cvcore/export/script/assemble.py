@@ -11,7 +11,7 @@ from cvcore.errors import public
 from cvcore.export.safe_csv import as_csv
 from cvcore.export.script import data, folds, models, scores
 from cvcore.export.script.reading import reading
-from cvcore.export.script.source import INDENT, WIDTH, Source, literal
+from cvcore.export.script.source import INDENT, WIDTH, ScriptWriter, literal
 from cvcore.final.download import zipped
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_can_refit
@@ -40,7 +40,7 @@ def to_script(result: Result, model: str | None = None) -> str:
     -------
     str
     """
-    return _write(Source(), result, model)
+    return _write(ScriptWriter(), result, model)
 
 
 @public
@@ -58,7 +58,7 @@ def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
     dict
         Each file's bytes, by name. They go in one folder.
     """
-    source = Source()
+    source = ScriptWriter()
     script = _write(source, result, model)
     return {SCRIPT_NAME: script.encode()} | {name: as_csv(frame()) for name, frame in source.files.items()}
 
@@ -68,7 +68,7 @@ def script_zip(result: Result, model: str | None = None) -> bytes:
     return zipped(script_files(result, model))
 
 
-def _write(source: Source, result: Result, model: str | None) -> str:
+def _write(source: ScriptWriter, result: Result, model: str | None) -> str:
     check_can_refit(result)
     problem, final = result.problem, literal(result.name(model))
     searches = result.run(model).predictions.search is not None
@@ -118,7 +118,7 @@ def _paragraphs(*paragraphs: list[str]) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
-def _docstring(source: Source, cleaned: bool) -> str:
+def _docstring(source: ScriptWriter, cleaned: bool) -> str:
     """Return the script's docstring. It holds the remedy for a missing or wrong file, and is printed then."""
     paragraphs = ["Reproduce the cross-validated scores from Foldwise, then fit the final model."]
     if source.files:

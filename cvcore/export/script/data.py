@@ -10,13 +10,13 @@ from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.group_labels import NO_GROUP, combined
 from cvcore.diagnostics.places import areas_of
 from cvcore.export.script.reading import file_stem
-from cvcore.export.script.source import Brackets, Code, Node, Source, literal, written
+from cvcore.export.script.source import Brackets, Code, Node, ScriptWriter, literal, written
 from cvcore.problem import Problem
 from cvcore.tables.recipe.features import KINDS, Feature, tick_box
 from cvcore.techniques.grouped import group_codes
 
 
-def defining(source: Source, problem: Problem) -> Iterator[str]:
+def defining(source: ScriptWriter, problem: Problem) -> Iterator[str]:
     """Yield the lines that make `y` and `X` from `data`."""
     frame, target = problem.table.frame, literal(problem.target)
     outcomes = frame[problem.target]
@@ -33,7 +33,7 @@ def defining(source: Source, problem: Problem) -> Iterator[str]:
     yield from _features(source, problem)
 
 
-def _features(source: Source, problem: Problem) -> Iterator[str]:
+def _features(source: ScriptWriter, problem: Problem) -> Iterator[str]:
     """Yield the lines that make `X`, with the very functions that the recipe calls."""
     features = problem.recipe.features
     made = [feature for feature in features if feature.kind]
@@ -60,7 +60,7 @@ def _in_file_order(problem: Problem) -> bool:
     return bool((np.diff(problem.table.frame.index.get_indexer(problem.X.index)) > 0).all())
 
 
-def _selection(source: Source, frame: pd.DataFrame, names: list[str]) -> Node:
+def _selection(source: ScriptWriter, frame: pd.DataFrame, names: list[str]) -> Node:
     """Return source for these columns of `data`, naming them or the others, whichever is shorter."""
     wanted = set(names)
     others = [name for name in frame if name not in wanted]
@@ -69,7 +69,7 @@ def _selection(source: Source, frame: pd.DataFrame, names: list[str]) -> Node:
     return Brackets("data[", (("", source.node(names)),), "]")
 
 
-def grouping(source: Source, problem: Problem) -> str:
+def grouping(source: ScriptWriter, problem: Problem) -> str:
     """Return source that makes `groups` from the table, or reads them from a file if no way gives the same ones."""
     wanted = group_codes(problem)
     for code, groups in _ways_to_group(source, problem):
@@ -78,7 +78,7 @@ def grouping(source: Source, problem: Problem) -> str:
     return f'groups = pd.read_csv({_rows_file(source, problem)})["group"].set_axis(X.index)'
 
 
-def _ways_to_group(source: Source, problem: Problem) -> Iterator[tuple[str, pd.Series]]:
+def _ways_to_group(source: ScriptWriter, problem: Problem) -> Iterator[tuple[str, pd.Series]]:
     """Yield each candidate's source, with the groups that it would give."""
     data = problem.table.frame.loc[problem.X.index]
     evidence, names = problem.evidence, [name for name, role in problem.roles.items() if role.kind == "group"]
@@ -110,7 +110,7 @@ def _listed(names: Sequence[str]) -> str:
     return f"data[[{', '.join(map(literal, names))}]]"
 
 
-def timing(source: Source, problem: Problem) -> str:
+def timing(source: ScriptWriter, problem: Problem) -> str:
     """Return source that makes `times`."""
     assert problem.time is not None
     code = f"times = data[{literal(str(problem.time.name))}]"
@@ -127,7 +127,7 @@ def _is_in_utc(problem: Problem) -> bool:
     )
 
 
-def _rows_file(source: Source, problem: Problem) -> str:
+def _rows_file(source: ScriptWriter, problem: Problem) -> str:
     """Add a file of each row's position, group and UTC offset to the script's, and return its name as a literal."""
 
     def rows() -> pd.DataFrame:

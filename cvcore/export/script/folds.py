@@ -14,7 +14,7 @@ from sklearn import model_selection as sk
 from cvcore import techniques
 from cvcore.diagnostics.split_labels import TEST
 from cvcore.export.script.reading import file_stem
-from cvcore.export.script.source import Code, Source, literal
+from cvcore.export.script.source import Code, ScriptWriter, literal
 from cvcore.export.sheets import memberships
 from cvcore.problem import Problem
 from cvcore.problem.folds import tested_parts
@@ -26,7 +26,7 @@ from cvcore.techniques.time_ordered import history_needed, round_horizon, time_s
 
 @dataclass(frozen=True)
 class FoldsRequest:
-    source: Source
+    source: ScriptWriter
     problem: Problem
     seed: int
     inner: bool = False

@@ -6,12 +6,12 @@ import numpy as np
 
 from cvcore.errors import InputError
 from cvcore.export.script.folds import FoldsRequest, spelled_out
-from cvcore.export.script.source import INDENT, Source
+from cvcore.export.script.source import INDENT, ScriptWriter
 from cvcore.models.inner_folds import InnerFolds
 from cvcore.techniques import Splits
 
 
-def splitter_class(source: Source, name: str, inner: InnerFolds, outer: Splits) -> str:
+def splitter_class(source: ScriptWriter, name: str, inner: InnerFolds, outer: Splits) -> str:
     """Return the source of a splitter class that makes the inner folds."""
     body = "\n".join(_splitting(source, inner, outer)).replace("\n", "\n" + INDENT * 2)
     return f'''class {name}:
@@ -24,7 +24,7 @@ def splitter_class(source: Source, name: str, inner: InnerFolds, outer: Splits) 
         return len(self.split(X, y))'''
 
 
-def _splitting(source: Source, inner: InnerFolds, outer: Splits) -> Iterator[str]:
+def _splitting(source: ScriptWriter, inner: InnerFolds, outer: Splits) -> Iterator[str]:
     lines = spelled_out(inner.technique, FoldsRequest(source, inner.problem, inner.seed, inner=True))
     if not lines:
         raise InputError(

@@ -12,7 +12,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from cvcore.export.script.data import kind_functions
 from cvcore.export.script.inner import splitter_class
-from cvcore.export.script.source import Code, Source, literal
+from cvcore.export.script.source import Code, ScriptWriter, literal
 from cvcore.models.blend import negative_brier
 from cvcore.models.columns import column_kinds
 from cvcore.models.forecasters import LastValue, WithTrend
@@ -25,7 +25,7 @@ from cvcore.steps import Logarithm
 from cvcore.tuning.grid_search import scorer
 
 
-def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimator], list[str]]:
+def pipelines_of(source: ScriptWriter, result: Result) -> tuple[dict[str, BaseEstimator], list[str]]:
     """Return the models by name, and what the script must define for them: classes, inner folds and scorers."""
     pipelines = {name: result.pipeline(name) for name in result.models}
     pipelines[BASELINE] = pipelines[BASELINE][-1]
@@ -46,7 +46,7 @@ def pipelines_of(source: Source, result: Result) -> tuple[dict[str, BaseEstimato
     return pipelines, list(dict.fromkeys(definitions))
 
 
-def _own_estimators(source: Source, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
+def _own_estimators(source: ScriptWriter, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
     """Yield the source of our own estimators where a model uses them, and of the `keys` that they look rows up in."""
     parts = [part for pipeline in pipelines.values() for part in parts_of(pipeline)]
     for kind in (LastValue, WithTrend, Logarithm):
@@ -65,7 +65,7 @@ def _own_estimators(source: Source, result: Result, pipelines: dict[str, BaseEst
             part.rows = Code("keys")
 
 
-def building(source: Source, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
+def building(source: ScriptWriter, result: Result, pipelines: dict[str, BaseEstimator]) -> Iterator[str]:
     """Yield the lines that make `models`, with a name for each part that several of them share."""
     parts = [part for pipeline in pipelines.values() for part in parts_of(pipeline)]
     preparations = [part for part in parts if isinstance(part, ColumnTransformer)]
@@ -86,7 +86,7 @@ def building(source: Source, result: Result, pipelines: dict[str, BaseEstimator]
     source.variables.clear()
 
 
-def _naming_columns(source: Source, result: Result, used: list[list[str]]) -> Iterator[str]:
+def _naming_columns(source: ScriptWriter, result: Result, used: list[list[str]]) -> Iterator[str]:
     for name, columns, keyword in zip(
         ("numbers", "categories"), column_kinds(result.problem.X), ("include", "exclude"), strict=True
     ):

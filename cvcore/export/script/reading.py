@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 import pandas as pd
 
 from cvcore.export.safe_csv import GUARD, needs_guard
-from cvcore.export.script.source import Code, Source, literal
+from cvcore.export.script.source import Code, ScriptWriter, literal
 from cvcore.tables import Table
 from cvcore.tables.cases import CaseTable
 from cvcore.tables.pandas_call import pandas_call
@@ -18,7 +18,7 @@ def file_stem(table: Table) -> str:
     return re.sub(r"[\W_]+", "_", PureWindowsPath(table.name).stem).strip("_").lower()[:60] or "table"
 
 
-def reading(source: Source, table: Table) -> Iterator[str]:
+def reading(source: ScriptWriter, table: Table) -> Iterator[str]:
     """Yield the lines that read the file into `data`. The first sets `path`."""
     if isinstance(table, CaseTable):
         yield from reading(source, table.frequencies)
@@ -41,7 +41,7 @@ def reading(source: Source, table: Table) -> Iterator[str]:
     yield from _reading_cleaned(source, table.frame)
 
 
-def _reading_cleaned(source: Source, frame: pd.DataFrame) -> Iterator[str]:
+def _reading_cleaned(source: ScriptWriter, frame: pd.DataFrame) -> Iterator[str]:
     kinds = {name: dtype.kind for name, dtype in frame.dtypes.items()}
     text, dates = ([name for name in kinds if kinds[name] == kind] for kind in "OM")
     keywords: dict[str, object] = {}

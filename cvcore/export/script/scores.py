@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.export.script.source import Code, Source
+from cvcore.export.script.source import Code, ScriptWriter
 from cvcore.problem import Problem
 from cvcore.scoring import BASELINE, METRICS, Metric, Result
 
@@ -47,7 +47,7 @@ def ranked(answers, metric):
 '''
 
 
-def naming_classes(source: Source, problem: Problem) -> Iterator[str]:
+def naming_classes(source: ScriptWriter, problem: Problem) -> Iterator[str]:
     if problem.task == "classification":
         yield "classes = np.unique(y)"
     if problem.positive is not None:
@@ -80,7 +80,7 @@ def predicting(result: Result) -> Iterator[str]:
     yield "        tested[name].append(answers.assign(fold=fold, actual=actual, predicted=predicted))"
 
 
-def scoring(source: Source, result: Result) -> Iterator[str]:
+def scoring(source: ScriptWriter, result: Result) -> Iterator[str]:
     source.imports["sklearn"].add("metrics")
     chosen = [METRICS[key] for key in result.metrics]
     yield "# Scores are pooled over all test rows, unless they are grouped by fold and averaged."
@@ -114,7 +114,7 @@ def _fair_baseline(result: Result, chosen: list[Metric]) -> Iterator[str]:
         yield from (f"        {line}" for line in lines)
 
 
-def _formula(source: Source, result: Result, metric: Metric) -> str:
+def _formula(source: ScriptWriter, result: Result, metric: Metric) -> str:
     function = f"metrics.{metric.sklearn_function.__name__}"
     if metric.needs == "ranking":
         if result.score(BASELINE, metric.key).averaged:

@@ -75,7 +75,7 @@ def literal(text: str) -> str:
     return source if '"' in source else f'"{source[1:-1]}"'
 
 
-class Source:
+class ScriptWriter:
     """Writes the parts of one script, and keeps track of the imports and files that they need."""
 
     def __init__(self) -> None:
