@@ -107,9 +107,10 @@ def _shown_rows(ordered: np.ndarray, one_per_line: np.ndarray) -> np.ndarray:
     # A random row from each run, since evenly spaced ones could fall in step with a pattern in the file.
     edges = _equal_runs(len(ordered), MOST_COLUMNS)
     places = np.random.default_rng(0).integers(edges[:-1], edges[1:])
-    # A fold too small to be drawn by chance is given a place.
+    # A fold too small to be drawn by chance is given a column: its own run's, or the nearest that is free.
     needed = np.flatnonzero(np.isin(ordered, one_per_line, kind="table"))
-    places[np.searchsorted(edges, needed, "right") - 1] = needed
+    runs, rank = np.searchsorted(edges, needed, "right") - 1, np.arange(len(needed))
+    places[np.maximum.accumulate(runs - rank).clip(max=MOST_COLUMNS - len(needed)) + rank] = needed
     return ordered[places]
 
 

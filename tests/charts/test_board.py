@@ -151,6 +151,13 @@ def test_forward_folds_are_named_by_their_dates_on_an_axis_of_dates():
     assert dict(zip(layout.xaxis.ticktext, layout.xaxis.tickvals, strict=True))["Apr 2023"] == 90
 
 
+def test_tiny_folds_that_lie_side_by_side_each_get_a_column():
+    result = cvcore.evaluate(drifting(5000).problem, "ridge", techniques.TimeOrdered(5, horizon=1))
+    found = folds.membership(result, "time")
+    assert [found.rows[line > 0].tolist() for line in found.tested] == [test.tolist() for _, test in result.splits]
+    assert (np.diff(found.rows) > 0).all()
+
+
 def test_each_fold_is_drawn_beside_its_own_baseline():
     result = cvcore.evaluate(messy_problem("regression"), "ridge", techniques.KFold(3))
     strokes = next(each for each in fold_board(result, view=View(metric="mae")).data if "Baseline" in (each.name or ""))
