@@ -88,17 +88,22 @@ class Cadence:
 
     def duration(self, n_times: int) -> str:
         """Return how long so many distinct times last: '14 days', '3 months', 'about 6 weeks', '20 steps'."""
+        count, unit, exact = self.in_units(n_times)
+        return counted(count, unit) if exact else f"about {counted(count, unit)}"
+
+    def in_units(self, n_times: int) -> tuple[int, str, bool]:
+        """Return `duration` as a count, its unit, and whether it is exact."""
         if self.days is None:
-            return counted(n_times, "step")
+            return n_times, "step", True
         if self.complete:
             days = n_times * self.days
             # Past a day, people count in the table's own step: 14 days, not 2 weeks.
             for unit, size in UNITS.items():
                 if size <= max(self.days, 1) * (1 + TOLERANCE) and _is_whole(days / size):
-                    return counted(round(days / size), unit)
+                    return round(days / size), unit, True
         days = n_times * self.days * self.length / self.n_times
         unit = next((unit for unit, size in UNITS.items() if unit != "quarter" and days >= 3 * size), "second")
-        return f"about {counted(max(round(days / UNITS[unit]), 1), unit)}"
+        return max(round(days / UNITS[unit]), 1), unit, False
 
     def label(self, time: object) -> str:
         """Return one of the table's times, as exactly as its steps call for: 'Mar 2024', '5 Mar 2024'."""

@@ -70,10 +70,8 @@ def horizon_in_words(result: Result) -> str:
     horizon, problem = result.splits.horizon, result.problem
     if not horizon:
         return ""
-    duration = counted(horizon, "row") if problem.time is None else problem.cadence.duration(horizon)
-    if duration.startswith("about "):
-        duration = f"{duration.removeprefix('about ')} or so"
-    return f"the next {duration.removeprefix('1 ')}"
+    count, unit, exact = (horizon, "row", True) if problem.time is None else problem.cadence.in_units(horizon)
+    return f"the next {unit if count == 1 else counted(count, unit)}{'' if exact else ' or so'}"
 
 
 def baseline_in_words(result: Result, metric: MetricChoice = None) -> str:
