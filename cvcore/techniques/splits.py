@@ -38,7 +38,7 @@ class Splits:
 
     @classmethod
     def from_pairs(cls, n_rows: int, pairs: Iterable[Pair]) -> "Splits":
-        """Reads every training set, to find out whether they need storing."""
+        """Return the splits of (train, test) pairs. Training rows are stored only if some fold's are not the rest."""
         tests: list[np.ndarray] = []
         own: dict[int, np.ndarray] = {}
         for fold, (train, test) in enumerate(pairs):
@@ -67,7 +67,7 @@ class Splits:
         return (self[fold] for fold in range(len(self)))
 
     def span(self, fold: int) -> slice:
-        """Where a fold lies in `test_rows`, and so in the predictions."""
+        """Return where a fold lies in `test_rows`, and so in the predictions."""
         return slice(self.offsets[fold], self.offsets[fold + 1])
 
     def test(self, fold: int) -> np.ndarray:
@@ -77,17 +77,17 @@ class Splits:
         return _rest(self.n_rows, self.test(fold)) if self.trains is None else self.trains[fold]
 
     def like(self, other: "Splits") -> "Splits":
-        """These folds, marked as respecting the groups or the time that `other` does."""
+        """Return these folds, marked as respecting the groups or the time that `other` does."""
         return replace(self, groups=other.groups, forward=other.forward, horizon=other.horizon)
 
     def select(self, folds: Sequence[int] | np.ndarray) -> "Splits":
-        """Some of the folds, renumbered from zero."""
+        """Return some of the folds, renumbered from zero."""
         offsets = np.concatenate([[0], np.cumsum(self.test_sizes[np.asarray(folds, dtype=int)])])
         trains = None if self.trains is None else [self.trains[fold] for fold in folds]
         return replace(self, test_rows=self.test_rows[self.entries(folds)], offsets=offsets, trains=trains, repeats=1)
 
     def entries(self, folds: Sequence[int] | np.ndarray) -> slice | np.ndarray:
-        """Where some of the folds lie in `test_rows`, and so in the predictions."""
+        """Return where some of the folds lie in `test_rows`, and so in the predictions."""
         chosen = np.asarray(folds, dtype=int)
         if len(chosen) and (chosen[1:] - chosen[:-1] == 1).all():
             return slice(self.offsets[chosen[0]], self.offsets[chosen[-1] + 1])
