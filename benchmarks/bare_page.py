@@ -27,7 +27,7 @@ figures = ready_made(control)
 if control == "Page":
     st.sidebar.write("The sidebar keeps the figures as wide as Foldwise's.")
     st.navigation([st.Page(partial(draw, each), title=each, url_path=each) for each in figures], position="top").run()
-elif control == "Folds":
+elif next(iter(figures)).isdigit():
     draw(str(st.sidebar.number_input(control, value=int(next(iter(figures))))))
 else:
     draw(st.sidebar.selectbox(control, figures))

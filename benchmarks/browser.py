@@ -23,10 +23,12 @@ ON_SAMPLE = {
 ON_RESULT = {
     "Metric": ["Accuracy", "Balanced accuracy", "F1", "ROC AUC", "Log loss", "Precision"],
     "Look into a fold": ["None", "Fold 1", "Fold 2", "Fold 3", "Fold 4", "Fold 5"],
-    "Page": ["Validate", "Data"] * 7 + ["Validate"],
+    "Page": ["Validate", "Data", "Predict"] * 5 + ["Validate"],
 }
-# The two pages take different times, so a median over both would describe neither.
-PAGE_PARTS = {"Page, to Data": slice(0, None, 2), "Page, to Validate": slice(1, None, 2)}
+ON_PREDICT = {"False alarms": [str(cost) for cost in range(2, 8)]}
+STEPPED = ("Folds", "False alarms")
+# The pages take different times, so a median over all would describe none.
+PAGE_PARTS = {f"Page, to {page}": slice(place, None, 3) for place, page in enumerate(ON_RESULT["Page"][1:4])}
 
 STOPWATCH = """
 const watch = window.watch = { clicked: 0, changed: 0 };
@@ -59,15 +61,25 @@ class Visitor:
         self.page.goto(url)
         settle(self.page)
 
+    def fill(self, control: str, value: str) -> None:
+        (field := self.page.get_by_role("spinbutton", name=control)).fill(value)
+        field.press("Enter")
+        settle(self.page)
+
     def change(self, control: str, value: str) -> float:
         """Milliseconds from the click to the frame with the last visible change to the main part of the page."""
         page = self.page
-        if control == "Folds":
-            page.get_by_test_id("stNumberInputStepUp").first.click()
+        if control in STEPPED:
+            field = page.get_by_test_id("stNumberInput").filter(has_text=control)
+            field.get_by_test_id("stNumberInputStepUp").first.click()
         elif control == "Page":
             page.get_by_test_id("stTopNavLink").filter(has_text=value).last.click()
         else:
-            page.get_by_role("combobox", name=control).click()
+            # Choosing a fold soon scrolls down to its rows, and any scrolling closes an open list.
+            page.wait_for_timeout(500 * (control == "Look into a fold"))
+            (box := page.get_by_role("combobox", name=control)).evaluate("box => box.scrollIntoView({block: 'center'})")
+            page.wait_for_timeout(200)
+            box.click()
             page.get_by_role("option", name=value, exact=True).click()
         page.wait_for_function(AT_REST, polling=100)
         return page.evaluate(WAITED)
@@ -97,11 +109,13 @@ def on_result(visitor: Visitor, url: str, table: Path) -> dict[str, tuple]:
     if (run := visitor.page.get_by_role("button", name="Run")).is_visible():
         run.click()
         settle(visitor.page)
-    if (folds := visitor.page.get_by_role("spinbutton", name="Folds")).input_value() != "5":
-        folds.fill("5")
-        folds.press("Enter")
-        settle(visitor.page)
-    return {control: visitor.go_through(control, values) for control, values in ON_RESULT.items()}
+    visitor.fill("Folds", "5")
+    found = {control: visitor.go_through(control, values) for control, values in ON_RESULT.items()}
+    visitor.change("Page", "Predict")
+    for control, values in ON_PREDICT.items():
+        visitor.fill(control, values[0])
+        found[control] = visitor.go_through(control, values)
+    return found
 
 
 def main() -> None:
@@ -124,7 +138,7 @@ def main() -> None:
         options = ["--server.address", "127.0.0.1", "--server.headless", "true", "--browser.gatherUsageStats", "false"]
         command = [sys.executable, "-m", "streamlit", "run", str(BARE), "--server.fileWatcherType", "none", *options]
         with serving(command, env=os.environ | {"FIGURES": name}) as url:
-            for control, values in (ON_SAMPLE | ON_RESULT).items():
+            for control, values in (ON_SAMPLE | ON_RESULT | ON_PREDICT).items():
                 times, figures, sent = ours[control]
                 (folder / f"{control}.json").write_text(json.dumps(figures))
                 visitor.visit(f"{url}/?control={control}")
