@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 
 from cvcore.engine.batches import FitCost, Size, batches, refit_seconds
 from cvcore.engine.blending import blend
+from cvcore.engine.category_codes import with_category_codes
 from cvcore.engine.failures import explained
 from cvcore.engine.last_value import repeat_last_values
 from cvcore.engine.predictions import Failure, Piece, Predictions
@@ -172,9 +173,11 @@ class _Evaluation:
         problem, size, pipelines = self.problem, self.size, {i: self.pipelines[i] for i in models}
         check_memory(size.rows, size.width, size.width > problem.X.shape[1])
         in_turn = any(_ties_follow_threads(pipeline, size) for pipeline in pipelines.values())
-        if columns_of(problem).texts and isinstance(self.learners[models[0]], Model):
+        in_catalogue = isinstance(self.learners[models[0]], Model)
+        X = with_category_codes(problem.X, pipelines[models[0]]) if in_catalogue else problem.X
+        if in_catalogue and columns_of(problem).texts:
             pipelines = {i: with_counted_text(pipeline, problem) for i, pipeline in pipelines.items()}
-        shared = (problem.X, problem.y, problem.classes, self.splits, pipelines)
+        shared = (X, problem.y, problem.classes, self.splits, pipelines)
         self._refit(refit_pipelines, shared, models, size, in_turn)
 
     def _refit(

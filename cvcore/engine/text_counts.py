@@ -7,7 +7,8 @@ its own training rows, and gets TfidfVectorizer's matrix to the last bit.
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import count
+from functools import cache
+from itertools import chain, count
 from typing import Any, Self
 
 import numpy as np
@@ -101,11 +102,12 @@ def _counted(step: Any, problem: Problem, column: str) -> Any:
 @cached
 def _count(problem: Problem, column: str, analyzer: str, token_pattern: str, ngram_range: tuple[int, int]) -> _Counts:
     analyse = TfidfVectorizer(analyzer=analyzer, token_pattern=token_pattern, ngram_range=ngram_range).build_analyzer()
+    pieces_of = cache(analyse)  # Pieces never span two words, and most words come many times.
     numbers: dict[str, int] = defaultdict(count().__next__)
     terms, times, ends = array("i"), array("d"), [0]
     for text in problem.X[column].tolist():
         checkpoint()
-        found = Counter(analyse(text))
+        found = Counter(chain.from_iterable(map(pieces_of, text.split())) if analyzer == "char_wb" else analyse(text))
         terms.extend(map(numbers.__getitem__, found))
         times.extend(found.values())
         ends.append(len(terms))
