@@ -44,8 +44,8 @@ def _sentence(result: Result, row: Any, model: str | None, decision: Decision | 
     metric, overall = METRICS[row.metric], overall_score(result, row.metric, model, decision)
     if not _is_recall(result, row):
         return (
-            f"{_where(result, row.column, [row.value])}, {metric.in_sentence} is {metric.format(row.estimate)} on "
-            f"{counted(row.rows, 'row')}, against {metric.format(overall)} overall."
+            f"{_where(result, row.column, [row.value])}, its {metric.in_sentence} is {metric.format(row.estimate)} "
+            f"on {counted(row.rows, 'row')}, against {metric.format(overall)} overall."
         )
     # Values that are missed as often are told with it: one- and two-year contracts are one story.
     values = subgroups(result, row.column, row.metric, model=model, decision=decision)

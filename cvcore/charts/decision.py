@@ -40,7 +40,7 @@ def gains_chart(result: Result, decision: Decision, theme: Theme = LIGHT) -> go.
         _chosen(acted_on, decision.caught / (decision.caught + decision.missed), theme),
     ]
     share: Props = {"range": [-0.02, 1.02], "tickformat": ".0%"}
-    across, up = "Cases acted on, likeliest first", f"Share of {label(decision.positive, 20)} caught"
+    across, up = "Cases acted on, likeliest first", f"Share of “{label(decision.positive, 20)}” caught"
     return figure(
         traces, theme, HEIGHT, xaxis=share | {"title": {"text": across}}, yaxis=share | {"title": {"text": up}}
     )
@@ -75,6 +75,6 @@ def _chosen(x: float, y: float, theme: Theme) -> Props:
 
 def _cut_off_axis(decision: Decision) -> Props:
     if decision.on_probability:
-        title = f"Cut-off: chance of {label(decision.positive, 20)}"
+        title = f"Cut-off: chance of “{label(decision.positive, 20)}”"
         return {"title": {"text": title}, "range": [-0.02, 1.02], "tickformat": ".0%"}
     return {"title": {"text": "Cut-off: the model's score"}, "tickformat": NUMBERS}

@@ -484,7 +484,7 @@ def _(facts, column, values, caught, events, label, share, overall):
     return counts and shares and value(share) < value(overall)
 
 
-@claim(r"here {Q} is (.*), (accuracy|average miss) is {N} on {N} rows, against {N} overall")
+@claim(r"here {Q} is (.*), its (accuracy|average miss) is {N} on {N} rows, against {N} overall")
 def _(facts, column, values, name, score, rows, overall):
     there, each = _has_values(facts, column, values), facts.right if name == "accuracy" else facts.errors.abs()
     is_worse = (value(score) < value(overall)) == (name == "accuracy")

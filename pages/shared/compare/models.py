@@ -12,7 +12,7 @@ from cvcore.models import MODELS, Learner, models_for, unavailable_models, usual
 from cvcore.scoring import BASELINE
 from pages.shared.state import cache, choices, imported, results, session
 from pages.shared.widgets import figures, text, viewport
-from pages.shared.widgets.controls import bound
+from pages.shared.widgets.controls import bound, undo
 
 RIVALS = "compare.models"
 NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -80,12 +80,11 @@ def _rival_pills() -> None:
 
     label = text.literal(f"{session.learner().title} against")
     st.pills(label, list(by_title), selection_mode="multi", default=shown, wrap=True, **bound(RIVALS, shown, change))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if len(shown) < len(by_title):
-            st.button("Try all", icon=":material/done_all:", on_click=choices.put, args=[RIVALS, keys])
-        else:
-            st.button("Back to the usual rivals", icon=":material/undo:", on_click=choices.clear, args=[RIVALS])
-        text.aside(" ".join(unavailable_models(task).values()))
+    if len(shown) < len(by_title):
+        missing = text.literal(" ".join(unavailable_models(task).values())) or None
+        st.button("Try all", icon=":material/done_all:", help=missing, on_click=choices.put, args=[RIVALS, keys])
+    else:
+        undo("Back to the usual rivals", choices.clear, RIVALS)
 
 
 def _details(found: ModelComparison) -> None:

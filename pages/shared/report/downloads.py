@@ -47,7 +47,7 @@ def draw(story: Walkthrough, result: Result, with_appendix: bool) -> None:
         with script[0]:
             _button(result, "Python script (zip)", partial(script_zip, result), "script.zip")
             text.aside(
-                "Gives the same scores with pandas and scikit-learn alone, then fits the final model. "
+                "Gives the same scores without Foldwise, then fits the final model. "
                 "If pandas cannot read your file as it is, the zip holds the cleaned table too."
             )
     with sheets:

@@ -12,8 +12,8 @@ from pages.shared.widgets.controls import bound
 def draw() -> None:
     st.subheader("Which model do I keep?", anchor=False)
     text.say(
-        "None of the folds' models: they only measured the method. The Predict page searches all rows once more, "
-        "refits with the best setting, and has the download. To keep one setting instead, choose it in the sidebar."
+        "None of the folds' models: they only measured the method. The tuned model searches all rows once more and "
+        "refits with the best setting. To keep one setting instead, choose it in the sidebar."
     )
     use_tuned = partial(choices.put, session.TUNED)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):

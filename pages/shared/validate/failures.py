@@ -35,9 +35,8 @@ def draw(result: Result) -> None:
     with chart:
         with st.container(horizontal=True):
             columns = {name: name for name in problem.table.frame.columns}
-            by = pick(
-                "Score by", "validate.by", columns, [*weakest.column, *problem.features, problem.target][0], width=260
-            )
+            features = [name for name in problem.features if name not in problem.table.texts]  # no two texts are alike
+            by = pick("Score by", "validate.by", columns, [*weakest.column, *features, problem.target][0], width=260)
             titles = {each: METRICS[each].title for each in session.metrics()}
             metric = pick("Measured by", "validate.metric", titles, [*weakest.metric, session.metric()][0], width=180)
         theme = figures.theme()

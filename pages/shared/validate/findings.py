@@ -85,7 +85,7 @@ def _line(place: Container, found: list[Finding]) -> None:
 def _offer_better_model(place: Container, found: list[Finding]) -> None:
     for finding in found:
         if finding.code == BETTER:
-            with place.container(horizontal=True, vertical_alignment="center", key="better_model"):
+            with place.container(horizontal=True, vertical_alignment="center"):
                 words = f"**{text.literal(finding.title)}.** {text.literal(finding.effect)}"
                 st.markdown(f":blue-badge[:material/trending_up: Better model] {words}", width="content")
                 st.button(finding.answers[0].label, key="use better model", on_click=_apply, args=[finding.answers[0]])

@@ -16,13 +16,12 @@ def draw(result: Result) -> None:
     columns = st.columns([2, 1] if several_steps else 1, gap="large")
     with columns[0]:
         st.subheader("Actual and predicted", anchor=False)
-        place, series = st.container(), None
+        series = None
         if names := series_names(result)[:MOST_LISTED_SERIES]:
             options = {None: "All, added up"} | {name: name for name in names}
             series = pick("Series", "validate.series", options, width=260)
-        with place:
-            chart = forecast_over_time(result, figures.theme(), None, series)
-            figures.show(chart, "over-time", "What happened, the forecast and the baseline, over time.")
+        chart = forecast_over_time(result, figures.theme(), None, series)
+        figures.show(chart, "over-time", "What happened, the forecast and the baseline, over time.")
     if several_steps:
         with columns[1]:
             st.subheader("Error by distance ahead", anchor=False)
