@@ -148,6 +148,8 @@ class Result(Displayed):
     def title(self, model: str | None = None) -> str:
         """Return the model's name for people."""
         learner = self.run(model).learner
+        if learner == Model(BASELINE) and len(self.models) - len(self.contenders) > 1:
+            return "Overall average"  # in a forecast, "the baseline" is the best of several
         clash = sum(run.learner.title == learner.title for run in self.runs.values()) > 1
         return learner.title + self.name(model).removeprefix(learner.key) * clash
 

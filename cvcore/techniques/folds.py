@@ -57,7 +57,7 @@ class KFold(Technique):
 class StratifiedKFold(KFold):
     key = "stratified_k_fold"
     title = "Stratified k-fold"
-    use = "The best default for independent rows, above all with a rare class."
+    use = "The best default for independent rows."
     pros = "Every fold has the same mix of classes, or of low and high values, as the whole table."
     cons = "Flatters when rows come in related sets or depend on time."
 

@@ -72,6 +72,7 @@ def test_the_simple_forecasts_are_each_stores_last_month_and_last_year(features)
     frame = stores()
     result = cvcore.evaluate(cvcore.define_problem(frame, "y", features=features), "ridge", TimeOrdered(4, horizon=3))
     assert result.models == ["ridge", "last_value", "seasonal", "baseline"]
+    assert result.title("baseline") == "Overall average"
     assert result.spec.models == (Model("ridge"),)
     known = frame.set_index(["store_id", "date"]).y
     for model in ("last_value", "seasonal"):

@@ -7,6 +7,7 @@ from cvcore.samples import SAMPLES
 from cvcore.techniques import TECHNIQUES
 from pages.shared.state import link
 from tests.examples import messy_frame
+from tests.models.test_text import reviews
 from tests.pages.app import choose, go_to, key_of, open_page, settle, unfold, upload, words
 from tests.problem.tables import mapped
 
@@ -154,3 +155,15 @@ def test_a_line_of_several_folds_opens_all_their_rows():
     app = open_page(data="iris", technique="leave_one_out", model="naive_bayes", fold="6-10")
     assert "These 5 folds tested 5 rows" in words(app)
     assert app.dataframe[0].value.Fold.tolist() == ["6", "7", "8", "9", "10"]
+
+
+def test_the_score_is_not_broken_down_by_a_column_of_free_text():
+    frame = reviews().select_dtypes(exclude="float")
+    app = upload(open_page(), "reviews.csv", frame.to_csv(index=False).encode())
+    assert frame[next(each.value for each in app.selectbox if each.label == "Score by")].nunique() == 2
+
+
+def test_labels_that_differ_only_in_spaces_are_not_shown_as_twins():
+    frame = messy_frame(n_rows=120).assign(city=["New York", "New  York", "Oslo"] * 40)
+    app = upload(open_page("data"), "cities.csv", frame.to_csv(index=False).encode())
+    assert "“New York” with different spacing" in words(app)

@@ -19,7 +19,7 @@ from cvcore.scoring import Result, Score
 WIDTHS = {"membership": 0.43, "balance": 0.25, "scores": 0.25}
 PANELS = tuple(WIDTHS)
 GAP = 0.045
-TALLEST_ROW, SHORTEST_ROW, BODY = 56, 14, 390
+TALLEST_ROW, SHORTEST_ROW, BODY = 56, 14, 350
 HEADER_GAP, TOP, AXIS, KEY_LINE = 10, 32, 58, 22
 
 

@@ -100,6 +100,6 @@ def _spread(problem: Problem, quartiles: np.ndarray, rows: BoardRows, side: Side
         "range": [low - margin, high + margin],
         "nticks": 4,
         "tickformat": NUMBERS,
-        "title": {"text": f"{label(problem.target, 14)}; dotted: median"},
+        "title": {"text": f"{label(problem.target, 18)}; dotted: median"},
     }
     return Panel(f"Target in the {SIDE_WORDS[side]} rows", traces, axis)

@@ -131,8 +131,8 @@ def _coefficient_unit(problem: Problem, unit: str) -> str:
     outcome = f"{unit}{quoted(problem.target)}" if problem.task == "regression" else "the class's score"
     outcome = outcome if problem.positive is None else f"the log-odds of {quoted(problem.positive)}"
     return (
-        f"The change in {outcome} when a number rises by one standard deviation, or a category has that value, and "
-        "the other columns stay as they are."
+        f"The change in {outcome} when a number rises by one standard deviation and the other columns stay as they "
+        "are. Between two categories of a column, it is the gap between their coefficients."
     )
 
 

@@ -78,7 +78,7 @@ def _merged(labels: pa.Array, distinct: Distinct, told: bool | None, remarks: li
     if mostly_unique and told is None:
         return labels
     merge = not any(map(_differ_on_purpose, groups)) if told is None else told
-    examples = listed((" / ".join(quoted(cell) for cell, _ in group.most_common(4)) for group in groups), 3)
+    examples = listed(map(_spellings_in_words, groups), 3)
     text = (
         f"merged spellings of the same label: {examples}."
         if merge
@@ -87,6 +87,14 @@ def _merged(labels: pa.Array, distinct: Distinct, told: bool | None, remarks: li
     remarks.append(Remark(text, option="merge_labels", choices=(("Merge", True), ("Keep apart", False)), chosen=merge))
     usual = {cell: group.most_common(1)[0][0] for group in groups for cell in group} if merge else {}
     return pa.array([usual.get(cell, cell) for cell in cells], pa.string())
+
+
+def _spellings_in_words(group: Counter[str]) -> str:
+    """Return the commonest spellings. A page shows any run of spaces as one, so that difference is named."""
+    shown = [cell for cell, _ in group.most_common(4)]
+    if len(alike := {" ".join(cell.split()) for cell in shown}) == 1:
+        return f"{quoted(alike.pop())} with different spacing"
+    return " / ".join(map(quoted, shown))
 
 
 def _differ_on_purpose(group: Counter[str]) -> bool:
