@@ -7,9 +7,9 @@ from datetime import datetime
 from itertools import takewhile
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
+def counted(number: float, noun: str, plural: str | None = None) -> str:
     """'1 row', '1,200 rows'."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,.0f} {noun if round(number) == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[object], most: int = 5, joiner: str = "and") -> str:

@@ -42,7 +42,7 @@ class CutOffs:
     def costs(self, miss_cost: float) -> np.ndarray:
         return miss_cost * (self.true_positives[-1] - self.true_positives) + self.false_positives
 
-    def cheapest(self, miss_cost: float, are_probabilities: bool) -> float:
+    def cheapest(self, miss_cost: float, are_probabilities: bool, tests_per_row: float = 1) -> float:
         """Return 1 / (1 + miss_cost), which is best for calibrated probabilities, unless another is clearly cheaper."""
         costs = self.costs(miss_cost)
         best = int(costs.argmin())
@@ -50,8 +50,9 @@ class CutOffs:
             textbook = 1 / (1 + miss_cost)
             usual = self.position(textbook)
             # At the textbook cut-off, flagging one more row changes the cost with mean 0 and variance miss_cost.
+            # Repeats of a row err together, so they are no more evidence than one test of it.
             rows_between = abs(self.flagged[best] - self.flagged[usual])
-            if costs[usual] - costs[best] <= CLEAR_SAVING * math.sqrt(miss_cost * rows_between):
+            if costs[usual] - costs[best] <= CLEAR_SAVING * math.sqrt(miss_cost * rows_between * tests_per_row):
                 return textbook
         return self._threshold(best)
 
@@ -59,12 +60,12 @@ class CutOffs:
         """Return the lowest threshold that flags no more than this share of the rows."""
         return self._threshold(int(np.searchsorted(self.flagged, round(share * self.flagged[-1], 6), "right")) - 1)
 
-    def for_recall(self, recall: float) -> float:
+    def for_recall(self, recall: float, tests_per_row: float = 1) -> float:
         """Return the highest threshold that is expected to catch this share of new positives.
 
         Counting one more positive than there are allows for the new one, as in conformal prediction.
         """
-        needed = math.ceil(round(recall * (self.true_positives[-1] + 1), 6))
+        needed = math.ceil(round(recall * (self.true_positives[-1] + tests_per_row), 6))
         return self._threshold(int(np.searchsorted(self.true_positives, min(needed, self.true_positives[-1]))))
 
     def _threshold(self, position: int) -> float:

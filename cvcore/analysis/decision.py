@@ -14,6 +14,7 @@ from cvcore.display import Displayed
 from cvcore.errors import InputError, public
 from cvcore.scoring import Result
 from cvcore.scoring.result import check_result
+from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.techniques import Splits
 from cvcore.words import counted, number, quoted
 
@@ -30,7 +31,8 @@ class Decision(Displayed):
     ----------
     threshold : float
         New rows are acted on at or above this score.
-    caught, missed, false_alarms, cleared : int
+    caught, missed, false_alarms, cleared : float
+        Whole numbers, unless rows were tested more than once: they are then scaled so that each row counts once.
     cost : float
         `miss_cost` for each miss, and 1 for each false alarm.
     rule, consequences : str
@@ -47,10 +49,10 @@ class Decision(Displayed):
     """Whether the score is the positive class's probability. If not, it is the model's decision function."""
     learned: bool
     """Whether the cut-off came from the data, so that each fold was scored at one chosen without it."""
-    caught: int
-    missed: int
-    false_alarms: int
-    cleared: int
+    caught: float
+    missed: float
+    false_alarms: float
+    cleared: float
     flagged: np.ndarray = field(repr=False)
     """Per stored prediction, whether the row would be acted on."""
 
@@ -60,7 +62,7 @@ class Decision(Displayed):
 
     @property
     def rows(self) -> int:
-        return len(self.flagged)
+        return round(self.caught + self.missed + self.false_alarms + self.cleared)
 
     @property
     def cost(self) -> float:
@@ -183,23 +185,28 @@ def likelier_class(result: Result, model: str) -> Decision:
     """Return the model's own predicted classes as a decision, to set beside one with an aim."""
     made, on_probability = result.run(model).by_fold, has_probabilities(result, model)
     flagged = made.predicted == made.positive
-    counts = _counts(made.actual == made.positive, flagged)
+    counts = _counts(result, made.actual == made.positive, flagged)
     return Decision(model, result.problem.positive, {}, 0.5 * on_probability, on_probability, False, *counts, flagged)
 
 
-def _counts(is_positive: np.ndarray, acted: np.ndarray) -> tuple[int, int, int, int]:
-    cleared, false_alarms, missed, caught = np.bincount(2 * is_positive + acted, minlength=4).tolist()
+def _tests_per_row(result: Result) -> float:
+    return len(result.splits.test_rows) / SamplingUnits.of(result.splits).n_rows
+
+
+def _counts(result: Result, is_positive: np.ndarray, acted: np.ndarray) -> tuple[float, float, float, float]:
+    counts, tests = np.bincount(2 * is_positive + acted, minlength=4), _tests_per_row(result)
+    cleared, false_alarms, missed, caught = (counts if tests == 1 else counts / tests).tolist()
     return caught, missed, false_alarms, cleared
 
 
 @cached
 def _decide(result: Result, model: str, aim: str, value: float) -> Decision:
     order, scores, is_positive = _ranked(result, model)
-    on_probability = has_probabilities(result, model)
+    on_probability, tests = has_probabilities(result, model), _tests_per_row(result)
     rules: dict[str, Callable[[CutOffs], float]] = {
-        "miss_cost": lambda cut_offs: cut_offs.cheapest(value, on_probability),
+        "miss_cost": lambda cut_offs: cut_offs.cheapest(value, on_probability, tests),
         "top_share": lambda cut_offs: cut_offs.for_share(value),
-        "min_recall": lambda cut_offs: cut_offs.for_recall(value),
+        "min_recall": lambda cut_offs: cut_offs.for_recall(value, tests),
     }
     threshold, blocks = rules[aim](all_cut_offs(result, model)), _blocks(result.splits)[order]
     by_block = np.full(MOST_BLOCKS, threshold)
@@ -212,7 +219,7 @@ def _decide(result: Result, model: str, aim: str, value: float) -> Decision:
     flagged = np.empty_like(acted)
     flagged[order] = acted
     learned = aim != "miss_cost" or bool((by_block != 1 / (1 + value)).any())
-    counts = _counts(is_positive, acted)
+    counts = _counts(result, is_positive, acted)
     return Decision(model, result.problem.positive, {aim: value}, threshold, on_probability, learned, *counts, flagged)
 
 

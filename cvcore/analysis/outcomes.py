@@ -14,7 +14,7 @@ def outcome_table(result: Result, decision: Decision) -> pd.DataFrame:
     ways = {
         "At this cut-off": (decision.caught, decision.false_alarms),
         "On the likelier class": (own.caught, own.false_alarms),
-        "On everyone": (positives, decision.rows - positives),
+        "On everyone": (positives, decision.cost_of_everyone),
         "On no one": (0, 0),
     }
     if not decision.aim:

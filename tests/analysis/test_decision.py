@@ -121,3 +121,11 @@ def test_the_outcome_table_counts_the_stored_predictions():
 def test_an_extreme_cut_off_is_written_so_that_it_can_be_applied(threshold, written):
     decision = cvcore.Decision("model", "yes", {"top_share": 0.1}, threshold, True, True, 1, 1, 1, 1, np.ones(4, bool))
     assert decision.rule.endswith(f" is {written} or more")
+
+
+def test_a_row_counts_once_however_often_it_is_tested():
+    repeated = cvcore.evaluate(rare_class(400), "logistic", techniques.StratifiedKFold(5, repeats=3))
+    chance, positive, _ = chances(repeated)
+    decision, flagged = cvcore.decide(repeated, miss_cost=5), chance >= 1 / 6
+    assert decision.rows == 400 and decision.cost_of_everyone == pytest.approx((repeated.problem.y == 0).sum())
+    assert decision.cost == pytest.approx((5 * (positive & ~flagged).sum() + (flagged & ~positive).sum()) / 3)

@@ -70,7 +70,7 @@ def walkthrough(
         if given is not None:
             check_made_by(maker, kind, given)
     model = result.name(decision.model if decision and model is None else model)
-    if decision and (decision.model, decision.rows) != (model, len(result.splits.test_rows)):
+    if decision and (decision.model, len(decision.flagged)) != (model, len(result.splits.test_rows)):
         raise InputError(f"That cut-off is for another model or result. Call decide(result, model={model!r}).")
     asked = result.score(model, metric).metric
     key = next(key for key in (asked.choice, *result.metrics) if not np.isnan(result.score(model, key).estimate))
