@@ -79,6 +79,7 @@ def _target(problem: Problem | None, beside_technique: str | None = None) -> Non
         for name in SPLITTING_COLUMNS:
             if name != beside_technique:
                 _splitting_column(name, problem)
+        _coordinates(problem)
         predictions.offer(likely=False)
 
     folded(_task_in_words(problem), "target options", options, type="compact")
@@ -103,6 +104,35 @@ def _splitting_column(name: str, problem: Problem | None) -> None:
         options[chosen] = " and ".join(chosen)
     label, about = SPLITTING_COLUMNS[name]
     select(label, name, options, chosen, _use_split if name == "folds" else _overriding(name), help=about)
+
+
+def _coordinates(problem: Problem | None) -> None:
+    """Choosing a latitude takes the next column as its longitude, so that the choice is always a pair."""
+    target, place = (problem.target, problem.evidence.place) if problem else (choices.get("target"), None)
+    numbers = [name for name in source.table().frame.select_dtypes("number") if name != target]
+    if len(numbers) < 2:
+        return
+    chosen = applicable_overrides(choices.spec().problem, source.table()).get("location")
+    north, east = chosen if isinstance(chosen, list) and len(chosen) == 2 else (chosen, None)
+    found = f"(automatic: {' and '.join(place.columns)})" if place else "(none found)"
+    options = {None: found if chosen is None else "(automatic)", False: "(none)"} | {name: name for name in numbers}
+
+    def use(*pair: Any) -> None:
+        session.override(location=list(pair))
+
+    def use_north(name: Any) -> None:
+        if not isinstance(name, str):
+            session.override(location=name)
+        elif east in numbers and east != name:
+            use(name, east)
+        else:
+            use(name, [*numbers, numbers[-2]][numbers.index(name) + 1])
+
+    about = "Or any coordinate that runs north. Whole areas of the map are then held out."
+    select("Latitude column", "location", options, north, use_north, help=about)
+    if east:
+        others = {name: name for name in numbers if name != north}
+        select("Longitude column", "longitude", others, east, partial(use, north))
 
 
 def _task_in_words(problem: Problem | None) -> str:
