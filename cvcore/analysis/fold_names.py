@@ -1,12 +1,18 @@
 """What to call folds: by their dates, by their group, or by their number."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from cvcore.cache import cached
+from cvcore.problem.cadence import TOLERANCE, Cadence
 from cvcore.scoring import Result
 from cvcore.techniques import Predefined, Splits
 from cvcore.words import one_line, shortened
+
+LONGEST_WITH_HOURS = pd.Timedelta(days=3)
+"""A longer period is named by its days alone."""
 
 
 def numbered(splits: Splits, folds: range) -> str:
@@ -23,7 +29,7 @@ def fold_name(result: Result, folds: int | range) -> str:
     if splits.forward and problem.time is not None:
         times = problem.time.iloc[splits.test_rows[splits.entries(np.array(folds))]].dropna()
         if len(times):
-            return _period(problem.cadence.label(times.min()), problem.cadence.label(times.max()))
+            return _period(problem.cadence, times.min(), times.max())
     if len(folds) == 1 and problem.groups is not None and _one_group_each(result):
         group = problem.groups.iloc[splits.test(folds[0])[0]]
         if isinstance(group, str):
@@ -41,15 +47,17 @@ def as_range(folds: int | range) -> range:
     return folds if isinstance(folds, range) else range(folds, folds + 1)
 
 
-def _period(start: str, end: str) -> str:
-    """Return '5 Mar – 1 Apr 2012', without the words that both ends share."""
-    first, last = start.split(), end.split()
-    if ":" in end:  # a time of day follows its date, which then loses its year
-        first, last = [*first[:2], first[-1]], last[-1:] if first[:-1] == last[:-1] else [*last[:2], last[-1]]
-        return " ".join(first) + f" – {' '.join(last)}" * (start != end)
-    while first and first[-1:] == last[len(first) - 1 : len(first)]:
-        first.pop()
-    return f"{' '.join(first)} – {end}" if first else end
+def _period(cadence: Cadence, start: Any, end: Any) -> str:
+    """Return '5 Mar – 1 Apr 2012', without the parts that both ends share."""
+    if not isinstance(start, pd.Timestamp) or start == end:
+        return " – ".join(dict.fromkeys(map(cadence.label, (start, end))))
+    if cadence.unit == "months":
+        return f"{f'{start:%b}' if start.year == end.year else cadence.label(start)} – {cadence.label(end)}"
+    if cadence.step < 1 - TOLERANCE and end - start < LONGEST_WITH_HOURS:
+        last_day = f"{end.day} {end:%b} " * (start.date() != end.date())
+        return f"{start.day} {start:%b %H:%M} – {last_day}{end:%H:%M}"
+    differing = " %b %Y" if start.year != end.year else " %b" if start.month != end.month else ""
+    return f"{start.day}{start.strftime(differing)} – {end.day} {end:%b %Y}"
 
 
 @cached

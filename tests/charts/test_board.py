@@ -9,7 +9,7 @@ from sklearn.datasets import load_breast_cancer
 
 import cvcore
 from cvcore import techniques
-from cvcore.analysis import folds, mistakes
+from cvcore.analysis import fold_name, folds, mistakes
 from cvcore.charts import diagnostics
 from cvcore.charts.board import View, fold_board
 from cvcore.charts.style import CLEAR, DARK
@@ -196,3 +196,30 @@ def test_a_band_gives_the_rows_and_mistakes_of_all_its_folds():
         assert set(mistakes.fold_rows(result, None, band).Row - 1) == set(rows.row)
         wrong = (rows.actual != rows.predicted).sum()
         assert f"tested 3 rows, with {wrong} mistake" in mistakes.fold_in_words(result, None, None, band)
+
+
+def test_each_drawn_row_of_a_rare_class_is_marked_on_its_strip():
+    target = (np.arange(600) % 97 == 5).astype(int)
+    result = cvcore.evaluate(plain_problem({"x": np.arange(600.0)}, target), "naive_bayes", techniques.KFold(3))
+    traces = fold_board(result, view=View(order="file"), panels=["membership"]).data
+    (strokes,) = (each for each in traces if each.type == "scatter" and each.yaxis == "y2")
+    assert np.array(strokes.x)[::3].astype(int).tolist() == np.flatnonzero(target).tolist()
+
+
+@pytest.mark.parametrize(
+    ("step", "horizon", "name"),
+    [
+        ("h", 6, "9 Jan 02:00 – 07:00"),
+        ("h", 24, "8 Jan 08:00 – 9 Jan 07:00"),
+        ("6h", 28, "13 – 19 Feb 2023"),
+        ("MS", 3, "Jun – Aug 2039"),
+        ("MS", 12, "Sep 2038 – Aug 2039"),
+        ("MS", 1, "Aug 2039"),
+    ],
+)
+def test_a_period_is_named_as_briefly_as_its_length_allows(step, horizon, name):
+    frame = pd.DataFrame({"when": pd.date_range("2023-01-01", periods=200, freq=step), "y": np.sin(np.arange(200))})
+    result = cvcore.evaluate(
+        cvcore.define_problem(frame, "y", time="when"), "ridge", techniques.TimeOrdered(2, horizon=horizon)
+    )
+    assert fold_name(result, 1) == name

@@ -59,7 +59,7 @@ def _mix(problem: Problem, counts: np.ndarray, rows: BoardRows, side: Side, as_c
         look: Props = {
             "marker": fill,
             "textposition": "inside",
-            "insidetextanchor": "middle" if traces else "start",
+            "insidetextanchor": "start" if place == 0 else "end" if place == len(segments) - 1 else "middle",
             "textangle": 0,
             "textfont": {"color": ink_on(fill["color"]), "size": 12},
         }

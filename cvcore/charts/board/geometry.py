@@ -17,6 +17,10 @@ ROOMY_ROWS = 20
 """With more rows than this, there is no room for text inside the bars."""
 HEADER_BAR = 34
 """In pixels, which are the header's unit."""
+NARROWEST_PANEL = 200
+"""In pixels, on a phone."""
+MOST_STROKES = 2000
+"""With more thin marks than this, every line is dense with them, and the figure would only grow."""
 
 
 @dataclass(frozen=True)
@@ -97,3 +101,19 @@ def header_bar(value: float, hover: str, **look: object) -> Props:
 def columns(n_shown: int, n_rows: int) -> Props:
     """Return the properties that stretch a heat map of `n_shown` rows over an axis of `n_rows`."""
     return {"x0": n_rows / n_shown / 2, "dx": n_rows / n_shown}
+
+
+def thin_marks(marked: np.ndarray, edges: np.ndarray, inset: float, n_rows: int, colour: str) -> list[Props]:
+    """Return a stroke over each run of marked cells that may be under a pixel wide: plotly skips such cells.
+
+    `marked` has a row for each line between two of `edges`, and its columns are stretched over `n_rows`.
+    """
+    changes = np.diff(marked, prepend=False, append=False)
+    on_line, ends = (each.reshape(-1, 2) for each in np.nonzero(changes))
+    thin = (ends[:, 1] - ends[:, 0]) * NARROWEST_PANEL < marked.shape[1]
+    if not 0 < thin.sum() <= MOST_STROKES:
+        return []
+    x = ends[thin].mean(axis=1) * n_rows / marked.shape[1]
+    top, bottom = edges[on_line[thin, 0]], edges[on_line[thin, 0] + 1]
+    y = np.column_stack([top + inset, bottom - inset, np.full(len(x), np.nan)]).ravel()
+    return [line(np.repeat(x, 3).astype(np.float32), y.astype(np.float32), colour, width=0.7)]

@@ -3,19 +3,15 @@
 import numpy as np
 
 from cvcore.analysis.folds import Membership, Order
-from cvcore.charts.board.geometry import BoardRows, Panel, columns
-from cvcore.charts.marks import line, membership_key
-from cvcore.charts.style import Props, Theme, cells, faded
+from cvcore.charts.board.geometry import BoardRows, Panel, columns, thin_marks
+from cvcore.charts.marks import membership_key
+from cvcore.charts.style import Theme, cells, faded
 from cvcore.charts.time_axis import time_ticks
 from cvcore.problem import Problem
 from cvcore.scoring import Result
 from cvcore.words import counted
 
 SHADES = 4
-NARROWEST_PANEL = 200
-"""In pixels, on a phone."""
-MOST_STROKES = 2000
-"""With more thin marks than this, every line is dense with them, and the figure would only grow."""
 ORDER_WORDS = {
     "file": "in file order",
     "target": "by target",
@@ -40,7 +36,7 @@ def membership_panel(problem: Problem, found: Membership, rows: BoardRows, order
         "Which rows each fold tests",
         [
             lines,
-            *_thin_marks(found, rows, theme),
+            *thin_marks(found.tested > 0, found.edges, 0 if rows.banded else 0.06, n_rows, theme.test),
             rows.targets(0, n_rows, _sizes(rows)),
             *membership_key(theme, not states.all()),
         ],
@@ -52,20 +48,6 @@ def membership_panel(problem: Problem, found: Membership, rows: BoardRows, order
         }
         | (time_ticks(problem, n_rows) if order == "time" else {}),
     )
-
-
-def _thin_marks(found: Membership, rows: BoardRows, theme: Theme) -> list[Props]:
-    """Return a stroke over each run of test rows that may be under a pixel wide: plotly skips such cells."""
-    changes = np.diff(found.tested > 0, prepend=False, append=False)
-    on_line, ends = (each.reshape(-1, 2) for each in np.nonzero(changes))
-    thin = (ends[:, 1] - ends[:, 0]) * NARROWEST_PANEL < len(found.rows)
-    if not 0 < thin.sum() <= MOST_STROKES:
-        return []
-    x = ends[thin].mean(axis=1) * rows.splits.n_rows / len(found.rows)
-    top, bottom = found.edges[on_line[thin, 0]], found.edges[on_line[thin, 0] + 1]
-    inset = 0 if rows.banded else 0.06
-    y = np.column_stack([top + inset, bottom - inset, np.full(len(x), np.nan)]).ravel()
-    return [line(np.repeat(x, 3).astype(np.float32), y.astype(np.float32), theme.test, width=0.7)]
 
 
 def row_states(found: Membership) -> np.ndarray:

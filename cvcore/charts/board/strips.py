@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from cvcore.charts.board.geometry import HEADER_BAR, Panel, columns
+from cvcore.charts.board.geometry import HEADER_BAR, Panel, columns, thin_marks
 from cvcore.charts.classes import class_colours, class_labels, class_order
 from cvcore.charts.style import CLEAR, Props, Theme, cells, faded, labels
 from cvcore.problem import Problem
@@ -20,6 +20,8 @@ class _Strip:
     name: str
     layers: list[Props]
     height: float = LINE
+    colour: str = ""
+    """Of its marks, if it shows a single class."""
 
 
 def with_strips(panel: Panel, problem: Problem, shown: np.ndarray, theme: Theme) -> Panel:
@@ -34,6 +36,9 @@ def with_strips(panel: Panel, problem: Problem, shown: np.ndarray, theme: Theme)
         for layer in strip.layers:
             down = {"yaxis": "y2", "y": np.linspace(top + 1, bottom - 1, len(layer["z"]) + 1).tolist()}
             traces.append(layer | columns(len(shown), len(problem.y)) | down)
+        if strip.colour:
+            marks = thin_marks(strip.layers[0]["z"] > 0, np.array([top, bottom]), 1, len(problem.y), strip.colour)
+            traces += [each | {"yaxis": "y2"} for each in marks]
     return replace(panel, traces=[*panel.traces, *traces], strips=names, header=header)
 
 
@@ -62,7 +67,7 @@ def _classes(problem: Problem, shown: np.ndarray) -> Iterator[_Strip]:
     if len(colours) <= MOST_NAMED_CLASSES:
         for each in class_order(problem):
             marks = cells((codes == each)[None].astype(np.int8), [CLEAR, colours[each]])
-            yield _Strip(class_labels(problem, 16)[each], [marks])
+            yield _Strip(class_labels(problem, 16)[each], [marks], colour=colours[each])
         return
     levels = min(len(colours), HEIGHTS)
     palette, own = np.unique(colours, return_inverse=True)
