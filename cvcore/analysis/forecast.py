@@ -40,7 +40,9 @@ def series_names(result: Result) -> list[str]:
 
 
 @cached
-def over_time(result: Result, model: str | None = None, series: str | None = None, least_rows: int = 1) -> pd.DataFrame:
+def over_time(
+    result: Result, model: str | None = None, series: str | None = None, least_rows: int = 1, total: bool = False
+) -> pd.DataFrame:
     """Return what happened and what was predicted at each time.
 
     Parameters
@@ -50,9 +52,11 @@ def over_time(result: Result, model: str | None = None, series: str | None = Non
     model
         By default the first.
     series
-        One of `series_names`. By default all series are added up. Rows of one series and time are averaged.
+        One of `series_names`. By default the average of all series. Rows of one series and time are averaged.
     least_rows
         Neighbouring times are averaged until each line stands for this many rows. A smaller fold is left out.
+    total
+        Add the series up instead, for a target such as sales.
 
     Returns
     -------
@@ -72,11 +76,12 @@ def over_time(result: Result, model: str | None = None, series: str | None = Non
     first, last = steps[splits.test_rows].min(), steps[splits.test_rows].max()
     oldest = max(0, first - max((last + 1 - first) // 4, LEAST_HISTORY))
     rows = rows[rows.step.between(oldest, last) & (series is None or codes == names.index(series))]
-    by_series = rows.groupby(["fold", "step", "series"])
-    totals = by_series.mean().assign(rows=by_series.size()).groupby(["fold", "step"]).sum(min_count=1).reset_index()
-    length = _run_length(result, max(len(totals) / MOST_TIMES, least_rows / totals.rows.median()))
-    sizes = totals.groupby("fold").step.transform("size")
-    runs = totals.groupby(["fold", totals.groupby("fold").cumcount() * np.maximum(sizes // length, 1) // sizes])
+    by_time = rows.groupby(["fold", "step", "series"]).mean().groupby(["fold", "step"])
+    times = by_time.sum(min_count=1) if total else by_time.mean()
+    times = times.assign(rows=rows.groupby(["fold", "step"]).size()).reset_index()
+    length = _run_length(result, max(len(times) / MOST_TIMES, least_rows / times.rows.median()))
+    sizes = times.groupby("fold").step.transform("size")
+    runs = times.groupby(["fold", times.groupby("fold").cumcount() * np.maximum(sizes // length, 1) // sizes])
     lines = runs[["actual", "predicted", "baseline"]].mean().assign(step=runs.step.median().astype(int))
     lines = lines.assign(times=runs.size())[runs.rows.sum() >= least_rows]
     lines = lines.droplevel(1).reset_index().sort_values("step", ignore_index=True)

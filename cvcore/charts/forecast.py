@@ -16,10 +16,15 @@ MOST_WITH_BASELINE = 150
 
 
 def forecast_over_time(
-    result: Result, theme: Theme = LIGHT, model: str | None = None, series: str | None = None, least_rows: int = 1
+    result: Result,
+    theme: Theme = LIGHT,
+    model: str | None = None,
+    series: str | None = None,
+    least_rows: int = 1,
+    total: bool = False,
 ) -> go.Figure:
-    """Return actual against predicted over time, for one series or their total, with every other fold shaded."""
-    table, problem = over_time(result, model, series, least_rows), result.problem
+    """Return actual against predicted over time, for one series, their average or their `total`."""
+    table, problem = over_time(result, model, series, least_rows, total), result.problem
     times = table.time.astype(str).tolist() if table.time.dtype.kind == "M" else table.time.tolist()
     folds = [(fold, rows.index) for fold, rows in table[table.fold >= 0].groupby("fold")]
     # A fold of one time has no line to draw.
@@ -38,7 +43,9 @@ def forecast_over_time(
     if result.name(model) != result.baseline("mae"):
         rival = forecasts("baseline", theme.baseline, _baseline_name(result), "dot", 1.5)
         traces.insert(1, rival | {"visible": len(table) <= MOST_WITH_BASELINE or "legendonly"})
-    what = label(problem.target) + ", total" * (problem.series is not None and series is None)
+    what = label(problem.target)
+    if problem.series is not None and series is None:
+        what += ", total" if total else ", average of all series"
     averaged = f" Each point averages about {table.times.median():,.0f} {_unit(result)}s." * bool(
         table.times.median() >= 2
     )

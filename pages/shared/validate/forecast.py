@@ -16,11 +16,12 @@ def draw(result: Result) -> None:
     columns = st.columns([2, 1] if several_steps else 1, gap="large")
     with columns[0]:
         st.subheader("Actual and predicted", anchor=False)
-        series = None
+        series: str | bool = False  # a name, or whether to add them all up
         if names := series_names(result)[:MOST_LISTED_SERIES]:
-            options = {None: "All, added up"} | {name: name for name in names}
+            options = {False: "All, averaged", True: "All, added up"} | {name: name for name in names}
             series = pick("Series", "validate.series", options, width=260)
-        chart = forecast_over_time(result, figures.theme(), None, series)
+        one = series if isinstance(series, str) else None
+        chart = forecast_over_time(result, figures.theme(), series=one, total=series is True)
         figures.show(chart, "over-time", "What happened, the forecast and the baseline, over time.")
     if several_steps:
         with columns[1]:
