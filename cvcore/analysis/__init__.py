@@ -10,6 +10,7 @@ from cvcore.analysis.mistakes import calibration, fold_in_words, fold_rows, wors
 from cvcore.analysis.outcomes import cut_off_curve, how_judged, net_benefit, outcome_table
 from cvcore.analysis.partial_scores import PartialScores
 from cvcore.analysis.subgroup_wording import subgroup_counts, weakest_in_words
+from cvcore.analysis.subgroups import error_in_units
 from cvcore.analysis.wording import duration
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "cut_off_curve",
     "duration",
     "error_by_step",
+    "error_in_units",
     "fold_in_words",
     "fold_name",
     "fold_rows",

@@ -4,19 +4,21 @@ from typing import Any
 
 import pandas as pd
 
-from cvcore.analysis.bands import MISSING
+from cvcore.analysis.bands import MISSING, joined_bands
 from cvcore.analysis.decision import Decision
-from cvcore.analysis.subgroups import can_search, overall_score, subgroups
+from cvcore.analysis.subgroups import can_search, overall_score, subgroups, tested_values
 from cvcore.scoring import METRICS, Result
 from cvcore.words import counted, listed, quoted
 
 
-def weakest_in_words(result: Result, model: str | None = None, decision: Decision | None = None) -> list[str]:
+def weakest_in_words(
+    result: Result, model: str | None = None, decision: Decision | None = None, metric: str | None = None
+) -> list[str]:
     """Return a sentence for each subgroup that is weaker than chance explains, the weakest first.
 
     If there is none, the one sentence says so.
     """
-    found = subgroups(result, model=model, decision=decision)
+    found = subgroups(result, metric=metric, model=model, decision=decision)
     if len(found):
         return [_sentence(result, row, model, decision) for row in found.itertuples()]
     if not can_search(result, model):
@@ -59,5 +61,6 @@ def _sentence(result: Result, row: Any, model: str | None, decision: Decision | 
 
 def _where(result: Result, column: str, values: list[str]) -> str:
     are_labels = result.problem.table.frame[column].dtype.kind not in "iufMm"
+    values = joined_bands(*tested_values(result, column), values)
     written = ["missing" if value == MISSING else quoted(value) if are_labels else value for value in values]
     return f"Where {quoted(column)} is {listed(written, 3, 'or')}"

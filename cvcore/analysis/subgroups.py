@@ -18,6 +18,7 @@ from cvcore.scoring import Metric, Result, Score, beats_baseline
 from cvcore.scoring.choice import DOMINANT_CLASS, MetricChoice
 from cvcore.scoring.result import check_result
 from cvcore.scoring.sampling_units import SamplingUnits
+from cvcore.scoring.verdict import _IN_UNITS
 from cvcore.words import listed, quoted
 
 COLUMNS = ["column", "value", "rows", "estimate", "low", "high", "metric", "scored_rows"]
@@ -25,7 +26,8 @@ FALSE_ALARM_RATE = 0.05
 """For the whole search, shared among the subgroups that it tries (Bonferroni)."""
 LEAST_ROWS = 10
 LEAST_EXCESS = 1.25
-"""A subgroup must fail this many times as often as all rows do: in a large table, any difference is significant."""
+"""A subgroup must fail this many times as often as all rows do, and have that much more error in the target's units:
+in a large table, any difference is significant."""
 LARGE_MISS = 0.75
 """For numbers, a row fails if its error is above this quantile of all errors."""
 MOST_FOUND = 2
@@ -52,7 +54,7 @@ def subgroups(
         the weakest first.
     metric : str or function, optional
         By default the result's own; the search uses recall and accuracy for classes (at a cut-off, or for
-        a rare class, recall alone), and MAE for numbers.
+        a rare class, recall alone), and for numbers the error in the target's units that the verdict quotes.
     model : str, optional
         One of `result.models`; by default the first.
     decision : Decision, optional
@@ -66,20 +68,28 @@ def subgroups(
     """
     check_result(result)
     model = result.name(decision.model if decision and model is None else model)
-    if decision and decision.rows != len(result.splits.test_rows):
+    if decision and len(decision.flagged) != len(result.splits.test_rows):
         raise InputError("This decision was made for another result. Call decide on this one.")
     key = result.score(model, metric).metric.choice
     if by is None:
         # Accuracy would blame a cut-off for its deliberate false alarms, or only find where a rare class is common.
         only_misses = decision is not None or _is_rare(result.problem)
-        found = _weakest(result, model, key if metric else "recall" if only_misses else None, decision)
+        usual = "recall" if only_misses else error_in_units(result)
+        found = _weakest(result, model, key if metric else usual, decision)
     else:
         names = by if isinstance(by, list | tuple) else [by]
         found = [row for name in names for row in _by_column(result, model, key, _checked(result, name), decision)]
     return pd.DataFrame(found, columns=COLUMNS)
 
 
-def overall_score(result: Result, metric: str | None, model: str | None, decision: Decision | None) -> float:
+def error_in_units(result: Result, metric: MetricChoice = None) -> str | None:
+    """Return "rmse" or "mae", whichever the verdict quotes for this metric, so that figures agree. None for classes."""
+    if result.problem.task != "regression":
+        return None
+    return _IN_UNITS.get(result.score(metric=metric).metric.key, "mae")
+
+
+def overall_score(result: Result, metric: MetricChoice, model: str | None, decision: Decision | None) -> float:
     """Return the score that subgroups are set beside: on all test rows, and at the cut-off if there is one."""
     whole = result.score(model, metric)
     if decision is None or whole.metric.needs != "predicted":
@@ -106,11 +116,14 @@ def _checked(result: Result, name: object) -> str:
     return name
 
 
-def _bands(result: Result, column: str) -> tuple[np.ndarray, list[str]]:
-    """Return the band of each stored prediction, and the bands' names."""
+def tested_values(result: Result, column: str) -> tuple[pd.Series, bool]:
+    """Return the column's value for each stored prediction, and whether its numbers are labels."""
     problem = result.problem
-    values = problem.table.frame[column].iloc[_table_positions(result)]
-    return value_bands(values, categorical=problem.roles[column].kind == "group")
+    return problem.table.frame[column].iloc[_table_positions(result)], problem.roles[column].kind == "group"
+
+
+def _bands(result: Result, column: str) -> tuple[np.ndarray, list[str]]:
+    return value_bands(*tested_values(result, column))
 
 
 @cached
@@ -176,7 +189,9 @@ def _weakest(result: Result, model: str, metric: str | Metric | None, decision: 
         if column not in found and sum(row[-2] == whole.metric.key for row in found.values()) < MOST_FOUND:
             bands, names = _bands(result, column)
             scored = _scored(result, whole, made, np.flatnonzero(bands == band))
-            found[column] = (column, names[band], *scored)
+            # It can have many large misses and yet a usual error, if the very largest lie elsewhere.
+            if key not in _IN_UNITS.values() or scored[1] > LEAST_EXCESS * whole.estimate:
+                found[column] = (column, names[band], *scored)
     return list(found.values())
 
 

@@ -4,7 +4,9 @@ import pytest
 from sklearn.metrics import accuracy_score, recall_score, roc_auc_score
 
 import cvcore
-from cvcore.analysis.bands import value_bands
+from cvcore.analysis import weakest_in_words
+from cvcore.analysis.bands import joined_bands, value_bands
+from cvcore.scoring import verdict
 
 
 def customers(seed=0, n_rows=900, blind_in=None, task="classification", signal=2.0):
@@ -83,3 +85,22 @@ def test_a_rare_class_is_not_called_weak_just_where_it_is_common():
     assert (
         len(cvcore.subgroups(result, metric="accuracy")) and "accuracy" not in cvcore.subgroups(result).metric.tolist()
     )
+
+
+def test_neighbouring_bands_are_told_as_one_range():
+    weak = ["1 to 20", "21 to 40", "81 to 100", "(missing)"]
+    assert joined_bands(pd.Series([*range(1, 101), np.nan]), False, weak) == ["1 to 40", "81 to 100", "(missing)"]
+
+
+def test_bands_of_close_numbers_have_names_that_differ():
+    assert value_bands(pd.Series(np.linspace(37.771, 37.7719, 10)))[1][:2] == [
+        "37.771 to 37.7711",
+        "37.7712 to 37.7713",
+    ]
+
+
+def test_a_weak_subgroup_is_set_beside_the_error_that_the_verdict_quotes():
+    result = customers(blind_in="east", task="regression")
+    stored = result.predictions_of()
+    rmse = np.sqrt(np.mean((stored.actual - stored.predicted) ** 2))
+    assert f"off by {rmse:.2f} " in verdict(result) and f"against {rmse:.2f} overall" in weakest_in_words(result)[0]

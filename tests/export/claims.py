@@ -313,7 +313,7 @@ def _(facts, rows, tested, verb, label):
     )
 
 
-@claim(r"come from {N} group")
+@claim(r"come from {N} (?:group|area)")
 def _(facts, groups):
     return value(groups) == facts.problem.groups[facts.made.row].nunique()
 
@@ -420,7 +420,7 @@ def _(facts, whole, side, part):
     return is_share(whole, part, there, facts.errors < 0 if side == "low" else facts.errors > 0)
 
 
-@claim(r"It misses by about {N} throughout")
+@claim(r"It misses by {N} on average, and not clearly more")
 def _(facts, size):
     return is_written(size, facts.error("mae"))
 

@@ -106,10 +106,11 @@ def subgroups_section(subject: Subject) -> Section | None:
     result, decision = subject.result, subject.decision
     if subject.model not in result.contenders:
         return None
-    weak = subgroups(result, model=subject.model, decision=decision)
+    weak = subject.weakest
     metrics = dict(zip(weak.column, weak.metric, strict=True))
     if subject.importance:
-        usual = "recall" if decision else subject.score.metric.key if subject.score.metric.key in METRICS else None
+        own = subject.score.metric.key if subject.score.metric.key in METRICS else None
+        usual = "recall" if decision else subject.error or own
         metrics |= {name: usual for name in subject.importance.table.column[:LEADING_COLUMNS] if name not in metrics}
     lines = [
         line for column, metric in metrics.items() if subject.may_name(column) for line in _by(subject, column, metric)

@@ -6,14 +6,12 @@ from functools import partial
 from cvcore.analysis.decision import Decision, likelier_class
 from cvcore.analysis.outcomes import how_judged
 from cvcore.analysis.subgroup_wording import weakest_in_words
-from cvcore.analysis.subgroups import subgroups
 from cvcore.charts.decision import cost_chart, gains_chart
 from cvcore.charts.external import external_chart
 from cvcore.charts.studies import importance_chart
 from cvcore.charts.subgroups import subgroups_chart
 from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.final import ExternalTest, SecondFile
-from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.studies.importance import Importance
 from cvcore.words import counted, quoted
 
@@ -31,8 +29,8 @@ def cut_off_step(subject: Subject, decision: Decision) -> ReportStep:
         details.append(
             f"Acting on the likelier class, as earlier steps do, catches {scaled(own.caught):,} with {alarms}{cost}."
         )
-    if (rows := SamplingUnits.of(result.splits).n_rows) < decision.cases:
-        details.append(f"These figures are scaled up from the {counted(rows, 'row')} tested.")
+    if decision.rows < decision.cases:
+        details.append(f"These figures are scaled up from the {counted(decision.rows, 'row')} tested.")
     chart = partial(cost_chart if costed else gains_chart, result, decision)
     answer, details = f"{decision.rule}.", [*details, how_judged(decision)]
     return ReportStep("Cut-off", "Where do we draw the line?", answer, details, chart, gist=str(decision))
@@ -40,16 +38,15 @@ def cut_off_step(subject: Subject, decision: Decision) -> ReportStep:
 
 def weak_subgroups(subject: Subject) -> list[str]:
     """Return a sentence for each weak subgroup, or one that says that there is none."""
-    found = subgroups(subject.result, model=subject.model, decision=subject.decision)
-    sentences = weakest_in_words(subject.result, subject.model, subject.decision)
-    for place, column in enumerate(found.column):
+    sentences = weakest_in_words(subject.result, subject.model, subject.decision, subject.error)
+    for place, column in enumerate(subject.weakest.column):
         if not subject.may_name(column):
             sentences[place] = f"It does clearly worse for one {quoted(column)}, which is not named here."
     return sentences
 
 
 def weak_spot_step(subject: Subject) -> ReportStep | None:
-    found = subgroups(subject.result, model=subject.model, decision=subject.decision)
+    found = subject.weakest
     if found.empty:
         return None
     sentences = weak_subgroups(subject)

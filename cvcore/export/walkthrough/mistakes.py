@@ -12,10 +12,13 @@ from cvcore.charts.diagnostics import predicted_against_actual
 from cvcore.charts.walkthrough import mistakes_by_class_chart
 from cvcore.export.walkthrough.counts import Share
 from cvcore.export.walkthrough.step import ReportStep, Subject
+from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.words import counted, listed, number, quoted, shortened
 
 ROWS_SHOWN = 15
 COLUMNS_SHOWN = 8
+CLEAR_GAP = 2
+"""In standard errors: one third of the rows is always the worst, if only by luck."""
 
 
 def mistakes_step(subject: Subject) -> ReportStep:
@@ -87,8 +90,10 @@ def _large_misses(subject: Subject) -> Iterator[str]:
     misses = {where: np.abs(errors[rows]).mean() for where, rows in thirds.items() if rows.any()}
     where = max(misses, key=misses.__getitem__)
     there, rest = errors[thirds[where]], errors[~thirds[where]]
-    if not len(rest) or number(misses[where]) == number(np.abs(rest).mean()):
-        yield f"It misses by about {number(misses[where])} throughout."
+    retests = len(errors) / SamplingUnits.of(subject.result.splits).n_rows
+    luck = np.abs(errors).std() * np.sqrt(retests / len(there) + retests / max(len(rest), 1))
+    if not len(rest) or misses[where] - np.abs(rest).mean() <= CLEAR_GAP * luck:
+        yield f"It misses by {number(np.abs(errors).mean())} on average, and not clearly more for low or high values."
     else:
         sizes = f"by {number(misses[where])} on average, against {number(np.abs(rest).mean())} elsewhere"
         yield f"It misses most where {target} is {where}: {sizes}."

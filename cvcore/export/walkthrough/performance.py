@@ -12,6 +12,7 @@ from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.scoring import BASELINE, beats_baseline
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.verdict import baseline_in_words, failed_guard, horizon_in_words, new_rows, verdict
+from cvcore.techniques import Spatial
 from cvcore.words import counted, number, quoted
 
 MOST_CLASSES = 3
@@ -28,7 +29,7 @@ def score_step(subject: Subject) -> ReportStep:
         chart = subject.chart(hundred_rows_chart)
     else:
         details.append(f"{metric.title} = {metric.format(subject.score.estimate)}. {metric.about}")
-        drawn = subject.metric if classified else "mae"
+        drawn = subject.error or subject.metric
         chart = subject.chart(score_bars_chart, rival=result.baseline(subject.metric), metric=drawn)
     return ReportStep(
         "The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart
@@ -86,7 +87,10 @@ def _rows_called_positive(subject: Subject) -> int:
 def _misses(subject: Subject) -> Iterator[str]:
     rival = subject.result.baseline(subject.metric)
     ours, theirs = (number(subject.result.score(name, "mae").estimate) for name in (subject.model, rival))
-    yield f"On average it misses {quoted(subject.result.problem.target)} by {ours}. The baseline misses by {theirs}."
+    why = "That typical miss (RMSE) gives large misses extra weight. " * (subject.error == "rmse")
+    target = quoted(subject.result.problem.target)
+    if subject.metric != "mae":  # or the verdict has said so
+        yield f"{why}On average it misses {target} by {ours}. The baseline misses by {theirs}."
     by_fold = subject.result.run(subject.model).by_fold
     half, most = np.quantile(np.abs(by_fold.predicted - by_fold.actual), [0.5, 0.9], method="inverted_cdf")
     yield f"Half of its answers are within {number(half)} of the truth, and 90% within {number(most)}."
@@ -120,7 +124,8 @@ def _evidence(subject: Subject) -> str:
     splits, score = subject.result.splits, subject.score
     folds, said = score.folds[np.isfinite(score.folds)], f"It rests on {_rows_that_count(subject)}."
     if splits.groups is not None:
-        said += f" The tested rows come from {counted(len(np.unique(splits.groups[splits.test_rows])), 'group')}."
+        unit = "area" if isinstance(subject.result.technique, Spatial) else "group"
+        said += f" The tested rows come from {counted(len(np.unique(splits.groups[splits.test_rows])), unit)}."
     if len(folds) > 1 and splits.test_sizes.min() >= LEAST_FOLD and folds.min() < folds.max():
         said += f" Single folds scored from {score.metric.format(folds.min())} to {score.metric.format(folds.max())}."
     return said

@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from cvcore.analysis.decision import Decision
+from cvcore.analysis.subgroups import error_in_units, subgroups
 from cvcore.charts.style import Theme
 from cvcore.checks import Finding
 from cvcore.final import SecondFile
@@ -58,6 +59,15 @@ class Subject:
     @property
     def score(self) -> Score:
         return self.result.score(self.model, self.metric)
+
+    @property
+    def error(self) -> str | None:
+        """For a regression, the key of the error in the target's units that the verdict quotes."""
+        return error_in_units(self.result, self.metric)
+
+    @property
+    def weakest(self) -> pd.DataFrame:
+        return subgroups(self.result, metric=self.error, model=self.model, decision=self.decision)
 
     @property
     def warning(self) -> list[str]:

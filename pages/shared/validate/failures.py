@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from cvcore import Result, subgroups
-from cvcore.analysis import weakest_in_words
+from cvcore.analysis import error_in_units, weakest_in_words
 from cvcore.charts import subgroups_chart
 from cvcore.scoring import METRICS
 from pages.shared.predict import cut_off
@@ -15,11 +15,12 @@ from pages.shared.widgets.controls import pick
 
 def draw(result: Result) -> None:
     decision, problem = cut_off.chosen(result), result.problem
+    error = error_in_units(result, session.metric())
 
     def search() -> tuple[pd.DataFrame, list[str]]:
-        return subgroups(result, decision=decision), weakest_in_words(result, decision=decision)
+        return subgroups(result, metric=error, decision=decision), weakest_in_words(result, None, decision, error)
 
-    key = results.key(), decision and tuple(decision.aim.items())
+    key = results.key(), error, decision and tuple(decision.aim.items())
     if not (found := work.obtain("subgroups", key, search, label="Looking for weak subgroups", needs=results.key)):
         return
     weakest, (first, *others) = found
@@ -38,7 +39,8 @@ def draw(result: Result) -> None:
             features = [name for name in problem.features if name not in problem.table.texts]  # no two texts are alike
             by = pick("Score by", "validate.by", columns, [*weakest.column, *features, problem.target][0], width=260)
             titles = {each: METRICS[each].title for each in session.metrics()}
-            metric = pick("Measured by", "validate.metric", titles, [*weakest.metric, session.metric()][0], width=180)
+            usual = [*weakest.metric, error or session.metric()][0]
+            metric = pick("Measured by", "validate.metric", titles, usual, width=200)
         theme = figures.theme()
         figure = cache.latest(
             "subgroups", (key, by, metric, theme), lambda: subgroups_chart(result, by, metric, theme, decision=decision)
