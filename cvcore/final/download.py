@@ -25,7 +25,7 @@ new.csv is a file like the one that the model learned from. It needs these colum
 
 {columns}
 
-predict.py        the program to run
+predict.py        the program to run. Without arguments, it lists its options
 model.pkl         the fitted pipeline. A pickle can run code, so load only one that you trust
 recipe.json       how cells become features: missing codes, decimal marks, date order, labels and so on
 recipe.zip        the Python source that applies the recipe, which is the same as Foldwise's own

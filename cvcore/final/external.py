@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cvcore.analysis.subgroups import LEAST_ROWS
 from cvcore.diagnostics.evidence import Evidence
 from cvcore.display import Displayed
 from cvcore.engine.refit import predictions_from
@@ -16,7 +17,9 @@ from cvcore.final.reasons import Reason, entities_in
 from cvcore.models import BASELINE, Learner
 from cvcore.problem import Problem
 from cvcore.scoring import FoldPredictions, Result, Score
+from cvcore.scoring.intervals import FEWEST_UNITS
 from cvcore.scoring.result import Run
+from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.tables import Table
 from cvcore.tables.cases import CaseTable, case_table
 from cvcore.tables.recipe.features import tick_box
@@ -43,11 +46,23 @@ class ExternalTest(Displayed):
     outcomes: dict[str, int] | None = None
     """At the model's cut-off, if it has one: `caught`, `missed`, `false_alarms` and `cleared`."""
 
+    @property
+    def too_few(self) -> str:
+        """The second file's size, such as '2 rows', if it is too small for an interval that says anything."""
+        tested = SamplingUnits.of(self.result.splits)
+        if tested.n_rows < LEAST_ROWS:
+            return counted(tested.n_rows, "row")
+        return counted(tested.n_units, "group") if not tested.forward and tested.n_units < FEWEST_UNITS else ""
+
     def __str__(self) -> str:
         rows, title = counted(int(self.result.splits.test_sizes[0]), "row"), self.external.metric.in_sentence
         if np.isnan(self.external.estimate):
             return f"The second file's {rows} cannot be scored by {title}. Choose another metric, or test more rows."
-        return f"On the second file's {rows}, {title} is {self.external}. Cross-validation gave {self.cross_validated}."
+        score = str(self.external)
+        if self.too_few:
+            score = self.external.metric.format(self.external.estimate)
+            score += f", but {self.too_few} cannot show how the model does on others"
+        return f"On the second file's {rows}, {title} is {score}. Cross-validation gave {self.cross_validated}."
 
     def __repr__(self) -> str:
         return f"<ExternalTest: {self}>"
@@ -55,6 +70,7 @@ class ExternalTest(Displayed):
 
 def as_cases(problem: Problem, rows: NewRows) -> NewRows:
     """Return `rows`, each repeated as often as it counts if both files are frequency tables."""
+    rows.check_settled()
     if not isinstance(problem.table, CaseTable) or problem.table.counts not in rows.frame:
         return rows
     numbers = case_table(Table(rows.frame, "", b""), problem.table.counts).row_numbers.to_numpy()

@@ -26,11 +26,12 @@ from cvcore.tables import Table
 from cvcore.tables.formats.source import Source, fetch
 from cvcore.tables.frames import with_index_columns
 from cvcore.tables.options import checked_options
-from cvcore.tables.recipe.any_format import cells_of, split_file
 from cvcore.tables.recipe.predictor import NewRows, Predictor
 from cvcore.words import counted, listed, quoted
 
 RowSource: TypeAlias = Source | Table | pd.DataFrame | NewRows
+
+OPTIONS = (*FILE_OPTIONS, "date_order")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,7 +92,7 @@ class FinalModel(Displayed):
         source : path, binary file, Table or DataFrame
             Its columns may be reordered, extra or capitalised otherwise. A missing one raises an InputError.
         **options
-            `sheet`, `separator` or `encoding`, as for `read_table`.
+            `sheet`, `separator`, `encoding` or `date_order`, as for `read_table`.
 
         Returns
         -------
@@ -99,30 +100,30 @@ class FinalModel(Displayed):
             With `has_target`, and `notes` that name and count what could not be read. `predict` and `test` take it.
         """
         if isinstance(source, NewRows):
+            if options:
+                raise InputError(f"These rows have been read already. Give {listed(options)} with the file instead.")
             return source
         if not isinstance(source, str | PathLike | Table | pd.DataFrame) and not hasattr(source, "read"):
             raise InputError(f"New rows cannot be a {type(source).__name__}. Give a DataFrame, a Table or a path.")
-        if unknown := sorted(options.keys() - FILE_OPTIONS):
-            raise InputError(
-                f"The first file settles {listed(unknown)}. Give only {listed(FILE_OPTIONS, joiner='or')}."
-            )
+        if unknown := sorted(options.keys() - OPTIONS):
+            raise InputError(f"The first file settles {listed(unknown)}. Give only {listed(OPTIONS, joiner='or')}.")
         checked_options(options)
-        predictor = self.predictor
+        given = [source.overrides, options] if isinstance(source, Table) else [options]
+        options = {name: each[name] for each in given for name in OPTIONS if each.get(name) is not None}
+        predictor = self.predictor.with_date_order(options.pop("date_order", None))
         if isinstance(source, pd.DataFrame) or (isinstance(source, Table) and source.reading is None):
             frame = source if isinstance(source, pd.DataFrame) else source.frame
             return predictor.read_rows(with_index_columns(frame, predictor.recipe.rules))
-        if isinstance(source, Table):
-            options = {name: source.overrides[name] for name in FILE_OPTIONS if name in source.overrides} | options
-        content = source.origin if isinstance(source, Table) else fetch(source)
-        cells = cells_of(content, options) if options else split_file(content, predictor.layout)
-        return predictor.read_rows(*predictor.layout.data_rows(cells, predictor.recipe), numbered=True)
+        return predictor.read_file(source.origin if isinstance(source, Table) else fetch(source), **options)
 
-    def predict(self, source: RowSource) -> pd.DataFrame:
+    def predict(self, source: RowSource, **options: Any) -> pd.DataFrame:
         """Predict new rows, with a warning that names and counts any cells that could not be read.
 
         Parameters
         ----------
         source : path, binary file, Table, DataFrame or what `read` returns
+        **options
+            As for `read`.
 
         Returns
         -------
@@ -131,17 +132,20 @@ class FinalModel(Displayed):
             class or the prediction interval from `low` to `high`. If cells had to be filled in, `unreadable` and
             `blank` name their columns.
         """
-        rows = self.read(source)
+        rows = self.read(source, **options)
+        predictions = self.predictor.predict(self.pipeline, rows)
         if rows is not source and rows.notes:
             warnings.warn(" ".join(rows.notes), stacklevel=2)
-        return self.predictor.predict(self.pipeline, rows)
+        return predictions
 
-    def test(self, source: RowSource) -> Result:
+    def test(self, source: RowSource, **options: Any) -> Result:
         """Score the model on a second file that has the target.
 
         Parameters
         ----------
         source : path, binary file, Table, DataFrame or what `read` returns
+        **options
+            As for `read`.
 
         Returns
         -------
@@ -149,12 +153,12 @@ class FinalModel(Displayed):
             With one fold, which trains on the first file and tests the second. As in cross-validation, the likeliest
             class is predicted. `problem.notes` names what could not be read.
         """
-        return self._tested(as_cases(self.problem, self.read(source)))
+        return self._tested(as_cases(self.problem, self.read(source, **options)))
 
     def _tested(self, rows: NewRows) -> Result:
         return one_fold_result(self.problem, rows, self.name, self.learner, self.pipeline, self.result.seed)
 
-    def external_test(self, source: RowSource, metric: Any = None) -> ExternalTest:
+    def external_test(self, source: RowSource, metric: Any = None, **options: Any) -> ExternalTest:
         """Set the score on a second file beside the cross-validated one, and look for the reasons for any gap.
 
         Parameters
@@ -162,13 +166,15 @@ class FinalModel(Displayed):
         source : path, binary file, Table, DataFrame or what `read` returns
         metric : str, optional
             One of `result.metrics`; by default the one that the result leads with.
+        **options
+            As for `read`.
 
         Returns
         -------
         ExternalTest
             With `external`, `cross_validated`, `reasons`, and what `test` returns as `result`.
         """
-        rows = as_cases(self.problem, self.read(source))
+        rows = as_cases(self.problem, self.read(source, **options))
         tested, before = self._tested(rows), self.result.score(self.name, metric)
         score, actual = tested.score(self.name, before.metric), tested.problem.y.iloc[len(self.problem.y) :]
         test = ExternalTest(tested, score, before, reasons_for_gap(self.problem, tested, score), tested.problem.notes)

@@ -1,6 +1,8 @@
 """Predict the rows of a file that is like the one this model learned from.
 
 python predict.py new.csv predictions.csv
+
+After those, sheet=June chooses a workbook's sheet, and date_order=day or date_order=month says how to read 03/04/2021.
 """
 
 import importlib
@@ -33,7 +35,7 @@ def check_versions() -> None:
         sys.exit(f"This model needs {'; '.join(wrong)}.\nIn an environment with Python {python[1]}, run: {install}")
 
 
-def main(new: str, out: str = "predictions.csv") -> None:
+def main(new: str, out: str = "predictions.csv", date_order: str | None = None, **options: str) -> None:
     check_versions()
     sys.path.insert(0, str(HERE / "recipe.zip"))
     from foldwise_recipe.errors import InputError
@@ -48,7 +50,7 @@ def main(new: str, out: str = "predictions.csv") -> None:
     if Path(new).resolve() == Path(out).resolve():
         sys.exit(f"The predictions would replace {new}. Give another name for them.")
     try:
-        rows = predictor.read_file(Path(new).read_bytes())
+        rows = predictor.with_date_order(date_order).read_file(Path(new).read_bytes(), **options)
         Path(out).write_bytes(as_csv(predictor.predict(pipeline, rows)))
     except (InputError, OSError) as error:
         sys.exit(str(error))
@@ -56,6 +58,8 @@ def main(new: str, out: str = "predictions.csv") -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
+    choices = [each for each in sys.argv[1:] if re.fullmatch("sheet=.+|date_order=(day|month|year)", each)]
+    paths = [each for each in sys.argv[1:] if each not in choices]
+    if len(paths) not in (1, 2) or any(each.startswith(("-", "sheet=", "date_order=")) for each in paths):
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main(*paths, **dict(each.split("=", 1) for each in choices))

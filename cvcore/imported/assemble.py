@@ -29,8 +29,7 @@ from cvcore.problem import Problem, Task
 from cvcore.problem.target import guess_task
 from cvcore.scoring import Result
 from cvcore.scoring.score import checked_interval
-from cvcore.tables import Table, read_table, table_from_frame
-from cvcore.tables.cases import as_read
+from cvcore.tables import Table, as_table
 from cvcore.tables.formats.source import Source
 from cvcore.techniques import Given, Splits
 from cvcore.words import listed, quoted
@@ -99,7 +98,7 @@ def from_predictions(
     interval = checked_interval(interval)
     if task not in (None, *get_args(Task)):
         raise InputError(f"There is no task {quoted(task)}. Choose “classification” or “regression”.")
-    table = _as_table(table)
+    table = as_table(table)
     shape = {"fold": fold, "repeat": repeat, "row": row, "model": model}
     layout = find_layout(table.frame, {"actual": actual, "predicted": predicted, "probability": probability} | shape)
     layout, task = _settled(table.frame, layout, task)
@@ -127,12 +126,6 @@ def from_predictions(
     )
     runs = {learner.key: scored_run(problem, splits, learner, each) for learner, each in made.items()}
     return Result(problem, Given(splits), splits, 0, runs, interval)
-
-
-def _as_table(source: Table | pd.DataFrame | Source) -> Table:
-    if isinstance(source, pd.DataFrame):
-        return table_from_frame(source)
-    return as_read(source) if isinstance(source, Table) else read_table(source)
 
 
 def _settled(frame: pd.DataFrame, layout: PredictionLayout, task: Task | None) -> tuple[PredictionLayout, Task]:

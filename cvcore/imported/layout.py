@@ -1,7 +1,8 @@
 """Which column of a file of predictions is which. What the user did not say is guessed from names and values."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +19,8 @@ from cvcore.problem.arguments import column_named
 from cvcore.problem.target import MOST_CLASSES
 from cvcore.words import quoted
 
+ROUNDING = 0.006
+"""By which each probability may be off, if it was saved with two decimals."""
 _LISTS = ("predicted", "probability", "model")
 _MOST_TRIED = 30
 """Columns that are tried as the true values."""
@@ -67,6 +70,8 @@ def find_layout(frame: pd.DataFrame, chosen: Mapping[str, Any]) -> PredictionLay
         layout = replace(layout, row=_row_column(frame, columns, layout))
     if chosen.get("model") is None and layout.row:
         layout = replace(layout, model=[*layout.model, *_settings(frame, layout)])
+    if chosen.get("fold") is None and layout.row and not layout.fold:
+        layout = replace(layout, fold=_unnamed_folds(frame, columns, layout))
     return layout
 
 
@@ -116,13 +121,29 @@ def _truth_and_predictions(columns: Mapping[str, Column], free: list[Column], gi
         others = [column for column in free if column is not actual]
         layout = {"actual": actual.name} | ({} if told else _predictions_of(actual, others))
         if made := told or [columns[name] for name in (*layout["predicted"], *layout["probability"])]:
-            found.append((ranks.get(actual.name, 0), -max(_agreement(actual, each) for each in made), layout))
+            agreement = max(_agreement(actual, each) for each in made)
+            found.append((ranks.get(actual.name, 0), _is_likeliest_class(actual, made), -agreement, layout))
     if not found:
         raise InputError(
             "No column was found that holds predictions of another. Choose the column of true values (actual=), "
             "and that of the predictions (predicted=) or the probabilities (probability=)."
         )
-    return min(found, key=lambda each: each[:2])[2]
+    return min(found, key=lambda each: each[:-1])[-1]
+
+
+def _is_likeliest_class(column: Column, predictions: list[Column]) -> bool:
+    """Return whether the column is always some model's likeliest class, as its answer is and the truth is not."""
+    labels = _labels(column)
+    for members in class_shares(predictions, labels).values():
+        members = sorted(members, key=lambda each: class_named(each.name, labels)[0] or 0)
+        shares = np.column_stack([each.numbers for each in members])
+        if not (shares[np.arange(len(shares)), column.codes] < shares.max(axis=1)).any():
+            return True
+    return False
+
+
+def _labels(column: Column) -> list:
+    return list(column.levels) if not column.continuous and column.distinct <= MOST_CLASSES else []
 
 
 def _says_prediction(column: Column) -> bool:
@@ -131,17 +152,22 @@ def _says_prediction(column: Column) -> bool:
 
 def _predictions_of(actual: Column, others: list[Column]) -> dict[str, list[str]]:
     """Return the columns whose names say that they predict `actual`, and whose values could."""
-    labels = list(actual.levels) if not actual.continuous and actual.distinct <= MOST_CLASSES else []
+    labels = _labels(actual)
     keys, predicted, probability, numbered = set(map(label_key, labels)), [], [], []
+    sets = class_shares(others, labels)
+    in_sets = {column.name for each in sets.values() for column in each}
     for column in others:
         place, rest = class_named(column.name, labels)
         words = set(words_of(rest))
         bare = place is not None and words <= {"x"}  # caret names each probability after its class alone
-        if not column.distinct or not (bare or _says_prediction(column) or words & names.VAGUE):
+        beside_set = column.name in sets  # Orange has "Tree" beside "Tree (no)" and "Tree (yes)"
+        named = bare or beside_set or _says_prediction(column) or words & names.VAGUE
+        if not column.distinct or not (named or column.name in in_sets):
             continue
-        is_share = column.kind == "number" and np.nanmin(column.numbers) >= 0 and np.nanmax(column.numbers) <= 1
+        is_share = _is_share(column)
         is_label = column.distinct <= len(keys) and keys.issuperset(map(label_key, column.levels))
         says_label = bool(words & names.PREDICTION and not words & names.PROBABILITY) or words == {"response"}
+        says_label |= beside_set
         if is_share and (place is not None or len(labels) == 2) and not (is_label and says_label and place is None):
             probability.append(column)
         elif is_share and not says_label:
@@ -150,8 +176,36 @@ def _predictions_of(actual: Column, others: list[Column]) -> dict[str, list[str]
             predicted.append(column)
     if numbered and len(numbered) + len(probability) == len(labels):  # proba_0, proba_1 and so on, for named classes
         probability = [column for column in others if column in (*numbered, *probability)]
-    probability = [column for column in probability if column.distinct > 2] or probability * bool(predicted)
+    varied = [column for column in probability if column.distinct > 2 or column.name in in_sets]
+    probability = varied or probability * bool(predicted)
     return {"predicted": [each.name for each in predicted], "probability": [each.name for each in probability]}
+
+
+def _is_share(column: Column) -> bool:
+    return bool(column.kind == "number" and np.nanmin(column.numbers) >= 0 and np.nanmax(column.numbers) <= 1)
+
+
+def class_shares(columns: Iterable[Column], labels: Sequence[object]) -> dict[str, list[Column]]:
+    """Return the sets of columns that are named after each class and add up to 1, by the rest of their name.
+
+    Those are probabilities whatever they are called, unless they hold only 0 and 1, as a one-hot encoding does.
+    """
+    found = defaultdict(list)
+    for column in columns if len(labels) > 1 else ():
+        place, rest = class_named(column.name, labels) if column.distinct and _is_share(column) else (None, "")
+        if place is not None:
+            found[rest.strip(" ._([")].append(column)
+    shares = {rest: pd.DataFrame({each.name: each.numbers for each in members}) for rest, members in found.items()}
+    return {
+        rest: found[rest]
+        for rest, each in shares.items()
+        if each.shape[1] == len(labels) and add_up(each) and (each % 1 > 0).any(axis=None)
+    }
+
+
+def add_up(shares: pd.DataFrame) -> bool:
+    """Return whether each row's probabilities add up to 1."""
+    return bool(((shares.dropna().sum(axis=1) - 1).abs() <= ROUNDING * shares.shape[1]).all())
 
 
 def _is_on_scale(actual: Column, column: Column) -> bool:
@@ -176,6 +230,15 @@ def _row_column(frame: pd.DataFrame, columns: Mapping[str, Column], layout: Pred
     ]
     candidates = [*filter(None, [layout.row]), *identifiers]
     return next((name for name in candidates if frame.groupby(name)[layout.actual].nunique().max() <= 1), None)
+
+
+def _unnamed_folds(frame: pd.DataFrame, columns: Mapping[str, Column], layout: PredictionLayout) -> str | None:
+    """Return the column that tells apart the tests of one row, where rows are tested more than once."""
+    keys = [*layout.model, *filter(None, (layout.row, layout.repeat))]
+    if not frame.duplicated(keys).any():
+        return None
+    others = (c for name, c in columns.items() if name not in layout.columns and not c.continuous and not c.missing)
+    return next((c.name for c in others if c.sizes.min() > 1 and not frame.duplicated([*keys, c.name]).any()), None)
 
 
 def _settings(frame: pd.DataFrame, layout: PredictionLayout) -> list[str]:

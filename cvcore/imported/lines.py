@@ -49,6 +49,9 @@ def arrange(table: Table, layout: PredictionLayout) -> PredictionLines:
         rows = pd.factorize(frame[layout.row], sort=True, use_na_sentinel=False)[0]
     else:
         rows = pd.Series(models).groupby([models, repeats]).cumcount().to_numpy()
+    if layout.row and not (layout.fold or layout.repeat):  # mlr3 stacks its repeats with nothing to tell them apart
+        turns = pd.Series(rows).groupby([models, rows]).cumcount().to_numpy()
+        repeats = turns if np.ptp(np.bincount(turns)) == 0 else repeats
     firsts = np.unique(rows, return_index=True)[1]
     truth = pd.factorize(frame[layout.actual])[0]
     if (differ := np.flatnonzero(truth != truth[firsts][rows])).size:
@@ -79,7 +82,9 @@ def arrange(table: Table, layout: PredictionLayout) -> PredictionLines:
             )
     offsets = np.append(0, np.cumsum(np.bincount(folds[lines])))
     splits = Splits(len(firsts), rows[lines].astype(np.int32), offsets)
-    notes = _notes(layout, len(table.frame) - len(frame), len(firsts) - len(np.unique(splits.test_rows)))
+    notes = [*_notes(layout, len(table.frame) - len(frame), len(firsts) - len(np.unique(splits.test_rows)))]
+    if repeats.any() and not (layout.fold or layout.repeat):
+        notes.append(f"Each row is predicted {repeats.max() + 1:,} times, which are read as repeats of one model.")
     return PredictionLines(frame, firsts, replace(splits, repeats=_full_rounds(splits)), by_model, tuple(notes))
 
 

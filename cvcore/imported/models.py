@@ -13,7 +13,7 @@ from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.split_labels import label_text
 from cvcore.engine import Predictions
 from cvcore.errors import InputError
-from cvcore.imported.layout import PredictionLayout
+from cvcore.imported.layout import ROUNDING, PredictionLayout, add_up
 from cvcore.imported.names import class_named, label_key, model_named
 from cvcore.models import MODELS, Learner
 from cvcore.problem import Problem
@@ -21,8 +21,6 @@ from cvcore.problem.problem import NO_REFIT
 from cvcore.problem.target import affirms
 from cvcore.words import counted, listed, number, quoted
 
-_ROUNDING = 0.006
-"""By which each probability may be off, if it was saved with two decimals."""
 _CLEARLY = 0.001
 """A p-value at which a ranking is the wrong way round, and not just poor."""
 
@@ -81,19 +79,19 @@ def _probability_sets(frame: pd.DataFrame, names: list[str], classes: np.ndarray
         _check_probabilities(frame[name])
         place, prefix = class_named(name, classes.tolist())
         prefixes[prefix].append((place, name))
-    if len(names) > len(classes) and _add_up(frame[names]):
+    if len(names) > len(classes) and add_up(frame[names]):
         raise InputError(
             f"{listed(map(quoted, names), 3)} are the probabilities of {len(names):,} classes, but the true values "
             f"hold only {listed(map(quoted, classes))}. Test rows of every class, or choose the predicted class alone "
             "(predicted=)."
         )
     named = all(place is not None for members in prefixes.values() for place, _ in members)
-    if not named and len(names) == len(classes) and _add_up(frame[names]):
+    if not named and len(names) == len(classes) and add_up(frame[names]):
         yield "", ModelColumns(probability=names)  # as predict_proba gives them
         return
     for prefix, members in prefixes.items():
         columns = [name for _, name in sorted(members, key=lambda each: each[0] or 0)]
-        if len(columns) == len(classes) and _add_up(frame[columns]):
+        if len(columns) == len(classes) and add_up(frame[columns]):
             yield prefix, ModelColumns(probability=columns)
         elif len(classes) == 2:  # "model_0" and "model_1" are two models, since they do not add up.
             for place, name in members:
@@ -110,15 +108,11 @@ def _probability_sets(frame: pd.DataFrame, names: list[str], classes: np.ndarray
 def _check_probabilities(cells: pd.Series) -> None:
     if cells.dtype.kind not in "biuf":
         raise InputError(f"{quoted(cells.name)} does not hold numbers. Choose it as the predicted class (predicted=).")
-    if cells.min() < 0 or cells.max() > 1 + _ROUNDING:
+    if cells.min() < 0 or cells.max() > 1 + ROUNDING:
         raise InputError(
             f"{quoted(cells.name)} runs from {number(cells.min())} to {number(cells.max())}, but probabilities lie "
             "between 0 and 1. Divide percentages by 100, or choose another column."
         )
-
-
-def _add_up(shares: pd.DataFrame) -> bool:
-    return bool(((shares.dropna().sum(axis=1) - 1).abs() <= _ROUNDING * shares.shape[1]).all())
 
 
 def is_confidence(frame: pd.DataFrame, columns: ModelColumns) -> bool:

@@ -2,9 +2,10 @@
 
 from cvcore.cache import cached
 from cvcore.diagnostics.columns import columns_of, words_of
+from cvcore.diagnostics.split_labels import named_as_folds
 from cvcore.errors import InputError
 from cvcore.imported import names
-from cvcore.imported.layout import PredictionLayout, find_layout
+from cvcore.imported.layout import PredictionLayout, class_shares, find_layout
 from cvcore.tables import Table
 
 _FEW_OTHERS = 2
@@ -14,7 +15,9 @@ _FEW_OTHERS = 2
 @cached
 def _layout(table: Table) -> PredictionLayout | None:
     telling = names.PREDICTION | names.PROBABILITY | names.VAGUE
-    if all(telling.isdisjoint(words_of(name)) for name in table.frame):
+    words = list(map(words_of, table.frame))
+    like_orange = any(map(named_as_folds, words)) and any(name.endswith(")") for name in table.frame)
+    if all(map(telling.isdisjoint, words)) and not like_orange:
         return None
     try:
         return find_layout(table.frame, {})
@@ -46,9 +49,16 @@ def holds_predictions(table: Table) -> bool:
     predicts = any(names.PREDICTION.intersection(words_of(prefix)) for prefix in prefixes)
     is_sure = any((names.PREDICTION | names.PROBABILITY).intersection(words_of(prefix)) for prefix in plain)
     is_truth, is_resampled = names.plain_name(actual) in names.TRUTHS, bool(layout.fold or layout.model)
+    # A predicted class beside its probability is no pair of features.
+    if layout.predicted and layout.probability:
+        for_each_class = class_shares((columns[name] for name in layout.probability), labels)
+        if is_sure or (for_each_class and is_resampled):
+            return True
     if len(others) > _FEW_OTHERS:
         return (is_sure and (is_truth or is_resampled)) or (bool(plain) and is_truth and is_resampled)
     is_named = is_truth or names.plain_name(actual) in names.TARGETS
     if others:
-        return (is_sure and (is_named or is_resampled)) or (is_resampled and is_named and (predicts or bool(plain)))
+        return (is_sure and (is_named or is_resampled)) or (
+            is_resampled and is_named and (is_truth or predicts or bool(plain))
+        )
     return is_sure or predicts or is_truth or (is_resampled and is_named)

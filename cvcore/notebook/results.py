@@ -68,8 +68,8 @@ def _decision(decision: Decision) -> Iterator[str]:
     yield paragraph(decision.consequences)
     counts = {
         "Test rows": [f"That are {quoted(decision.positive)}", "The others"],
-        "Acted on": [f"{decision.caught:,} caught", counted(decision.false_alarms, "false alarm")],
-        "Left alone": [f"{decision.missed:,} missed", f"{decision.cleared:,} cleared"],
+        "Acted on": [f"{decision.caught:,.0f} caught", counted(round(decision.false_alarms), "false alarm")],
+        "Left alone": [f"{decision.missed:,.0f} missed", f"{decision.cleared:,.0f} cleared"],
     }
     yield table(pd.DataFrame(counts))
     yield caption(how_judged(decision))

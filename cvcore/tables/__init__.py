@@ -4,7 +4,7 @@ from cvcore.tables.cases import as_read
 from cvcore.tables.frames import table_from_frame
 from cvcore.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, TYPES, checked_options
 from cvcore.tables.overview import column_overview
-from cvcore.tables.reading import read_table
+from cvcore.tables.reading import as_table, read_table
 from cvcore.tables.remarks import Remark
 from cvcore.tables.table import Reading, Table
 
@@ -18,6 +18,7 @@ __all__ = [
     "Remark",
     "Table",
     "as_read",
+    "as_table",
     "checked_options",
     "column_overview",
     "read_table",

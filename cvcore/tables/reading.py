@@ -6,8 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from cvcore.errors import InputError
+from cvcore.tables.cases import as_read
 from cvcore.tables.formats import read_grid
 from cvcore.tables.formats.source import Source, fetch
+from cvcore.tables.frames import table_from_frame
 from cvcore.tables.layout.body import lay_out
 from cvcore.tables.layout.totals import find_totals
 from cvcore.tables.options import check_column_names, checked_options
@@ -85,6 +88,15 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
         utc_offsets=typed.utc_offsets,
         file_rows=body.rows,
     )
+
+
+def as_table(source: Table | pd.DataFrame | Source) -> Table:
+    """Return the Table for whatever a user may give for one: a Table, a DataFrame, a path or a binary file."""
+    if isinstance(source, pd.DataFrame):
+        return table_from_frame(source)
+    if not isinstance(source, Table | str | os.PathLike) and not hasattr(source, "read"):
+        raise InputError(f"A pandas DataFrame, a Table or a path is needed here, not {type(source).__name__}.")
+    return as_read(source) if isinstance(source, Table) else read_table(source)
 
 
 def _name_of(source: Source) -> str:

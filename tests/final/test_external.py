@@ -84,3 +84,12 @@ def test_a_second_frequency_table_is_scored_by_its_cases():
     frame = pd.DataFrame({"a": [*"xxyy"], "y": [*"pqpq"], "n": [90, 10, 20, 80]})
     final = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(frame, "y", counts="n")))
     assert final.test(frame.assign(n=[7, 1, 2, 10])).score(metric="accuracy").estimate == 17 / 20
+
+
+@pytest.mark.parametrize("n_rows", [1, 9])
+def test_a_tiny_second_file_gets_no_interval(n_rows):
+    frame = pd.DataFrame({"x": np.arange(60.0) % 7, "y": np.random.default_rng(0).normal(size=60)})
+    final = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(frame[10:], "y")))
+    test, miss = final.external_test(frame[:n_rows], "mae"), (final.predict(frame).predicted - frame.y).abs()
+    assert f"is {test.external.metric.format(miss[:n_rows].mean())}, but {n_rows} row" in str(test)
+    assert not final.external_test(frame[:10]).too_few

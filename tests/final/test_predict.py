@@ -1,3 +1,4 @@
+import io
 import pickle
 
 import numpy as np
@@ -10,6 +11,7 @@ import cvcore
 from cvcore import InputError
 from cvcore.studies.subsample import subsample
 from tests.final.files import customers, run_download, saved
+from tests.tables.saving import workbook
 
 TITLE, NOTE = "Customers, all regions\n\n", "\nSource: the billing system\n"
 
@@ -163,3 +165,31 @@ def test_a_simple_forecast_is_the_first_model_of_its_own_test():
     assert test.result.name() == "last_value"
     assert test.covered == frame.sales[190:].between(made.low, made.high).mean() > 0.5
     assert "Write dates year first" in final.read(pd.DataFrame({"date": ["01/08/2023"]})).notes[0]
+
+
+@pytest.fixture(scope="module")
+def dated():
+    days = pd.Timestamp("2021-01-01") + pd.to_timedelta(np.random.default_rng(0).integers(900, size=80), "D")
+    frame = pd.DataFrame({"born": days.strftime("%Y-%m-%d"), "x": np.arange(80) % 7, "y": days.month + 0.5})
+    problem = cvcore.define_problem(frame, "y", features=["born", "x"], time=False)
+    return cvcore.final_model(cvcore.evaluate(problem, "ridge"))
+
+
+def test_dates_that_neither_file_settles_are_asked_about(dated, tmp_path):
+    (new := tmp_path / "new.csv").write_text("born,x\n03/04/2021,1\n11/02/2022,2\n")
+    with pytest.raises(cvcore.InputError, match=r"“born” has dates such as “03/04/2021”.*date_order="):
+        dated.predict(new)
+    for order, written in {"day": ["2021-04-03", "2022-02-11"], "month": ["2021-03-04", "2022-11-02"]}.items():
+        expected = dated.predict(pd.DataFrame({"born": written, "x": [1, 2]})).predicted
+        assert dated.predict(new, date_order=order).predicted.equals(expected)
+        assert dated.predict(cvcore.read_table(new, date_order=order)).predicted.equals(expected)
+    made = run_download(dated, tmp_path / "model", new, before="sys.argv.append('date_order=month')")[1]
+    np.testing.assert_allclose(made.predicted, expected)
+
+
+def test_the_sheet_with_the_columns_is_found_or_chosen(dated):
+    sheets = {"Costs": [["item", "cost", "tax"], *[["pen", n, 2] for n in range(20)]]}
+    sheets |= {name: [["born", "x"], ["2021-05-06", x]] for name, x in (("May", 1), ("June", 2))}
+    rows = dated.read(io.BytesIO(content := workbook(sheets)))
+    assert rows.X.x.tolist() == [1] and rows.notes[0].startswith("Read “May”")
+    assert dated.read(io.BytesIO(content), sheet="June").X.x.tolist() == [2]

@@ -35,6 +35,11 @@ def as_tools_save_them():
         "caret": {"pred": label, "obs": y, "no": 1 - p, "yes": p, "rowIndex": ROWS + 1, "k": 5, "Resample": named},
         "tidymodels": {".pred_class": label, ".pred_no": 1 - p, ".pred_yes": p, "id": named, ".row": ROWS + 1}
         | {"churn": y, ".config": "Preprocessor1_Model1"},
+        "Orange": {**cases(()).drop(columns="y"), "churn": y, "Tree": label}
+        | {"Tree (no)": 1 - p, "Tree (yes)": p, "Fold": fold},
+        "PyCaret": {**cases(()).drop(columns="y"), "churn": y, "fold": fold}
+        | {"prediction_label": label, "prediction_score": np.maximum(p, 1 - p)},
+        "named model": {"region": np.array(list("NESW"))[ROWS % 4], "fold": fold, "y_true": y, "prob_xgb": p},
         "mlr3": {
             "row_ids": ROWS + 1,
             "truth": y,

@@ -207,3 +207,20 @@ def test_probabilities_of_a_class_that_never_occurs_are_not_taken_for_more_model
     frame = pd.DataFrame(shares, columns=["p(a)", "p(b)", "p(c)"]).assign(actual=["a", "b"] * 20)
     with pytest.raises(cvcore.InputError, match="probabilities of 3 classes"):
         cvcore.from_predictions(frame)
+
+
+def test_a_class_that_a_tree_is_always_sure_of_keeps_its_column():
+    y, share = np.array(list("abc"))[ROWS % 3], np.linspace(0.1, 0.9, len(ROWS))
+    frame = pd.DataFrame({"obs": y, "a": (y == "a") * 1.0, "b": (y != "a") * share, "c": (y != "a") * (1 - share)})
+    expected = roc_auc_score(y, frame[list("abc")], multi_class="ovr")
+    assert from_predictions(frame).score(metric="roc_auc").estimate == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("numbered", [False, True])
+def test_repeats_with_no_name_are_found(numbered):
+    y = cases(()).y.to_numpy()
+    rounds = [{"row_ids": ROWS + 1, "truth": y, "response": y + n + 0.5, ".id": ROWS % 3 + 3 * n} for n in range(2)]
+    frame = pd.concat(map(pd.DataFrame, rounds), ignore_index=True)
+    result = from_predictions(frame if numbered else frame.drop(columns=".id"))
+    assert (len(result.splits), result.splits.repeats) == (6 if numbered else 2, 2)
+    assert result.score(metric="mae").estimate == pytest.approx(1)

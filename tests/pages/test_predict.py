@@ -5,6 +5,7 @@ import pytest
 import cvcore
 from tests.examples import customers, messy_frame
 from tests.pages.app import choose, click, go_to, key_of, open_page, result_of, settle, spec_of, upload, visit_of, words
+from tests.tables.saving import workbook
 
 
 def csv(frame):
@@ -70,3 +71,15 @@ def test_numbers_get_intervals_and_no_cut_off():
     app = go_to(upload(open_page(), "numbers.csv", csv(frame[:60])), "predict")
     assert not app.main.number_input
     assert "prediction intervals held" in words(give_second(app, frame[60:]))
+
+
+def test_a_second_workbook_has_a_choice_of_sheet_and_date_order():
+    first = customers(200).assign(born=[f"19{50 + n * 7 % 40}-{n % 12 + 1:02}-17" for n in range(200)])
+    app = go_to(upload(open_page(), "customers.csv", csv(first)), "predict")
+    new = first.drop(columns="churn").assign(born="03/04/1970")
+    content = workbook({name: [list(new), *new[:n].to_numpy().tolist()] for name, n in (("May", 9), ("June", 4))})
+    settle(app.main.file_uploader[0].set_value(("new.xlsx", content, "text/plain")).run())
+    assert "whether the day or the month comes first" in app.error[0].value
+    for label, value in (("Date order", "day"), ("Sheet", "June")):
+        settle(next(box for box in app.selectbox if box.label == label).set_value(value).run())
+    assert not app.error and len(second_file(app).predictions) == 4

@@ -238,3 +238,11 @@ def test_a_comment_above_columns_separated_by_spaces(top, names):
 def test_numbered_columns_are_a_header_though_one_name_is_also_a_label():
     rows = [",".join([*(str((row * place) % 7 / 4) for place in range(8)), "abc"[row % 3], "1.5"]) for row in range(30)]
     assert list(read("\n".join(["0,1,2,3,4,5,6,7,c,y", *rows])).frame) == [*"01234567cy"]
+
+
+@pytest.mark.parametrize(
+    "types", ["continuous,continuous,discrete\n,meta,class", "c,c,d\n,,class", "int64,float64,str"]
+)
+def test_rows_of_types_and_roles_are_not_data(types):
+    table = read(f"a,b,kind\n{types}\n" + "".join(f"{n},{n / 4},{'xy'[n % 2]}\n" for n in range(20)))
+    assert table.frame.a.tolist() == list(range(20)) and set(table.frame.kind) == {"x", "y"}

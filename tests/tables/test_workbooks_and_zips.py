@@ -88,3 +88,22 @@ def test_the_sheets_of_a_zipped_workbook_are_offered_too():
     content = zip_of({"book.xlsx": saved(book_of(Data=ROWS, Old=ROWS[:9])), "codes.csv": "a\n1\n"})
     assert read(content).reading.sheets == ("book.xlsx/Data", "book.xlsx/Old", "codes.csv")
     assert len(read(content, sheet="book.xlsx/Old").frame) == 8
+
+
+@pytest.mark.parametrize("sheet", ["R&D", "Other"])
+def test_a_far_cell_in_an_open_document_is_left_out(sheet):
+    rows = [["x", "y"], *([n, n * n] for n in range(20))]
+    original = zipfile.ZipFile(io.BytesIO(workbook({"R&D": rows, "Other": rows[:8]}, "odf")))
+    far = (
+        b'<table:table-row table:number-rows-repeated="900000"><table:table-cell/></table:table-row><table:table-row>'
+        b'<table:table-cell table:number-columns-repeated="1000"/>'
+        b'<table:table-cell office:value-type="string"><text:p>oops</text:p></table:table-cell></table:table-row>'
+    )
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name in original.namelist():
+            split = bytes.partition if sheet == "R&D" else bytes.rpartition
+            before, end, after = split(original.read(name), b"</table:table>")
+            archive.writestr(name, before + far * bool(end) + end + after)
+    table = read(buffer.getvalue(), sheet="R&D")
+    assert table.frame.to_numpy().tolist() == rows[1:]
+    assert any("row 900,022 and column ALM" in note for note in table.notes) == (sheet == "R&D")

@@ -181,6 +181,8 @@ def external_test_section(subject: Subject) -> Section:
     }
     table = pd.DataFrame({"Metric": [METRICS[key].title for key in subject.result.metrics]} | scores)
     words = [str(test), *test.notes, second.outcomes]
+    if test.too_few:
+        return Section(title, items, [" ".join(words).strip()])
     parts: list = [" ".join(words).strip(), table]
     made = test.result.run(subject.model).by_fold
     if made.positive is not None:

@@ -84,7 +84,7 @@ def second_file_step(subject: Subject, second: SecondFile) -> ReportStep:
         method += " The two scores are for the likelier class."
     details = [second.summary, second.outcomes, *second.notes, *reasons_for_gap(test, MOST_REASONS), method]
     overlaps = [reason.message for reason in test.reasons if reason.code in ("copied-rows", "shared-entities")]
-    gist, chart = " ".join([str(test), *overlaps[:1]]), partial(external_chart, test)
+    gist, chart = " ".join([str(test), *overlaps[:1]]), None if test.too_few else partial(external_chart, test)
     return ReportStep("Second file", "Does it hold on a second file?", str(test), details, chart, gist=gist)
 
 

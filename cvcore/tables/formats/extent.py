@@ -39,7 +39,9 @@ def _end(counts: Counter[int], gap: int) -> int:
     return end
 
 
-def check_span(height: int, width: int) -> None:
+def check_span(height: int, width: int, filled: int = 0) -> None:
+    if filled > limits.MAX_SHEET_CELLS:
+        raise InputError(f"The workbook is past the limit of {limits.MAX_SHEET_CELLS:,} cells. Save one sheet as CSV.")
     if height * width > limits.MAX_SHEET_CELLS:
         raise InputError(
             f"A sheet spans at least {height:,} rows and {width:,} columns, past the limit of "

@@ -1,4 +1,4 @@
-"""Measures a zipped workbook's sheets from their XML, and takes out their stray cells.
+"""Measures an .xlsx workbook's sheets from their XML, and takes out their stray cells.
 
 Calamine sets aside memory for the whole rectangle around a sheet's cells, and ends the process if it cannot.
 """
@@ -7,13 +7,14 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import IO
 from xml.etree import ElementTree
 
 from cvcore.tables import limits
-from cvcore.tables.formats.extent import Extent, check_span, column_letters, column_number
+from cvcore.tables.formats.extent import Extent, column_letters, column_number
 
 _CELL = rb"""<(?:\w+:)?c\s[^>]*?\br=["']%b["'][^>/]*>"""
 _FILLED_CELL = re.compile(_CELL % rb"([A-Za-z]{1,9})(\d{1,12})")
@@ -22,8 +23,6 @@ _UNCALCULATED = re.compile(
     rb"""<(?:\w+:)?c\s(?![^>]*\bt=["']str)[^>]*?\br=["'](\w+)["'][^>/]*>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>[^<]*</[\w:]+>)"""
     rb"\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></|</)"
 )
-_OPEN_DOCUMENT_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:\s[^>]*)?)/?>")
-_REPEATS = re.compile(rb"""-repeated=["'](\d{1,12})""")
 _LONGEST_CELL = 50_000
 
 
@@ -37,25 +36,22 @@ class SheetXml:
 
 
 def measure_sheets(archive: zipfile.ZipFile) -> dict[str, SheetXml]:
-    """Return an Excel workbook's sheets by name. Calamine loads all of an OpenDocument one, so all must fit."""
-    unpacked = sum(member.file_size for member in archive.infolist())
-    limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook")
-    if "content.xml" in archive.namelist():
-        with archive.open("content.xml") as file:
-            _check_open_document(file)
-        return {}
+    """Return an Excel workbook's sheets by name."""
     return {name: _measure(archive, path) for name, path in _sheet_paths(archive)}
 
 
 def without_strays(archive: zipfile.ZipFile, sheets: Iterable[SheetXml]) -> bytes | None:
     """Return a copy of the workbook without the stray cells of these sheets, or None if they have none."""
     strays = {sheet.path: pattern for sheet in sheets if (pattern := _stray_cells(sheet.extent))}
-    if not strays:
-        return None
+    return rewritten(archive, {path: partial(each.sub, b"") for path, each in strays.items()}) if strays else None
+
+
+def rewritten(archive: zipfile.ZipFile, changes: Mapping[str, Callable[[bytes], bytes]]) -> bytes:
+    """Return a copy of the zip, with a change made to some of its files."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
         for path in archive.namelist():
             part = archive.read(path)
-            copy.writestr(path, strays[path].sub(b"", part) if path in strays else part)
+            copy.writestr(path, changes[path](part) if path in changes else part)
     return buffer.getvalue()
 
 
@@ -81,7 +77,7 @@ def _measure(archive: zipfile.ZipFile, path: str) -> SheetXml:
     letters: Counter[bytes] = Counter()
     uncalculated, first = 0, b""
     with archive.open(path) as file:
-        for block in _blocks(file, b"c>"):
+        for block in blocks(file, b"c>"):
             if cells := _FILLED_CELL.findall(block):
                 across, down = zip(*cells, strict=True)
                 letters.update(across)
@@ -94,26 +90,9 @@ def _measure(archive: zipfile.ZipFile, path: str) -> SheetXml:
     return SheetXml(path, Extent.of(rows, columns), uncalculated, first.decode())
 
 
-def _blocks(file: IO[bytes], ending: bytes) -> Iterator[bytes]:
+def blocks(file: IO[bytes], ending: bytes) -> Iterator[bytes]:
     """Yield the XML in pieces that stop at `ending`."""
     rest = b""
     while block := file.read(limits.MEGABYTE):
         tags, end, rest = (rest[-_LONGEST_CELL:] + block).rpartition(ending)
         yield tags + end
-
-
-def _check_open_document(file: IO[bytes]) -> None:
-    """Rows and cells say how often they repeat. Empty ones repeat to the sheet's edge, and cost nothing."""
-    row = column = width = 0
-    for block in _blocks(file, b">"):
-        for tag, attributes in _OPEN_DOCUMENT_TAG.findall(block):
-            repeats = int(found[1]) if (found := _REPEATS.search(attributes)) else 1
-            if tag == b"table":
-                row = width = 0
-            elif tag == b"table-row":
-                row, column = row + repeats, 0
-            else:
-                column += repeats
-                if b"value" in attributes:
-                    width = max(width, column)
-                    check_span(row, width)

@@ -14,6 +14,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from cvcore.errors import InputError
 from cvcore.tables import limits
 from cvcore.tables.formats.extent import Extent, check_span, column_letters
+from cvcore.tables.formats.open_document import CONTENT, measure_open_document
 from cvcore.tables.formats.sheet_xml import SheetXml, measure_sheets, without_strays
 from cvcore.tables.formats.source import is_zip
 from cvcore.tables.grid import Grid, columns_from_rows
@@ -38,13 +39,18 @@ def read_workbook(content: bytes, wanted: str | None) -> Grid:
             _open_in_another_process(content)
             return _read(content, {}, wanted, merges=True)
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+            limits.check_bytes(unpacked, limits.MAX_UNPACKED_BYTES, "Unpacked, the workbook")
+            if CONTENT in archive.namelist():
+                measured, trimmed = measure_open_document(archive)
+                return _read(trimmed or content, measured, wanted, merges=False)
             measured = measure_sheets(archive)
             trimmed = without_strays(archive, (xml for name, xml in measured.items() if wanted in (None, name)))
-            return _read(trimmed or content, measured, wanted, merges="content.xml" not in archive.namelist())
+            return _read(trimmed or content, measured, wanted, merges=True)
 
 
 def _read(content: bytes, measured: dict[str, SheetXml], wanted: str | None, merges: bool) -> Grid:
-    """Return one sheet's grid. `measured` holds the sheets' sizes for an .xlsx file, and is empty for others."""
+    """Return one sheet's grid. `measured` holds the sheets' sizes for a zipped workbook, and is empty for .xls."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     states = {sheet.name: sheet.visible for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
     if wanted is not None and wanted not in states:

@@ -17,6 +17,9 @@ _RULE = re.compile(r"[-=:+|– ]{3,}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%°€$£].?|[-=:+–]+|[kcmµμn]?[gmlLsVAWJ]([²³23]|/\w+)?|years?|days?|min|units?|[kh]?Pa|USD|EUR"
 )
+_TYPE = re.compile(r"c|continuous|numeric|number|real|double|integer|(u?int|float)\d*|date|(date)?time", re.IGNORECASE)
+_ROLES = frozenset({"", "class", "meta", "weight", "ignore"})
+"""Orange writes a row of these below its row of types."""
 _PLACEHOLDER = re.compile(r"unknown|none|missing|[<>].*", re.IGNORECASE)
 
 
@@ -138,6 +141,8 @@ class _Sample:
             return True
         if self.values(number) or not self.value_columns:
             return False
+        if self._names_types(number) or (number > header + 1 and _ROLES.issuperset(row)):
+            return True
         if row[0] and self.fill(number) == 1 < self.width - 1:  # below group names, pandas gives its index a row
             return bool(self.words(number)) or (not names[0] and header > 0 and any(self.rows[header - 1][2:]))
         if any(cell and not name for name, cell in zip(names, row, strict=True)) and number == header + 1:
@@ -150,6 +155,10 @@ class _Sample:
         words = self.words(number) + [row[place] for place in echoes if place in self.value_columns]
         described = len(set(words)) > 1 and len(words) >= len(self.value_columns) / 2
         return described or self.has_only_units(number)
+
+    def _names_types(self, number: int) -> bool:
+        typed = [_TYPE.fullmatch(self.rows[number][place]) for place in self.value_columns]
+        return sum(map(bool, typed)) > len(typed) / 2
 
     def has_only_units(self, number: int) -> bool:
         cells = self.words(number) or [cell for cell in self.rows[number] if cell]

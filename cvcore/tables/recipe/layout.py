@@ -27,6 +27,9 @@ class Cells:
     """Indexed by the file's own row numbers. Columns are text, or typed where the format has types."""
     names: Sequence[str] | None = None
     """Given by formats that keep the names apart from the rows."""
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+    """All those of a workbook, or the files of a zip."""
 
     def written(self, positions: slice | np.ndarray) -> list[list[str]]:
         """Return some rows as text without padding."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,15 @@ class NewRows:
     has_target: bool
     notes: tuple[str, ...]
     """Sentences on unreadable cells, new gaps, labels that the model has not seen, and rows that were left out."""
+    doubt: str = ""
+    """Why the rows cannot be predicted until a date order is chosen. Empty if they can."""
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+    """All those of a workbook, or the files of a zip."""
+
+    def check_settled(self) -> None:
+        if self.doubt:
+            raise InputError(self.doubt)
 
     def __repr__(self) -> str:
         return f"<NewRows: {counted(len(self.X), 'row')}, {counted(len(self.notes), 'note')}>"
@@ -72,15 +81,21 @@ class Predictor:
     threshold: float | None = None
     band: ErrorBand | None = None
 
-    def read_file(self, content: bytes) -> NewRows:
-        """Return the rows of a file that is like the first one."""
+    def with_date_order(self, order: str | Mapping[str, str] | None) -> "Predictor":
+        return replace(self, recipe=self.recipe.with_date_order(order))
+
+    def read_file(self, content: bytes, **options: str) -> NewRows:
+        """Return the rows of a file that is like the first one. The options are its sheet, separator and encoding."""
         if self.layout.plain:
             cells = split_text(content, self.layout)
         else:  # a download holds the full reader only where the first file needed it
             from cvcore.tables.recipe.any_format import split_file
 
-            cells = split_file(content, self.layout)
-        return self.read_rows(*self.layout.data_rows(cells, self.recipe), numbered=True)
+            cells = split_file(content, self.layout, **options)
+        rows, notes = self.layout.data_rows(cells, self.recipe)
+        if len(cells.sheets) > 1 and "sheet" not in options:
+            notes.insert(0, f"Read {quoted(cells.sheet)}, of {listed(map(quoted, cells.sheets), 4)}.")
+        return replace(self.read_rows(rows, notes, numbered=True), sheet=cells.sheet, sheets=cells.sheets)
 
     def read_rows(self, cells: pd.DataFrame, notes: Sequence[str] = (), numbered: bool = False) -> NewRows:
         """Return `cells` read with the recipe. If they are `numbered`, their index holds a file's row numbers."""
@@ -109,7 +124,20 @@ class Predictor:
         said = _in_words(
             cells, frame, np.arange(len(cells)) + 1 if numbers is None else numbers, unreadable, blank, new
         )
-        return NewRows(cells, frame, X, numbers, unreadable, blank, has_target, (*notes, *said))
+        doubt = self._doubt(cells, frame, unreadable)
+        return NewRows(cells, frame, X, numbers, unreadable, blank, has_target, (*notes, *said), doubt)
+
+    def _doubt(self, cells: pd.DataFrame, frame: pd.DataFrame, unreadable: Mapping[str, np.ndarray]) -> str:
+        """Return what to say if a column's usual way to write a date, not just a stray cell's, is ambiguous."""
+        for name, where in unreadable.items():
+            failed = cells[name][where]
+            doubtful = failed[self.recipe.rules[name].in_doubt(failed)]
+            if len(doubtful) >= max(frame[name].count(), 1):
+                return (
+                    f"{quoted(name)} has dates such as {quoted(doubtful.iloc[0])}, and neither file shows whether the "
+                    "day or the month comes first. Choose the date order (date_order=), or write dates year first."
+                )
+        return ""
 
     def _unseen(self, column: pd.Series) -> np.ndarray:
         known = self.recipe.rules[str(column.name)].categories
@@ -117,6 +145,7 @@ class Predictor:
 
     def predict(self, pipeline: Any, rows: NewRows) -> pd.DataFrame:
         """Return one line for each row: its identifiers, then what the fitted `pipeline` says of it."""
+        rows.check_settled()
         try:
             made = self._answers(pipeline, rows.X)
         except ValueError as error:

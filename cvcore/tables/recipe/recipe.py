@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -54,6 +54,12 @@ class Recipe:
         rows = self.renamed(rows)
         self.check_columns(rows)
         return feature_frame(self.read(rows[self.sources])[0], self.features)
+
+    def with_date_order(self, order: str | Mapping[str, str] | None) -> "Recipe":
+        """Return the recipe for a file that writes 03/04/2021 in this order, in all its columns or by column."""
+        orders = order if isinstance(order, Mapping) else dict.fromkeys(self.rules, order)
+        dates = {name: rule for name, rule in self.rules.items() if rule.kind == "date" and orders.get(name)}
+        return replace(self, rules={**self.rules, **{n: replace(r, date_order=orders[n]) for n, r in dates.items()}})
 
     def renamed(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return `rows` with the columns that the recipe knows under its own names for them."""

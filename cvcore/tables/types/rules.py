@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,13 @@ class Rule:
             values = np.where(missing, NO_DATE if self.kind == "date" else np.nan, parsed)[distinct.positions]
             unreadable = (pd.isna(parsed) & ~missing)[distinct.positions]
         return pd.Series(values if self.kind == "date" else self._cleaned(values), column.index), unreadable
+
+    def in_doubt(self, column: pd.Series) -> np.ndarray:
+        """Return which of some unreadable cells are dates that lack only an order of day and month."""
+        if self.kind != "date" or self.date_order:
+            return np.zeros(len(column), bool)
+        day_first, month_first = (replace(self, date_order=order).read(column)[1] for order in ("day", "month"))
+        return ~day_first & ~month_first
 
     def _typed(self, column: pd.Series) -> np.ndarray | None:
         """Return the values of a column that is typed or plainly written, or None if its cells need a closer look."""

@@ -1,6 +1,8 @@
 """A second file, to predict or to test on. It never replaces the study's own."""
 
 import io
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 import streamlit as st
@@ -9,27 +11,74 @@ from cvcore import InputError, Result
 from cvcore.charts import external_chart
 from cvcore.export import as_csv
 from cvcore.final import ExternalTest, SecondFile
+from cvcore.tables import DATE_ORDERS
 from cvcore.words import quoted
 from pages.shared.data import upload
 from pages.shared.predict import cut_off, model
-from pages.shared.state import results, session, uploads, work
+from pages.shared.state import cache, results, session, uploads, work
 from pages.shared.widgets import figures, metric_list, text
 
 PREVIEWED_ROWS = 50
 MOST_LISTED = 4
 
 
+@dataclass
+class _Reading:
+    """How the second file is to be read. It belongs to that file and not to the study, so it is not in the Spec."""
+
+    options: dict[str, str] = field(default_factory=dict)
+    offered: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each option that the file leaves open, its values and their titles."""
+    sheet: str | None = None
+
+
+def _reading(source: str) -> _Reading:
+    return cache.latest("second file's reading", source, _Reading)
+
+
 def outcome(result: Result) -> SecondFile | None:
     """Return the second file's predictions and test, or None if there is no such file or they are not ready."""
     if (file := uploads.second()) is None or (final := model.final(result)) is None:
         return None
-    metric, decision = session.metric(), cut_off.chosen(result)
+    metric, decision, reading = session.metric(), cut_off.chosen(result), _reading(file.source)
+    options = dict(reading.options)
+    key = results.key(), file.source, tuple(options.items())
+    rows = work.obtain(
+        "second rows", key, lambda: final.read(io.BytesIO(file.content), **options), label="Reading the second file"
+    )
+    if rows is None:
+        return None
+    if len(rows.sheets) > 1:
+        reading.offered["sheet"], reading.sheet = {name: name for name in rows.sheets}, rows.sheet
+    if rows.doubt:
+        reading.offered["date_order"] = {order: DATE_ORDERS[order].capitalize() for order in ("day", "month")}
     return work.obtain(
         "second file",
-        (results.key(), file.source, file.name, metric, decision and tuple(decision.aim.items())),
-        lambda: SecondFile.of(final, io.BytesIO(file.content), file.name, metric),
+        (*key, file.name, metric, decision and tuple(decision.aim.items())),
+        lambda: SecondFile.of(final, rows, file.name, metric),
         label="Predicting the second file",
     )
+
+
+def _choices(source: str) -> None:
+    reading = _reading(source)
+
+    def choose(option: str, key: str) -> None:
+        reading.options[option] = st.session_state[key]
+
+    for option, titles in reading.offered.items():
+        shown = reading.options.get(option, reading.sheet if option == "sheet" else None)
+        key = f"second {option} {source} {shown}"
+        st.selectbox(
+            option.replace("_", " ").capitalize(),
+            list(titles),
+            None if shown is None else list(titles).index(shown),
+            titles.__getitem__,
+            key=key,
+            on_change=choose,
+            args=[option, key],
+            width=200,
+        )
 
 
 def draw(result: Result) -> None:
@@ -47,7 +96,8 @@ def draw(result: Result) -> None:
         text.say(found.summary)
         _listed(found.notes, "Notes on reading it")
         text.grid(_rounded(found.predictions.head(PREVIEWED_ROWS)), "The first predictions.")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _choices(file.source)
         if found:
             predictions = found.predictions
             st.download_button(
@@ -72,7 +122,8 @@ def _test(test: ExternalTest, outcomes: str) -> None:
             text.aside("No shifted columns, new categories, shared entities or copied rows were found.")
     with chart:
         metric_list.draw()
-        figures.show(external_chart(test, figures.theme()), "second-file", str(test))
+        if not test.too_few:
+            figures.show(external_chart(test, figures.theme()), "second-file", str(test))
 
 
 def _listed(sentences: tuple[str, ...] | list[str], title: str) -> None:
