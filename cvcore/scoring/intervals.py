@@ -39,6 +39,8 @@ class Sandwich:
     freedom: float
     dimension_factor: float
     """See `dimension_factor`."""
+    worst_unit: float
+    """How much worse the score would be with one more row or group like its worst."""
 
     def interval(self, centre: float, inflation: float) -> tuple[float, float]:
         """Return the 95% limits, with the variance multiplied by `inflation`, on the scale that suits the score."""
@@ -81,10 +83,20 @@ class Sandwich:
         if distance <= formula.cost_of_guessing(predictions, ROUNDING):
             return 0.0, unseen
         seen = self.variance / (distance * formula.power) ** 2 + 1 / sample.n_rows**2
-        reach = max(quantile(self.freedom) * math.sqrt(seen * inflation), self._normal_reach())
-        factor = math.exp(min(reach * math.sqrt(self.dimension_factor) * formula.power, _LARGEST_EXPONENT))
-        far = distance * factor if sample.n_units >= FEWEST_UNITS else math.inf
-        return distance / factor, max(far, unseen) if predictions.n_classes else far
+        near = distance / self._factor(seen, inflation)
+        if sample.n_units < FEWEST_UNITS:
+            return near, math.inf
+        # A sample short of large losses also looks steadier, so this end counts the worst one twice (Fay and Feuer).
+        rise = self.worst_unit / (distance * formula.power)
+        far = distance * self._factor(seen + rise**2, inflation, shift=math.log1p(rise))
+        return near, max(far, unseen) if predictions.n_classes else far
+
+    def _factor(self, relative_variance: float, inflation: float, shift: float = 0.0) -> float:
+        """Return how many times the distance an end lies from it, once the log of the loss has moved by `shift`."""
+        reach = quantile(self.freedom) * math.sqrt(relative_variance * inflation) / math.exp(shift)
+        stretch = math.sqrt(self.dimension_factor)
+        exponent = max(shift + reach * stretch, self._normal_reach() * stretch) * self.formula.power
+        return math.exp(min(exponent, _LARGEST_EXPONENT))
 
     def _normal_reach(self) -> float:
         """Return the log of how many times larger the loss could be under normal errors: a few units can look alike.

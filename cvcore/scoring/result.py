@@ -269,7 +269,7 @@ def _lead_metric(result: Result) -> str:
     key = default_metric(result.problem)
     if not result.runs:
         return key
-    if key == "r2" and (result.splits.forward or result.score(None, "mse").dominant_rows):
+    if key == "r2" and (result.splits.forward or result.score(None, "mse").long_tail):
         return BOUNDED
     return RARE_CLASS if key == "roc_auc" and np.isnan(result.score(None, key).estimate) else key
 

@@ -39,6 +39,13 @@ class SamplingUnits:
         totals = np.bincount(self.units, influence) / len(influence)
         return max(by_rows, float(totals @ totals) * self.n_units / (self.n_units - 1))
 
+    def largest(self, influence: np.ndarray) -> float:
+        """Return the most that one unit adds to the mean influence. Forward in time, 0: the spread covers a period."""
+        if self.forward:
+            return 0.0
+        totals = influence if self.n_units == len(influence) else np.bincount(self.units, influence)
+        return max(float(totals.max()), 0.0) / len(influence)
+
     def freedom(self, influence: np.ndarray) -> float:
         """Return Satterthwaite's degrees of freedom for `variance`: few, if a few units make up most of it."""
         totals = influence if self.n_units == len(influence) else np.bincount(self.units, influence)

@@ -20,10 +20,10 @@ from cvcore.scoring.intervals import (
     dimension_factor,
     quantile,
 )
-from cvcore.scoring.losses import Explained
+from cvcore.scoring.losses import Explained, MeanSquare
 from cvcore.scoring.metrics import Metric
 from cvcore.scoring.sampling_units import SamplingUnits
-from cvcore.scoring.tails import dominant_rows
+from cvcore.scoring.tails import dominant_rows, missed_extremes
 from cvcore.scoring.training_size import training_size_note
 from cvcore.techniques import Splits
 from cvcore.words import counted, listed, quoted
@@ -109,7 +109,8 @@ class Score(Displayed):
             elif self.metric.needs == "predicted":
                 variance -= class_mix_discount(influence, sample, pooled)
         factor = dimension_factor(pooled, self.splits.n_rows)
-        return Sandwich(self.metric.formula, pooled, sample, variance, freedom, factor)
+        worst = sample.largest(-self.metric.sign * influence) if np.isinf(self.limits).any() else 0.0
+        return Sandwich(self.metric.formula, pooled, sample, variance, freedom, factor, worst)
 
     @cached_property
     def interval(self) -> tuple[float, float]:
@@ -141,22 +142,33 @@ class Score(Displayed):
         if math.isnan(centre):
             return np.nan, np.nan
         low, high = self._sandwich.interval(centre, inflation)
-        if self.dominant_rows:
+        if self.long_tail:
             low, high = (-math.inf, high) if self.metric.higher_is_better else (low, math.inf)
         return min(float(low), centre), max(float(high), centre)
 
     @cached_property
-    def dominant_rows(self) -> int:
-        """How many rows carry half of a regression's loss, if so few that the data cannot bound it; else 0."""
+    def long_tail(self) -> str:
+        """Where a few rows carry a regression's loss, so that the data cannot bound it, a clause that says so."""
         formula, pooled = self.metric.formula, self.predictions.pooled
         if (losses := formula.row_losses(pooled)) is None or math.isnan(self.estimate):
-            return 0
+            return ""
         if abs(self.estimate - self.limits[self.metric.higher_is_better]) <= formula.cost_of_guessing(pooled, ROUNDING):
-            return 0
-        if SamplingUnits.of(self.splits).n_rows < len(losses):  # a row that is tested again counts once
-            tests = np.bincount(self.splits.test_rows)
-            losses = np.bincount(self.splits.test_rows, losses)[tests > 0] / tests[tests > 0]
-        return dominant_rows(losses)
+            return ""
+        losses, squared = self._per_row(losses), isinstance(formula, MeanSquare | Explained)
+        tested = f"of the {counted(len(losses), 'row')} tested"
+        if rows := dominant_rows(losses):
+            return f"Half of the {'squared ' * squared}error comes from just {rows} {tested}"
+        for name, values in {"actual values": pooled.actual, "predictions": pooled.predicted}.items():
+            if squared and (rows := missed_extremes(self._per_row(values), losses)):
+                return f"The {name} lie far out for {rows} {tested}, and the model misses widely there"
+        return ""
+
+    def _per_row(self, values: np.ndarray) -> np.ndarray:
+        """Return each tested row's mean of `values`, so that a row that is tested again counts once."""
+        if SamplingUnits.of(self.splits).n_rows == len(values):
+            return values
+        tests = np.bincount(self.splits.test_rows)
+        return np.bincount(self.splits.test_rows, values)[tests > 0] / tests[tests > 0]
 
     @property
     def method(self) -> str:
@@ -183,11 +195,8 @@ class Score(Displayed):
         """Why the interval has no limit on its worse side; empty if it has one."""
         if not np.isinf(self.interval).any():
             return ""
-        side, rows = "lower" if self.metric.higher_is_better else "upper", SamplingUnits.of(self.splits).n_rows
-        cause = "Too few independent rows or groups were tested"
-        if self.dominant_rows:
-            error = "error" if self.metric.unscaled.key == "mae" else "squared error"
-            cause = f"Half of the {error} comes from just {self.dominant_rows} of the {counted(rows, 'row')} tested"
+        side = "lower" if self.metric.higher_is_better else "upper"
+        cause = self.long_tail or "Too few independent rows or groups were tested"
         name = self.metric.in_sentence + "".join(self.metric.title.partition(" (")[1:])
         return f"{cause}, so the data put no {side} limit on its {name}."
 

@@ -113,6 +113,30 @@ def share_covered(draw, model, n_rows, tables):
     return covered / tables
 
 
+def test_a_line_through_long_tailed_columns_can_run_off():
+    def draw(random, n_rows):
+        X = random.lognormal(0, 1.5, (n_rows, 8))
+        return X, np.log(X[:, 0]) + 3 * random.normal(size=n_rows)
+
+    assert share_covered(draw, "ridge", 60, 60) >= 0.92
+
+
+def test_rare_wild_misses_may_not_have_come_up_yet():
+    def draw(random, n_rows):
+        X = random.uniform(-1, 1, (n_rows, 1))
+        noise = 0.1 * random.laplace(size=n_rows)
+        return X, np.where(random.random(n_rows) < 0.004, -X[:, 0], X[:, 0]) + noise
+
+    assert share_covered(draw, "ridge", 400, 60) >= 0.92
+
+
+def test_a_long_tail_that_the_model_follows_leaves_a_limit():
+    random = np.random.default_rng(0)
+    x = random.lognormal(0, 1.2, 300)
+    result = cvcore.evaluate(plain_problem({"x": x}, x + random.normal(size=300)), "ridge", techniques.KFold(10))
+    assert result.score(metric="rmse").interval == pytest.approx((0.9, 1.15), abs=0.1)
+
+
 def test_ordinary_errors_get_about_the_doubled_normal_interval():
     random = np.random.default_rng(0)
     x = random.normal(size=2000)

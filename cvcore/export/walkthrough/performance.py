@@ -110,7 +110,7 @@ def range_step(subject: Subject) -> ReportStep:
             f"We measured {written(score.estimate)}, but other rows could have given another figure. "
             "This range is a 95% interval: it is meant to hold the true figure 95 times in 100.",
         )
-    elif score.dominant_rows:
+    elif score.long_tail:
         answer = f"On {new_rows(result)}, its {name} is likely to be {score.metric.format_interval(*score.interval)}."
     details += score.caveats
     if subject.warning:
