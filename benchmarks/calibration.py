@@ -1,6 +1,6 @@
 """How often the true score is worse than its 95% interval, and how wide the intervals are.
 
-    python -m benchmarks.calibration [--tables 200] [--seed 4000000] [--only claims]
+    python -m benchmarks.calibration [--tables 200] [--seed 5000000] [--only claims]
 
 Each table is cross-validated, and the model is then fitted on all its rows and scored on new ones: rows of new groups
 where there are groups, and the next period's forward in time. Where the result says that it is for fewer training
@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 import cvcore
-from benchmarks.generators import SCENARIOS, Scenario
+from benchmarks.generators import HELD_BACK, SCENARIOS, Scenario
 from cvcore import Problem, Result
 from cvcore.runtime.work import inside_task
 from cvcore.scoring.training_size import training_size_note
@@ -94,10 +94,10 @@ def report(scenarios: list[Scenario], seeds: range) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seed", type=int, default=4_000_000)
+    parser.add_argument("--seed", type=int, default=5_000_000)
     parser.add_argument("--tables", type=int, default=200, help="for each scenario")
     parser.add_argument("--only", default="", help="the scenarios with this in their name")
     options = parser.parse_args()
     inside_task.set(True)  # fits this small are quicker here than in workers
-    chosen = [each for each in SCENARIOS if options.only.lower() in each.name.lower()]
+    chosen = [each for each in SCENARIOS + HELD_BACK if options.only.lower() in each.name.lower()]
     report(chosen, range(options.seed, options.seed + options.tables))

@@ -65,6 +65,31 @@ def rare_slips(random: Generator, signal: np.ndarray) -> np.ndarray:
     return random.laplace(np.where(random.random(len(signal)) < 0.004, -signal, signal), 0.15)
 
 
+def fortunes(random: Generator, signal: np.ndarray) -> np.ndarray:
+    return np.exp(0.3 * signal) * (1 + random.pareto(3, len(signal)))
+
+
+def lifetimes(random: Generator, signal: np.ndarray) -> np.ndarray:
+    return np.exp(0.4 * signal) * random.weibull(0.8, len(signal))
+
+
+def rainfall(random: Generator, signal: np.ndarray) -> np.ndarray:
+    """A Poisson number of showers, each of a gamma size."""
+    return random.gamma(2.0 * random.poisson(np.exp(0.6 * signal - 1)))
+
+
+def fanning_out(random: Generator, signal: np.ndarray) -> np.ndarray:
+    return random.normal(signal, np.exp(0.5 * signal))
+
+
+def shares(random: Generator, signal: np.ndarray) -> np.ndarray:
+    return random.beta(6 * expit(signal), 6 * expit(-signal))
+
+
+def curved(random: Generator, signal: np.ndarray) -> np.ndarray:
+    return random.normal(signal + 0.5 * signal**2, 0.5)
+
+
 def labels(random: Generator, signal: np.ndarray, strength: float = 1.5, shift: float = 0.0) -> np.ndarray:
     return (random.random(len(signal)) < expit(strength * signal + shift)).astype(int)
 
@@ -87,6 +112,12 @@ def long_tailed_columns(random: Generator, rows: int) -> pd.DataFrame:
     """A straight line through them runs far off on a new row."""
     X = random.normal(size=(rows + NEW_ROWS, 8))
     return _table(np.exp(1.5 * X), normal(random, _signal(X)))
+
+
+def saturating(random: Generator, rows: int) -> pd.DataFrame:
+    """The target levels off where the columns' tails begin."""
+    X = random.standard_t(2.5, size=(rows + NEW_ROWS, 4))
+    return _table(X, random.normal(_signal(np.tanh(X)), 0.5))
 
 
 def grouped(
@@ -153,3 +184,17 @@ SCENARIOS = [
     Scenario("Forward, panel", partial(over_time, memory=0.7, series=12), 720),
     Scenario("Forward, classes", partial(over_time, memory=0.9, target=labels), 1000, "logistic"),
 ]
+
+HELD_BACK = [
+    Scenario("Pareto target", partial(independent, target=fortunes), 200),
+    Scenario("Weibull lifetimes", partial(independent, target=lifetimes), 120),
+    Scenario("Rainfall", partial(independent, target=rainfall), 500),
+    Scenario("Errors that fan out", partial(independent, target=fanning_out), 150),
+    Scenario("Shares, neighbours", partial(independent, target=shares), 80, "knn"),
+    Scenario("A line through a curve", partial(independent, target=curved), 100),
+    Scenario("A target that levels off", saturating, 150),
+    Scenario("Counts in 12 groups", partial(grouped, groups=12, target=counts), 360),
+    Scenario("60 rows by 30 columns", partial(independent, columns=30), 60),
+    Scenario("Classes, 20 groups", partial(grouped, groups=20, target=partial(labels, shift=-1)), 300, "logistic"),
+]
+"""Written once the method was fixed, and never used to change it."""
