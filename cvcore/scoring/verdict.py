@@ -10,7 +10,7 @@ from cvcore.scoring.score import Score
 from cvcore.techniques import Spatial
 from cvcore.words import counted, quoted
 
-_IN_UNITS = {"mae": "mae", "wape": "mae", "skill": "mae", "rmse": "rmse", "mse": "rmse", "r2": "rmse"}
+IN_UNITS = {"mae": "mae", "wape": "mae", "skill": "mae", "rmse": "rmse", "mse": "rmse", "r2": "rmse"}
 """For each metric, the error in the target's units that ranks models the same way."""
 
 
@@ -24,7 +24,7 @@ def verdict(result: Result, model: str | None = None, metric: MetricChoice = Non
     score, bar = result.score(name, metric), result.score(rival_name, metric)
     if np.isnan(score.estimate):
         return f"{title} has no {score.metric.in_sentence} here. {score.note}"
-    if result.problem.task == "regression" and score.metric.key in _IN_UNITS:
+    if result.problem.task == "regression" and score.metric.key in IN_UNITS:
         claim, rival = _claims_in_units(result, name, rival_name, score)
     else:
         claim, rival = _claims(result, score, bar)
@@ -39,9 +39,15 @@ def verdict(result: Result, model: str | None = None, metric: MetricChoice = Non
     rival = f"{baseline_in_words(result, metric)} {rival}"
     if beats_baseline(result, name, metric):
         return f"{title} {claim}; {rival}."
-    if len(result.simple_baselines) > 1 and score.metric.sign * (score.estimate - bar.estimate) > 0:
-        return f"{title} {claim}; {rival}, and a lead of that size could be luck."
-    return f"{title} is no better than the baseline, as far as these rows show: it {claim}, and {rival}."
+    return f"{title} {_standing(score, bar)} the baseline: it {claim}, and {rival}."
+
+
+def _standing(score: Score, bar: Score) -> str:
+    """Return how a model that does not beat the baseline compares with it."""
+    sign, written = score.metric.sign, score.metric.format
+    if sign * (score.estimate - bar.estimate) > 0 and written(score.estimate) != written(bar.estimate):
+        return "is not clearly better than"
+    return "does worse than" if max(sign * end for end in score.interval) < sign * bar.estimate else "is no better than"
 
 
 def failed_guard(result: Result, model: str | None, metric: MetricChoice) -> Score | None:
@@ -104,7 +110,7 @@ def _claims(result: Result, score: Score, bar: Score) -> tuple[str, str]:
 
 def _claims_in_units(result: Result, model: str, rival: str, score: Score) -> tuple[str, str]:
     """Return how far off the model is, with R² or the chosen metric beside it, and how far off the baseline is."""
-    key = _IN_UNITS[score.metric.key]
+    key = IN_UNITS[score.metric.key]
     miss, r2 = result.score(model, key), result.score(model, "r2")
     size = miss.metric.format(miss.estimate) + _per_row(result)
     claim = f"is typically off by {size}" if key == "rmse" else f"is off by {size} on average"
@@ -125,8 +131,8 @@ def _per_row(result: Result) -> str:
     return f" an {step}" if step == "hour" else f" a {step}"
 
 
-def setting_in_words(result: Result) -> str:
-    """What was predicted, from what, and how it was tested."""
+def setting_in_words(result: Result, metric: MetricChoice = None) -> str:
+    """Return what was predicted, from what, and how it was tested, with the caveats of the interval."""
     problem = result.problem
     size = f"{counted(len(problem.features), 'column')} and {counted(len(problem.y), 'row')}"
     facts = f"Predicting {quoted(problem.target)} from {size}, tested by {result.splits.name}."
@@ -134,5 +140,6 @@ def setting_in_words(result: Result) -> str:
         rows = counted(len(np.unique(result.splits.test_rows)), "row")
         facts = f"Predictions of {quoted(problem.target)} for {rows}, from {result.splits.name}."
     period = " for one more period like those tested" * result.splits.forward
-    caveats = result.score(None, "rmse" if problem.task == "regression" else None).caveats
+    # The caveat of a squared error is also the reason why MAE leads, except forward in time, where it always does.
+    caveats = result.score(None, "rmse" if problem.task == "regression" and not period else metric).caveats
     return " ".join([facts, f"The range is a 95% interval{period}.", *caveats, *problem.notes, *result.splits.notes])

@@ -65,7 +65,8 @@ class Tuning(Concluded):
         said = f"The best setting is {self.described(self.best)}, at {best} in the search."
         if self.simplest == self.best:
             return said
-        return f"{said} A simpler one, {self.described(self.simplest)}, gets {simplest}: the gap could be luck."
+        outcome = "does as well" if simplest == best else f"gets {simplest}: the gap could be luck"
+        return f"{said} A simpler one, {self.described(self.simplest)}, {outcome}."
 
     @property
     def hint(self) -> str:

@@ -210,12 +210,17 @@ def _(facts, typically, size):
     return is_written(size, facts.error("rmse" if typically else "mae", facts.result.baseline(facts.metric)))
 
 
-@claim(r"is no better than the baseline|could be luck|is not clearly better than guessing")
+@claim(r"is no better than the baseline|is not clearly better than (?:guessing|the baseline: it)")
 def _(facts):
     return not facts.beats
 
 
-@claim(r"^(?![^:]*better than)[^:]*; [^;]*(?:gets|has|is off by) {N}\.$")
+@claim(r"does worse than the baseline")
+def _(facts):
+    return all(facts.metric.sign * (end - facts.bar) < 0 for end in facts.score.interval)
+
+
+@claim(r"^(?![^:]*(?:better|worse) than)[^:]*; [^;]*(?:gets|has|is off by) {N}\.$")
 def _(facts, _):
     """A verdict without a reservation."""
     return facts.beats and facts.metric.sign * (facts.score.estimate - facts.bar) > 0

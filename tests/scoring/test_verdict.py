@@ -40,3 +40,11 @@ def test_pure_noise_is_no_better_than_the_baseline():
     random = np.random.default_rng(5)
     problem = plain_problem(random.normal(size=(200, 5)), random.choice(["a", "b"], 200))
     assert "no better than the baseline" in verdict(cvcore.evaluate(problem))
+
+
+def test_a_lead_that_could_be_luck_and_a_clear_loss_are_told_apart():
+    few = plain_problem({"x": [1, 2, 3, 7, 4, 6, 8, 9]}, [*"aaaabbbb"])
+    assert "is not clearly better than the baseline" in verdict(cvcore.evaluate(few))
+    random = np.random.default_rng(0)
+    noise = plain_problem(random.normal(size=(400, 3)), random.normal(size=400))
+    assert "does worse than the baseline" in verdict(cvcore.evaluate(noise, "tree"))

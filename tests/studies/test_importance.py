@@ -152,3 +152,12 @@ def test_text_is_scrambled_for_a_model_that_takes_the_general_path():
     words = make_column_transformer((TfidfVectorizer(sublinear_tf=True, max_features=50), "note"))
     result = cvcore.evaluate(problem, make_pipeline(words, LogisticRegression(C=100)), techniques.KFold(2))
     assert cvcore.importance(result, metric="accuracy").table.loss[0] > 0.3
+
+
+def test_a_column_that_matters_greatly_in_only_some_periods_is_clear():
+    random = np.random.default_rng(0)
+    busy = np.arange(2000) // 100 % 4 == 0
+    light = np.where(busy, 3, 0) + random.normal(scale=0.3, size=2000)
+    problem = plain_problem({"light": light, "noise": random.normal(size=2000)}, busy.astype(int))
+    found = cvcore.importance(cvcore.evaluate(problem, "logistic", techniques.TimeOrdered(4, horizon=100)))
+    assert found.table.clear.tolist() == [True, False] and "leans most on “light”" in found.conclusion

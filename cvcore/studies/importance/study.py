@@ -13,7 +13,7 @@ from cvcore.models.columns import encoded_width
 from cvcore.problem import Problem
 from cvcore.runtime.progress import with_progress
 from cvcore.runtime.tasks import run_tasks
-from cvcore.scoring import Metric, Result
+from cvcore.scoring import Metric, Result, Score
 from cvcore.scoring.choice import MetricChoice
 from cvcore.studies.importance.directions import direction, signal
 from cvcore.studies.importance.scrambling import MOST_CELLS, Trial, scrambled_fold, sources_of
@@ -89,7 +89,8 @@ def importance(result: Result, model: str | None = None, metric: MetricChoice = 
         rows.append((name, sign * (before.estimate - after.estimate), np.abs(signal(scrambled) - unmoved).mean()))
     folds = pd.DataFrame(np.transpose(by_fold), columns=list(sources))
     table = pd.DataFrame(rows, columns=["column", "loss", "movement"]).assign(fold_sd=folds.std().to_numpy())
-    table["clear"] = (table.loss > 0) & ~(folds.mean() <= 2 * folds.sem()).to_numpy()
+    steady = (table.loss > 0) & ~(folds.mean() <= 2 * folds.sem()).to_numpy()
+    table["clear"] = steady | (table.loss > _margin(result.score(model, scope.metric)))
     # A coarse score, such as accuracy on few rows, ties many columns. How far they move the predictions does not.
     table = table.sort_values(["loss", "movement"], ascending=False).drop(columns="movement")
     table["direction"] = ""
@@ -101,6 +102,11 @@ def importance(result: Result, model: str | None = None, metric: MetricChoice = 
     coefficients = _mean_coefficients([fold.coefficients for fold in made], ranks)
     unit = "" if coefficients is None else _coefficient_unit(scope.problem, made[0].unit)
     return Importance(scope.metric, table, folds, _conclusion(table, scope.metric), notes, coefficients, unit)
+
+
+def _margin(score: Score) -> float:
+    """Return how far the score's interval reaches on its worse side. A loss beyond it may come from only some folds."""
+    return score.metric.sign * score.estimate - min(score.metric.sign * end for end in score.tested_interval)
 
 
 def _trial(scope: Scope, n_columns: int) -> Trial:
