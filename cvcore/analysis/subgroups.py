@@ -18,7 +18,7 @@ from cvcore.scoring import Metric, Result, Score, beats_baseline
 from cvcore.scoring.choice import DOMINANT_CLASS, MetricChoice
 from cvcore.scoring.result import check_result
 from cvcore.scoring.sampling_units import SamplingUnits
-from cvcore.scoring.verdict import _IN_UNITS
+from cvcore.scoring.verdict import IN_UNITS
 from cvcore.words import listed, quoted
 
 COLUMNS = ["column", "value", "rows", "estimate", "low", "high", "metric", "scored_rows"]
@@ -86,7 +86,7 @@ def error_in_units(result: Result, metric: MetricChoice = None) -> str | None:
     """Return "rmse" or "mae", whichever the verdict quotes for this metric, so that figures agree. None for classes."""
     if result.problem.task != "regression":
         return None
-    return _IN_UNITS.get(result.score(metric=metric).metric.key, "mae")
+    return IN_UNITS.get(result.score(metric=metric).metric.key, "mae")
 
 
 def overall_score(result: Result, metric: MetricChoice, model: str | None, decision: Decision | None) -> float:
@@ -190,7 +190,7 @@ def _weakest(result: Result, model: str, metric: str | Metric | None, decision: 
             bands, names = _bands(result, column)
             scored = _scored(result, whole, made, np.flatnonzero(bands == band))
             # It can have many large misses and yet a usual error, if the very largest lie elsewhere.
-            if key not in _IN_UNITS.values() or scored[1] > LEAST_EXCESS * whole.estimate:
+            if key not in IN_UNITS.values() or scored[1] > LEAST_EXCESS * whole.estimate:
                 found[column] = (column, names[band], *scored)
     return list(found.values())
 
