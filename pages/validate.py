@@ -15,7 +15,9 @@ with st.container(key="verdict", gap="xxsmall"):
     target.offer_others(result.problem)
     text.headline(verdict(result, None, session.metric()))
     top, offer = findings.lead(result), st.empty()
-    text.aside(setting_in_words(result).replace(subsample_note(result.problem), ""))  # that one is above
+    text.aside(
+        setting_in_words(result, session.metric()).replace(subsample_note(result.problem), "")
+    )  # that one is above
     if questions := result.problem.table.open_questions:
         more = f" ({len(questions) - 1} more)" * (len(questions) > 1)
         label = text.literal(f"Check how the file was read: {shortened(questions[0].message, 110)}{more}")

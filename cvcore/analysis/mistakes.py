@@ -14,6 +14,8 @@ from cvcore.words import counted
 MOST_ROWS = 200
 MOST_COLUMNS = 30
 CALIBRATION_BINS = 10
+LEAST_IN_BIN = 10
+"""A band of probability with fewer rows joins its neighbour: the share of two rows is noise."""
 
 
 @cached
@@ -55,7 +57,12 @@ def calibration(result: Result, model: str | None = None) -> pd.DataFrame | None
         return None
     about = by_fold.predicted if by_fold.positive is None else np.full_like(by_fold.predicted, by_fold.positive)
     said = by_fold.probabilities[np.arange(len(about)), about]
-    band = np.minimum((said * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+    # The chances of a rare class all lie near 0, so the bands span only what nearly all rows reach.
+    span = np.quantile(said, 0.99) or 1
+    band = np.minimum((said / span * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+    for each in range(CALIBRATION_BINS - 1, 0, -1):
+        if np.count_nonzero(band == each) < LEAST_IN_BIN:
+            band[band == each] = each - 1
     rows = np.bincount(band)
     shares = {
         "said": ratio(np.bincount(band, said), rows),

@@ -55,13 +55,14 @@ def cut_off_curve(result: Result, model: str | None = None) -> pd.DataFrame:
     return pd.DataFrame({name: values[kept] for name, values in columns.items()})
 
 
-def net_benefit(result: Result, model: str | None = None) -> pd.DataFrame:
+def net_benefit(result: Result, model: str | None = None, up_to: float = 1) -> pd.DataFrame:
     """Return the decision curve of Vickers and Elkin: `threshold`, and the net benefit of `model` and `everyone`.
 
-    Acting on no one has a net benefit of 0. The frame is empty for a model without probabilities.
+    Acting on no one has a net benefit of 0. The thresholds stay below `up_to`. The frame is empty for a model
+    without probabilities.
     """
     cut_offs = all_cut_offs(result, result.name(model))
-    thresholds = np.arange(1, 200 if has_probabilities(result, model) else 1) / 200
+    thresholds = up_to * np.arange(1, 200 if has_probabilities(result, model) else 1) / 200
 
     def benefit(at: np.ndarray | int) -> np.ndarray:
         odds = thresholds / (1 - thresholds)

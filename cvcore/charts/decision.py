@@ -10,6 +10,8 @@ from cvcore.charts.style import LIGHT, NUMBERS, Props, Theme, figure, label
 from cvcore.scoring import Result
 
 HEIGHT = 320
+ROOM = 8
+"""The axis of chances runs to this many times the cut-off or the class's share, so that a rare class is no sliver."""
 
 
 def cost_chart(result: Result, decision: Decision, theme: Theme = LIGHT) -> go.Figure:
@@ -48,7 +50,7 @@ def gains_chart(result: Result, decision: Decision, theme: Theme = LIGHT) -> go.
 
 def net_benefit_chart(result: Result, decision: Decision, theme: Theme = LIGHT) -> go.Figure:
     """Return the decision curve: catches less false alarms, weighed by the cut-off's odds. It needs probabilities."""
-    curve, cases = net_benefit(result, decision.model), decision.cases
+    curve, cases = net_benefit(result, decision.model, _highest_chance(decision)), decision.cases
     most = decision.cases * (decision.caught + decision.missed) / decision.rows
     traces = [
         line(curve.threshold, cases * curve.model, theme.test, "Model", width=2.5),
@@ -73,8 +75,12 @@ def _chosen(x: float, y: float, theme: Theme) -> Props:
     return points([float(x)], [float(y)], theme.ink, "", ["This cut-off"], marker=marker)
 
 
+def _highest_chance(decision: Decision) -> float:
+    return min(ROOM * max(decision.threshold, (decision.caught + decision.missed) / decision.rows), 1)
+
+
 def _cut_off_axis(decision: Decision) -> Props:
     if decision.on_probability:
-        title = f"Cut-off: chance of “{label(decision.positive, 20)}”"
-        return {"title": {"text": title}, "range": [-0.02, 1.02], "tickformat": ".0%"}
+        title, top = f"Cut-off: chance of “{label(decision.positive, 20)}”", _highest_chance(decision)
+        return {"title": {"text": title}, "range": [-0.02 * top, 1.02 * top], "tickformat": ".2~%"}
     return {"title": {"text": "Cut-off: the model's score"}, "tickformat": NUMBERS}

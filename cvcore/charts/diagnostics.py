@@ -29,8 +29,8 @@ def _check_task(result: Result, task: Task) -> None:
         raise InputError(f"This chart is for {task}, and the result is of a {result.problem.task}. Use {other}.")
 
 
-def _share_axis(title: str) -> Props:
-    return {"title": {"text": title}, "range": [-0.02, 1.02], "tickformat": ".0%"}
+def _share_axis(title: str, top: float = 1) -> Props:
+    return {"title": {"text": title}, "range": [-0.02 * top, 1.02 * top], "tickformat": ".2~%"}
 
 
 def _guide(x: list[float], y: list[float], name: str, theme: Theme) -> Props:
@@ -132,7 +132,8 @@ def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = 
     """Return how often the stated chances came true."""
     _check_task(result, "classification")
     bands, positive = mistakes.calibration(result, model), result.problem.positive
-    traces = [_guide([0, 1], [0, 1], "Perfect", theme)]
+    top = 1 if bands is None else min(1.25 * bands[["said", "came_true"]].to_numpy().max(), 1) or 1
+    traces = [_guide([0, top], [0, top], "Perfect", theme)]
     if bands is not None:
         sizes = 6 + 14 * np.sqrt(bands.rows / bands.rows.max())
         dots = {"x": bands.said.tolist(), "y": bands.came_true.tolist(), "marker": {"size": sizes.tolist()}}
@@ -142,10 +143,9 @@ def calibration_curve(result: Result, theme: Theme = LIGHT, model: str | None = 
         }
         look = {"name": "Model (larger dot, more rows)", "line": {"color": theme.test}, "cliponaxis": False}
         traces.insert(0, {"type": "scatter", "mode": "lines+markers"} | dots | hover | look)
-    about = "its answer" if positive is None else label(positive, 20)
-    return figure(
-        traces, theme, xaxis=_share_axis(f"Chance it gave to {about}"), yaxis=_share_axis("How often that came true")
-    )
+    about = "its answer" if positive is None else f"“{label(positive, 20)}”"
+    across, up = _share_axis(f"Chance it gave to {about}", top), _share_axis("How often that came true", top)
+    return figure(traces, theme, xaxis=across, yaxis=up)
 
 
 @cached

@@ -119,7 +119,7 @@ def importance_chart(found: Importance, theme: Theme = LIGHT) -> go.Figure:
     axis = {"title": title, "tickformat": NUMBERS, "zeroline": True, "zerolinecolor": theme.muted}
     names = [
         two_lines(name, label(direction, 60), theme)
-        for name, direction in zip(labels(table.column, 32), table.direction, strict=True)
+        for name, direction in zip(labels(table.column, 32), table.direction.where(table.clear, ""), strict=True)
     ]
     height = 140 + 40 * max(len(table), 2)
     return figure([bars, dots], theme, height, xaxis=axis, yaxis=named_rows(names) | {"showgrid": False})

@@ -39,13 +39,13 @@ def subgroups_chart(
         f"{score} ({scored.format_interval(*ends)})"
         for score, *ends in zip(written, table.low, table.high, strict=True)
     ]
+    # The halo keeps a figure legible where the dashed line runs through it.
+    above = {"textposition": "top center", "textfont": {"shadow": ", ".join([f"0 0 3px {theme.paper}"] * 6)}}
     traces = [
         line([overall] * 2, [-0.5, len(table) - 0.5], theme.muted, f"All rows: {scored.format(overall)}", "dash", 1.5),
         open_spans(rows, table.low.to_numpy(), table.high.to_numpy(), axis, faded(theme.test, 0.45), 4)
         | {"name": "95% interval", "showlegend": True},
-        points(
-            table.estimate, rows, theme.test, "", hover, mode="markers+text", text=written, textposition="top center"
-        ),
+        points(table.estimate, rows, theme.test, "", hover, mode="markers+text", text=written, **above),
     ]
     counts = [
         count + ", no score" * bool(np.isnan(estimate))

@@ -10,7 +10,7 @@ from sklearn.datasets import load_breast_cancer
 import cvcore
 from cvcore import techniques
 from cvcore.analysis import fold_name, folds, mistakes
-from cvcore.charts import diagnostics
+from cvcore.charts import cost_chart, diagnostics
 from cvcore.charts.board import View, fold_board
 from cvcore.charts.style import CLEAR, DARK
 from cvcore.evaluation.training import training_score
@@ -223,3 +223,17 @@ def test_a_period_is_named_as_briefly_as_its_length_allows(step, horizon, name):
         cvcore.define_problem(frame, "y", time="when"), "ridge", techniques.TimeOrdered(2, horizon=horizon)
     )
     assert fold_name(result, 1) == name
+
+
+def test_a_rare_class_fills_the_calibration_and_cut_off_charts():
+    random = np.random.default_rng(0)
+    x = random.normal(size=4000)
+    result = cvcore.evaluate(plain_problem({"x": x}, (random.random(4000) < 0.01 * np.exp(x)).astype(int)), "logistic")
+    bands, rows = mistakes.calibration(result), result.predictions_of()
+    assert len(bands) >= 5 and bands.rows.min() >= 10
+    assert bands.rows.to_numpy() @ bands[["said", "came_true"]].to_numpy() == pytest.approx(
+        [rows["p(1)"].sum(), rows.actual.sum()]
+    )
+    decision = cvcore.decide(result, miss_cost=50)
+    for chart in (diagnostics.calibration_curve(result), cost_chart(result, decision)):
+        assert decision.threshold < chart.layout.xaxis.range[1] < 0.5

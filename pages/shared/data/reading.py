@@ -88,7 +88,7 @@ def notes(table: Table, problem: Problem | None) -> None:
     asked = {question.message for question in table.questions[:MOST_QUESTIONS]}
     said = [note for note in table.notes if note not in asked] + list(problem.notes if problem else ())
     if not said:
-        text.say("Nothing else." if asked else "Nothing about how the file is read.")
+        text.say("Nothing else." if asked else "Nothing had to be guessed.")
         return
     st.markdown("\n".join(f"- {text.literal(note)}" for note in said[:SHOWN_NOTES]))
     if rest := said[SHOWN_NOTES:]:

@@ -54,7 +54,7 @@ def draw(result: Result) -> None:
         _controls(decision)
     with outcomes:
         text.table(cache.latest("outcomes", decision, lambda: outcome_table(result, decision)))
-        text.aside(how_judged(decision))
+        text.aside(how_judged(decision) + " Costs use the counts before rounding." * ("miss_cost" in decision.aim))
     _charts(result, decision)
 
 

@@ -43,6 +43,9 @@ def draw(story: Walkthrough, result: Result, with_appendix: bool) -> None:
         _button(result, "Report (HTML)", made, "report.html", type="primary", disabled=not is_complete)
         text.aside(ONE_FILE if is_complete else INCOMPLETE)
         control(ROWS, WITH_ROWS)
+        if st.button("Save a project, to carry on later", type="tertiary", icon=":material/arrow_forward:"):
+            choices.put("compare.view", "runs")
+            st.switch_page("pages/compare.py")
     if has_script:
         with script[0]:
             _button(result, "Python script (zip)", partial(script_zip, result), "script.zip")
