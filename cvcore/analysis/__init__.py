@@ -10,7 +10,7 @@ from cvcore.analysis.mistakes import calibration, fold_in_words, fold_rows, wors
 from cvcore.analysis.outcomes import cut_off_curve, how_judged, net_benefit, outcome_table
 from cvcore.analysis.partial_scores import PartialScores
 from cvcore.analysis.subgroup_wording import subgroup_counts, weakest_in_words
-from cvcore.analysis.subgroups import error_in_units
+from cvcore.analysis.subgroups import error_in_units, searched_columns
 from cvcore.analysis.wording import duration
 
 __all__ = [
@@ -37,6 +37,7 @@ __all__ = [
     "outcome_table",
     "over_time",
     "pooling_note",
+    "searched_columns",
     "series_names",
     "subgroup_counts",
     "weakest_in_words",

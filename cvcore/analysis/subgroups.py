@@ -10,6 +10,7 @@ from scipy.special import betainc, betaincinv
 from cvcore.analysis.bands import OTHER, value_bands
 from cvcore.analysis.decision import Decision
 from cvcore.cache import cached
+from cvcore.diagnostics.columns import IDENTIFIER
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, public
 from cvcore.problem import Problem
@@ -105,6 +106,14 @@ def can_search(result: Result, model: str | None) -> bool:
     return beats_baseline(result, result.name(model), skill)
 
 
+def searched_columns(problem: Problem) -> list[str]:
+    """Return the columns that describe a case, the features first: not the answer, an identifier or free text."""
+    ignored = {problem.target, *problem.evidence.leaking} - set(problem.features) | set(problem.table.texts)
+    ignored |= {name for name, role in problem.roles.items() if role.reason in (PREDICTIONS, IDENTIFIER)}
+    names = dict.fromkeys([*problem.features, *problem.table.frame.columns])
+    return [name for name in names if name not in ignored][:MOST_SEARCHED_COLUMNS]
+
+
 def _is_rare(problem: Problem) -> bool:
     return problem.positive is not None and (problem.y != problem.positive).mean() >= DOMINANT_CLASS
 
@@ -170,12 +179,9 @@ def _weakest(result: Result, model: str, metric: str | Metric | None, decision: 
     entries = np.unique(result.splits.test_rows, return_index=True)[1]
     entries = entries[:: 1 + len(entries) // MOST_SEARCHED_ROWS]
     rows, units = result.splits.test_rows[entries], SamplingUnits.of(result.splits).units[entries]
-    ignored = {problem.target, *problem.evidence.leaking} - set(problem.features)
-    ignored |= {name for name, role in problem.roles.items() if role.reason == PREDICTIONS}
-    columns = [name for name in problem.table.frame.columns if name not in ignored][:MOST_SEARCHED_COLUMNS]
     failures = list(_failures(result, made.predicted[entries], rows, metric))
     tried = []
-    for column in columns:
+    for column in searched_columns(problem):
         bands, names = _bands(result, column)
         bands = bands[entries]
         for key, counts, failed in failures:

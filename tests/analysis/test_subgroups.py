@@ -104,3 +104,11 @@ def test_a_weak_subgroup_is_set_beside_the_error_that_the_verdict_quotes():
     stored = result.predictions_of()
     rmse = np.sqrt(np.mean((stored.actual - stored.predicted) ** 2))
     assert f"off by {rmse:.2f} " in verdict(result) and f"against {rmse:.2f} overall" in weakest_in_words(result)[0]
+
+
+def test_a_run_of_row_numbers_is_not_called_a_subgroup():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"id": np.arange(1, 601), "x": random.normal(size=600)})
+    frame["y"] = 5 * frame.x + random.normal(size=600) * np.where(frame.id <= 120, 4, 1)
+    result = cvcore.evaluate(cvcore.define_problem(frame, "y", time=False))
+    assert cvcore.subgroups(result, by="id").estimate.idxmin() == 0 and cvcore.subgroups(result).empty

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from cvcore import Result, subgroups
-from cvcore.analysis import error_in_units, weakest_in_words
+from cvcore.analysis import error_in_units, searched_columns, weakest_in_words
 from cvcore.charts import subgroups_chart
 from cvcore.scoring import METRICS
 from pages.shared.predict import cut_off
@@ -36,8 +36,8 @@ def draw(result: Result) -> None:
     with chart:
         with st.container(horizontal=True):
             columns = {name: name for name in problem.table.frame.columns}
-            features = [name for name in problem.features if name not in problem.table.texts]  # no two texts are alike
-            by = pick("Score by", "validate.by", columns, [*weakest.column, *features, problem.target][0], width=260)
+            telling = [*weakest.column, *searched_columns(problem), problem.target][0]
+            by = pick("Score by", "validate.by", columns, telling, width=260)
             titles = {each: METRICS[each].title for each in session.metrics()}
             usual = [*weakest.metric, error or session.metric()][0]
             metric = pick("Measured by", "validate.metric", titles, usual, width=200)
