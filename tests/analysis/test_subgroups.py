@@ -111,4 +111,4 @@ def test_a_run_of_row_numbers_is_not_called_a_subgroup():
     frame = pd.DataFrame({"id": np.arange(1, 601), "x": random.normal(size=600)})
     frame["y"] = 5 * frame.x + random.normal(size=600) * np.where(frame.id <= 120, 4, 1)
     result = cvcore.evaluate(cvcore.define_problem(frame, "y", time=False))
-    assert cvcore.subgroups(result, by="id").estimate.idxmin() == 0 and cvcore.subgroups(result).empty
+    assert cvcore.subgroups(result, by="id", metric="mae").estimate.idxmax() == 0 and cvcore.subgroups(result).empty
