@@ -1,7 +1,9 @@
 import ast
 import io
+import runpy
 import zipfile
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -214,3 +216,26 @@ def test_a_model_that_cannot_be_imported_is_refused():
     model = make_pipeline(FunctionTransformer(lambda X: X), Ridge())
     with pytest.raises(cvcore.InputError, match="cannot import"):
         cvcore.to_script(evaluate(numeric_problem("regression"), model, t.KFold(2)))
+
+
+def test_a_function_of_your_own_is_copied_with_what_it_uses(tmp_path, monkeypatch):
+    y, weights = 3, np.array([1.0, 2.0])  # the script has a y too
+
+    def scaled(errors):
+        return np.mean([y * error for error in errors])
+
+    def score(actual, predicted, power=y):
+        return scaled(weights[(actual == actual.max()) * 1] * (actual != predicted)) ** power
+
+    def spread(actual, y_prob):
+        return np.abs((actual == actual.max()) - y_prob).mean()
+
+    problem = numeric_problem("classification", 40)
+    result = evaluate(problem, ["lda", Tuned("tree", max_depth=[1, 3], metric=score, inner=2)], t.KFold(2))
+    for name, content in cvcore.script_files(result, metric=spread).items():
+        (tmp_path / name).write_bytes(content)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["reproduce.py"])
+    scores = runpy.run_path("reproduce.py")["scores"]
+    for model, metric in product(result.models, [score, spread]):
+        assert scores[model][f"{metric.__name__}()"] == pytest.approx(result.score(model, metric).estimate)

@@ -193,3 +193,15 @@ def test_the_sheet_with_the_columns_is_found_or_chosen(dated):
     rows = dated.read(io.BytesIO(content := workbook(sheets)))
     assert rows.X.x.tolist() == [1] and rows.notes[0].startswith("Read “May”")
     assert dated.read(io.BytesIO(content), sheet="June").X.x.tolist() == [2]
+
+
+def test_stray_quotes_and_commas_in_messages_lose_no_row(tmp_path):
+    words = np.random.default_rng(0).choice(["win", "cash", "see", "you", "at", "home", "now"], (60, 6))
+    lines = [f"{'spam' if 'win' in each else 'ham'}\t{' '.join(each)}\n" for each in words]
+    (first := tmp_path / "first.txt").write_text("".join(lines))
+    final = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(cvcore.read_table(first), "Column 1")))
+    (new := tmp_path / "new.txt").write_text('ham\t"see you\nspam\twin cash\nham\tat home "\n' + "".join(lines))
+    assert cvcore.read_table(new).frame.iloc[:3, 1].tolist() == ['"see you', "win cash", 'at home "']
+    assert run_download(final, tmp_path / "model", new)[1].row.tolist() == list(range(1, 64))
+    messages = ["win cash now", "see you, at home", "now"]
+    assert final.read(io.BytesIO("\n".join(messages).encode())).frame["Column 2"].tolist() == messages

@@ -14,6 +14,7 @@ from cvcore.export.script.reading import reading
 from cvcore.export.script.source import INDENT, WIDTH, ScriptWriter, literal
 from cvcore.final.download import zipped
 from cvcore.scoring import Result
+from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_can_refit
 from cvcore.words import listed, shortened
 
@@ -25,7 +26,7 @@ _QUIET = [
 
 
 @public
-def to_script(result: Result, model: str | None = None) -> str:
+def to_script(result: Result, model: str | None = None, metric: MetricChoice = None) -> str:
     """Write Python that prints every model's estimates without Foldwise, then fits one model on all rows.
 
     Where pandas alone cannot read the file as it was read here, the script needs the cleaned table: see `script_files`.
@@ -35,16 +36,18 @@ def to_script(result: Result, model: str | None = None) -> str:
     result : Result
     model : str, optional
         The one to fit on all rows; by default the first.
+    metric : function, optional
+        A metric of your own, to print after the named ones. Its source is copied into the script.
 
     Returns
     -------
     str
     """
-    return _write(ScriptWriter(), result, model)
+    return _write(ScriptWriter(), result, model, metric)
 
 
 @public
-def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
+def script_files(result: Result, model: str | None = None, metric: MetricChoice = None) -> dict[str, bytes]:
     """Write the script of `to_script`, and all that it reads besides your own file.
 
     Parameters
@@ -52,6 +55,8 @@ def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
     result : Result
     model : str, optional
         The one to fit on all rows; by default the first.
+    metric : function, optional
+        A metric of your own, to print after the named ones. Its source is copied into the script.
 
     Returns
     -------
@@ -59,7 +64,7 @@ def script_files(result: Result, model: str | None = None) -> dict[str, bytes]:
         Each file's bytes, by name. They go in one folder.
     """
     source = ScriptWriter()
-    script = _write(source, result, model)
+    script = _write(source, result, model, metric)
     return {SCRIPT_NAME: script.encode()} | {name: as_csv(frame()) for name, frame in source.files.items()}
 
 
@@ -68,7 +73,7 @@ def script_zip(result: Result, model: str | None = None) -> bytes:
     return zipped(script_files(result, model))
 
 
-def _write(source: ScriptWriter, result: Result, model: str | None) -> str:
+def _write(source: ScriptWriter, result: Result, model: str | None, metric: MetricChoice) -> str:
     check_can_refit(result)
     problem, final = result.problem, literal(result.name(model))
     searches = result.run(model).predictions.search is not None
@@ -88,14 +93,14 @@ def _write(source: ScriptWriter, result: Result, model: str | None) -> str:
     work = _paragraphs(
         list(models.building(source, result, pipelines)),
         list(scores.predicting(result)),
-        list(scores.scoring(source, result)),
+        list(scores.scoring(source, result, metric)),
         [
             "# The model to keep learns from every row. Its scores above say what to expect of it.",
             f"final_model = clone(models[{final}]).fit(X, y)",
             *['print("Its settings:", final_model.best_params_, file=sys.stderr)'] * searches,
         ],
     )
-    definitions = splitters + scores.helpers(result)
+    definitions = [text for _, text in source.functions.values()] + splitters + scores.helpers(result)
     body = ("\n\n\n" if definitions else "\n\n").join([setup, *definitions, work])
     libraries = ["import numpy as np"] * _uses("np", [body]) + ["import pandas as pd", *source.import_lines()]
     rare = problem.task == "classification" and problem.y.value_counts().min() < 2 * len(result.splits)

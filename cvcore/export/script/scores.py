@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from cvcore.export.script.source import Code, ScriptWriter
+from cvcore.export.script.source import Code, ScriptWriter, literal
 from cvcore.problem import Problem
 from cvcore.scoring import BASELINE, METRICS, Metric, Result
+from cvcore.scoring.choice import MetricChoice, chosen_metric
+from cvcore.scoring.functions import FunctionFormula
 
 _CHANCES = '''
 def class_scores(fitted, rows):
@@ -80,9 +82,12 @@ def predicting(result: Result) -> Iterator[str]:
     yield "        tested[name].append(answers.assign(fold=fold, actual=actual, predicted=predicted))"
 
 
-def scoring(source: ScriptWriter, result: Result) -> Iterator[str]:
+def scoring(source: ScriptWriter, result: Result, asked: MetricChoice) -> Iterator[str]:
     source.imports["sklearn"].add("metrics")
     chosen = [METRICS[key] for key in result.metrics]
+    searched = [search.metric for run in result.runs.values() if (search := run.predictions.search)]
+    others = [*searched, chosen_metric(asked, result.problem)]
+    chosen += {each.key: each for each in others if isinstance(each.formula, FunctionFormula)}.values()
     yield "# Scores are pooled over all test rows, unless they are grouped by fold and averaged."
     yield "scores = {}"
     yield "for name in models:"
@@ -94,11 +99,11 @@ def scoring(source: ScriptWriter, result: Result) -> Iterator[str]:
     yield "    score = scores[name] = {}"
     for needs, run in groupby(chosen, lambda metric: metric.needs):
         alike = list(run)
-        unable = [name for name in result.runs if getattr(result.score(name, alike[0].key).predictions, needs) is None]
+        unable = [name for name in result.runs if getattr(result.score(name, alike[0]).predictions, needs) is None]
         if unable:
             yield f"    if name not in {source.node(unable).text}:  # no {needs} from these"
         for metric in alike:
-            yield f'{" " * (8 if unable else 4)}score["{metric.key}"] = {_formula(source, result, metric)}'
+            yield f"{' ' * (8 if unable else 4)}score[{literal(metric.key)}] = {_formula(source, result, metric)}"
     yield 'print(pd.DataFrame(scores).to_string(float_format="{:.8g}".format, na_rep="undefined"))'
 
 
@@ -107,7 +112,7 @@ def _fair_baseline(result: Result, chosen: list[Metric]) -> Iterator[str]:
     run, lines = result.runs[BASELINE], []
     if run.scored.predicted is not run.by_fold.predicted:
         lines.append("predicted = np.full(len(actual), actual.mode()[0])")
-    if any(each.needs == "ranking" and not result.score(BASELINE, each.key).averaged for each in chosen):
+    if any(each.needs == "ranking" and not result.score(BASELINE, each).averaged for each in chosen):
         lines.append("answers[list(range(len(classes)))] = 0.0")
     if lines:
         yield f'    if name == "{BASELINE}":  # The bar to beat is the same answer for every row.'
@@ -115,6 +120,10 @@ def _fair_baseline(result: Result, chosen: list[Metric]) -> Iterator[str]:
 
 
 def _formula(source: ScriptWriter, result: Result, metric: Metric) -> str:
+    if isinstance(own := metric.formula, FunctionFormula):
+        columns = "" if isinstance(own.columns, slice) else f"[:, {own.columns}]"
+        given = "np.array(predicted)" if own.columns is None else f"chances{columns}"
+        return f"{source.node(own.function).text}(np.array(actual), {given})"
     function = f"metrics.{metric.sklearn_function.__name__}"
     if metric.needs == "ranking":
         if result.score(BASELINE, metric.key).averaged:

@@ -1,12 +1,17 @@
 """Values and estimators as Python source. Users' text enters a script only through here, as string literals."""
 
+import ast
 import inspect
 import math
+import symtable
 import sys
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -85,18 +90,22 @@ class ScriptWriter:
         """The classes whose source the script holds."""
         self.variables: dict[str, str] = {}
         """From the source of a value to the name that the script has given it."""
+        self.functions: dict[FunctionType, tuple[str, str]] = {}
+        """The user's own functions that the script holds: the name and source of what makes each."""
 
     def imported(self, thing: Any) -> str:
         """Return the name of a class or function, and record an import of it from its public module."""
         name = getattr(thing, "__name__", "")
         if any(thing is kind for kind in self.defined):
             return name
-        parts = getattr(thing, "__module__", "").split(".")
+        parts = (getattr(thing, "__module__", None) or "").split(".")
         module = ".".join(takewhile(lambda part: not part.startswith("_"), parts))
         if parts[0] == "cvcore" or getattr(sys.modules.get(module), name, None) is not thing:
+            if parts[0] != "cvcore" and (text := _source_of(thing)):
+                return f"{self._copied(thing, text)}()"
             raise InputError(
-                f"A script cannot import {quoted(name or type(thing).__name__)}, which this model uses. "
-                "Build the model from classes and functions of installed packages."
+                f"A script cannot import {quoted(name or type(thing).__name__)}, which this model or metric uses. "
+                "Use what installed packages offer, and functions that are written with def in a file or a notebook."
             )
         if getattr(sys.modules[parts[0]], name, None) is thing:
             module = parts[0]
@@ -106,6 +115,41 @@ class ScriptWriter:
             return f"{parts[0]}_{name}"
         self.imports[module].add(name)
         return name
+
+    def _copied(self, function: FunctionType, text: str) -> str:
+        """Return the name of a function that makes this one. The names that it uses stay inside, where none clash."""
+        if function not in self.functions:
+            maker = f"own_{function.__name__}"
+            while any(maker == taken for taken, _ in self.functions.values()):
+                maker += "_"
+            self.functions[function] = maker, ""
+            text = self._standing_alone(function, text)
+            known = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
+            used = sorted(_outer_names(symtable.symtable(text, "", "exec")) & known.keys() - {function.__name__})
+            modules = [name for name in used if isinstance(known[name], ModuleType)]
+            values = {name: self._exactly(known[name]) for name in used if name not in modules}
+            lines = [f"import {known[name].__name__} as {name}" for name in modules]
+            lines += [written(f"{name} = ", node) for name, node in values.items() if node.text != name]
+            body = "\n\n".join(filter(None, ["\n".join(lines), text, f"return {function.__name__}"]))
+            self.functions[function] = maker, f"def {maker}():\n{textwrap.indent(body, INDENT)}"
+        return self.functions[function][0]
+
+    def _standing_alone(self, function: FunctionType, text: str) -> str:
+        """Return the source without annotations, and with values for defaults: the names in both may be gone."""
+        tree = ast.parse(text).body[0]
+        assert isinstance(tree, ast.FunctionDef)
+        tree.returns, tree.decorator_list, named = None, [], function.__kwdefaults__ or {}
+        for argument in (each for each in ast.walk(tree) if isinstance(each, ast.arg)):
+            argument.annotation = None
+        tree.args.defaults = [ast.Name(self._exactly(value).text) for value in function.__defaults__ or ()]
+        tree.args.kw_defaults = [
+            ast.Name(self._exactly(named[each.arg]).text) if each.arg in named else None
+            for each in tree.args.kwonlyargs
+        ]
+        return ast.unparse(tree)
+
+    def _exactly(self, value: Any) -> Node:
+        return self.call("np.array", value) if isinstance(value, np.ndarray) else self.node(value)
 
     def call(self, function: Any, /, *values: Any, **keywords: Any) -> Brackets:
         name = function if isinstance(function, str) else self.imported(function)
@@ -143,6 +187,8 @@ class ScriptWriter:
             return _counting(value) or Brackets("[", self._items(value), "]")
         if isinstance(value, tuple):
             return Brackets("(", self._items(value), ")") if len(value) != 1 else self.call("tuple", list(value))
+        if isinstance(value, partial):
+            return self.call(partial, value.func, *value.args, **value.keywords)
         if hasattr(value, "get_params") and not isinstance(value, type):
             return self._built(value, value.get_params(deep=False))
         if hasattr(value, "get_n_splits") and type(value).__module__.startswith("sklearn."):
@@ -175,6 +221,22 @@ class ScriptWriter:
             opened = Brackets("(", tuple(("", Code(name)) for name in sorted(names)), ")")
             lines.append(line if len(line) < WIDTH else written(f"from {module} import ", opened))
         return lines
+
+
+def _source_of(thing: Any) -> str | None:
+    """Return the source of a function that was written with def, or None if there is none to copy."""
+    if not isinstance(thing, FunctionType) or not thing.__name__.isidentifier() or hasattr(thing, "__wrapped__"):
+        return None
+    try:
+        return textwrap.dedent(inspect.getsource(thing))
+    except OSError:
+        return None
+
+
+def _outer_names(scope: symtable.SymbolTable) -> set[str]:
+    """Return the names that some source reads and does not define."""
+    own = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_global() and symbol.is_referenced()}
+    return own.union(*map(_outer_names, scope.get_children()))
 
 
 def _counting(values: list[Any]) -> Code | None:

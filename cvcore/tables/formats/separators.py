@@ -35,6 +35,8 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     while True:
         try:
             for row in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                if len(taken) > 1 and _are_whole_rows(taken, separator, len(row)):
+                    raise csv.Error("Two stray quotes only seem to be a pair.")
                 taken.clear()
                 yield row
             return
@@ -47,6 +49,13 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             yield next(
                 csv.reader([line], delimiter=separator, skipinitialspace=True, quotechar=quote, escapechar=escape)
             )
+
+
+def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Return whether each line has a row's separators. Commas and semicolons prove nothing, since prose has them."""
+    return (
+        separator in "\t|" and width > 1 and all(line.count(separator) == width - 1 for line in lines if line.strip())
+    )
 
 
 def with_gaps_marked(lines: Iterable[str], spaces: str) -> Iterator[str]:

@@ -32,10 +32,10 @@ def split_file(content: bytes, layout: FileLayout, **chosen: str) -> Cells:
     for options in attempts():
         with suppress(InputError):
             readings.append(cells_of(content, {**options, **chosen}, code_page))
-            if layout.found(layout.find_header(readings[-1])[1]) >= max(len(layout.places) / 2, 2):
+            if layout.matched(readings[-1]) >= max(len(layout.places) / 2, 2):
                 return readings[-1]
     readings = readings or [cells_of(content, chosen)]  # to raise the reader's own error
-    return max(readings, key=lambda cells: layout.found(layout.find_header(cells)[1]))
+    return max(readings, key=layout.matched)
 
 
 def cells_of(content: bytes, options: Mapping[str, Any], code_page: str | None = None) -> Cells:

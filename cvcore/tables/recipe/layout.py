@@ -16,6 +16,7 @@ from cvcore.words import counted
 
 TOP_ROWS = 300
 """How far below its place in the first file the header is looked for."""
+_EVEN = 0.9
 _NOTE = r"#.*|\S+(\s+\S+)+"
 
 
@@ -113,6 +114,19 @@ class FileLayout:
             if where.any()
         ]
         return rows[kept], notes
+
+    def matched(self, cells: Cells) -> int:
+        """Return how many of the first file's columns `cells` has, for choosing between ways to split a file.
+
+        Without names to go by, a split counts only if it is even: the commas within sentences give a ragged one.
+        """
+        start, names = self.find_header(cells)
+        if cells.names is None and not start and cells.frame.shape[1] > 1:
+            filled = cells.frame.dropna(how="all").iloc[:, 1:].notna().any(axis="columns")
+            beyond = cells.frame.iloc[:, max(self.places.values()) + 1 :].notna().any(axis="columns")
+            if filled.mean() < _EVEN or beyond.mean() > 1 - _EVEN:
+                return 0
+        return self.found(names)
 
     def found(self, names: Sequence[str]) -> int:
         """Return how many of the first file's columns are among `names`."""

@@ -1,13 +1,13 @@
 """Delimited text to cells with Python's own csv module, so that a model for a CSV file needs no other reader."""
 
 import codecs
-import csv
 import io
 from itertools import zip_longest
 
 import pandas as pd
 
 from cvcore.errors import InputError
+from cvcore.tables.formats.separators import split_rows
 from cvcore.tables.recipe.layout import Cells, FileLayout
 
 
@@ -27,16 +27,11 @@ def split_text(content: bytes, layout: FileLayout) -> Cells:
         raise InputError("The file is empty. Choose one with a row for each case.")
     separators = dict.fromkeys([layout.options.get("separator", ","), ",", ";", "\t"])
     top = text[:200_000]
-    separator = max(separators, key=lambda each: layout.found(layout.find_header(_split(top, each))[1]))
+    separator = max(separators, key=lambda each: layout.matched(_split(top, each)))
     return _split(text, separator)
 
 
 def _split(text: str, separator: str) -> Cells:
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows, starts = [], [1]
-    for row in reader:
-        rows.append(row)
-        starts.append(reader.line_num + 1)
-    frame = pd.DataFrame(dict(enumerate(zip_longest(*rows))), index=starts[:-1], dtype="str")
+    rows = list(split_rows(io.StringIO(text, newline=""), separator))
+    frame = pd.DataFrame(dict(enumerate(zip_longest(*rows))), index=range(1, len(rows) + 1), dtype="str")
     return Cells(frame.mask(frame == ""))
