@@ -58,7 +58,19 @@ def linked(one: np.ndarray, other: np.ndarray, count: int) -> np.ndarray:
     return connected_components(links, directed=False)[1]
 
 
-def joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Return a code for each row, the same for rows that share either code. Codes start at 0."""
-    offset = first.max() + 1
-    return linked(first, offset + second, offset + second.max() + 1)[first]
+def merged(links: pd.Series, into: pd.Series) -> pd.Series:
+    """Return the groups `into`, joined where rows share one of `links`, unless that would swamp a fold."""
+    own, other = pd.factorize(into)[0], pd.factorize(links)[0]
+    offset = own.max() + 1
+    codes = linked(own, offset + other, offset + other.max() + 1)[own]
+    if codes.max() == own.max() or np.bincount(codes).max() > max(len(own) / 3, np.bincount(own).max()):
+        return into
+    return into.groupby(codes).transform("first")
+
+
+def areas_of_whole_groups(areas: pd.Series, groups: pd.Series) -> pd.Series:
+    """Return areas that split no group: joined where a group spans them, or failing that, each group's commonest."""
+    codes = pd.factorize(groups)[0]
+    pairs = pd.DataFrame({"group": codes, "area": merged(groups, into=areas).to_numpy()}).value_counts().reset_index()
+    commonest = pairs.sort_values(["group", "count", "area"]).drop_duplicates("group", keep="last")
+    return pd.Series(commonest["area"].to_numpy()[codes], areas.index, name=areas.name)

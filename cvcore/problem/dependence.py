@@ -10,7 +10,7 @@ import pandas as pd
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.entities import other_names
 from cvcore.diagnostics.evidence import Entity, Evidence
-from cvcore.diagnostics.group_labels import joined
+from cvcore.diagnostics.group_labels import areas_of_whole_groups, merged
 from cvcore.diagnostics.places import areas_of
 from cvcore.problem.problem import AREA, Structure
 
@@ -53,7 +53,7 @@ def settle_dependence(
     time_column = columns[time_name] if time_name else None
     together = entity.labels if entity else None
     if evidence.copies and groups is not False and entity is evidence.entity:
-        together = _merged(evidence.copies.labels, into=together)
+        together = evidence.copies.labels if together is None else merged(evidence.copies.labels, into=together)
 
     areas = None
     if place := evidence.place:
@@ -61,7 +61,7 @@ def settle_dependence(
         points = np.column_stack([north.numbers, east.numbers])
         areas = pd.Series(areas_of(points, place.reach), north.series.index, name=AREA)
         if location or (location is None and place.reach and not entity):
-            together = areas if together is None else _merged(together, into=areas)
+            together = areas if together is None else areas_of_whole_groups(areas, together)
 
     structure: Structure = "independent" if together is None else "groups"
     if timing and (bool(time) if bool(time) != bool(groups or location) else evidence.time_first or not entity):
@@ -71,14 +71,3 @@ def settle_dependence(
     withheld = entity is not None and not (series and (evidence.panel or entity.column in series))
     naming = frozenset([*entity.columns, *other_names(entity, usable)] if entity and withheld else ())
     return Dependence(evidence, structure, together, entity, naming, time_column, series, areas)
-
-
-def _merged(links: pd.Series, into: pd.Series | None) -> pd.Series:
-    """Return the groups `into`, joined where rows share one of `links`, unless that would swamp a fold."""
-    if into is None:
-        return links
-    own = pd.factorize(into)[0]
-    codes = joined(own, pd.factorize(links)[0])
-    if codes.max() == own.max() or np.bincount(codes).max() > max(len(own) / 3, np.bincount(own).max()):
-        return into
-    return into.groupby(codes).transform("first")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 from sklearn import model_selection
 
+from cvcore.diagnostics.group_labels import areas_of_whole_groups
 from cvcore.errors import InputError
 from cvcore.problem import Problem
 from cvcore.techniques.splits import Splits
@@ -16,7 +17,7 @@ class Spatial(Technique):
     """Test on areas that the model has not seen.
 
     An area is a tight cluster of points where there are such, and otherwise one of 32 tiles with equal numbers
-    of rows. The areas are shared out so that the folds are about equally large.
+    of rows. The areas are shared out so that the folds are about equally large. A group is never split.
 
     Parameters
     ----------
@@ -50,7 +51,8 @@ class Spatial(Technique):
                 "Spatial folds need to know where each row is, and no coordinates were found. "
                 "Choose a latitude and a longitude column (location=), or another technique."
             )
-        areas, names = pd.factorize(problem.groups if problem.grouped_by_area else problem.areas, sort=True)
+        whole = problem.areas if problem.groups is None else areas_of_whole_groups(problem.areas, problem.groups)
+        areas, names = pd.factorize(problem.groups if problem.grouped_by_area else whole, sort=True)
         check_enough(self.k, len(names), "area")
         tests = [test for _, test in model_selection.GroupKFold(self.k).split(areas, groups=areas)]
         return replace(Splits.from_tests(len(areas), tests), groups=areas)
