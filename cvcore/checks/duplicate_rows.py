@@ -1,5 +1,6 @@
 """Rows repeat, or were made from other rows, more often than chance would have them."""
 
+import numpy as np
 import pandas as pd
 
 from cvcore.checks.case import Case
@@ -7,6 +8,7 @@ from cvcore.checks.finding import Answer, Finding
 from cvcore.checks.own_split import rows_seen_before
 from cvcore.diagnostics.evidence import Copies
 from cvcore.diagnostics.interpolation import may_have_missed
+from cvcore.diagnostics.thresholds import MADE_SHARE, MANY_VALUES
 from cvcore.words import counted, listed, quoted
 
 
@@ -26,6 +28,12 @@ def check(case: Case) -> Finding | None:
         if kept
         else " Some rows are tested on a model that has trained on their copy."
     )
+    if kept and _betray_oversampling(case, copies):
+        evidence += (
+            " But the classes are exactly even and only one has copies, as after oversampling (SMOTE) and rounding."
+            " If so, blends remain and flatter the score: use the file from before it was oversampled."
+        )
+        return Finding(title, "flatters", evidence, answers=(Answer("See the table", view="table"),))
     if kept and (problem.evidence.entity or problem.structure == "time" or problem.grouped_by_area):
         # The question about entities, time or place settles the folds.
         return Finding(title, "handled", evidence, answers=(Answer("See the table", view="table"),))
@@ -38,6 +46,15 @@ def check(case: Case) -> Finding | None:
     which = "identical" if copies.kind == "exact" else "such"
     question = f"Are {which} rows copies of one case, or separate cases that match?"
     return Finding(title, "handled" if kept else "flatters", evidence, (), question, answers)
+
+
+def _betray_oversampling(case: Case, copies: Copies) -> bool:
+    """Return whether one of several equal classes has all the copies, yet too few for copying to have filled it."""
+    problem = case.problem
+    if problem.task != "classification" or np.ptp(case.class_sizes):
+        return False
+    repeated = problem.y[copies.labels.loc[problem.X.index].duplicated()]
+    return repeated.nunique() == 1 and MANY_VALUES <= len(repeated) < MADE_SHARE * len(problem.y)
 
 
 def _described(case: Case, copies: Copies) -> tuple[str, str]:

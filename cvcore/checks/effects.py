@@ -33,7 +33,9 @@ def with_effects(case: Case, finding: Finding) -> Finding:
         return finding
     rows = _sample(case)
     same = len(set(map(metric.format, scores))) == 1 or isclose(min(scores), max(scores), rel_tol=_SAME_SCORE)
-    if finding.question and same and _is_as_guessed(case, answers):
+    # Where even the cautious answer flatters, equal scores show only that neither answer is a cure.
+    incurable = finding.severity == "flatters" and answers[0].current
+    if finding.question and same and not incurable and _is_as_guessed(case, answers):
         unscored = tuple(answer for answer in answers if answer.score is None)
         effect = "It makes no difference to the score."
         return replace(

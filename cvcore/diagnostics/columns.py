@@ -145,9 +145,9 @@ class Column:
 
     @cached_property
     def holds_periods(self) -> bool:
-        """Whether it holds times such as 20240217 or 2024-W07. 2024/25 counts only under a name such as "season"."""
-        if self.kind == "number" and 19_000_101 <= np.fmax.reduce(self.numbers[:_CHECKED_ROWS]) <= 21_001_231:
-            return not pd.to_datetime(self.levels.astype(int).astype(str), format="%Y%m%d", errors="coerce").hasnans
+        """Whether it holds times such as 202402, 20240217 or 2024-W07. 2024/25 needs a name such as "season"."""
+        if self.kind == "number" and 190_001 <= np.fmax.reduce(self.numbers[:_CHECKED_ROWS]) <= 21_001_231:
+            return digits_as_time(pd.Series(self.levels)) is not None
         if self.kind != "text" or not self.distinct:
             return False
         if vocabulary.PERIODS.isdisjoint(self.words) and not re.fullmatch(r"\d{4}\W?[WQM]\d\d?", self.levels[0]):
@@ -222,6 +222,20 @@ def _shared_variation(ranks: pd.Series, other: Column, known: np.ndarray) -> tup
         return 0, 1
     share = min(np.corrcoef(ranks, fitted)[0, 1] ** 2, 1)
     return share - terms / len(ranks), betainc(spare / 2, terms / 2, 1 - share)
+
+
+def digits_as_time(numbers: pd.Series) -> Literal["yyyymmdd", "month", "week"] | None:
+    """Return how distinct numbers write a time, if they all do: as 20240217, or as a year and a month or week."""
+    if (numbers % 1).any():
+        return None
+    if numbers.between(19_000_101, 21_001_231).all():
+        dates = pd.to_datetime(numbers.astype(int).astype(str), format="%Y%m%d", errors="coerce")
+        return None if dates.hasnans else "yyyymmdd"
+    parts = numbers % 100
+    if not (numbers.between(190_001, 210_053).all() and parts.between(1, 53).all()):
+        return None
+    # A run of numbers handed out in turn can look like the weeks of one year.
+    return "month" if parts.max() <= 12 else "week" if parts.max() >= 52 and (numbers // 100).nunique() > 1 else None
 
 
 def _fractions(numbers: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Run every detector on a table. What to do about the evidence is left to `cvcore.problem`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from cvcore.diagnostics.file_order import find_log, find_runs
 from cvcore.diagnostics.interpolation import find_interpolated
 from cvcore.diagnostics.leaks import find_leaks
 from cvcore.diagnostics.name_hints import PEOPLE
-from cvcore.diagnostics.near_copies import find_jittered
+from cvcore.diagnostics.near_copies import find_near_copies
 from cvcore.diagnostics.places import chosen_place, find_place
 from cvcore.diagnostics.series import counts_from_start, find_series, is_panel
 from cvcore.diagnostics.survey import Survey
@@ -27,16 +28,19 @@ def diagnose(
     groups: Sequence[str] = (),
     time: str | None = None,
     location: Sequence[str] = (),
+    had_blends: bool = False,
 ) -> Evidence:
     """Return what the table shows about related rows and leaking columns.
 
     `features` are the columns that could be features. `groups`, `time` and `location` are columns that the user
-    named: they are measured whether or not they would have been found.
+    named: they are measured whether or not they would have been found. `had_blends` says that interpolated rows
+    were taken out, but probably not all.
     """
     others = [column for name, column in columns.items() if name != target]
     hashes = row_hashes(features)
     copies = find_copies(features, columns[target], hashes)
-    survey = Survey(features, columns[target], task, _shuffled(hashes + row_hashes([columns[target]]), copies))
+    hashes += row_hashes([columns[target]])
+    survey = Survey(features, columns[target], task, _shuffled(hashes, copies))
 
     entity = find_entity([column for column in others if column.name != time], survey)
     if entity and copies and not copies.same_target:
@@ -48,13 +52,16 @@ def diagnose(
     # Each of these would also make rows lie close together, or follow each other in the file.
     interpolated = None
     if not (entity or timing or (place and place.correlation)):
-        interpolated = find_interpolated(survey)
-        copies = (find_jittered(survey, copies) if interpolated is None else None) or copies
-        if not time_column and (not copies or copies.kind == "exact"):
-            runs = find_runs(survey)
-            copies, timing = runs or copies, None if runs else find_log(survey)
+        interpolated = None if had_blends else find_interpolated(survey)
+        runs = None if time_column else find_runs(survey)
+        timing = None if time_column or runs else find_log(survey)
+        near = None if runs or timing or interpolated is not None else find_near_copies(survey, copies, had_blends)
+        copies = runs or near or copies
+        if near:  # Any column would seem to tell the target of a row's copies.
+            survey = replace(survey, order=_shuffled(hashes, near))
 
-    leaks = find_leaks(survey, entity, timing)
+    used_time = columns[time] if time else time_column
+    leaks = find_leaks(survey, entity, timing, [columns[name] for name in find_series(others, used_time, entity)])
     leaking = Evidence(leaks=leaks).leaking
     # A date that leaks says when the outcome was recorded, so it cannot order the folds.
     if time_column and time_column.kind == "date" and time_column.name in leaking:

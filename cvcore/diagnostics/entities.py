@@ -30,8 +30,8 @@ def find_entity(columns: Sequence[Column], survey: Survey) -> Entity | None:
     identifiers.sort(key=lambda column: (column.kind != "text", column.name))
     found += filter(None, (_inside_identifier(column, comparer) for column in identifiers[:3]))
     # Holding out a group that stands for a class would hold out the class.
-    classes = survey.target.distinct if survey.task == "classification" else 0
-    found = [(rank, e) for rank, e in found if e.target_share < thresholds.NEARLY_ALL or e.count >= 2 * classes]
+    fewest = 2 * survey.n_classes
+    found = [(rank, e) for rank, e in found if e.target_share < thresholds.NEARLY_ALL or e.count >= fewest]
     if not found:
         return None
     entity = max(found, key=lambda each: each[0])[1]
@@ -61,7 +61,7 @@ def outermost(entity: Entity, columns: Sequence[Column], survey: Survey) -> Enti
         and column.distinct >= (thresholds.FEWEST_ENTITIES * (1 if named_as_entity(column) else 2))
         and not column.missing
         and lies_within(own, column.codes)
-        and (found := as_entity(on_rows(column, firsts), comparer))
+        and (found := as_entity(on_rows(column, firsts), comparer, holds_entities=True))
     ]
     if not outer:
         return entity

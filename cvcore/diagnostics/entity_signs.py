@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from cvcore.diagnostics import name_hints, thresholds
 from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.intraclass_correlation import GroupComparer, GroupShares
-from cvcore.diagnostics.label_form import crossed_with, effective_count, has_equal_sizes, is_coded
+from cvcore.diagnostics.label_form import crossed_with, effective_count, has_equal_sizes, is_coded, is_serial
 from cvcore.diagnostics.survey import on_rows
 from cvcore.diagnostics.time_columns import is_calendar
 
@@ -31,6 +31,8 @@ class Candidate:
     """Each of its values meets each value of another column, the occasions, once or twice."""
     followed: bool
     """Those occasions are times, or points on a scale."""
+    nests: bool
+    """It has many values, and each holds whole entities."""
 
     @property
     def many(self) -> bool:
@@ -42,7 +44,8 @@ class Candidate:
         # Categories get words, whereas a long run of numbers with no order to them is of no use as a feature.
         numbered = self.coded and self.many and self.column.kind == "number"
         by_name = (named or subject.endswith("id")) - (subject in name_hints.KINDS)
-        return by_name + sum([self.many, self.coded, numbered, self.equal, self.crossed, self.followed])
+        listed = self.many or is_serial(self.column)
+        return by_name + sum([listed, self.coded, numbered, self.equal or self.nests, self.crossed, self.followed])
 
     @property
     def is_entity(self) -> bool:
@@ -84,11 +87,13 @@ def named_as_entity(column: Column) -> bool:
     return as_id or name_hints.entity_noun(column) is not None
 
 
-def as_entity(column: Column, comparer: GroupComparer) -> Candidate | None:
+def as_entity(column: Column, comparer: GroupComparer, holds_entities: bool = False) -> Candidate | None:
     """Return the column with its evidence, if that is enough for an entity."""
     if column.distinct < 3 or column.sizes.max() > column.present / 2:
         return None
-    if not (_declared(column) or _is_shared_out(column)):
+    if not (
+        _declared(column) or _is_shared_out(column) or (column.distinct >= thresholds.MANY_VALUES and is_serial(column))
+    ):
         return None
     sampled = on_rows(column, comparer.survey.sample)
     occasions = crossed_with(sampled, comparer.survey.sampled) if sampled.distinct else []
@@ -96,7 +101,8 @@ def as_entity(column: Column, comparer: GroupComparer) -> Candidate | None:
     scaled = coded and any(each.kind == "number" and each.distinct >= thresholds.FEWEST_ENTITIES for each in occasions)
     followed = scaled or any(is_calendar(each) or name_hints.named_as_time(each) for each in occasions)
     shares = comparer.shares(sampled, min(occasions, key=lambda each: (each.distinct, each.name), default=None))
-    candidate = Candidate(column, shares, coded, has_equal_sizes(column.sizes), bool(occasions), followed)
+    nests = holds_entities and _has_many_values(column)
+    candidate = Candidate(column, shares, coded, has_equal_sizes(column.sizes), bool(occasions), followed, nests)
     return candidate if candidate.is_entity else None
 
 

@@ -30,7 +30,8 @@ def find_runs(survey: Survey) -> Copies | None:
         return None
     # Two recordings with the same target may follow each other. The largest jumps are the likeliest joins.
     jumps = (np.diff(_readings(survey.readings, every_row), axis=0) ** 2).sum(axis=1)
-    changes[np.argsort(jumps)[-thresholds.MANY_VALUES :]] = True
+    largest = np.argsort(jumps)[-thresholds.MANY_VALUES :]
+    changes[largest[jumps[largest] >= (0 if sorted_by_target else np.median(jumps[changes]))]] = True
     labels = pd.Series(np.append(0, changes.cumsum()) + 1, target.series.index, name="run of rows")
     # One long run is a steady state in a log.
     return Copies(labels, "runs") if np.bincount(labels).max() <= len(labels) / 3 else None
@@ -44,10 +45,18 @@ def find_log(survey: Survey) -> Timing | None:
     outcomes = survey.outcomes(rows)
     if autocorrelation_share(outcomes) < thresholds.RUNS_ON**2 or _is_sorted(survey.target.numbers[rows, None]).any():
         return None
+    if _holds_the_last_target(survey, rows):
+        return Timing(None, "lag", thresholds.SMALLEST_EFFECT, persistence_of(outcomes))
     if not _run_on(_readings(survey.readings, rows), thresholds.RUNS_ON):
         return None
     strength = autocorrelation_share(unexplained(survey.inputs(rows)[0], outcomes))
     return Timing(None, "neighbours", strength, persistence_of(outcomes)) if strength >= thresholds.RUNS_ON**2 else None
+
+
+def _holds_the_last_target(survey: Survey, rows: np.ndarray) -> bool:
+    """Return whether a feature is the previous row's target, as when a window slides along one series."""
+    last, moved = survey.target.numbers[rows[:-1]], np.diff(survey.target.numbers[rows]) != 0
+    return any(np.mean((c.numbers[rows[1:]] == last)[moved]) >= thresholds.NEARLY_ALL for c in survey.readings)
 
 
 def _readings(columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:

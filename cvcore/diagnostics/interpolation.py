@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cvcore.diagnostics import thresholds
-from cvcore.diagnostics.neighbours import PROBED_ROWS, FeatureSpace, nearest_points
+from cvcore.diagnostics.neighbours import NO_PAIRS, PROBED_ROWS, FeatureSpace, nearest_points
 from cvcore.diagnostics.survey import Survey
 
 _FEWEST_ROWS = 32
@@ -12,6 +12,8 @@ _EXACT = thresholds.OFF_THE_LINE / 100
 _NEAR_ENDS = (12, 12, 24, 48, 96, 96)
 _FAR_ENDS = 500
 """How many nearest neighbours are tried as a line's near end, in each pass, and as its far end."""
+_TWINS = 3
+"""A line must be this many times as long as the rounding for a row to be seen on it."""
 
 
 def find_interpolated(survey: Survey) -> pd.Index | None:
@@ -62,7 +64,7 @@ def _appended(space: FeatureSpace, in_class: np.ndarray) -> np.ndarray:
     """
     rows = np.flatnonzero(in_class)
     earlier, run = np.split(rows, [np.flatnonzero(np.diff(rows) > 1).max(initial=-1) + 1])
-    if min(len(earlier), len(run)) < _FEWEST_ROWS:
+    if len(earlier) < thresholds.MANY_VALUES or len(run) < _FEWEST_ROWS:
         return run[:0]
     count, units = min(len(run), PROBED_ROWS // 2), _rounding_units(space)
     points = space.points(np.append(run[:count], earlier))
@@ -95,19 +97,44 @@ def _tolerance(space: FeatureSpace, rows: np.ndarray, count: int) -> float | Non
 def _rows_between_others(space: FeatureSpace, rows: np.ndarray, tolerance: float) -> list[np.ndarray]:
     """Return the rows that lie between two others. Taking them away brings the ends of other lines into reach.
 
-    Rounding and chance put some real rows on a line too. But they are the ends of other lines, and an end stays.
+    Rounding and chance put some real rows on a line too. But other lines end at a real row, at an angle to that one.
     """
-    made, spared = [], np.empty(0)
+    made, lines = [], np.empty((0, 2), int)
     rounded = np.count_nonzero(_rounding_units(space) == 0) <= thresholds.FEWEST_READINGS
     for seed, near_ends in enumerate(_NEAR_ENDS):
         for block in space.blocks(rows, seed):
             offsets, ends = _lines(space.points(block), _rounding_units(space), len(block), near_ends, tolerance)
-            between = offsets < tolerance
-            # No exact line crosses a real row, so without rounding an end can be judged again in the next pass.
-            spared = np.union1d(spared if rounded else [], block[ends[between]])
-            made.append(block[between & ~np.isin(block, spared)])
+            between, ends = block[offsets < tolerance], block[ends[offsets < tolerance]]
+            lines = np.vstack([lines, ends])
+            # No exact line crosses a real row, so without rounding an end is judged again in the next pass.
+            made.append(between[~(_are_corners(space, between, ends, lines) if rounded else np.isin(between, ends))])
         rows = rows[~np.isin(rows, np.concatenate(made))]
     return made
+
+
+def _are_corners(space: FeatureSpace, rows: np.ndarray, own_ends: np.ndarray, lines: np.ndarray) -> np.ndarray:
+    """Return, for each row, whether enough `lines` end there at an angle to the line between its `own_ends`."""
+    place = pd.Index(rows).get_indexer(lines.ravel())
+    line, place = np.flatnonzero(place >= 0) // 2, place[place >= 0]
+    own, other = (space.points(ends[:, 0]) - space.points(ends[:, 1]) for ends in (own_ends[place], lines[line]))
+    cosines = (own * other).sum(axis=1) / np.linalg.norm(own, axis=1) / np.linalg.norm(other, axis=1)
+    angled = np.bincount(place[np.abs(cosines) < thresholds.NEARLY_ALL], minlength=len(rows))
+    return angled > thresholds.STRAY_LINES * np.bincount(lines.ravel())[own_ends].min(axis=1, initial=len(lines))
+
+
+def twin_pairs(survey: Survey) -> np.ndarray:
+    """Return pairs of rows of one class that differ by little more than rounding.
+
+    A blend that close to its original cannot be told from it, so the two are kept together instead.
+    """
+    space, codes, pairs = FeatureSpace(survey), survey.target.codes, [NO_PAIRS]
+    reach = _TWINS * np.linalg.norm(_rounding_units(space))
+    for code in np.flatnonzero(np.bincount(codes[survey.order]) > 2) if reach else ():
+        for block in space.blocks(survey.order[codes[survey.order] == code], 0):
+            nearest, distances = nearest_points(space.points(block), len(block), _NEAR_ENDS[0])
+            close = distances < np.minimum(reach, thresholds.GAP * distances[:, -1:])
+            pairs.append(block[np.array([np.nonzero(close)[0], nearest[close]])])
+    return np.hstack(pairs)
 
 
 def _rounding_units(space: FeatureSpace) -> np.ndarray:
@@ -143,7 +170,7 @@ def _lines(
         misses = (np.abs(starts + along[:, None] * lines) - units).clip(0)
         # A line that is longer than the rounding in only two readings lies in a plane, where lines are crowded.
         usable = (np.abs(along - 0.5) < 0.5 - inner) & (
-            (np.abs(lines) > 3 * units).sum(axis=1) > thresholds.FEWEST_READINGS
+            (np.abs(lines) > _TWINS * units).sum(axis=1) > thresholds.FEWEST_READINGS
         )
         lengths = np.linalg.norm(lines, axis=1)
         shares = np.where(usable, np.linalg.norm(misses, axis=1) / lengths.clip(1e-300), 1)

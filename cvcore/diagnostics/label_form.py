@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 from scipy.special import chdtr, pdtr
 
 from cvcore.diagnostics import thresholds
@@ -19,6 +20,8 @@ def effective_count(sizes: np.ndarray) -> float:
 
 def is_coded(column: Column) -> bool:
     """Return whether the values are codes such as P017, or whole numbers that were handed out in turn."""
+    if is_serial(column):
+        return True
     if column.kind == "text":
         levels = np.sort(column.levels)[:200]
         bands = all(re.fullmatch(r"\d+-\d+", level) for level in levels)
@@ -26,6 +29,18 @@ def is_coded(column: Column) -> bool:
     if column.distinct < thresholds.NUMBERS_IN_USE * (np.ptp(column.levels.astype(float)) + 1):
         return False
     return end_share(column) >= thresholds.CODE_END_SHARE
+
+
+def is_serial(column: Column) -> bool:
+    """Return whether the values have the one form that a system gives its keys: U17, 9f3a07c2 or 583920."""
+    if column.distinct < thresholds.FEWEST_ENTITIES:
+        return False
+    if column.kind == "number":
+        shortest, longest = (len(f"{each:.0f}") for each in (max(column.levels.min(), 0), column.levels.max()))
+        return shortest == longest > thresholds.ID_DIGITS and np.mean(column.levels % 5 == 0) < 0.5
+    levels = pd.Series(np.sort(column.levels)[:: column.distinct // 200 + 1])
+    stems = levels.str.extract(r"^([^\W\d]+[-_#]?)\d+$")[0]
+    return bool((stems == stems[0]).all() or levels.str.fullmatch(r"[\da-fA-F]{8}[\da-fA-F-]*").all())
 
 
 def end_share(column: Column) -> float:

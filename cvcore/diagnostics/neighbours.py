@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.survey import Survey
 
 BLOCK_ROWS = 2000
 PROBED_ROWS = 200
 """Rows tested first: enough to tell a share of a tenth from chance. The rest are searched only if these show it."""
+NO_PAIRS = np.empty((2, 0), int)
 
 
 class FeatureSpace:
@@ -42,6 +44,17 @@ class FeatureSpace:
         values = self.columns[int(places[widths.argmax()])].numbers[rows]
         for half in np.array_split(np.argpartition(values, len(rows) // 2), 2):
             yield from self.blocks(rows[np.sort(half)], seed)
+
+
+def target_gaps(survey: Survey, rows: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Return how much the target differs in each pair of positions in `rows`: on average 1 for unrelated rows."""
+    outcomes = survey.outcomes(rows)
+    return ((outcomes[one] - outcomes[other]) ** 2).mean(axis=-1) / 2
+
+
+def share_their_target(survey: Survey, rows: np.ndarray, one: np.ndarray, other: np.ndarray) -> bool:
+    """Return whether these pairs of positions in `rows` have much the same target."""
+    return bool(target_gaps(survey, rows, one, other).mean() <= 1 - thresholds.VERY_GOOD)
 
 
 def nearest_points(points: np.ndarray, count: int, neighbours: int) -> tuple[np.ndarray, np.ndarray]:

@@ -55,10 +55,9 @@ def chosen_place(
     points = np.column_stack([north.numbers[rows], east.numbers[rows]])
     if len(rows) < thresholds.FEWEST_PLACED_ROWS:
         return Place((north.name, east.name), 0, None)
-    # Holding out a cluster that stands for a class would hold out the class.
-    classes = survey.target.distinct if survey.task == "classification" else 0
     correlation = _neighbour_correlation(points, survey.outcomes(rows))
-    reach = _reach(points, max(fewest_clusters, 2 * classes)) if correlation else None
+    # Holding out a cluster that stands for a class would hold out the class.
+    reach = _reach(points, max(fewest_clusters, 2 * survey.n_classes)) if correlation else None
     return Place((north.name, east.name), correlation, reach)
 
 
@@ -82,11 +81,7 @@ def _axis_words(column: Column) -> frozenset[str]:
 def _unnamed_pair(numbers: Sequence[Column], survey: Survey) -> tuple[Column, Column] | None:
     """Return two columns of fractions whose points clump on a map, as settlements do and measurements do not."""
     rows = survey.sample[:_POINTS]
-    columns = [
-        column
-        for column in numbers[: thresholds.MOST_CANDIDATES]
-        if column.continuous and _could_be_coordinate(column, rows)
-    ]
+    columns = [c for c in numbers[: thresholds.MOST_CANDIDATES] if c.continuous and _could_be_coordinate(c, rows)]
     clumping = {pair: _clumping(*(c.numbers[rows] for c in pair)) for pair in combinations(columns[:_MOST_UNNAMED], 2)}
     best = max(clumping, key=clumping.__getitem__, default=None)
     if best is None or clumping[best] < thresholds.CLUMPED:
@@ -96,10 +91,10 @@ def _unnamed_pair(numbers: Sequence[Column], survey: Survey) -> tuple[Column, Co
 
 
 def _could_be_coordinate(column: Column, rows: np.ndarray) -> bool:
-    """Return whether the values could be degrees, given to a hundred metres or better."""
+    """Return whether the values could be degrees, given to a hundred metres or better, or places on a grid."""
     values = column.numbers[rows]
     varied = len(pd.unique(values)) >= thresholds.FEWEST_PLACED_ROWS and np.mean(values.round(2) == values) < 0.5
-    return bool(varied and 5 < np.nanmax(np.abs(values)) <= 180)
+    return bool(varied and 5 < np.nanmax(np.abs(values)) < 1e8)
 
 
 def _clumping(one: np.ndarray, other: np.ndarray) -> float:

@@ -31,6 +31,10 @@ class Survey:
     def sample(self) -> np.ndarray:
         return self.order[:SAMPLE_ROWS]
 
+    @property
+    def n_classes(self) -> int:
+        return self.target.distinct if self.task == "classification" else 0
+
     def inputs(self, rows: np.ndarray, without: str | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return these rows' standardised features, and the name of the column that each came from."""
         columns = [column for column in self.measured if column.name != without and column.kind != "date"]

@@ -55,8 +55,12 @@ MADE_SHARE = 0.1
 """The share of rows that must look made from others: ten times what `WEAK_EVIDENCE` lets through."""
 GAP = 0.5
 """A near-copy is at most this share as far from its original as the next row is."""
+CHANGED_CELLS = 1 / 3
+"""The share of its filled cells in which a record may differ when it is entered again."""
 OFF_THE_LINE = 0.01
 """How far rounding takes an interpolated row from its line, as a share of the line's length."""
+STRAY_LINES = 1 / 4
+"""Such lines end at every real row about equally often, and by chance at a made row less than this share as often."""
 
 FEWEST_TIMED_ROWS = 15
 """Fewer rows cannot show a trend beyond chance, nor fill forward folds."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from cvcore.diagnostics.columns import digits_as_time
 from cvcore.tables.recipe.features import as_dates, elapsed
 from cvcore.words import counted
 
@@ -143,8 +144,7 @@ def _written(times: pd.Series) -> str:
     if times.dtype.kind == "M":
         return "date"
     if times.dtype.kind in "biuf":
-        coded = times.between(19_000_101, 21_001_231).all() and (times % 1 == 0).all()
-        return "yyyymmdd" if coded and not as_dates(times, "yyyymmdd").hasnans else "number"
+        return digits_as_time(times.astype(float)) or "number"
     last = times.astype(str).str.extract(r"\d{4}\D+(\d+)")[0].astype(float).max()
     per_year = {"half": 2, "quarter": 4, "month": 12, "week": 53}
     return next((part for part, most in per_year.items() if not last > most), "day")

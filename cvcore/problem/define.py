@@ -10,6 +10,7 @@ import pandas as pd
 from cvcore.diagnostics.columns import Column, columns_of
 from cvcore.diagnostics.diagnose import diagnose
 from cvcore.diagnostics.evidence import Evidence
+from cvcore.diagnostics.interpolation import may_have_missed
 from cvcore.diagnostics.split_labels import EARLIER_SPLIT
 from cvcore.errors import InputError
 from cvcore.problem.account import GIVES_THE_FOLDS, notes_on, roles_of
@@ -125,10 +126,12 @@ def define_problem(
     named = (group_choice or (), time_choice or None, location_choice or ())
     evidence = diagnose(_without(columns, marks), usable, target, used_task, *named)
     if (made := evidence.interpolated) is not None and group_choice is not False:
+        more = may_have_missed(frame[[column.name for column in usable]], made, y.nunique())
         frame, y = frame.drop(made), y.drop(made)
         columns = columns_of(frame)
         usable = [columns[column.name] for column in usable]
-        evidence = replace(diagnose(_without(columns, marks), usable, target, used_task, *named), interpolated=made)
+        evidence = diagnose(_without(columns, marks), usable, target, used_task, *named, had_blends=more)
+        evidence = replace(evidence, interpolated=made)
     if isinstance(table, CaseTable):  # Its rows repeat, but each is a separate case.
         evidence = _only_named(evidence)
     evidence = replace(evidence, counts=found_counts)

@@ -383,3 +383,28 @@ def test_twins_and_blank_rows_with_other_targets_are_not_copies():
     blank.loc[:20, list("abcd")] = np.nan
     assert define_problem(twins).evidence.copies is None and define_problem(blank).evidence.copies is None
     assert define_problem(pd.concat([frame, frame.assign(target=frame.c)], ignore_index=True)).evidence.copies
+
+
+SERIALS = {
+    "ten codes": (lambda random: random.integers(0, 10, 600), "S{:02}".format),
+    "long numbers": (lambda random: random.integers(0, 40, 600), lambda unit: 100_003 + unit * 7919**2 % 899_981),
+    "few repeats": (lambda random: random.integers(0, 1200, 600), "A{:05}".format),
+    "mostly blank": (lambda random: random.integers(0, 90, 600), lambda unit: f"C{unit}" if unit < 30 else None),
+}
+
+
+@pytest.mark.parametrize("name", SERIALS)
+def test_keys_of_one_form_are_entities_if_their_rows_are_alike(name):
+    random, (draw, write) = np.random.default_rng(0), SERIALS[name]
+    units = draw(random)
+    frame = plain(600, key=list(map(write, units)))
+    assert define_problem(frame, "target").evidence.entity is None
+    frame[list("abcd")] += random.normal(size=(1200, 4))[units]
+    assert define_problem(frame, "target").evidence.entity.column == "key"
+
+
+def test_a_year_and_month_in_six_digits_is_time():
+    month = np.random.default_rng(0).integers(0, 36, 200)
+    problem = define_problem(plain(c1=(2020 + month // 12) * 100 + month % 12 + 1).assign(target=lambda f: f.a + month))
+    assert problem.structure == "time" and problem.cadence.step_name == "month"
+    assert np.ptp(problem.X["c1 (trend)"] - month) == 0

@@ -410,3 +410,28 @@ def test_a_limit_a_baseline_and_a_visit_number_are_not_made_from_the_target():
     height = (frame["target"] / 10).groupby(child).cumsum() + frame.a.groupby(child).transform("first")
     growth = frame[["b"]].assign(child=child, v=frame.index % 6, start=height.groupby(child).transform("first"))
     assert leaks(growth.assign(target=height), target="target") == []
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [lambda y: y.rolling(3).mean(), lambda y: y.rolling(5).median(), lambda y: y.expanding().mean()],
+    ids=["mean", "median", "mean so far"],
+)
+def test_a_window_in_each_of_a_few_series_leaks_unless_it_ends_the_day_before(summary):
+    random, (kind, day) = np.random.default_rng(0), np.divmod(np.arange(360), 120)
+    y = pd.Series(random.normal(100, 15, 360).round(1))
+    frame = pd.DataFrame({"kind": np.array(list("abc"))[kind], "when": np.datetime64("2024-01-01") + day})
+    today = y.groupby(kind).transform(summary)
+    frame = frame.assign(p=today, q=today.groupby(kind).shift(), target=y).sample(frac=1, random_state=0)
+    assert define_problem(frame, "target").evidence.leaking == {"p"}
+
+
+def test_a_column_that_is_nearly_always_zero_is_no_moving_minimum():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": random.normal(size=2000), "target": random.integers(0, 10, 2000)})
+    assert not define_problem(frame.assign(rare=-(np.arange(2000) % 700 == 50).astype(int))).evidence.leaks
+
+
+def test_a_sum_picked_from_hundreds_of_columns_is_no_leak():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(110, 500))).add_prefix("g")
+    assert not define_problem(frame.assign(target=np.arange(110) % 2), "target").evidence.leaks

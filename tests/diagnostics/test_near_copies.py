@@ -89,3 +89,47 @@ def test_rounded_blends_are_told_from_real_rows():
     for table, severity in ((frame, "handled"), (shuffled, "flatters")):
         findings = audit(evaluate(define_problem(table, "target"), "knn"), measure=False)
         assert [each.severity for each in findings if each.code == "duplicate-rows"] == [severity]
+
+
+def test_rounded_and_shuffled_blends_of_noise_score_near_chance():
+    over_sampling = pytest.importorskip("imblearn.over_sampling")
+    X, y = (noise(300, 10).iloc[:, :-1] * 15).round().astype(int), (np.arange(300) % 8 == 0) * 1
+    X, y = over_sampling.SMOTE(random_state=0).fit_resample(X, y)
+    result = evaluate(define_problem(X.assign(target=y).sample(frac=1, random_state=0), "target"), "knn")
+    assert result.score(metric="roc_auc").estimate < 0.7  # 0.9 and more with all the blends
+
+
+def entered_twice(change):
+    random, frame = np.random.default_rng(3), noise(width=9).assign(kind=np.resize(list("abc"), 150))
+    again = frame.drop(columns="target")
+    return pd.concat([frame, change(again, random).assign(target=frame["target"])], ignore_index=True)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda frame, random: frame.mask(random.random(frame.shape) < 0.2),
+        lambda frame, random: frame.mask(np.arange(10) == random.integers(9, size=(150, 1)), 9.5),
+        lambda frame, random: frame.assign(m0=random.normal(size=150), m1=random.normal(size=150)),
+    ],
+    ids=["other blanks", "one cell mistyped", "two new readings"],
+)
+def test_a_record_entered_again_stays_with_the_first(change):
+    groups = define_problem(entered_twice(change), "target").groups.to_numpy()
+    assert (groups[:150] == groups[150:]).mean() > 0.98 and len(set(groups)) >= 150
+
+
+def test_fifty_near_copies_of_each_row_stay_together():
+    groups = define_problem(jittered(noise(30), 50), "target").groups
+    assert groups.groupby(np.arange(1500) % 30).nunique().max() == 1
+
+
+def test_a_few_clusters_to_a_class_are_kinds_and_not_copies():
+    frame = jittered(noise(12).assign(target=np.arange(12) % 4), 50, spread=0.2)
+    assert define_problem(frame, "target").structure == "independent"
+
+
+def test_a_window_that_slides_along_one_series_gets_forward_folds():
+    series = np.random.default_rng(0).normal(size=300).cumsum()
+    frame = pd.DataFrame(np.lib.stride_tricks.sliding_window_view(series, 5), columns=[*"abcd", "target"])
+    assert define_problem(frame, "target").structure == "time"

@@ -56,3 +56,19 @@ def test_a_location_is_two_columns_of_numbers(location):
 def test_spatial_folds_ask_for_coordinates():
     with pytest.raises(InputError, match="latitude"):
         techniques.Spatial().split(define_problem(plain()))
+
+
+@pytest.mark.parametrize("choices", [{"location": ["latitude", "longitude"]}, {}])
+def test_spatial_folds_never_split_a_group_that_spans_areas(choices):
+    surveyor = np.arange(600) % 40
+    problem = define_problem(mapped().assign(surveyor=surveyor), "target", groups="surveyor", **choices)
+    result = evaluate(problem, "ridge", techniques.Spatial(4))
+    assert all(set(surveyor[train]).isdisjoint(surveyor[test]) for train, test in result.splits)
+    nearby = next(each for each in audit(result, measure=False) if each.code == "nearby-rows")
+    assert nearby.severity == "caution" and "expect less in new areas" in nearby.evidence
+
+
+def test_tight_clusters_on_a_grid_in_metres_are_areas():
+    frame = mapped(clusters=25)
+    frame = frame.assign(u=frame.pop("latitude") * 111_111.1, v=frame.pop("longitude") * 75_432.1)
+    assert define_problem(frame, "target").grouped_by_area

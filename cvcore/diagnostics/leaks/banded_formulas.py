@@ -1,5 +1,6 @@
 """Classes that were cut from a formula of other columns: a questionnaire's total, a difference, or a ratio."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
@@ -17,17 +18,23 @@ _POWERS = (1, -1, -2, -0.5)
 """Of the second of two columns: a product, a ratio, and a ratio to a square either way round."""
 
 
-def banded_formula_leak(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray) -> Leak | None:
+def banded_formula_leak(columns: Sequence[Column], rows: np.ndarray, y: np.ndarray, tries: int) -> Leak | None:
     """Return the columns whose sum or product splits `y`, the class of each of `rows`, as none does alone."""
     if neg_log_p(y, len(columns) ** 3) < 2 * thresholds.NEG_LOG_P_EXCEPTIONS:
         return None
     values = np.array([column.numbers[rows] for column in columns]).T
     tried = ((_cuts(total, y), terms, is_sum) for total, terms, is_sum in _formulas(values, y))
     found = [(cuts, terms, is_sum) for cuts, terms, is_sum in tried if cuts and cuts.is_a_rule]
+    # Enough terms, picked with either sign from enough columns, split any classes.
+    found = [each for each in found if _is_beyond_chance(y, len(each[1]), tries)]
     if not found or any((cuts := _cuts(each, y)) and cuts.agreement >= thresholds.NEARLY_ALL for each in values.T):
         return None
     cuts, terms, is_sum = max(found, key=lambda each: (each[0].agreement, -len(each[1])))
     return Leak(tuple(columns[place].name for place in sorted(terms)), cuts.agreement, "sum" if is_sum else "product")
+
+
+def _is_beyond_chance(y: np.ndarray, terms: int, tries: int) -> bool:
+    return neg_log_p(y, 1) - math.log(math.comb(tries, terms) * 2**terms) > thresholds.NEG_LOG_P_EXCEPTIONS
 
 
 def _formulas(values: np.ndarray, y: np.ndarray) -> Iterator[tuple[np.ndarray, list[int], bool]]:

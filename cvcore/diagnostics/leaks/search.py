@@ -8,6 +8,7 @@ import pandas as pd
 
 from cvcore.diagnostics import thresholds
 from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.copies import row_hashes
 from cvcore.diagnostics.evidence import Entity, Leak, Timing
 from cvcore.diagnostics.leaks.amounts import amount_leaks
 from cvcore.diagnostics.leaks.banded_formulas import banded_formula_leak
@@ -16,7 +17,7 @@ from cvcore.diagnostics.leaks.date_gaps import date_gap_leaks
 from cvcore.diagnostics.leaks.flags import flag_leaks, limit_leaks
 from cvcore.diagnostics.leaks.formulas import formula_leak
 from cvcore.diagnostics.leaks.group_means import group_mean_leaks
-from cvcore.diagnostics.leaks.windows import growth_leaks, window_leaks
+from cvcore.diagnostics.leaks.windows import growth_leaks, running_mean_leaks, window_leaks
 from cvcore.diagnostics.leaks.within_groups import extreme_leaks, within_group_leaks
 from cvcore.diagnostics.quick_model import quick_fit, shortlist
 from cvcore.diagnostics.survey import Survey
@@ -24,14 +25,19 @@ from cvcore.diagnostics.survey import Survey
 Detector = Callable[[list[Column]], list[Leak]]
 
 
-def find_leaks(survey: Survey, entity: Entity | None, timing: Timing | None) -> tuple[Leak, ...]:
-    """Return the columns that give the target away, on evidence strong enough to leave them out."""
+def find_leaks(
+    survey: Survey, entity: Entity | None, timing: Timing | None, series: Sequence[Column]
+) -> tuple[Leak, ...]:
+    """Return the columns that give the target away, on evidence strong enough to leave them out.
+
+    `series` are the columns that tell one series from another, if there are several.
+    """
     columns = shortlist([column for column in survey.features if not entity or column.name != entity.column], survey)
     # In a slow series, yesterday's value is almost today's, and it is known in time.
     floor = 1 - (1 - timing.persistence) / thresholds.DECISIVE if timing else 0
     detectors = _of_classes if survey.task == "classification" else _of_amounts
     leaks: list[Leak] = []
-    for detect in (*detectors(survey, entity, floor), *_of_any_target(survey, entity, timing)):
+    for detect in (*detectors(survey, entity, floor), *_of_any_target(survey, entity, timing, series)):
         leaks += [leak for leak in detect(columns) if _not_explained_by_time(leak, floor, timing, survey)]
         columns = _without(columns, leaks)
     return tuple(leaks)
@@ -64,7 +70,7 @@ def _of_classes(survey: Survey, entity: Entity | None, floor: float) -> Iterator
     yield lambda columns: date_gap_leaks(columns, rows, y, classes=True)
     if survey.target.kind == "number" and survey.target.distinct > 2:
         yield lambda columns: _each(lambda numbers: formula_leak(numbers, survey, few), columns)
-    yield lambda columns: _each(lambda numbers: banded_formula_leak(numbers, few, few_y), columns)
+    yield lambda columns: _each(lambda numbers: banded_formula_leak(numbers, few, few_y, tries), columns)
     yield lambda columns: limit_leaks(columns, few, few_y, tries)
 
 
@@ -85,7 +91,9 @@ def _of_amounts(survey: Survey, entity: Entity | None, floor: float) -> Iterator
     yield lambda columns: _each(lambda numbers: formula_leak(numbers, survey, rows), columns)
 
 
-def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None) -> Iterator[Detector]:
+def _of_any_target(
+    survey: Survey, entity: Entity | None, timing: Timing | None, series_keys: Sequence[Column]
+) -> Iterator[Detector]:
     keys = [key for key in survey.features if not key.continuous]
     keys = sorted(
         keys, key=lambda key: (key.distinct < thresholds.FEWEST_GROUPS, key.kind != "text", -key.distinct, key.name)
@@ -96,10 +104,11 @@ def _of_any_target(survey: Survey, entity: Entity | None, timing: Timing | None)
         yield lambda columns: extreme_leaks(_numbers(columns), keys, y)
         for key in keys:
             yield partial(within_group_leaks, key=key, y=y, order=survey.order)
-        series = pd.factorize(entity.labels)[0] if entity else np.zeros(len(y), int)
+        series = pd.factorize(row_hashes(series_keys) if series_keys else entity.labels if entity else y * 0)[0]
         time = next((c for c in survey.features if (c.name == timing.column if timing else c.kind == "date")), None)
         order = np.lexsort((time.numbers, series)) if time else np.argsort(series, kind="stable")
         yield lambda columns: window_leaks(_numbers(columns), y, order, series)
+        yield lambda columns: running_mean_leaks(_numbers(columns), y, order, series)
         if y.min() > 0:
             yield lambda columns: growth_leaks(_numbers(columns), y, order, series)
 

@@ -1,6 +1,7 @@
 """Columns made from a run of the target that includes its own row or later ones: a moving mean or peak, or a change."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ def window_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
     if complete.sum() < 3 * windows.shape[1]:
         return []
     run = y[windows[complete]]
-    targets, so_far = standardised(run), run[:, back::-1]
+    targets = standardised(run)
     now, before = now[complete][:, filled], before[complete][:, filled]
     errors, past_errors = (
         _left_by(each, standardised(now), standardised(before)) for each in (targets, targets[:, :back])
@@ -41,7 +42,7 @@ def window_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
     for place, values, error, past_error in zip(filled, now.T, errors, past_errors, strict=True):
         needs_now = past_error > thresholds.WINDOW_GAIN * max(error, 1e-12) and 1e-100 < np.ptp(values) < 1e100
         is_a_sum = needs_now and is_rounding(error, rounding_variance(values) / values.var())
-        if is_a_sum or _is_the_highest(values, so_far) or _is_the_highest(-values, -so_far):
+        if is_a_sum or _is_picked_from(values, run, back):
             leaks.append(Leak((columns[int(place)].name,), 1, "window"))
     return leaks
 
@@ -58,13 +59,37 @@ def growth_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
     return list(dict.fromkeys(window_leaks(forms, np.log(y[order]), np.arange(len(order)), series[order])))
 
 
-def _is_the_highest(values: np.ndarray, so_far: np.ndarray) -> bool:
-    """Return whether each value is the highest of the last few targets, at times the row's own, which comes first."""
-    if (values < so_far[:, 0]).any():
+def running_mean_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, series: np.ndarray) -> list[Leak]:
+    """Return the columns that always move part of the way to their own row's target, as a mean so far does."""
+    order = order[: thresholds.LEAK_ROWS]
+    before, now = np.array([order[:-1], order[1:]])[:, np.diff(series[order]) == 0]
+    leaks = []
+    for column in columns:
+        last, values = column.numbers[before], column.numbers[now]
+        wanted, step = y[now] - last, values - last
+        # A mean of earlier rows moves towards the earlier target, so only rows where that lay the other way can tell.
+        telling = (np.sign(wanted) * np.sign(y[before] - last) < 0) & (np.abs(step) > 0)
+        follows = (np.sign(step) == np.sign(wanted)) & (np.abs(step) < np.abs(wanted))
+        if telling.sum() >= 2 * thresholds.CURVE_ROWS and follows[telling].mean() >= thresholds.CERTAIN:
+            leaks.append(Leak((column.name,), 1, "window"))
+    return leaks
+
+
+def _is_picked_from(values: np.ndarray, run: np.ndarray, now: int) -> bool:
+    """Return whether each value is the highest, lowest or median of the targets in its `run` around `now`."""
+    if np.mean((run.min(axis=1) <= values) & (values <= run.max(axis=1))) < thresholds.CERTAIN:
         return False
-    matches = (np.maximum.accumulate(so_far, axis=1) == values[:, None]).mean(axis=0)
-    records = so_far[:, 0] > so_far[:, 1 : max(matches.argmax(), 1) + 1].max(axis=1)
-    return bool(matches[0] < thresholds.CERTAIN <= matches.max() and records.sum() >= thresholds.FEWEST_GROUPS)
+    if not thresholds.FEWEST_GROUPS <= np.count_nonzero(values == run[:, now]) < thresholds.CERTAIN * len(run):
+        return False
+    trailing = [(now - back, now + 1) for back in range(1, now + 1)]
+    centred = [(now - reach, now + reach + 1) for reach in range(1, run.shape[1] - now)]
+    for (start, end), pick in product(trailing + centred, (np.max, np.min, np.median)):
+        matches = np.isclose(pick(run[:, start:end], axis=1), values)
+        if np.count_nonzero(~matches) <= (1 - thresholds.CERTAIN) * np.count_nonzero(values != np.median(values)):
+            # Where the target seldom changes, the earlier rows alone give the same.
+            earlier = np.isclose(pick(run[:, start:now], axis=1), values)
+            return bool(np.count_nonzero(~earlier) >= thresholds.FEWEST_GROUPS)
+    return False
 
 
 def _left_by(targets: np.ndarray, now: np.ndarray, before: np.ndarray) -> np.ndarray:
