@@ -27,16 +27,16 @@ def _for_text(problem: Problem) -> dict[str, Any]:
 
 
 def _lightgbm_presets(problem: Problem) -> dict[str, Any]:
-    n_rows = len(problem.y)
+    n_rows, columns = len(problem.y), columns_of(problem)
     threaded = n_rows * encoded_width(problem) > THREADED_CELLS
     # Summing by column keeps the answer the same for any number of threads; 0 means as many as are allowed.
     presets: dict[str, Any] = {"deterministic": True, "verbose": -1, "n_jobs": 0 if threaded else 1}
     presets["force_col_wise" if threaded else "force_row_wise"] = True
-    if columns_of(problem).many_valued:
-        # It would pass over any value with fewer than 10 training rows.
-        presets |= {"cat_smooth": 2, "min_data_per_group": 20}
     # With its usual 20 rows to a leaf, it could not split a small table at all, nor on any but the commonest words.
-    leaf = 5 if columns_of(problem).texts else min(20, max(2, n_rows // 10))
+    leaf = 5 if columns.texts else min(20, max(2, n_rows // 10))
+    if columns.categories or columns.many_valued:
+        # It would pass over any value with under 10 training rows, and split a category only into sets of 100 rows.
+        presets |= {"cat_smooth": 2, "min_data_per_group": leaf}
     return presets | {"min_child_samples": leaf} | _for_text(problem)
 
 

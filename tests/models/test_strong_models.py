@@ -133,3 +133,10 @@ def test_a_package_that_cannot_be_imported_is_not_offered(monkeypatch):
 def test_settings_that_do_not_exist_are_refused(make, message):
     with pytest.raises(InputError, match=message):
         cvcore.evaluate(messy_problem(), make())
+
+
+def test_lightgbm_splits_a_category_on_a_small_table():
+    random = np.random.default_rng(0)
+    shop = random.integers(8, size=180)
+    problem = plain_problem({"shop": np.array([*"abcdefgh"])[shop]}, 3 * (shop % 3) + random.normal(size=180))
+    assert cvcore.evaluate(problem, "lightgbm", KFold(3)).score(metric="r2").estimate > 0.75
