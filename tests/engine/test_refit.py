@@ -94,3 +94,11 @@ def test_naive_bayes_is_not_overruled_by_rare_categories(real_files):
     problem = cvcore.define_problem(cvcore.read_table(real_files / "credit-g.arff"))
     result = cvcore.evaluate(problem, "naive_bayes")
     assert result.score().estimate > result.score("baseline").estimate
+
+
+def test_equal_rows_keep_their_tie_in_an_svm():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(31, 13))[random.integers(31, size=403)]
+    result = cvcore.evaluate(plain_problem(X, random.integers(2, size=403)), "svm", techniques.HoldOut(0.5))
+    distinct = np.unique(X[result.splits.test_rows], axis=0)
+    assert len(np.unique(result.run().predictions.margins[:, 1])) == len(distinct)
