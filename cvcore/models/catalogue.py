@@ -59,6 +59,7 @@ MODELS: dict[str, Family] = {
         DummyClassifier,
         DummyRegressor,
         preprocessing=None,
+        takes_article=True,
     ),
     "last_value": Family(
         "Last value",
@@ -91,6 +92,7 @@ MODELS: dict[str, Family] = {
         "Draws straight borders between the classes' averages (LDA).",
         classifier=LinearDiscriminantAnalysis,
         preprocessing=Preprocessing(sparse=False),
+        takes_article=True,
     ),
     "naive_bayes": Family(
         "Naive Bayes",
@@ -169,6 +171,7 @@ MODELS: dict[str, Family] = {
         simpler={"C": 0.3},
         unit_free=lambda params: params,
         seconds=lambda rows, cells: 1e-3 + 2e-10 * rows * cells,
+        takes_article=True,
     ),
     "tree": Family(
         "Decision tree",
@@ -180,6 +183,7 @@ MODELS: dict[str, Family] = {
         search={"max_depth": (1, 2, 3, 4, 6, 8, 12, None)},
         simpler={"min_samples_leaf": 10},
         seconds=lambda rows, cells: 1e-3 + 2e-7 * cells,
+        takes_article=True,
     ),
     "forest": Family(
         "Random forest",
@@ -192,6 +196,7 @@ MODELS: dict[str, Family] = {
         simpler={"min_samples_leaf": 5},
         memorises=True,
         seconds=lambda rows, cells: 0.05 + 1e-5 * cells,
+        takes_article=True,
     ),
     "extra_trees": Family(
         "Extra trees",
@@ -214,6 +219,7 @@ MODELS: dict[str, Family] = {
         members=members,
         memorises=True,
         seconds=lambda rows, cells: 0.5 + 1e-5 * cells,
+        takes_article=True,
     ),
 }
 

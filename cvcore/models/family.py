@@ -58,6 +58,8 @@ class Family:
     """Whether its regressor carries a trend on past the training rows. If not, a forecast adds one to it."""
     forward_only: bool = False
     """Whether it means anything only when it is tested on later rows."""
+    takes_article: bool = False
+    """Whether a sentence calls it "the random forest", and not just "ridge regression"."""
     remedy: str = ""
     """What to do if its package cannot be imported."""
 

@@ -82,10 +82,10 @@ class Sandwich:
         unseen = formula.cost_of_guessing(predictions, pull / (sample.n_rows + pull))
         if distance <= formula.cost_of_guessing(predictions, ROUNDING):
             return 0.0, unseen
+        if sample.n_units < FEWEST_UNITS:
+            return 0.0, math.inf
         seen = self.variance / (distance * formula.power) ** 2 + 1 / sample.n_rows**2
         near = distance / self._factor(seen, inflation)
-        if sample.n_units < FEWEST_UNITS:
-            return near, math.inf
         # A sample short of large losses also looks steadier, so this end counts the worst one twice (Fay and Feuer).
         rise = self.worst_unit / (distance * formula.power)
         far = distance * self._factor(seen + rise**2, inflation, shift=math.log1p(rise))

@@ -1,16 +1,14 @@
 """A comparison of models, in words."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
 
+from cvcore.models.learner import Tunable
 from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.comparison import SIGNIFICANT, beats_baseline, compare, ranked
 from cvcore.scoring.result import Result
 from cvcore.words import listed
-
-_TAKES_THE = re.compile(r"\b(baseline|discriminant|forest|machine|tree)\b")
 
 
 def conclusion(result: Result, metric: MetricChoice = None) -> str:
@@ -22,9 +20,7 @@ def conclusion(result: Result, metric: MetricChoice = None) -> str:
     metric : str or function, optional
         By default, `lead_metric(result)`.
     """
-    names = {
-        model: _in_a_sentence(result.title(model)) for model in ranked(result, metric) if model in result.contenders
-    }
+    names = {model: _in_a_sentence(result, model) for model in ranked(result, metric) if model in result.contenders}
     if not names:
         return "There is only the baseline. Add a model to compare it with."
     scored = [model for model in names if np.isfinite(result.score(model, metric).estimate)]
@@ -44,7 +40,8 @@ def conclusion(result: Result, metric: MetricChoice = None) -> str:
     for model in names:
         if model not in scored:
             sentences.append(f"{names[model]} has no score: {result.score(model, metric).why_undefined}")
-    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)
+    as_given = tuple(name for model, name in names.items() if name == result.title(model))
+    return " ".join(f"{each if each.startswith(as_given) else each[0].upper() + each[1:]}." for each in sentences)
 
 
 def among_models(beaten_by: dict[str, list[str]]) -> list[str]:
@@ -76,6 +73,7 @@ def _all(names: list[str]) -> str:
     return listed(names, len(names))
 
 
-def _in_a_sentence(title: str) -> str:
+def _in_a_sentence(result: Result, model: str) -> str:
+    title, learner = result.title(model), result.run(model).learner
     name = title[0].lower() + title[1:] if title.split()[0].istitle() else title
-    return f"the {name}" if _TAKES_THE.search(name.partition("(")[0]) else name
+    return f"the {name}" if isinstance(learner, Tunable) and learner.family.takes_article else name

@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cvcore
@@ -48,3 +49,16 @@ def test_a_lead_that_could_be_luck_and_a_clear_loss_are_told_apart():
     random = np.random.default_rng(0)
     noise = plain_problem(random.normal(size=(400, 3)), random.normal(size=400))
     assert "does worse than the baseline" in verdict(cvcore.evaluate(noise, "tree"))
+
+
+def test_arguments_can_be_named():
+    result = evaluated("iris")
+    assert verdict(result, metric="f1") == verdict(result, None, "f1") != verdict(result)
+
+
+def test_a_name_that_a_user_gave_keeps_its_case():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"y": [0, 1] * 50, "fold": np.arange(100) // 20})
+    frame = frame.assign(my_xgb=random.random(100), my_glm=random.random(100))
+    result = cvcore.from_predictions(frame, actual="y", probability=["my_xgb", "my_glm"], fold="fold")
+    assert cvcore.scoring.conclusion(result).startswith("my_")
