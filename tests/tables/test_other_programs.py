@@ -115,3 +115,17 @@ def test_json_lines_are_numbered_by_line():
 def test_json_that_is_no_table(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_records_are_found_deep_in_an_answer():
+    records = [{"a": n, "b": n * n} for n in range(5)]
+    answer = {"links": [{"next": 2}], "result": {"total": 5, "records": records}}
+    assert read(json.dumps(answer)).frame.to_dict("records") == records
+
+
+def test_dates_as_pandas_writes_them_in_json():
+    days = pd.to_datetime(["1961-05-04 00:00", "2020-01-31 08:15", "2021-03-04 00:00"]).as_unit("ms")
+    table = read(json.dumps([{"date": ms, "due date": 202401311200 + n} for n, ms in enumerate(days.asi8.tolist())]))
+    assert table.frame.date.tolist() == days.tolist() and table.frame["due date"].dtype.kind == "i"
+    written = read("date,y\n2020-01-01,1\n2020-02-01,2\n").rules["date"]
+    assert written.read(pd.Series(days.asi8))[0].tolist() == days.tolist()

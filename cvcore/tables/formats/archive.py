@@ -58,6 +58,8 @@ def unpack(content: bytes, wanted: str | None) -> Unpacked:
 def _from_zip(archive: zipfile.ZipFile, wanted: str | None) -> Unpacked:
     if "[Content_Types].xml" in archive.namelist():
         raise InputError(f"This file is an Office document, but not an .xlsx workbook. {ADVICE}")
+    if "foldwise.json" in archive.namelist():
+        raise InputError("This is a saved project, not a table. Open it as a project, or choose the table itself.")
     files = [name for name in archive.namelist() if not _FOLDER_OR_HIDDEN.search(name)]
     catalog = next((_extracted(archive, name) for name in files if name.lower().endswith(".sas7bcat")), None)
     names = [name for name in files if not name.lower().endswith(".sas7bcat")]

@@ -79,7 +79,9 @@ def _past_gap(text: str, place: int) -> int:
 def _table_inside(whole: dict[str, Any]) -> Iterable[Any]:
     """Return the records of an object: its longest list of them, or its columns in the forms that pandas saves."""
     parts = list(whole.values())
-    if lists := [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]:
+    # A list further in must outnumber the keys, or it may be a part of one record.
+    inner = [part for part in _flattened(whole).values() if isinstance(part, list) and len(part) > len(parts)]
+    if lists := [part for part in parts + inner if isinstance(part, list) and part and isinstance(part[0], dict)]:
         return max(lists, key=len)
     if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
         names = list(map(str, whole["columns"]))

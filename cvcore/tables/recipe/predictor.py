@@ -94,7 +94,7 @@ class Predictor:
             cells = split_file(content, self.layout, **options)
         rows, notes = self.layout.data_rows(cells, self.recipe)
         if len(cells.sheets) > 1 and "sheet" not in options:
-            notes.insert(0, f"Read {quoted(cells.sheet)}, of {listed(map(quoted, cells.sheets), 4)}.")
+            notes.insert(0, f"Read {quoted(cells.sheet)}, of the {len(cells.sheets):,} sheets or tables in the file.")
         return replace(self.read_rows(rows, notes, numbered=True), sheet=cells.sheet, sheets=cells.sheets)
 
     def read_rows(self, cells: pd.DataFrame, notes: Sequence[str] = (), numbered: bool = False) -> NewRows:

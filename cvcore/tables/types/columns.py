@@ -279,6 +279,7 @@ class _ColumnReader:
         readers = {
             "year, month and day run together": dates.from_compact,
             "a spreadsheet's days": dates.from_serial,
+            "milliseconds since 1970": dates.from_epoch,
         }
         for spelling, read in readers.items():
             values = read(numbers.astype(float))

@@ -161,6 +161,16 @@ def from_serial(numbers: np.ndarray) -> np.ndarray:
     return np.datetime64("1899-12-30", "us") + seconds.astype("timedelta64[s]")
 
 
+def from_epoch(numbers: np.ndarray) -> np.ndarray:
+    """Return dates from milliseconds since 1970, as pandas writes them in JSON.
+
+    Before 1980 they must be whole days, or a count of seconds or a number such as 202401311200 would pass for one.
+    """
+    likely = (numbers > 315e9) | ((numbers % 86_400_000 == 0) & (numbers != 0))
+    milliseconds = np.where(likely & (np.abs(numbers) < 4.2e12), numbers, np.nan)
+    return np.datetime64("1970-01-01", "us") + milliseconds.astype("timedelta64[ms]")
+
+
 def _numbers(part: pa.Array) -> np.ndarray:
     encoded = part.dictionary_encode()
     numbers = [_NAMED.get(cell) or float(cell.replace(",", ".") or 0) for cell in encoded.dictionary.to_pylist()]

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from cvcore.tables.types.cells import MISSING, MISSING_VALUE, Distinct, among, cell_text, folded, matching
-from cvcore.tables.types.dates import LAST_YEAR, NO_DATE, DateParts, from_compact, from_serial, hours_of
+from cvcore.tables.types.dates import LAST_YEAR, NO_DATE, DateParts, from_compact, from_epoch, from_serial, hours_of
 from cvcore.tables.types.durations import seconds_of
 from cvcore.tables.types.numbers import Numerals, narrowed, other_mark
 from cvcore.tables.types.plain import plain_dates, plain_numbers
@@ -37,7 +37,7 @@ class Rule:
     last_year: int = LAST_YEAR
     """The latest year that two digits can mean."""
     from_numbers: bool = False
-    """Whether dates were written as 20240131, or as a spreadsheet's count of days."""
+    """Whether dates were written as 20240131, or as a count of days or milliseconds."""
     zone: str | None = None
     """The time zone that the column declared."""
     merged: Mapping[str, str] = field(default_factory=dict)
@@ -112,10 +112,12 @@ class Rule:
         dates = parts.values(orders[0], self.last_year)
         for order in orders[1:]:  # nothing says whether 03/04/2021 is in March or April
             dates = np.where(dates == parts.values(order, self.last_year), dates, NO_DATE)
-        if not self.from_numbers:
+        if not np.isnat(dates).any():
             return dates
+        # Programs count days from different starts, so such counts are dates only where the first file had them.
+        readers = (from_epoch, from_compact, from_serial) if self.from_numbers else (from_epoch,)
         numbers = self._numbers(cells)
-        return np.fmin(dates, np.fmin(from_compact(numbers), from_serial(numbers)))
+        return np.fmin.reduce([dates, *(read(numbers) for read in readers)])
 
     def _cleaned(self, numbers: np.ndarray) -> np.ndarray:
         """Return the numbers without codes for missing, in the type that the first file's had if they fit it."""

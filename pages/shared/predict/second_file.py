@@ -66,10 +66,11 @@ def _choices(source: str) -> None:
     def choose(option: str, key: str) -> None:
         reading.options[option] = st.session_state[key]
 
+    row = st.container(horizontal=True) if reading.offered else st
     for option, titles in reading.offered.items():
         shown = reading.options.get(option, reading.sheet if option == "sheet" else None)
         key = f"second {option} {source} {shown}"
-        st.selectbox(
+        row.selectbox(
             option.replace("_", " ").capitalize(),
             list(titles),
             None if shown is None else list(titles).index(shown),
@@ -90,14 +91,15 @@ def draw(result: Result) -> None:
         except InputError as error:
             text.error(error)
         return
-    if found := outcome(result):
+    found = outcome(result)
+    _choices(file.source)
+    if found:
         if found.test:
             _test(found.test, found.outcomes)
         text.say(found.summary)
         _listed(found.notes, "Notes on reading it")
         text.grid(_rounded(found.predictions.head(PREVIEWED_ROWS)), "The first predictions.")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        _choices(file.source)
+    with st.container(horizontal=True):
         if found:
             predictions = found.predictions
             st.download_button(
@@ -118,7 +120,7 @@ def _test(test: ExternalTest, outcomes: str) -> None:
         own_answers = "Neither score uses your cut-off. " * bool(test.outcomes)
         st.markdown(f"**{text.literal(test)}** {own_answers}{text.literal(outcomes)}")
         _listed([reason.message for reason in test.reasons], "How the files differ or overlap")
-        if not test.reasons:
+        if not (test.reasons or test.too_few):
             text.aside("No shifted columns, new categories, shared entities or copied rows were found.")
     with chart:
         metric_list.draw()
