@@ -28,6 +28,12 @@ def test_an_upload_shows_the_scores_that_scikit_learn_gives(server, page, real_f
     board = page.locator(BOARD).bounding_box()
     assert page.locator("h2").first.bounding_box()["y"] < board["y"] < board["y"] + board["height"] <= 900
 
+    page.set_viewport_size({"width": 900, "height": 900})  # too little room beside the sidebar for three panels
+    expect(page.locator(".st-key-fold-scores")).to_be_visible()
+    page.set_viewport_size({"width": 1440, "height": 900})
+    expect(page.locator(BOARD)).to_be_visible()
+    settle(page)
+
     choose(page, "Model", "Decision tree")
     for title, name, splitter in [
         ("Hold-out", "25% hold-out", model_selection.ShuffleSplit(1, test_size=0.25, random_state=0)),

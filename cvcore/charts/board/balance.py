@@ -70,14 +70,14 @@ def _mix(problem: Problem, counts: np.ndarray, rows: BoardRows, side: Side, as_c
         ]
         starts = starts + widths
         rules.append(rows.rule(starts[0], theme.ink, "dot"))
-    about = ("Rows per fold" if as_counts else "Share") + ("; top and dotted: all rows" if few else "; top: all rows")
+    about = "Rows per fold; top: all rows" if as_counts else "Top and dotted: all rows" if few else "Top: all rows"
     axis = {
         "range": [0, lengths.max()],
         "tickformat": NUMBERS if as_counts else ".0%",
         "nticks": 4,
         "title": {"text": about},
     }
-    return Panel(f"Class balance of the {SIDE_WORDS[side]} rows", [*traces, *rules[:-1] * few], axis)
+    return Panel(f"Class balance, {SIDE_WORDS[side]} rows", [*traces, *rules[:-1] * few], axis)
 
 
 def _spread(problem: Problem, quartiles: np.ndarray, rows: BoardRows, side: Side, theme: Theme) -> Panel:

@@ -103,7 +103,7 @@ def _baselines(
 
 
 def _axis(metric: Metric, low: float, high: float) -> Props:
-    about = "Top: overall, with its 95% interval" + "<br>Lower is better" * (not metric.higher_is_better)
+    about = "Top: overall, with 95% interval" + "<br>Lower is better" * (not metric.higher_is_better)
     return metric_axis(metric, range=[low, high], nticks=5, showgrid=True, title={"text": about})
 
 

@@ -1,4 +1,4 @@
-"""What only the browser knows: whether the window is narrow, whether it is dark, and what is in view."""
+"""What only the browser knows: whether the page is narrow, whether it is dark, and what is in view."""
 
 import streamlit as st
 
@@ -8,7 +8,9 @@ export default function ({ data, setStateValue }) {
   let known = JSON.stringify(data);
   const check = () => {
     const app = document.querySelector(".stApp");
-    const seen = { narrow: innerWidth < 760, dark: getComputedStyle(app).colorScheme === "dark" };
+    const room = document.querySelector("[data-testid=stMain]")?.offsetWidth || innerWidth;
+    const narrow = document.body.classList.toggle("narrow", room < 820);
+    const seen = { narrow, dark: getComputedStyle(app).colorScheme === "dark" };
     if (JSON.stringify(seen) !== known) {
       known = JSON.stringify(seen);
       setStateValue("seen", seen);
