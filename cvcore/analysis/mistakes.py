@@ -137,7 +137,11 @@ def _described(result: Result, model: str | None, entries: np.ndarray) -> pd.Dat
         "Predicted": stored.predicted,
     }
     if not by_fold.n_classes:
-        columns["Miss"] = stored.predicted - stored.actual
+        # More digits than three of the usual miss would be false precision.
+        usual = np.median(np.abs(by_fold.predicted - by_fold.actual)) or 1e-12
+        digits = max(2 - int(np.floor(np.log10(usual))), 0)
+        columns["Predicted"] = stored.predicted.round(digits)
+        columns["Miss"] = (stored.predicted - stored.actual).round(digits)
     else:
         columns["Outcome"] = np.where(stored.actual == stored.predicted, "right", "wrong")
         if by_fold.probabilities is not None:

@@ -96,4 +96,4 @@ def named_rows(names: Sequence[str]) -> Props:
 
 def two_lines(name: str, detail: str, theme: Theme) -> str:
     """Return a tick label with a smaller second line."""
-    return f'{name}<br><span style="color:{theme.muted};font-size:12px">{detail}</span>'
+    return f'{name}<br><span style="color:{theme.muted};font-size:12px">{detail}</span>' if detail else name

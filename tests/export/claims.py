@@ -256,7 +256,7 @@ def _(facts, whole, ours, theirs):
     return is_share(whole, ours, facts.made, facts.right) and is_share(whole, theirs, facts.made, right)
 
 
-@claim(r"Those are the {N} largest of the {N} classes tested")
+@claim(r"Those are {N} of the {N} classes tested")
 def _(facts, _, classes):
     return value(classes) == facts.made.actual.nunique()
 

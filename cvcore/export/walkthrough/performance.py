@@ -57,7 +57,7 @@ def _counts_of_many(subject: Subject) -> Iterator[str]:
         share = Share(counts[each, each], tests[each], rows[each])
         yield f"Of {share.that_are(quoted(result.problem.classes[each]))}, it catches {share.part}."
     if tested > MOST_CLASSES:
-        yield f"Those are the {MOST_CLASSES} largest of the {tested} classes tested."
+        yield f"Those are {MOST_CLASSES} of the {tested} classes tested, and no other is larger."
 
 
 def _counts_of_two(subject: Subject) -> Iterator[str]:
