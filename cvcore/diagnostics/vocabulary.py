@@ -39,22 +39,25 @@ ID_ENDINGS = ("id", "num", "no", "nr", "key")
 ROW_NAMES = word_set("rownames rowname unnamed0")
 PER = word_set("per unit")
 
-TARGETS = word_set("target label labels outcome diagnosis species")
+TARGETS = word_set("target label labels outcome diagnosis")
 OUTCOME_EVENTS = word_set(
-    "response result churn churned exited attrition left fraud fraudulent default defaulted approved approval accepted "
-    "converted purchased clicked subscribed spam survived survival died death disease readmitted admit admitted passed "
-    "success failure stroke cancer cancelled canceled liked sentiment satisfaction classification decision winner"
+    "response respond responder result churn exit attrition left quit fraud fraudulent default approve approval accept "
+    "convert conversion purchase bought click subscribe renew return spam phishing survive survival die death dead "
+    "mortality disease readmit readmission admit pass success fail failure fault faulty defect defective anomaly "
+    "stroke cancer malignant relapse recurrence dropout bankrupt delinquent bad late cancel like sentiment "
+    "satisfaction classification decision winner win won vote species"
 )
 OUTCOME_AMOUNTS = word_set(
-    "price saleprice sales revenue profit charges value salary wage quality yield strength demand mpg output close cnt "
-    "delay consumption energy"
+    "price saleprice sales sold revenue profit charges value salary wage rent quality yield strength demand mpg output "
+    "close cnt delay consumption energy emission expectancy popularity claim conversion"
 )
 OUTCOME_HINTS = word_set(
-    "status type category flag risk choice score grade rating rate income cost count total amount loan claim"
+    "status type category flag risk choice score grade rating rate income cost count total amount loan points"
 )
+QUESTIONS = word_set("is has was will did needs")
 DESCRIPTIONS = word_set(
     "age sex gender race ethnicity marital married education occupation name region country state city zip "
-    "latitude longitude lat lon lng freq frequency weekday neighbourhood neighborhood"
+    "latitude longitude lat lon lng freq frequency weekday neighbourhood neighborhood religion language"
 )
 LATER = word_set("next tomorrow future final selling sale sold")
 EARLIER = word_set("previous prev prior past last lag history prevalent initial baseline predicted flagged")

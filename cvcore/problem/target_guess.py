@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import PurePath
 
 import pandas as pd
@@ -12,32 +13,33 @@ from cvcore.diagnostics.columns import Column, columns_of, words_of
 from cvcore.diagnostics.name_hints import ENTITIES, TIMES
 from cvcore.errors import InputError
 from cvcore.problem.target import guess_task, too_many_classes
-from cvcore.tables import Table, table_from_frame
+from cvcore.tables import Table, as_table
 from cvcore.tables.cases import as_read
+from cvcore.tables.reading import Source
 
 # Points for each sign. A name that says "target" beats all else; any other name and the last place are a close call.
 _SAYS_TARGET, _EVENT, _AMOUNT, _HINT = 6, 3.5, 3, 1.4
-_IN_TITLE, _LAST, _FIRST, _ONLY_OF_ITS_KIND = 2.5, 2, 0.8, 1
+_IN_TITLE, _QUESTION, _LAST, _FIRST, _ONLY_OF_ITS_KIND = 2.5, 2.4, 2, 0.8, 1
 _DESCRIBES_THE_CASE, _UNWIELDY = -2.5, -1.5
 _CLEAR_LEAD = 2
-_MOST_WORDS, _MOST_CLASSES = 6, 30
+_MOST_WORDS, _MOST_CLASSES, _FAMILY = 6, 30, 4
 _UNIT_LETTERS = 3
 """Words this short after an amount are its unit, as in `yield_t_ha` or `price_usd`."""
 
 
-def guess_targets(table: Table | pd.DataFrame) -> list[str]:
+def guess_targets(table: Table | pd.DataFrame | Source) -> list[str]:
     """Rank the columns that could be predicted.
 
     Parameters
     ----------
-    table : Table or DataFrame
+    table : Table, DataFrame or path
 
     Returns
     -------
     list of str
         Column names, likeliest first. `define_problem` takes the first unless it is given a target.
     """
-    return list(_points(as_read(table) if isinstance(table, Table) else table_from_frame(table)))
+    return list(_points(as_table(table)))
 
 
 def other_likely_targets(table: Table) -> list[str]:
@@ -59,8 +61,14 @@ def _points(table: Table) -> dict[str, float]:
         )
     title = "".join(words_of(PurePath(table.name).stem))
     uses = Counter(word for column in columns for word in set(column.words))
-    points = {c: _name_points(c, uses) + _title_points(c, title, uses) + _form_points(c) for c in columns}
-    for column, extra in _place_points([c for c in columns if not _is_who_or_when(c)] or columns):
+    named = {column: _name_points(column, uses) for column in columns}
+    # Beside a yes or no such as "churned", a price or a salary is there to explain it.
+    has_event = any(column.distinct == 2 and named[column] > _QUESTION for column in columns)
+    amounts = [c for c in columns if has_event and c.distinct > 2 and vocabulary.TARGETS.isdisjoint(c.words)]
+    named |= {column: min(named[column], named[column] / 2) for column in amounts}
+    points = {c: named[c] + _title_points(c, title, uses) + _form_points(c) for c in columns}
+    own = [c for c in _without_families(columns, uses) if not _is_who_or_when(c)]
+    for column, extra in _place_points(own or columns):
         points[column] += extra
     ranked = sorted(columns, key=points.__getitem__)[::-1]  # Of equals, the later one leads.
     return {column.name: points[column] for column in ranked}
@@ -77,8 +85,19 @@ def _is_who_or_when(column: Column) -> bool:
     return column.named_as_id or (bool(column.words) and (ENTITIES | TIMES).issuperset(column.words))
 
 
+def _without_families(columns: Sequence[Column], uses: Counter[str]) -> list[Column]:
+    """Return the columns but for long numbered runs, such as item_1 to item_27, which leave the others the ends."""
+    return [c for c in columns if not (len(c.words) > 1 and c.words[-1].isdigit() and uses[c.words[0]] > _FAMILY)]
+
+
+def _is_among(word: str, known: frozenset[str]) -> bool:
+    """Return whether the word is known as it stands, or without an ending: wages, renewed, cancelled."""
+    stems = (word[:-1], word[:-2], word[:-3]) if word.endswith("ed") else (word.removesuffix("s"),)
+    return not known.isdisjoint((word, *stems))
+
+
 def _name_points(column: Column, uses: Counter[str]) -> float:
-    words = [word for word in column.words if word not in ("is", "has")]
+    words = [word for word in column.words if word not in vocabulary.QUESTIONS]
     if _is_who_or_when(column) or (words and vocabulary.DESCRIPTIONS.issuperset(words[:1]) and len(words) <= 2):
         return _DESCRIBES_THE_CASE * (len(words) == 1 or words[-1] not in vocabulary.OUTCOME_AMOUNTS)
     if len(words) > _MOST_WORDS or vocabulary.EARLIER.intersection(words):
@@ -86,20 +105,24 @@ def _name_points(column: Column, uses: Counter[str]) -> float:
     if words == ["y"]:  # Beside a single x, as likely a coordinate.
         return _HINT if uses["x"] == 1 and column.kind == "number" and column.distinct > 2 else _SAYS_TARGET
     labels = guess_task(column) == "classification"
-    best = 0.0
+    # "is_safe" asks a question, unless many columns do.
+    best = _QUESTION / max(uses[column.words[0]], 1) if column.distinct == 2 and words != column.words else 0.0
     for word in words:
         if word in vocabulary.TARGETS:
             points: float = _SAYS_TARGET
         elif word == "class":  # Or a cabin's, or a school's.
             points = _EVENT if len(words) == 1 else _HINT
-        elif word in vocabulary.OUTCOME_EVENTS:
-            points = _EVENT if labels and len(words) <= 3 else _HINT
-        elif word in vocabulary.OUTCOME_AMOUNTS:
-            ends_the_name = all(len(w) <= _UNIT_LETTERS and w.isalpha() for w in words[words.index(word) + 1 :])
+        elif labels and len(words) <= 3 and _is_among(word, vocabulary.OUTCOME_EVENTS):
+            points = _EVENT
+        elif _is_among(word, vocabulary.OUTCOME_AMOUNTS):
+            after = takewhile(lambda w: w != "per", words[words.index(word) + 1 :])
+            ends_the_name = all(w.isalpha() and (len(w) <= _UNIT_LETTERS or w == "amount") for w in after)
             points = _AMOUNT if ends_the_name and (column.kind == "number" or len(words) == 1) else _HINT
+        elif labels and word.endswith("ed") and len(word) > 5:
+            points = _QUESTION if column.distinct == 2 and len(words) == 1 else _HINT
         else:
-            happened = labels and word.endswith("ed") and len(word) > 5
-            points = _HINT * (happened or (word == words[-1] and word in vocabulary.OUTCOME_HINTS))
+            hinted = word == words[-1] and word in vocabulary.OUTCOME_HINTS
+            points = _HINT * (hinted or word in vocabulary.OUTCOME_EVENTS)
         # A word that many columns share tells less about each.
         best = max(best, points / max(1, uses[word] - 1) ** 0.5 - 0.1 * (len(words) - 1))
     return best + _HINT * bool(vocabulary.LATER.intersection(words))
@@ -108,7 +131,11 @@ def _name_points(column: Column, uses: Counter[str]) -> float:
 def _title_points(column: Column, title: str, uses: Counter[str]) -> float:
     """Return points for sharing words with the file's name, as in diabetes.csv or house_prices.csv."""
     words = [word for word in column.words if len(word) > 3 and uses[word] <= 2]
-    if not words or _is_who_or_when(column):
+    if _is_who_or_when(column):
+        return 0
+    if "".join(column.words) in (title, title.removesuffix("s")):
+        return _EVENT
+    if not words:
         return 0
     return _IN_TITLE * sum(word in title for word in words) / len(column.words)
 
