@@ -9,7 +9,7 @@ from cvcore.checks.finding import MORE_ROWS, Answer, Finding
 from cvcore.techniques import GroupKFold, KFold
 from cvcore.words import counted
 
-_TOO_FEW, _ENOUGH = 50, 100
+TOO_FEW, _ENOUGH = 50, 100
 _SHUFFLES = 10
 _WIDE = 0.25
 """For the interval of accuracy or R², between those numbers of rows."""
@@ -19,7 +19,7 @@ def check(case: Case) -> Finding | None:
     problem, splits = case.problem, case.result.splits
     rows, tested = len(problem.y), int(np.count_nonzero(np.bincount(splits.test_rows)))
     low, high = case.score(case.result.metrics[0]).interval
-    if tested >= _ENOUGH or (tested >= _TOO_FEW and high - low < _WIDE):
+    if tested >= _ENOUGH or (tested >= TOO_FEW and high - low < _WIDE):
         return None
     score = case.score()
     span = "anywhere from " * bool(np.isfinite(score.interval).all()) + score.metric.format_interval(*score.interval)
