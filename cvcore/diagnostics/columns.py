@@ -17,6 +17,7 @@ Task = Literal["classification", "regression"]
 
 IDENTIFIER = "identifier"
 FREE_TEXT = "free text"
+NEARLY_EMPTY = "nearly empty"
 _CHECKED_ROWS = 1000
 _PERIOD = r"(?:FY ?)?(?:19|20)\d\d(?:\D{1,2}\d{1,4})?"
 
@@ -107,6 +108,8 @@ class Column:
     @cached_property
     def flaw(self) -> str | None:
         """Why a model can learn nothing general from this column, if so."""
+        if 0 < self.series.count() <= min(thresholds.FEW_VALUES, len(self.series) / 100):
+            return NEARLY_EMPTY
         if self.continuous:
             return IDENTIFIER if self._names_rows else None
         if self.distinct == 0:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_uppercase
 from typing import TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ _SPELLINGS = {
 _PARTS = {spelling: part for part, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _FILLERS = {"set", "data", "sample", "rows", "is", "in", "for", "flag", "id", "ids", "no", "nr", "num", "number", "k"}
 _FILLERS |= {"index", "idx", "assignment", "group", "outer", "stratified", "strat", "test", "val", "validation"}
+_FILLERS |= {"random", "grouped", "patient", "subject", "user", "site", "spatial", "time", "inner", "cross"}
 _CLEAR_NAMES = {"fold", "folds", "kfold", "foldid", "cvfold", "split", "resample"}
 _VAGUE_NAMES = {"cv", "partition"}
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -26,6 +28,7 @@ _FOLD = re.compile(r"(?:fold|split|cv|resample|bootstrap|slice)[\W_]*\d+(?:[\W_]
 
 MOST_FOLDS = 100
 """A column with more values is not taken for folds unless the user says so."""
+_NUMBERINGS = [[str(first + n) for n in range(MOST_FOLDS)] for first in (0, 1)] + [list(ascii_uppercase)]
 _KNOWN_SHARE = 0.9
 """A few mistyped labels do not stop a column from being a split."""
 
@@ -45,7 +48,7 @@ def parts_named(name: Sequence[str], levels: Levels) -> list[str | None]:
     if len(named) == 1 and _FILLERS.issuperset(set(name) - _PARTS.keys()) and _FLAGS.keys() >= set(texts):
         other = TEST if named[0] == TRAIN else TRAIN
         return [named[0] if _FLAGS[text] else other for text in texts]
-    return [_PARTS.get(re.sub(r"[\W_]|(set|data|sample)$", "", text)) for text in texts]
+    return [_PARTS.get(re.sub(r"^\d[\W_]|[\W_]|(set|data|sample)$", "", text)) for text in texts]
 
 
 def names_a_fold(level: object) -> bool:
@@ -71,7 +74,7 @@ def marks_a_split(name: Sequence[str], levels: Levels, sizes: np.ndarray) -> boo
     if all(map(names_a_fold, levels)):
         return True
     texts = {label_text(level) for level, part in zip(levels, parts, strict=True) if not part} - {"-1"}
-    if not named_as_folds(name) or texts not in ({str(n + first) for n in range(len(texts))} for first in (0, 1)):
+    if not named_as_folds(name) or not any(texts == set(labels[: len(texts)]) for labels in _NUMBERINGS):
         return False
     if _CLEAR_NAMES.isdisjoint(name):
         return len(texts) > 2 and sizes.max() <= 2 * sizes.min()

@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api.types import is_integer, is_list_like
 
 from cvcore.diagnostics.columns import Column
+from cvcore.diagnostics.split_labels import EARLIER_SPLIT
 from cvcore.errors import InputError
 from cvcore.problem.dependence import Choice, Choices
 from cvcore.words import counted, listed, quoted
@@ -39,6 +40,19 @@ def positions_named(frame: pd.DataFrame, choice: Any) -> Any:
     if is_list_like(choice):
         return [positions_named(frame, each) for each in choice]
     return column_named(frame, choice) if is_integer(choice) else choice
+
+
+def check_names_a_split(frame: pd.DataFrame, folds: object) -> None:
+    """Raise an InputError if `folds` holds each row's fold or a number of folds, and not the name of a column."""
+    if is_list_like(folds):
+        raise InputError("folds takes the name of one column. Add each row's fold to the table, and give that name.")
+    if not isinstance(folds, int | np.integer) or folds < 2 or str(folds) in frame.columns:
+        return
+    if folds >= frame.shape[1] or Column(name := frame.columns[folds], frame[name]).flaw != EARLIER_SPLIT:
+        raise InputError(
+            f"folds takes the name of a column that holds a split. For {folds} folds, leave it out and give "
+            f"evaluate techniques.KFold({folds})."
+        )
 
 
 def chosen_features(frame: pd.DataFrame, features: Sequence[str | int], target: str) -> list[str]:

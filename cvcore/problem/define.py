@@ -15,6 +15,7 @@ from cvcore.diagnostics.split_labels import EARLIER_SPLIT
 from cvcore.errors import InputError
 from cvcore.problem.account import GIVES_THE_FOLDS, notes_on, roles_of
 from cvcore.problem.arguments import (
+    check_names_a_split,
     chosen_features,
     chosen_uses,
     column_named,
@@ -35,14 +36,15 @@ from cvcore.problem.selection import default_features, labelled_rows, usable_col
 from cvcore.problem.target import guess_task, outcome_values, positive_class
 from cvcore.problem.target_guess import guess_targets
 from cvcore.problem.time_features import time_features
-from cvcore.tables import Table, table_from_frame
-from cvcore.tables.cases import CaseTable, as_read
+from cvcore.tables import Table, as_table
+from cvcore.tables.cases import CaseTable
+from cvcore.tables.reading import Source
 from cvcore.tables.recipe.features import feature_frame
 from cvcore.words import quoted
 
 
 def define_problem(
-    table: Table | pd.DataFrame,
+    table: Table | pd.DataFrame | Source,
     target: str | int | None = None,
     *,
     task: Task | None = None,
@@ -61,7 +63,7 @@ def define_problem(
 
     Parameters
     ----------
-    table : Table or DataFrame
+    table : Table, DataFrame or path
     target : column
         What to predict.
     task : "classification" or "regression"
@@ -88,9 +90,10 @@ def define_problem(
     -------
     Problem
     """
-    source, table = table, as_read(table) if isinstance(table, Table) else table_from_frame(table)
+    source, table = table, as_table(table)
     # A position does not count the columns that a DataFrame's index gave.
     as_given = table.frame.iloc[:, -source.shape[1] :] if isinstance(source, pd.DataFrame) else table.frame
+    check_names_a_split(as_given, folds)
     target, features, groups, time, location, folds, counts = positions_named(
         as_given, [target, features, groups, time, location, folds, counts]
     )
@@ -146,6 +149,9 @@ def define_problem(
     time_values = dependence.time_column.series if dependence.time_column else None
     cadence = find_cadence(time_values)
     timed = [*time_features(time_values, cadence)] if time_values is not None and dependence.structure == "time" else []
+    if not timed and evidence.timing and evidence.timing.sign != "chosen" and (mixed := evidence.timing.column):
+        # Folds that mix the times get the same features, so that the two scores differ in their folds alone.
+        timed = [*time_features(frame[mixed], find_cadence(frame[mixed]))]
     rows = table.frame if len(frame) == len(table.frame) else table.frame.loc[frame.index]
     used_boxes = tuple(name for name in tick_boxes if name == target or name in names)
     planned = plan_features(rows, names, codes, used_boxes, table.texts, timed)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
+from cvcore.diagnostics.columns import FREE_TEXT, IDENTIFIER, Column, columns_of
 from cvcore.errors import InputError
 from cvcore.problem.dependence import Dependence
 from cvcore.problem.features import ticked
@@ -18,7 +18,9 @@ def labelled_rows(
     if frame[target].hasnans and not columns[target].is_ticked_yes:
         frame = frame[frame[target].notna()]
         columns = columns_of(frame)
-    tick_boxes = [name for name, column in columns.items() if column.is_tick_box]
+    tick_boxes = [
+        name for name, column in columns.items() if column.is_tick_box and (name == target or not column.flaw)
+    ]
     frame = ticked(frame, tick_boxes)
     return frame, columns | columns_of(frame[tick_boxes]), tick_boxes
 
@@ -34,10 +36,12 @@ def usable_columns(
     usable = usable or [columns[name] for name in dict.fromkeys(chosen)]
     if not usable:
         flaws = listed(f"{quoted(column.name)} ({column.flaw})" for column in others)
+        wordy = next((column.name for column in others if column.flaw == FREE_TEXT), None)
         raise InputError(
             f"There is no usable feature to predict {quoted(target)} from"
             f"{f': the other columns are {flaws}' if others else ''}. "
             "Add a column that describes each row, or choose another target."
+            + (f" To learn from the words of {quoted(wordy)}, set its type to text (types=)." if wordy else "")
         )
     return usable
 

@@ -7,10 +7,12 @@ from typing import overload
 
 import numpy as np
 
+from cvcore.words import counted
+
 Pair = tuple[np.ndarray, np.ndarray]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Splits:
     """A sequence of (train, test) positions. Training rows are stored only where they are not "all the rest"."""
 
@@ -49,6 +51,9 @@ class Splits:
         if not own:
             return splits
         return replace(splits, trains=[own[i] if i in own else splits.train(i) for i in range(len(tests))])
+
+    def __repr__(self) -> str:
+        return f"<Splits: {self.name or 'given folds'}, {counted(len(self), 'fold')} of {counted(self.n_rows, 'row')}>"
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

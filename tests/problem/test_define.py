@@ -193,9 +193,9 @@ def test_a_tick_box_is_the_target_when_it_is_named_or_chosen():
     assert problem.y.tolist() == marks.notna().tolist() and problem.positive == 1
 
 
-def test_a_problem_prints_as_one_line_and_a_path_is_sent_to_read_table():
+def test_a_problem_prints_as_one_line_and_a_missing_file_is_named():
     assert repr(define_problem(plain())) == "<Problem: classification of target from 4 features, on 200 rows>"
-    with pytest.raises(InputError, match="read_table"):
+    with pytest.raises(InputError, match="Cannot open"):
         define_problem("data.csv")
 
 
@@ -234,3 +234,26 @@ def test_classes_too_large_for_whole_numbers_stay_apart():
 def test_a_categorical_target_keeps_its_own_labels():
     problem = define_problem(plain().assign(target=pd.Categorical([0, 1] * 100)))
     assert (problem.classes.tolist(), problem.positive) == ([0, 1], 1)
+
+
+def test_a_path_is_read(tmp_path):
+    plain().to_csv(tmp_path / "rows.csv", index=False)
+    assert define_problem(tmp_path / "rows.csv").target == "target"
+
+
+@pytest.mark.parametrize(("folds", "remedy"), [(2, "KFold"), (10, "KFold"), (pd.Series([0, 1]), "name of one column")])
+def test_folds_is_a_column_and_not_a_count(folds, remedy):
+    with pytest.raises(InputError, match=remedy):
+        define_problem(plain().assign(c=np.arange(200) % 3), "target", folds=folds)
+
+
+def test_a_column_with_a_handful_of_cells_is_left_out():
+    problem = define_problem(plain(600, spill=["x", "y"] + [None] * 598, mark=["x"] + [None] * 599), "target")
+    assert problem.features == tuple("abcd") and problem.roles["spill"].reason == "nearly empty"
+
+
+def test_mixing_the_times_keeps_the_features():
+    hours = pd.date_range("2024-01-01", periods=400, freq="h")
+    frame = plain(400, when=hours).assign(target=lambda f: f.a + f.index / 50 + hours.hour / 6)
+    forward, mixed = define_problem(frame, "target"), define_problem(frame, "target", time=False)
+    assert (forward.structure, mixed.structure) == ("time", "independent") and forward.X.equals(mixed.X)

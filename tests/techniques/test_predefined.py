@@ -154,3 +154,13 @@ def test_copies_and_later_rows_are_counted():
     assert findings_of(twice)[1]["duplicate-rows"].title == "30 test rows have a copy among the training rows"
     dated = table(split=np.where((ROWS < 10) | (ROWS >= 100), "test", "train"), day=ROWS)
     assert findings_of(dated, time="day")[1]["time-order"].title == "10 rows are tested after training on later rows"
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "n_folds"),
+    [("cv_fold", "ABCD", 4), ("patient_fold", range(4), 4), ("Partition", ["1_Training"] * 3 + ["2_Testing"], 1)],
+)
+def test_other_tools_labels_are_a_split(name, labels, n_folds):
+    frame = table(**{name: np.array(list(labels))[ROWS % 4]})
+    assert define_problem(frame, "y").split_column == name
+    assert techniques.Predefined().fits(define_problem(frame, "y", folds=name)) == n_folds
