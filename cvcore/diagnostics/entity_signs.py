@@ -32,7 +32,7 @@ class Candidate:
     followed: bool
     """Those occasions are times, or points on a scale."""
     nests: bool
-    """It has many values, and each holds whole entities."""
+    """Each of its values holds whole entities, and they are many, or named as entities and differ in the target."""
 
     @property
     def many(self) -> bool:
@@ -44,7 +44,9 @@ class Candidate:
         # Categories get words, whereas a long run of numbers with no order to them is of no use as a feature.
         numbered = self.coded and self.many and self.column.kind == "number"
         by_name = (named or subject.endswith("id")) - (subject in name_hints.KINDS)
-        listed = self.many or is_serial(self.column)
+        # A few codes that move only the target may be treatments, T1 to T6.
+        plausible = self.column.distinct >= 2 * thresholds.FEWEST_ENTITIES or self.shares.broad >= thresholds.ALIKE
+        listed = self.many or (plausible and is_serial(self.column))
         return by_name + sum([listed, self.coded, numbered, self.equal or self.nests, self.crossed, self.followed])
 
     @property
@@ -101,7 +103,9 @@ def as_entity(column: Column, comparer: GroupComparer, holds_entities: bool = Fa
     scaled = coded and any(each.kind == "number" and each.distinct >= thresholds.FEWEST_ENTITIES for each in occasions)
     followed = scaled or any(is_calendar(each) or name_hints.named_as_time(each) for each in occasions)
     shares = comparer.shares(sampled, min(occasions, key=lambda each: (each.distinct, each.name), default=None))
-    nests = holds_entities and _has_many_values(column)
+    nests = holds_entities and (
+        _has_many_values(column) or (named_as_entity(column) and shares.target >= thresholds.ALIKE)
+    )
     candidate = Candidate(column, shares, coded, has_equal_sizes(column.sizes), bool(occasions), followed, nests)
     return candidate if candidate.is_entity else None
 
@@ -122,6 +126,7 @@ def _declared(column: Column) -> bool:
 def _is_shared_out(column: Column) -> bool:
     """Return whether most rows share their value with another, and no few values take most of the rows."""
     sizes, effective = column.sizes, effective_count(column.sizes)
-    if sizes[sizes > 1].sum() < len(column.series) / 2 or effective <= thresholds.FEWEST_ENTITIES - 1:
+    rows = column.present if named_as_entity(column) else len(column.series)
+    if sizes[sizes > 1].sum() < rows / 2 or effective <= thresholds.FEWEST_ENTITIES - 1:
         return False
     return effective >= thresholds.EVEN_USE * column.distinct or (named_as_entity(column) and _has_many_values(column))

@@ -51,7 +51,7 @@ def find_near_copies(survey: Survey, exact: Copies | None, had_blends: bool) -> 
 def _nearby_pairs(survey: Survey) -> np.ndarray:
     """Return pairs of rows whose readings differ by a little noise, or that lie in one island."""
     rows = survey.order
-    if len(survey.readings) < thresholds.FEWEST_READINGS or len(rows) <= _NEIGHBOURS:
+    if len(survey.readings) < thresholds.FEWEST_READINGS or len(rows) < 2 * _NEIGHBOURS:
         return NO_PAIRS
     space = FeatureSpace(survey)
     probed = next(space.blocks(rows, 0))
@@ -60,7 +60,10 @@ def _nearby_pairs(survey: Survey) -> np.ndarray:
         seeds = range(_PASSES if len(rows) > BLOCK_ROWS else 1)
         return np.hstack([block[pairs_in(block)] for seed in seeds for block in space.blocks(rows, seed)])
 
-    one, other = _close_pairs(survey, space, probed, PROBED_ROWS)
+    pairs = _close_pairs(survey, space, probed, PROBED_ROWS)
+    # Rounded readings tie, which leaves fewer dimensions for a pair to be close in, so such pairs are no evidence.
+    differing = np.count_nonzero(space.points(probed[pairs[0]]) != space.points(probed[pairs[1]]), axis=1)
+    one, other = pairs[:, differing >= max(thresholds.FEWEST_READINGS, len(survey.readings) / 2)]
     enough = len(np.unique(one)) >= thresholds.MADE_SHARE * min(len(probed), PROBED_ROWS)
     if enough and share_their_target(survey, probed, one, other):
         return everywhere(lambda block: _close_pairs(survey, space, block, len(block)))
@@ -117,7 +120,4 @@ def _close_pairs(survey: Survey, space: FeatureSpace, rows: np.ndarray, count: i
         np.linalg.norm(differences, axis=1)
         < nearest_points(readings, count, _NEIGHBOURS)[1][pairs[0], -1] * thresholds.GAP
     )
-    # Rounded readings tie, which leaves fewer dimensions for a pair to be close in than the estimate assumes.
-    return pairs[
-        :, close & (np.count_nonzero(differences, axis=1) >= max(thresholds.FEWEST_READINGS, readings.shape[1] / 2))
-    ]
+    return pairs[:, close]

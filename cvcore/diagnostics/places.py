@@ -91,10 +91,11 @@ def _unnamed_pair(numbers: Sequence[Column], survey: Survey) -> tuple[Column, Co
 
 
 def _could_be_coordinate(column: Column, rows: np.ndarray) -> bool:
-    """Return whether the values could be degrees, given to a hundred metres or better, or places on a grid."""
+    """Return whether the values could be degrees, given to a hundred metres or better, or places on a grid or a plan."""
     values = column.numbers[rows]
     varied = len(pd.unique(values)) >= thresholds.FEWEST_PLACED_ROWS and np.mean(values.round(2) == values) < 0.5
-    return bool(varied and 5 < np.nanmax(np.abs(values)) < 1e8)
+    smallest = 0 if column.words in (["x"], ["y"]) else 5
+    return bool(varied and smallest < np.nanmax(np.abs(values)) < 1e8)
 
 
 def _clumping(one: np.ndarray, other: np.ndarray) -> float:

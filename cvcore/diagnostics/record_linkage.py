@@ -28,7 +28,8 @@ def matching_pairs(survey: Survey) -> np.ndarray:
     block = rows[np.sort(np.argpartition(keys, min(BLOCK_ROWS, len(rows)) - 1)[:BLOCK_ROWS])]
     needed = np.log(len(rows) / thresholds.WEAK_EVIDENCE)
     probes = np.arange(min(PROBED_ROWS, len(block)))
-    weights, matches = _compare([on_rows(c, block) for c in survey.measured], probes[:, None], np.arange(len(block)))
+    columns = [on_rows(column, block) for column in survey.measured]
+    weights, matches = _compare(columns, entropies, probes[:, None], np.arange(len(block)))
     weights[probes, probes] = 0
     matches &= weights >= needed
     # Correlated columns agree more often than their weights allow for, so chance is the best row that is no match.
@@ -40,7 +41,7 @@ def matching_pairs(survey: Survey) -> np.ndarray:
     if not (stand_out and share_their_target(survey, block, *np.nonzero(matches))):
         return NO_PAIRS
     pairs = np.unique(np.hstack(list(_candidates(survey.measured, entropies, rows))), axis=1)
-    weights, matches = _compare(survey.measured, *pairs)
+    weights, matches = _compare(survey.measured, entropies, *pairs)
     return pairs[:, matches & (weights >= needed)]
 
 
@@ -49,17 +50,18 @@ def _entropy(column: Column) -> float:
     return float(-shares @ np.log(shares))
 
 
-def _compare(columns: Sequence[Column], one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the weight of the cells in which two rows agree, and whether few enough of their filled cells differ."""
-    shape = np.broadcast_shapes(one.shape, other.shape)
-    weights, agreeing, filled = np.zeros(shape, np.float32), np.zeros(shape, np.int8), np.zeros(shape, np.int8)
-    for column in columns:
+def _compare(
+    columns: Sequence[Column], entropies: np.ndarray, one: np.ndarray, other: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the weight of the cells in which two rows agree, and whether they hold most of what both rows say."""
+    weights, agreeing, filled = np.zeros((3, *np.broadcast_shapes(one.shape, other.shape)), np.float32)
+    for column, entropy in zip(columns, entropies.astype(np.float32), strict=True):
         own, theirs = column.codes[one], column.codes[other]
         both = (own >= 0) & (theirs >= 0)
         agree = both & (own == theirs)
         weights += agree * np.log(len(column.series) / np.append(column.sizes, 1), dtype=np.float32)[own]
-        agreeing += agree
-        filled += both
+        agreeing += agree * entropy
+        filled += both * entropy
     return weights, filled - agreeing <= thresholds.CHANGED_CELLS * filled
 
 

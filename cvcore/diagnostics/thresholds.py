@@ -56,7 +56,7 @@ MADE_SHARE = 0.1
 GAP = 0.5
 """A near-copy is at most this share as far from its original as the next row is."""
 CHANGED_CELLS = 1 / 3
-"""The share of its filled cells in which a record may differ when it is entered again."""
+"""The share of the information in its filled cells that may change when a record is entered again."""
 OFF_THE_LINE = 0.01
 """How far rounding takes an interpolated row from its line, as a share of the line's length."""
 STRAY_LINES = 1 / 4

@@ -7,6 +7,9 @@ from sklearn import model_selection
 
 from cvcore import techniques
 from cvcore.checks import all_clear, audit, effects
+from cvcore.checks.case import Case
+from cvcore.checks.effects import with_effects
+from cvcore.checks.finding import Answer, Finding
 from cvcore.evaluation.evaluate import evaluate
 from cvcore.models import Model
 from cvcore.problem import define_problem, merged_overrides
@@ -237,3 +240,22 @@ def test_a_classroom_formula_is_kept_and_asked_about():
     without, kept = findings["dominant-columns"].answers
     assert findings["dominant-columns"].severity == "caution" and not all_clear(list(findings.values()))
     assert kept.current and kept.score > 0.99 and without.score < 0.05
+
+
+def test_a_finding_that_no_answer_cures_is_not_called_handled():
+    result = evaluate(define_problem(plain()))
+    answers = (Answer("Cautious", "one way", current=True), Answer("Other", "the other", technique="recommended"))
+    finding = Finding("Blends remain", "flatters", "Some are left.", question="Which?", answers=answers)
+    scored = with_effects(Case(result, result.name(None), "accuracy", True), finding)
+    assert scored.answers[0].score == scored.answers[1].score and scored.severity == "flatters"
+
+
+def test_even_classes_with_a_few_copies_in_one_suggest_oversampling():
+    frame = plain(400).assign(target=np.arange(400) < 210)
+    frame = pd.concat([frame, frame.tail(20)], ignore_index=True)
+    assert by_code(define_problem(frame), measure=False)["duplicate-rows"].severity == "flatters"
+
+
+def test_a_model_that_is_clearly_worse_than_the_baseline_is_called_so():
+    problem = define_problem(plain(300).assign(target=np.random.default_rng(9).normal(size=300)))
+    assert by_code(problem, "tree", metric="rmse", rivals=False)["no-skill"].title == "Worse than the baseline"

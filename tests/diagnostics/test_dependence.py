@@ -403,6 +403,12 @@ def test_keys_of_one_form_are_entities_if_their_rows_are_alike(name):
     assert define_problem(frame, "target").evidence.entity.column == "key"
 
 
+def test_a_few_coded_treatments_stay_a_feature():
+    arm = np.arange(300) % 6
+    frame = plain(300, arm=[f"T{each}" for each in arm]).assign(target=lambda f: f.a + np.sin(3 * arm))
+    assert "arm" in define_problem(frame, "target").features
+
+
 def test_a_year_and_month_in_six_digits_is_time():
     month = np.random.default_rng(0).integers(0, 36, 200)
     problem = define_problem(plain(c1=(2020 + month // 12) * 100 + month % 12 + 1).assign(target=lambda f: f.a + month))

@@ -414,8 +414,13 @@ def test_a_limit_a_baseline_and_a_visit_number_are_not_made_from_the_target():
 
 @pytest.mark.parametrize(
     "summary",
-    [lambda y: y.rolling(3).mean(), lambda y: y.rolling(5).median(), lambda y: y.expanding().mean()],
-    ids=["mean", "median", "mean so far"],
+    [
+        lambda y: y.rolling(3).mean(),
+        lambda y: y.rolling(5).median(),
+        lambda y: y.expanding().mean(),
+        lambda y: y.groupby(y.index // 30).cumsum(),
+    ],
+    ids=["mean", "median", "mean so far", "total for the month so far"],
 )
 def test_a_window_in_each_of_a_few_series_leaks_unless_it_ends_the_day_before(summary):
     random, (kind, day) = np.random.default_rng(0), np.divmod(np.arange(360), 120)
@@ -435,3 +440,8 @@ def test_a_column_that_is_nearly_always_zero_is_no_moving_minimum():
 def test_a_sum_picked_from_hundreds_of_columns_is_no_leak():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(110, 500))).add_prefix("g")
     assert not define_problem(frame.assign(target=np.arange(110) % 2), "target").evidence.leaks
+
+
+def test_a_counter_is_no_running_total_of_a_yes_or_no():
+    frame = plain(400, visit=np.arange(400) % 200).assign(target=lambda f: (f.target == "yes") * 1)
+    assert not define_problem(frame, "target").evidence.leaks

@@ -163,4 +163,4 @@ def test_copies_and_later_rows_are_counted():
 def test_other_tools_labels_are_a_split(name, labels, n_folds):
     frame = table(**{name: np.array(list(labels))[ROWS % 4]})
     assert define_problem(frame, "y").split_column == name
-    assert techniques.Predefined().fits(define_problem(frame, "y", folds=name)) == n_folds
+    assert cvcore.techniques.Predefined().fits(define_problem(frame, "y", folds=name)) == n_folds

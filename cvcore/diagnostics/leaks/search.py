@@ -104,13 +104,19 @@ def _of_any_target(
         yield lambda columns: extreme_leaks(_numbers(columns), keys, y)
         for key in keys:
             yield partial(within_group_leaks, key=key, y=y, order=survey.order)
-        series = pd.factorize(row_hashes(series_keys) if series_keys else entity.labels if entity else y * 0)[0]
         time = next((c for c in survey.features if (c.name == timing.column if timing else c.kind == "date")), None)
-        order = np.lexsort((time.numbers, series)) if time else np.argsort(series, kind="stable")
-        yield lambda columns: window_leaks(_numbers(columns), y, order, series)
-        yield lambda columns: running_mean_leaks(_numbers(columns), y, order, series)
-        if y.min() > 0:
-            yield lambda columns: growth_leaks(_numbers(columns), y, order, series)
+        # What looks like several series may be the quarters of one, so both are tried.
+        for labels in (entity.labels if entity else y * 0, *([row_hashes(series_keys)] if series_keys else [])):
+            series = pd.factorize(labels)[0]
+            order = np.lexsort((time.numbers, series)) if time else np.argsort(series, kind="stable")
+            for detect in (window_leaks, running_mean_leaks, *[growth_leaks] * bool(y.min() > 0)):
+                yield partial(_among_numbers, detect, y, order, series)
+
+
+def _among_numbers(
+    detect: Callable[..., list[Leak]], y: np.ndarray, order: np.ndarray, series: np.ndarray, columns: list[Column]
+) -> list[Leak]:
+    return detect(_numbers(columns), y, order, series)
 
 
 def _unrivalled(leaks: list[Leak], others: list[Column], survey: Survey) -> list[Leak]:

@@ -60,7 +60,10 @@ def growth_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, se
 
 
 def running_mean_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarray, series: np.ndarray) -> list[Leak]:
-    """Return the columns that always move part of the way to their own row's target, as a mean so far does."""
+    """Return the columns that always move part of the way to their own row's target, as a mean so far does.
+
+    So too those that grow by it, as a total for the month so far does.
+    """
     order = order[: thresholds.LEAK_ROWS]
     before, now = np.array([order[:-1], order[1:]])[:, np.diff(series[order]) == 0]
     leaks = []
@@ -70,9 +73,16 @@ def running_mean_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarr
         # A mean of earlier rows moves towards the earlier target, so only rows where that lay the other way can tell.
         telling = (np.sign(wanted) * np.sign(y[before] - last) < 0) & (np.abs(step) > 0)
         follows = (np.sign(step) == np.sign(wanted)) & (np.abs(step) < np.abs(wanted))
-        if telling.sum() >= 2 * thresholds.CURVE_ROWS and follows[telling].mean() >= thresholds.CERTAIN:
+        fresh = (y[now] != y[before]) & ~np.isnan(step)
+        adds = np.isclose(step, y[now], rtol=1e-3, atol=0) | (values == y[now])
+        is_a_total = _holds(adds[fresh]) and np.mean(values[fresh] == y[now][fresh]) < 0.5
+        if is_a_total or _holds(follows[telling]):
             leaks.append(Leak((column.name,), 1, "window"))
     return leaks
+
+
+def _holds(rule: np.ndarray) -> bool:
+    return len(rule) >= 2 * thresholds.CURVE_ROWS and bool(rule.mean() >= thresholds.CERTAIN)
 
 
 def _is_picked_from(values: np.ndarray, run: np.ndarray, now: int) -> bool:
