@@ -126,7 +126,6 @@ def _declared(column: Column) -> bool:
 def _is_shared_out(column: Column) -> bool:
     """Return whether most rows share their value with another, and no few values take most of the rows."""
     sizes, effective = column.sizes, effective_count(column.sizes)
-    rows = column.present if named_as_entity(column) else len(column.series)
-    if sizes[sizes > 1].sum() < rows / 2 or effective <= thresholds.FEWEST_ENTITIES - 1:
+    if sizes[sizes > 1].sum() < len(column.series) / 2 or effective <= thresholds.FEWEST_ENTITIES - 1:
         return False
     return effective >= thresholds.EVEN_USE * column.distinct or (named_as_entity(column) and _has_many_values(column))

@@ -91,7 +91,7 @@ def _unnamed_pair(numbers: Sequence[Column], survey: Survey) -> tuple[Column, Co
 
 
 def _could_be_coordinate(column: Column, rows: np.ndarray) -> bool:
-    """Return whether the values could be degrees, given to a hundred metres or better, or places on a grid or a plan."""
+    """Return whether the values could be degrees, given to a hundred metres or better, or places on a grid."""
     values = column.numbers[rows]
     varied = len(pd.unique(values)) >= thresholds.FEWEST_PLACED_ROWS and np.mean(values.round(2) == values) < 0.5
     smallest = 0 if column.words in (["x"], ["y"]) else 5

@@ -21,7 +21,7 @@ def matching_pairs(survey: Survey) -> np.ndarray:
     """Return pairs of rows that match far better than any others do, if there are enough and they share a target."""
     if len(survey.measured) <= thresholds.FEWEST_READINGS:
         return NO_PAIRS
-    rows, first = survey.order, survey.order[:BLOCK_ROWS]
+    rows, first, targets = survey.order, survey.order[:BLOCK_ROWS], survey.target.numbers
     entropies = np.array([_entropy(on_rows(column, first)) for column in survey.measured])
     # A random sample would part rows from their copies, and a range of one column does not.
     keys = survey.measured[int(entropies.argmax())].numbers[rows]
@@ -38,7 +38,10 @@ def matching_pairs(survey: Survey) -> np.ndarray:
     if len(leads) < max(thresholds.MANY_VALUES, thresholds.MADE_SHARE * len(probes)):
         return NO_PAIRS
     stand_out = np.median(leads) > -np.log(thresholds.WEAK_EVIDENCE)
-    if not (stand_out and share_their_target(survey, block, *np.nonzero(matches))):
+    one, other = np.nonzero(matches)
+    # Houses built to one plan match too, and have similar prices. One house entered twice has the same.
+    same = np.mean(targets[block[one]] == targets[block[other]]) >= thresholds.NEARLY_ALL
+    if not (stand_out and same and share_their_target(survey, block, one, other)):
         return NO_PAIRS
     pairs = np.unique(np.hstack(list(_candidates(survey.measured, entropies, rows))), axis=1)
     weights, matches = _compare(survey.measured, entropies, *pairs)

@@ -75,7 +75,7 @@ def running_mean_leaks(columns: Sequence[Column], y: np.ndarray, order: np.ndarr
         follows = (np.sign(step) == np.sign(wanted)) & (np.abs(step) < np.abs(wanted))
         fresh = (y[now] != y[before]) & ~np.isnan(step)
         adds = np.isclose(step, y[now], rtol=1e-3, atol=0) | (values == y[now])
-        is_a_total = _holds(adds[fresh]) and np.mean(values[fresh] == y[now][fresh]) < 0.5
+        is_a_total = _holds(adds[fresh]) and (values == y[now])[fresh & (y[now] != 0)].mean() < 0.5
         if is_a_total or _holds(follows[telling]):
             leaks.append(Leak((column.name,), 1, "window"))
     return leaks
