@@ -246,3 +246,8 @@ def test_numbered_columns_are_a_header_though_one_name_is_also_a_label():
 def test_rows_of_types_and_roles_are_not_data(types):
     table = read(f"a,b,kind\n{types}\n" + "".join(f"{n},{n / 4},{'xy'[n % 2]}\n" for n in range(20)))
     assert table.frame.a.tolist() == list(range(20)) and set(table.frame.kind) == {"x", "y"}
+
+
+def test_a_name_above_durations_shows_the_header():
+    rows = "".join(f"{day} days 07:59:{day + 10},{'xy'[day % 2]}\n" for day in range(12))
+    assert list(read("wait,y\n" + rows).frame) == ["wait", "y"]

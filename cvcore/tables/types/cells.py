@@ -139,13 +139,13 @@ _ANY_DAY = (
 _DATE = re.compile(rf"(?!(?:{_NUMBER})$)(?:{_ANY_DAY})(?:[T,\s]+{_CLOCK})?|\d{{8}}T\d{{6}}Z?", re.IGNORECASE)
 _VALUE = re.compile(
     rf"'?[-+−–(]?(?:{CURRENCY}\s?|%)?[-−(]?(?:{_NUMBER})(?:(?:e[-+]?|d[-+])\d+)?[-)]?\s?(?:%|{CURRENCY})?\)?"
-    rf"|{_DATE.pattern}|{_CLOCK}|[-+]?inf(?:inity)?|true|false|{ACCOUNTING_ZERO}",
+    rf"|{_DATE.pattern}|(?:-?\d+ days?,? \+?)?{_CLOCK}|[-+]?inf(?:inity)?|true|false|{ACCOUNTING_ZERO}",
     re.IGNORECASE,
 )
 
 
 def looks_like_value(cell: str) -> bool:
-    """Whether a cell is plainly a number, date or truth value: a quick test, for finding the layout."""
+    """Whether a cell is plainly a number, date, time or truth value: a quick test, for finding the layout."""
     return len(cell) < 50 and _VALUE.fullmatch(cell) is not None
 
 
