@@ -15,10 +15,14 @@ def explained(failure: Failure, learner: Learner, problem: Problem, splits: Spli
     train = splits.train(failure.fold)
     where = f"{learner.title} failed in {splits.label(failure.fold).lower()}"
     if problem.task == "classification" and len(np.unique(problem.outcomes[train])) == 1:
-        remedy = "Start the folds later, with fewer of them" if splits.forward else "Use stratified folds"
+        remedy = "Use stratified folds, or add"
+        if np.count_nonzero(problem.outcomes != problem.outcomes[train[0]]) == 1:
+            remedy = "The only other row cannot be both learned from and tested. Add"
+        elif splits.forward:
+            remedy = "Start the folds later, with fewer of them, or add"
         return InputError(
             f"{where}: all its training rows are {quoted(problem.y.iloc[train[0]])}, so there is nothing to tell "
-            f"apart. {remedy}, or add rows of another class."
+            f"apart. {remedy} rows of another class."
         )
     if isinstance(learner, Model) and learner.least_rows > len(train):
         too_many = (

@@ -102,3 +102,8 @@ def test_equal_rows_keep_their_tie_in_an_svm():
     result = cvcore.evaluate(plain_problem(X, random.integers(2, size=403)), "svm", techniques.HoldOut(0.5))
     distinct = np.unique(X[result.splits.test_rows], axis=0)
     assert len(np.unique(result.run().predictions.margins[:, 1])) == len(distinct)
+
+
+def test_a_class_of_one_row_asks_for_more_rows_not_for_other_folds():
+    with pytest.raises(InputError, match="The only other row"):
+        cvcore.evaluate(plain_problem({"x": np.arange(12)}, [0] * 11 + [1]))
