@@ -13,6 +13,11 @@ class InputError(ValueError):
     """Something a user can put right. The message is plain text, with the cause and the remedy."""
 
 
+def cause_of(error: Exception) -> str:
+    """Return the first line of another library's error, without its full stop, to quote in a message."""
+    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+
+
 def check_made_by(maker: str, kind: type, value: object) -> None:
     """For a public function that is handed the wrong kind of thing."""
     if not isinstance(value, kind):

@@ -20,6 +20,16 @@ def listed(items: Iterable[object], most: int = 5, joiner: str = "and") -> str:
     return f" {joiner} ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)
 
 
+def upper_first(text: str) -> str:
+    """Return the text as the start of a sentence. Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def lower_first(text: str) -> str:
+    """Return the text for the middle of a sentence: 'naive Bayes', but 'LightGBM'."""
+    return text[0].lower() + text[1:] if text.partition(" ")[0].istitle() else text
+
+
 def one_line(value: object) -> str:
     """Return a user's value as a line of text. A date goes without its midnight."""
     line = " ".join(str(value).split())

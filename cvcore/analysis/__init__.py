@@ -9,7 +9,7 @@ from cvcore.analysis.metric_table import metric_methods, metric_table
 from cvcore.analysis.mistakes import calibration, fold_in_words, fold_rows, worst_rows
 from cvcore.analysis.outcomes import cut_off_curve, how_judged, net_benefit, outcome_table
 from cvcore.analysis.partial_scores import PartialScores
-from cvcore.analysis.subgroup_wording import subgroup_counts, weakest_in_words
+from cvcore.analysis.subgroup_wording import weakest_in_words
 from cvcore.analysis.subgroups import error_in_units, searched_columns
 from cvcore.analysis.wording import duration
 
@@ -39,7 +39,6 @@ __all__ = [
     "pooling_note",
     "searched_columns",
     "series_names",
-    "subgroup_counts",
     "weakest_in_words",
     "worst_rows",
 ]

@@ -15,7 +15,7 @@ from cvcore.scoring.comparison import SIGNIFICANT
 from cvcore.scoring.difference import Difference, difference, difference_across_folds
 from cvcore.scoring.result import check_result
 from cvcore.tables.cases import CaseTable, as_read
-from cvcore.words import quoted
+from cvcore.words import quoted, upper_first
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,7 +44,7 @@ class RunComparison(Concluded):
             text = f"{second} scores {verdict} than {first}, by {gap_in_words(abs(gap.value), metric)}."
         else:
             text = f"{second} can't be told apart from {first}."
-        return text[0].upper() + text[1:]
+        return upper_first(text)
 
     @property
     def details(self) -> str:

@@ -40,6 +40,6 @@ def explained(failure: Failure, learner: Learner, problem: Problem, splits: Spli
             "tree (above 3e38). Use their logarithm, leave them out, or choose a linear model."
         )
     return InputError(
-        f"{where}, which has {counted(len(train), 'training row')}: {failure.cause.rstrip('.')}. "
+        f"{where}, which has {counted(len(train), 'training row')}: {failure.cause}. "
         "Change the model's settings, or choose another model or technique."
     )

@@ -21,6 +21,7 @@ from cvcore.engine.predictions import Failure, Piece, Predictions
 from cvcore.engine.prepare import Encoded, prepare
 from cvcore.engine.recognise import can_share_steps
 from cvcore.engine.svm_margins import svm_predictions
+from cvcore.errors import cause_of
 from cvcore.models.learner import parts_of
 from cvcore.techniques import Splits
 
@@ -118,7 +119,7 @@ def _attempt(fit: Callable[[int, int], Predictions], wanted: Wanted) -> Outcomes
                 try:
                     predictions = fit(model, fold)
                 except Exception as error:  # any estimator may be given, and it may raise anything
-                    return [Failure(model, fold, str(error).strip().partition("\n")[0] or type(error).__name__)]
+                    return [Failure(model, fold, cause_of(error))]
                 arrays = (predictions.predicted, predictions.probabilities, predictions.margins)
                 if not all(np.isfinite(array).all() for array in arrays if array is not None):
                     return [Failure(model, fold, "its predictions are not finite numbers")]

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import GridSearchCV
 
 from cvcore.analysis.decision import Decision
-from cvcore.errors import InputError, public
+from cvcore.errors import InputError, cause_of, public
 from cvcore.final.intervals import prediction_interval
 from cvcore.final.model import FinalModel
 from cvcore.models.forecasters import LastValue
@@ -87,5 +87,5 @@ def _fitted(shared: tuple[pd.DataFrame, pd.Series], pipeline: BaseEstimator) -> 
         with warnings.catch_warnings(action="ignore"):
             fitted = pipeline.fit(*shared)
     except Exception as error:  # any estimator may be given, and it may raise anything
-        return str(error).strip().partition("\n")[0] or type(error).__name__
+        return cause_of(error)
     return fitted.best_estimator_ if isinstance(fitted, GridSearchCV) else fitted

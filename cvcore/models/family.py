@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any
 
-from cvcore.errors import InputError
+from cvcore.errors import InputError, cause_of
 from cvcore.models.preprocessing import Preprocessing
 from cvcore.problem import Problem, Task
 from cvcore.settings import Setting
+from cvcore.words import lower_first
 
 POWERS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 DEPTH = Setting("Depth", None, "The most questions in a row.", (*range(1, 11), 12, 15, 20, None))
@@ -65,9 +66,7 @@ class Family:
 
     @property
     def in_sentence(self) -> str:
-        """Its title inside a sentence: "naive Bayes", but "LightGBM"."""
-        first, space, rest = self.title.partition(" ")
-        return f"{first.lower() if first.istitle() else first}{space}{rest}"
+        return lower_first(self.title)
 
     def suits(self, task: Task) -> bool:
         return self._estimator(task) is not None
@@ -81,8 +80,7 @@ class Family:
         except Exception as error:  # a package that lacks a system library fails in its own way
             if isinstance(error, ModuleNotFoundError) and error.name == str(kind).partition(":")[0]:
                 raise InputError(f"{self.title} is not installed. {self.remedy}") from error
-            cause = str(error).strip().partition("\n")[0].rstrip(".")
-            raise InputError(f"{self.title} cannot be loaded ({cause}). {self.remedy}") from error
+            raise InputError(f"{self.title} cannot be loaded ({cause_of(error)}). {self.remedy}") from error
 
     def unavailable(self, task: Task) -> str:
         """Return why it cannot be used on this computer, with the remedy, or "" if it can."""

@@ -3,7 +3,7 @@
 from cvcore.scoring.choice import chosen_metric
 from cvcore.scoring.comparison import beats_baseline, compare, default_margin, ranking
 from cvcore.scoring.fold_predictions import FoldPredictions
-from cvcore.scoring.metrics import METRICS, Metric, find_metric, metrics_for
+from cvcore.scoring.metrics import METRICS, Metric, metrics_for
 from cvcore.scoring.result import BASELINE, BASELINES, Result, lead_metric
 from cvcore.scoring.score import INTERVALS, Score
 from cvcore.scoring.selection import Best, corrected_best
@@ -26,7 +26,6 @@ __all__ = [
     "conclusion",
     "corrected_best",
     "default_margin",
-    "find_metric",
     "lead_metric",
     "metrics_for",
     "ranking",

@@ -8,7 +8,7 @@ from cvcore.models.learner import Tunable
 from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.comparison import SIGNIFICANT, beats_baseline, compare, ranked
 from cvcore.scoring.result import Result
-from cvcore.words import listed
+from cvcore.words import listed, lower_first, upper_first
 
 
 def conclusion(result: Result, metric: MetricChoice = None) -> str:
@@ -41,7 +41,7 @@ def conclusion(result: Result, metric: MetricChoice = None) -> str:
         if model not in scored:
             sentences.append(f"{names[model]} has no score: {result.score(model, metric).why_undefined}")
     as_given = tuple(name for model, name in names.items() if name == result.title(model))
-    return " ".join(f"{each if each.startswith(as_given) else each[0].upper() + each[1:]}." for each in sentences)
+    return " ".join(f"{each if each.startswith(as_given) else upper_first(each)}." for each in sentences)
 
 
 def among_models(beaten_by: dict[str, list[str]]) -> list[str]:
@@ -74,6 +74,5 @@ def _all(names: list[str]) -> str:
 
 
 def _in_a_sentence(result: Result, model: str) -> str:
-    title, learner = result.title(model), result.run(model).learner
-    name = title[0].lower() + title[1:] if title.split()[0].istitle() else title
+    name, learner = lower_first(result.title(model)), result.run(model).learner
     return f"the {name}" if isinstance(learner, Tunable) and learner.family.takes_article else name

@@ -109,13 +109,13 @@ class Tuned(SelfRunning):
     def candidates(self) -> list[Tunable]:
         return candidates_of(self.fixed, self.grid)
 
-    def candidates_for(self, problem: Problem, splits: Splits | None = None, seed: int = 0) -> list[Tunable]:
+    def candidates_for(self, problem: Problem, splits: Splits | None = None) -> list[Tunable]:
         """Return the candidates that can be fitted on the inner folds of the largest training set."""
         candidates = self.candidates
         if all(each.can_fit(problem, 1) for each in candidates):
             return candidates
         rows = np.arange(len(problem.y)) if splits is None else splits.train(int(splits.train_sizes.argmax()))
-        smallest = min(len(train) for train, _ in self._folds(problem, seed, splits).within(rows)[0])
+        smallest = min(len(train) for train, _ in self._folds(problem, 0, splits).within(rows)[0])
         return [each for each in candidates if each.can_fit(problem, smallest)]
 
     def fits(self, problem: Problem, splits: Splits | None = None) -> int:

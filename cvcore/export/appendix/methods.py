@@ -18,7 +18,7 @@ from cvcore.scoring import INTERVALS
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.scoring.verdict import baseline_in_words
 from cvcore.tables.cases import CaseTable
-from cvcore.words import counted, listed, quoted
+from cvcore.words import counted, listed, lower_first, quoted, upper_first
 
 AIMS = {
     "miss_cost": "minimise the cost, with a miss counted as {:,g} times a false alarm",
@@ -81,8 +81,8 @@ def _preparation(subject: Subject, model: Model) -> Iterator[str]:
         "text was turned into TF-IDF weights": columns.texts,
     }
     if said := listed(clause for clause, applies in clauses.items() if applies):
-        yield f"{said[0].upper()}{said[1:]}."
-    yield from (f"A step {step.about[0].lower()}{step.about[1:]}" for step in model.steps)
+        yield f"{upper_first(said)}."
+    yield from (f"A step {lower_first(step.about)}" for step in model.steps)
 
 
 def parts_of_kind(subject: Subject, kind: type) -> list[Any]:
@@ -115,9 +115,9 @@ def _measures(subject: Subject) -> Iterator[str]:
     yield f"The main measure was {subject.score.metric.in_sentence}."
     yield f"The baseline was {baseline_in_words(result, subject.metric)}."
     yield metric_methods(result, subject.model)
-    clusters = f", with rows clustered in {counted(units.n_units, 'period' if units.forward else 'group')}"
-    method = INTERVALS[result.interval]
-    yield f"The 95% intervals are by the {method[0].lower()}{method[1:]} method{clusters * units.related}."
+    unit = "period" if units.forward else "group"
+    clusters = f", with rows clustered in {counted(units.n_units, unit)}" if units.related else ""
+    yield f"The 95% intervals are by the {lower_first(INTERVALS[result.interval])} method{clusters}."
     if decision := subject.decision:
         for aim, value in decision.aim.items():
             yield f"The cut-off was set to {AIMS[aim].format(value if aim == 'miss_cost' else 100 * value)}."

@@ -68,9 +68,9 @@ def script_files(result: Result, model: str | None = None, metric: MetricChoice 
     return {SCRIPT_NAME: script.encode()} | {name: as_csv(frame()) for name, frame in source.files.items()}
 
 
-def script_zip(result: Result, model: str | None = None) -> bytes:
+def script_zip(result: Result) -> bytes:
     """Return `script_files` as one zip file."""
-    return zipped(script_files(result, model))
+    return zipped(script_files(result))
 
 
 def _write(source: ScriptWriter, result: Result, model: str | None, metric: MetricChoice) -> str:

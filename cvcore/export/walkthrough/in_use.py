@@ -13,7 +13,7 @@ from cvcore.charts.subgroups import subgroups_chart
 from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.final import ExternalTest, SecondFile
 from cvcore.studies.importance import Importance
-from cvcore.words import counted, quoted
+from cvcore.words import counted, lower_first, quoted
 
 RELIES_ON = "Relies on"
 MOST_REASONS = 3
@@ -51,7 +51,7 @@ def weak_spot_step(subject: Subject) -> ReportStep | None:
         return None
     sentences = weak_subgroups(subject)
     if subject.decision:
-        sentences[0] = f"At that cut-off, {sentences[0][0].lower()}{sentences[0][1:]}"
+        sentences[0] = f"At that cut-off, {lower_first(sentences[0])}"
     chart = None
     for row in found[found.column.map(subject.may_name)].head(1).itertuples():
         chart = partial(

@@ -45,7 +45,7 @@ def _written(rows: pd.DataFrame) -> pd.DataFrame:
 def _cell(value: object) -> str:
     if pd.isna(value):
         return ""
-    return number(value) if isinstance(value, float) else shortened(str(value).removesuffix(" 00:00:00"), 24)
+    return number(value) if isinstance(value, float) else shortened(value, 24)
 
 
 def _confusions(subject: Subject) -> Iterator[str]:

@@ -12,7 +12,7 @@ from cvcore.problem import Problem
 from cvcore.scoring import Result
 from cvcore.scoring.verdict import horizon_in_words
 from cvcore.studies.subsample import subsample_note
-from cvcore.words import counted, listed, number, quoted
+from cvcore.words import counted, listed, lower_first, number, quoted
 
 
 def task_step(subject: Subject) -> ReportStep:
@@ -36,9 +36,9 @@ def _model(subject: Subject) -> str:
     if (family := getattr(subject.learner, "family", None)) is None:
         return named
     opening = "It is" if family.about.startswith(("A ", "The ")) else "It"
-    about = f"{named} {opening} {family.about[0].lower()}{family.about[1:]}"
+    about = f"{named} {opening} {lower_first(family.about)}"
     steps = getattr(subject.learner, "steps", ())
-    return " ".join([about, *(f"A step {step.about[0].lower()}{step.about[1:]}" for step in steps)])
+    return " ".join([about, *(f"A step {lower_first(step.about)}" for step in steps)])
 
 
 def _outcomes(problem: Problem) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cvcore.errors import InputError
+from cvcore.errors import InputError, cause_of
 from cvcore.tables.recipe.features import feature_frame
 from cvcore.tables.recipe.layout import FileLayout
 from cvcore.tables.recipe.plain_text import split_text
@@ -149,7 +149,7 @@ class Predictor:
         try:
             made = self._answers(pipeline, rows.X)
         except ValueError as error:
-            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            cause = cause_of(error)
             raise InputError(f"The model cannot predict these rows: {cause}. Look for extreme values.") from error
         if filled := {name: where for name, where in rows.unreadable.items() if name != self.layout.target}:
             made["unreadable"] = _names_by_row(filled)

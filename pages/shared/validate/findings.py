@@ -8,6 +8,7 @@ from cvcore import Model, Result
 from cvcore.checks import SEVERITY_WORDS, Answer, Finding, all_clear, audit, try_rivals
 from cvcore.scoring import METRICS
 from cvcore.techniques import Technique
+from cvcore.words import lower_first
 from pages.shared.internals import Container
 from pages.shared.state import cache, choices, results, session, work
 from pages.shared.widgets import text
@@ -74,7 +75,7 @@ def _doubts(found: list[Finding]) -> list[Finding]:
 def _line(place: Container, found: list[Finding]) -> None:
     quiet, found = all_clear(found), _doubts(found)
     if quiet:
-        cautions = "; ".join(finding.title[0].lower() + finding.title[1:] for finding in found)
+        cautions = "; ".join(lower_first(finding.title) for finding in found)
         place.caption(text.literal(quiet + (f" Keep in mind (see below): {cautions}." if found else "")))
         return
     top = found[0]
