@@ -3,13 +3,13 @@
 import streamlit as st
 
 from pages.shared import internals
-from pages.shared.server import imported, lifespan
+from pages.shared.server import lifespan, load_module
 
 PAGES = ("Validate", "Data", "Compare", "Tune", "Predict", "Learn", "Report")
 
 
 def navigate() -> None:
-    frame = imported("pages.shared.frame")
+    frame = load_module("pages.shared.frame")
     hidden = frame.pages_without_use()
     pages = [
         st.Page(f"pages/{title.lower()}.py", title=title, visibility="hidden" if title in hidden else "visible")

@@ -23,7 +23,7 @@ elif problem:
     sentence += f", of which {len(problem.features):,} {'is' if len(problem.features) == 1 else 'are'} used"
     sentence += f" to predict {quoted(problem.target)}"
 text.headline(f"{sentence}.")
-text.aside(reading.in_words(table))
+text.caption(reading.in_words(table))
 if problem is None:
     text.error(found)
 

@@ -69,6 +69,6 @@ with st.container(key="lesson_page", gap="xsmall"):
         figures.show(scene.figure(figures.theme(), viewport.is_narrow()), "lesson chart", scene.takeaway)
         with st.container(key="takeaway"):
             text.say(scene.takeaway)
-        text.aside(scene.caption)
+        text.caption(scene.caption)
         if PLAYING in st.session_state:
             keep_playing(step, len(scenes) - 1)

@@ -16,7 +16,7 @@ else:
     text.headline("Predict new rows, test on a second file, or take the model with you.")
 
 if result.problem.imported:
-    text.aside("To predict new rows, or to take a model with you, upload the table that the model learned from.")
+    text.caption("To predict new rows, or to take a model with you, upload the table that the model learned from.")
 elif final := model.final(result):
     with st.container(border=True):
         st.subheader("A second file", anchor=False)

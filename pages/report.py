@@ -19,7 +19,7 @@ APPENDIX = "Appendix"
 
 def show(step: ReportStep) -> None:
     with st.container(key="report_answer", gap="xsmall"):
-        text.aside(step.question)
+        text.caption(step.question)
         text.headline(step.answer)
     words, picture = st.columns([5, 6] if step.chart else [4, 7] if step.points else [3, 1], gap="large")
     with words, st.container(key="report_details"):
@@ -32,7 +32,7 @@ def show(step: ReportStep) -> None:
             for heading, point in step.points:
                 st.container(border=True).markdown(f"**{text.literal(heading)}.** {text.literal(point)}")
     if step.rows is not None:
-        text.aside("The rows it got most wrong")
+        text.caption("The rows it got most wrong")
         text.grid(step.rows, "The rows it got most wrong")
 
 

@@ -15,7 +15,7 @@ with st.container(key="verdict", gap="xxsmall"):
     target.offer_others(result.problem)
     text.headline(verdict(result, None, session.metric()))
     top, offer = findings.lead(result), st.empty()
-    text.aside(
+    text.caption(
         setting_in_words(result, session.metric()).replace(subsample_note(result.problem), "")
     )  # that one is above
     if questions := result.problem.table.open_questions:

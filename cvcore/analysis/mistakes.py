@@ -34,14 +34,10 @@ def curves(result: Result, model: str | None = None) -> dict[int, pd.DataFrame]:
         return {}
     found = {}
     for each, counts in zip(by_fold.scored_classes, by_fold.rank_counts, strict=True):
-        hits, misses = counts.hits_so_far, counts.misses_so_far
-        if hits[-1] and misses[-1]:
-            kept = points_to_draw(hits, misses)
-            shares = {
-                "recall": hits / hits[-1],
-                "false_alarms": misses / misses[-1],
-                "precision": hits / (hits + misses),
-            }
+        tp, fp = counts.true_positives, counts.false_positives
+        if tp[-1] and fp[-1]:
+            kept = points_to_draw(tp, fp)
+            shares = {"recall": tp / tp[-1], "false_alarms": fp / fp[-1], "precision": tp / (tp + fp)}
             found[each] = pd.DataFrame({name: values[kept] for name, values in shares.items()})
     return found
 

@@ -2,6 +2,6 @@
 
 from cvcore.command.check import check
 from cvcore.command.options import CommandOptions, spec_to_open
-from cvcore.command.output import one_line
+from cvcore.command.output import printable
 
-__all__ = ["CommandOptions", "check", "one_line", "spec_to_open"]
+__all__ = ["CommandOptions", "check", "printable", "spec_to_open"]

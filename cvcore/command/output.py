@@ -51,7 +51,7 @@ def as_text(checked: Checked) -> str:
             if each.matters
         ),
         [
-            one_line(f"{'Passed' if each.passed else 'FAILED'} {each.condition}: {each.message}")
+            printable(f"{'Passed' if each.passed else 'FAILED'} {each.condition}: {each.message}")
             for each in checked.outcomes
         ],
     ]
@@ -76,7 +76,7 @@ def as_json(checked: Checked) -> str:
     return json.dumps(contents, indent=2, allow_nan=False)
 
 
-def one_line(text: object) -> str:
+def printable(text: object) -> str:
     """Return text with no line breaks, and none of the control characters that a terminal would act on."""
     return "".join(filter(str.isprintable, " ".join(str(text).split())))
 
@@ -84,7 +84,7 @@ def one_line(text: object) -> str:
 def _wrapped(text: str, indent: str = "") -> str:
     """Return a paragraph wrapped for a terminal. In a pipe or a log it stays one line, so that it can be searched."""
     width = min(shutil.get_terminal_size().columns, WIDEST) if sys.stdout.isatty() else sys.maxsize
-    return textwrap.fill(one_line(text), width, initial_indent=indent, subsequent_indent=indent)
+    return textwrap.fill(printable(text), width, initial_indent=indent, subsequent_indent=indent)
 
 
 def _finite(value: Any) -> Any:

@@ -8,7 +8,7 @@ from cvcore.charts.contrast import MOST_FOLDS
 from cvcore.charts.style import Props
 from cvcore.charts.time_axis import time_ticks
 from cvcore.lessons.lesson import Lesson, Scene
-from cvcore.lessons.material import bundled, narrowed
+from cvcore.lessons.material import bundled, fewer_columns
 from cvcore.lessons.rivals import MODEL, MOST_ROWS, ShuffledComparison, chosen_model
 from cvcore.lessons.wording import caption
 from cvcore.problem import Problem
@@ -30,7 +30,7 @@ def _time_axis(problem: Problem) -> Props:
 
 
 def _experiment(whole: Problem, seed: int, model: str, k: int) -> list[Scene]:
-    problem, learner = narrowed(subsample(whole, MOST_ROWS, seed)), chosen_model(whole, model)
+    problem, learner = fewer_columns(subsample(whole, MOST_ROWS, seed)), chosen_model(whole, model)
     steps = time_steps(problem)
     problem = problem.take(np.argsort(steps, kind="stable")[np.count_nonzero(steps < 0) :])
     n_times = int(steps.max()) + 1

@@ -54,7 +54,7 @@ def draw(problem: Problem, rows: int, random: np.random.Generator) -> np.ndarray
     return np.sort(fair_order(problem, np.arange(len(problem.y)), random, least=2)[:rows])
 
 
-def narrowed(problem: Problem, most: int = MOST_FEATURES) -> Problem:
+def fewer_columns(problem: Problem, most: int = MOST_FEATURES) -> Problem:
     """Return the problem with an even spread of at most `most` columns, chosen without looking at the target."""
     width = problem.X.shape[1]
     if width <= most:
@@ -64,7 +64,7 @@ def narrowed(problem: Problem, most: int = MOST_FEATURES) -> Problem:
 
 def small_sample(problem: Problem, rows: int, seed: int) -> Problem:
     """Return the problem with at most `rows` rows and `MOST_FEATURES` columns."""
-    return narrowed(problem.take(draw(problem, rows, np.random.default_rng(seed))))
+    return fewer_columns(problem.take(draw(problem, rows, np.random.default_rng(seed))))
 
 
 def too_many_classes(problem: Problem) -> str:
@@ -86,7 +86,7 @@ def small_tables(problem: Problem, count: int, rows: int, seed: int) -> tuple[Pr
     """Return a pool of rows and, for each small table, its positions there and held-out ones for its true score."""
     random = np.random.default_rng(seed)
     pool = replace(problem, structure="independent")
-    pool = narrowed(_varied(pool.take(draw(pool, POOL, np.random.default_rng(seed)))), MOST_SMALL_FEATURES)
+    pool = fewer_columns(_varied(pool.take(draw(pool, POOL, np.random.default_rng(seed)))), MOST_SMALL_FEATURES)
     tables = [random.permutation(draw(pool, rows, random)) for _ in range(count)]
     everything = np.arange(len(pool.y))
     return pool, [(own, random.permutation(np.setdiff1d(everything, own))[:TRUTH_ROWS]) for own in tables]

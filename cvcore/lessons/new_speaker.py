@@ -9,7 +9,7 @@ from cvcore.charts.contrast import MOST_FOLDS
 from cvcore.charts.style import labels
 from cvcore.checks.related_rows import plural_of
 from cvcore.lessons.lesson import Lesson, Scene
-from cvcore.lessons.material import bundled, narrowed
+from cvcore.lessons.material import bundled, fewer_columns
 from cvcore.lessons.rivals import MODEL, MOST_ROWS, ShuffledComparison, chosen_model
 from cvcore.lessons.wording import caption
 from cvcore.problem import Problem
@@ -26,7 +26,7 @@ def _objection(problem: Problem) -> str:
 
 def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
     problem, learner = (
-        narrowed(subsample(replace(whole, structure="groups"), MOST_ROWS, seed)),
+        fewer_columns(subsample(replace(whole, structure="groups"), MOST_ROWS, seed)),
         chosen_model(whole, model),
     )
     codes, entity = group_codes(problem), whole.evidence.entity

@@ -84,7 +84,7 @@ def differing_columns(record: Record, frame: pd.DataFrame) -> list[str]:
     return [name for name in columns if checksum(frame[name]) != columns[name]["checksum"]]
 
 
-def narrowed(given: GivenTable, record: Record, every: list[Record]) -> GivenTable:
+def own_columns(given: GivenTable, record: Record, every: list[Record]) -> GivenTable:
     """Return `given` without the columns that only the project's other tables have, as after `DataFrame.drop`."""
     spare = {name for each in every for name in each["columns"]} - record["columns"].keys()
     if record["reading"] or not spare:

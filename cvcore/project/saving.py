@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from cvcore.errors import InputError, check_made_by, public
 from cvcore.project.archive import Reader, Record, Writer
 from cvcore.project.file import MOST_RESULTS
-from cvcore.project.matching import matching_table, narrowed
+from cvcore.project.matching import matching_table, own_columns
 from cvcore.project.problems import store_problem
 from cvcore.project.results import store_result
 from cvcore.project.tables import store_table
@@ -114,7 +114,7 @@ def _check_one_table(records: list[Record], table: Table, content: bytes) -> Non
     """Without its data a project is opened with one table, which must do for every result."""
     for record in (each for each in records if each["digest"] != table.digest):
         try:
-            matching_table(record, Reader(content), narrowed(table, record, records))
+            matching_table(record, Reader(content), own_columns(table, record, records))
         except InputError:
             raise InputError(
                 "These results are of different tables. Save a project for each table, or use with_data=True."

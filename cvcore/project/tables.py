@@ -12,7 +12,7 @@ from cvcore.project.matching import (
     checksum,
     differing_columns,
     matching_table,
-    narrowed,
+    own_columns,
     read_today,
     recorded_rule,
 )
@@ -69,9 +69,10 @@ def restore_table(record: Record, reader: Reader, given: GivenTable | None, ever
 
     `every` is the record of each of the project's tables.
     """
-    table = (
-        _from_data(record, reader) if given is None else matching_table(record, reader, narrowed(given, record, every))
-    )
+    if given is None:
+        table = _from_data(record, reader)
+    else:
+        table = matching_table(record, reader, own_columns(given, record, every))
     rules = {
         name: table.rules[name] if rule.kind == "label" and name in table.rules else rule
         for name, column in record["columns"].items()

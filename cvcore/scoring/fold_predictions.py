@@ -93,8 +93,8 @@ class FoldPredictions:
         base = self.part.astype(np.intp) * self.n_classes
         outcome = (base + self.actual) * 2 + self.shared(is_right)
         actual = np.bincount(outcome, minlength=2 * cells).reshape(shape).astype(float)
-        said = np.bincount(base + self.predicted, minlength=cells).reshape(shape[:2]).astype(float)
-        return actual[..., 1], actual[..., 0] + actual[..., 1], said
+        predicted = np.bincount(base + self.predicted, minlength=cells).reshape(shape[:2]).astype(float)
+        return actual[..., 1], actual[..., 0] + actual[..., 1], predicted
 
     def by_cell(self, table: np.ndarray) -> np.ndarray:
         """Per row, its entry in a table of actual class by predicted class."""
@@ -139,12 +139,12 @@ class RankCounts:
 
     firsts: np.ndarray
     """The top rank of each part."""
-    hits: np.ndarray
+    positives: np.ndarray
     """Rows of the class on each rank."""
-    misses: np.ndarray
-    hits_so_far: np.ndarray
-    """On this rank and those above it in the same part."""
-    misses_so_far: np.ndarray
+    negatives: np.ndarray
+    true_positives: np.ndarray
+    """With the cut-off at this rank: the `positives` on it and above it, in the same part."""
+    false_positives: np.ndarray
     order: np.ndarray
     """The rows, from the top rank down."""
     is_class: np.ndarray
@@ -155,9 +155,8 @@ class RankCounts:
         assert predictions.ranking is not None
         if predictions.n_parts > 1:
             # Narrow integers are sorted by radix, which is several times quicker than a two-key sort.
-            order = order[
-                predictions.part.astype(np.min_scalar_type(predictions.n_parts))[order].argsort(kind="stable")
-            ]
+            parts = predictions.part.astype(np.min_scalar_type(predictions.n_parts))
+            order = order[parts[order].argsort(kind="stable")]
         ranking, is_class = predictions.ranking[:, scored][order], (predictions.actual == scored)[order]
         is_edge = np.empty(len(order) + 1, bool)
         is_edge[1:-1] = ranking[1:] != ranking[:-1]
@@ -169,18 +168,20 @@ class RankCounts:
             return running[1:] - running[:-1], running[1:] - running[firsts[:-1]].repeat(firsts[1:] - firsts[:-1])
 
         running = np.concatenate([[0], is_class.cumsum()])[edges].astype(float)
-        (hits, hits_so_far), (misses, misses_so_far) = on_and_above(running), on_and_above(edges - running)
-        return cls(firsts[:-1], hits, misses, hits_so_far, misses_so_far, order, is_class)
+        positives, true_positives = on_and_above(running)
+        negatives, false_positives = on_and_above(edges - running)
+        return cls(firsts[:-1], positives, negatives, true_positives, false_positives, order, is_class)
 
     @cached_property
     def _places(self) -> np.ndarray:
-        ranks, places = len(self.hits), np.empty(len(self.order), np.intp)
-        places[self.order] = np.arange(ranks).repeat((self.hits + self.misses).astype(np.intp)) + ranks * self.is_class
+        ranks, places = len(self.positives), np.empty(len(self.order), np.intp)
+        sizes = (self.positives + self.negatives).astype(np.intp)
+        places[self.order] = np.arange(ranks).repeat(sizes) + ranks * self.is_class
         return places
 
-    def by_row(self, if_hit: np.ndarray, if_miss: np.ndarray) -> np.ndarray:
+    def by_row(self, if_positive: np.ndarray, if_negative: np.ndarray) -> np.ndarray:
         """Per row, its rank's value from one array or the other."""
-        return np.concatenate([if_miss, if_hit]).take(self._places)
+        return np.concatenate([if_negative, if_positive]).take(self._places)
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:

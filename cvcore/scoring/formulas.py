@@ -66,9 +66,9 @@ class ShareRight(Formula):
 
     def _terms(self, predictions: FoldPredictions) -> tuple[np.ndarray, np.ndarray]:
         """Per part and class: the denominator (infinite where it is empty), and the class's weight in the score."""
-        _, actual, said = predictions.counts
-        blend = self.of_actual * actual + (1 - self.of_actual) * said
-        return np.where(blend, blend, np.inf), self._weights(predictions)
+        _, actual, predicted = predictions.counts
+        denominator = self.of_actual * actual + (1 - self.of_actual) * predicted
+        return np.where(denominator, denominator, np.inf), self._weights(predictions)
 
     def _weights(self, predictions: FoldPredictions) -> np.ndarray:
         if predictions.positive is not None:
@@ -76,20 +76,20 @@ class ShareRight(Formula):
         return _evenly(predictions.counts[1] + predictions.counts[2] > 0)
 
     def score(self, predictions: FoldPredictions) -> np.ndarray:
-        blend, weights = self._terms(predictions)
+        denominator, weights = self._terms(predictions)
         # A class with no share of its own counts as zero, as in scikit-learn, unless no class has one.
-        score = (weights * predictions.counts[0] / blend).sum(axis=1)
-        return np.where((weights / blend).any(axis=1), np.minimum(score, 1), np.nan)
+        score = (weights * predictions.counts[0] / denominator).sum(axis=1)
+        return np.where((weights / denominator).any(axis=1), np.minimum(score, 1), np.nan)
 
     def influence(self, predictions: FoldPredictions) -> np.ndarray:
-        blend, weights = (term[0] for term in self._terms(predictions))
-        worth = weights * len(predictions.actual) / blend
-        cost = worth * predictions.counts[0][0] / blend
+        denominator, weights = (term[0] for term in self._terms(predictions))
+        worth = weights * len(predictions.actual) / denominator
+        cost = worth * predictions.counts[0][0] / denominator
         return predictions.by_cell(np.diag(worth) - self.of_actual * cost[:, None] - (1 - self.of_actual) * cost)
 
     def counted_share(self, predictions: FoldPredictions) -> float:
-        blend, weights = self._terms(predictions)
-        return 1 / float((weights**2 / blend).sum()) / len(predictions.actual)
+        denominator, weights = self._terms(predictions)
+        return 1 / float((weights**2 / denominator).sum()) / len(predictions.actual)
 
 
 class BalancedAccuracy(ShareRight):
@@ -108,23 +108,23 @@ class Correlation(Formula):
     """Matthews' coefficient."""
 
     def _terms(self, predictions: FoldPredictions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        right, actual, said = predictions.counts
+        right, actual, predicted = predictions.counts
         squared = predictions.sizes.astype(float) ** 2
-        agreement = right.sum(axis=1) * predictions.sizes - (actual * said).sum(axis=1)
+        agreement = right.sum(axis=1) * predictions.sizes - (actual * predicted).sum(axis=1)
         # One answer for every row has no agreement beyond chance, which is a true zero.
-        return agreement, squared - (actual**2).sum(axis=1), np.maximum(squared - (said**2).sum(axis=1), 1)
+        return agreement, squared - (actual**2).sum(axis=1), np.maximum(squared - (predicted**2).sum(axis=1), 1)
 
     def score(self, predictions: FoldPredictions) -> np.ndarray:
-        agreement, actual_spread, said_spread = self._terms(predictions)
-        return ratio(agreement, np.sqrt(actual_spread * said_spread))
+        agreement, actual_spread, predicted_spread = self._terms(predictions)
+        return ratio(agreement, np.sqrt(actual_spread * predicted_spread))
 
     def influence(self, predictions: FoldPredictions) -> np.ndarray:
-        agreement, actual_spread, said_spread = (term[0] for term in self._terms(predictions))
-        right, actual, said = (count[0] for count in predictions.counts)
+        agreement, actual_spread, predicted_spread = (term[0] for term in self._terms(predictions))
+        right, actual, predicted = (count[0] for count in predictions.counts)
         n = len(predictions.actual)
-        gain = n * np.eye(predictions.n_classes) + right.sum() - said[:, None] - actual
-        widening = ((n - actual) / actual_spread)[:, None] + (n - said) / said_spread
-        return predictions.by_cell(n * (gain - agreement * widening) / np.sqrt(actual_spread * said_spread))
+        gain = n * np.eye(predictions.n_classes) + right.sum() - predicted[:, None] - actual
+        widening = ((n - actual) / actual_spread)[:, None] + (n - predicted) / predicted_spread
+        return predictions.by_cell(n * (gain - agreement * widening) / np.sqrt(actual_spread * predicted_spread))
 
     def limits(self, predictions: FoldPredictions) -> tuple[float, float]:
         return -1.0, 1.0
@@ -137,56 +137,54 @@ class Ranked(Formula):
     """An area under a curve for each scored class, averaged over those that have one."""
 
     @abstractmethod
-    def _area(self, counts: RankCounts, hits: np.ndarray, misses: np.ndarray) -> np.ndarray:
+    def _area(self, counts: RankCounts, n_positive: np.ndarray, n_negative: np.ndarray) -> np.ndarray:
         """Return the area of each part, given its rows of the class and of the others."""
 
     @abstractmethod
-    def _derivatives(self, counts: RankCounts, hits: float, misses: float) -> tuple[np.ndarray, np.ndarray]:
+    def _derivatives(self, counts: RankCounts, n_positive: float, n_negative: float) -> tuple[np.ndarray, np.ndarray]:
         """Return, per rank, how the area changes when a row of the class joins it, and when another row does."""
 
     def score(self, predictions: FoldPredictions) -> np.ndarray:
-        hits = predictions.counts[1].T[predictions.scored_classes]
-        areas = np.array(
-            [self._area(*each) for each in zip(predictions.rank_counts, hits, predictions.sizes - hits, strict=True)]
-        )
+        n_positive = predictions.counts[1].T[predictions.scored_classes]
+        areas = np.array(list(map(self._area, predictions.rank_counts, n_positive, predictions.sizes - n_positive)))
         return areas[0] if len(areas) == 1 else ratio(np.nansum(areas, axis=0), np.isfinite(areas).sum(axis=0))
 
     def influence(self, predictions: FoldPredictions) -> np.ndarray:
-        rank_counts = [counts for counts in predictions.rank_counts if counts.hits_so_far[-1]]
+        rank_counts = [counts for counts in predictions.rank_counts if counts.true_positives[-1]]
         per_class = (
-            each.by_row(*self._derivatives(each, each.hits_so_far[-1], each.misses_so_far[-1])) for each in rank_counts
+            each.by_row(*self._derivatives(each, each.true_positives[-1], each.false_positives[-1]))
+            for each in rank_counts
         )
         return reduce(np.add, per_class) * (len(predictions.actual) / len(rank_counts))
 
 
 class RocArea(Ranked):
-    def _area(self, counts: RankCounts, hits: np.ndarray, misses: np.ndarray) -> np.ndarray:
-        pairs = np.add.reduceat(counts.misses * (counts.hits_so_far - counts.hits / 2), counts.firsts)
-        return ratio(pairs, hits * misses)
+    def _area(self, counts: RankCounts, n_positive: np.ndarray, n_negative: np.ndarray) -> np.ndarray:
+        pairs = np.add.reduceat(counts.negatives * (counts.true_positives - counts.positives / 2), counts.firsts)
+        return ratio(pairs, n_positive * n_negative)
 
-    def _derivatives(self, counts: RankCounts, hits: float, misses: float) -> tuple[np.ndarray, np.ndarray]:
-        hits_above, misses_above = counts.hits_so_far - counts.hits / 2, counts.misses_so_far - counts.misses / 2
-        by_hit, by_miss = (
-            misses_above @ counts.hits / hits - misses_above,
-            hits_above - hits_above @ counts.misses / misses,
-        )
-        return by_hit / (hits * misses), by_miss / (hits * misses)
+    def _derivatives(self, counts: RankCounts, n_positive: float, n_negative: float) -> tuple[np.ndarray, np.ndarray]:
+        positives_above = counts.true_positives - counts.positives / 2
+        negatives_above = counts.false_positives - counts.negatives / 2
+        by_positive = negatives_above @ counts.positives / n_positive - negatives_above
+        by_negative = positives_above - positives_above @ counts.negatives / n_negative
+        return by_positive / (n_positive * n_negative), by_negative / (n_positive * n_negative)
 
     def counted_share(self, predictions: FoldPredictions) -> float:
         return predictions.shared(_balanced_share)
 
 
 class PrecisionArea(Ranked):
-    def _area(self, counts: RankCounts, hits: np.ndarray, misses: np.ndarray) -> np.ndarray:
-        precision = counts.hits_so_far / (counts.hits_so_far + counts.misses_so_far)
-        return ratio(np.add.reduceat(counts.hits * precision, counts.firsts), hits * (misses > 0))
+    def _area(self, counts: RankCounts, n_positive: np.ndarray, n_negative: np.ndarray) -> np.ndarray:
+        precision = counts.true_positives / (counts.true_positives + counts.false_positives)
+        return ratio(np.add.reduceat(counts.positives * precision, counts.firsts), n_positive * (n_negative > 0))
 
-    def _derivatives(self, counts: RankCounts, hits: float, misses: float) -> tuple[np.ndarray, np.ndarray]:
-        rows = counts.hits_so_far + counts.misses_so_far
-        precision, weight = counts.hits_so_far / rows, counts.hits / rows
+    def _derivatives(self, counts: RankCounts, n_positive: float, n_negative: float) -> tuple[np.ndarray, np.ndarray]:
+        rows = counts.true_positives + counts.false_positives
+        precision, weight = counts.true_positives / rows, counts.positives / rows
         # A row changes the precision of its own rank and of all those below.
         rise, fall = ((weight * change)[::-1].cumsum()[::-1] for change in (1 - precision, precision))
-        return (precision - precision @ counts.hits / hits + rise) / hits, fall / -hits
+        return (precision - precision @ counts.positives / n_positive + rise) / n_positive, fall / -n_positive
 
     def counted_share(self, predictions: FoldPredictions) -> float:
         return ShareRight(of_actual=1).counted_share(predictions)

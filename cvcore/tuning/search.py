@@ -93,7 +93,7 @@ class _Nest:
     """The candidates that can be fitted on them."""
 
 
-def rounds(candidates: Sequence[Tunable], folds: InnerFolds, outer: Splits) -> list[range]:
+def fold_batches(candidates: Sequence[Tunable], folds: InnerFolds, outer: Splits) -> list[range]:
     """Return the outer folds in batches to search together: enough to fill the cores, few enough to show progress."""
     if len(outer) == 1:
         return [range(1)]

@@ -27,7 +27,7 @@ from cvcore.techniques.grouped import group_codes
 from cvcore.techniques.structure import INNER_FOLDS, inner_technique, structure_of
 from cvcore.techniques.technique import FOLDS
 from cvcore.tuning.grid_search import candidates_of, grid_search
-from cvcore.tuning.search import Search, rounds, run_search
+from cvcore.tuning.search import Search, fold_batches, run_search
 from cvcore.words import listed, quoted
 
 MOST_CANDIDATES = 1_000
@@ -134,7 +134,7 @@ class Tuned(SelfRunning):
     def run(self, problem: Problem, splits: Splits, seed: int, listener: Listener) -> Predictions:
         candidates, folds = self.candidates, self._folds(problem, seed, splits)
         searches, made = [], []
-        together = rounds(candidates, folds, splits)
+        together = fold_batches(candidates, folds, splits)
         for some in parts(together, [len(each) for each in together]):
             outer = splits.select(some)
             for step in parts(["search", "refit"], [INNER_FOLDS * len(candidates), 1]):

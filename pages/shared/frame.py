@@ -43,7 +43,7 @@ def show(title: str, page: Callable[[], None]) -> None:
 
 def _nothing_to_tune() -> None:
     text.headline("This file holds predictions, so there is no model to tune.")
-    text.aside("To tune one, upload the table that it learned from.")
+    text.caption("To tune one, upload the table that it learned from.")
 
 
 def _run(page: Callable[[], None]) -> None:

@@ -58,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(checking: bool, options: dict[str, Any], for_streamlit: list[str]) -> int:
     from cvcore import InputError
-    from cvcore.command import CommandOptions, check, one_line, spec_to_open
+    from cvcore.command import CommandOptions, check, printable, spec_to_open
 
     try:
         if checking:
@@ -66,7 +66,7 @@ def _run(checking: bool, options: dict[str, Any], for_streamlit: list[str]) -> i
         file = options.pop("file")
         return _serve(for_streamlit, file=file, spec=spec_to_open(file, CommandOptions(**options)))
     except InputError as error:
-        print(f"foldwise: {one_line(error)}", file=sys.stderr)
+        print(f"foldwise: {printable(error)}", file=sys.stderr)
         return BAD_INPUT
 
 
@@ -122,7 +122,7 @@ def _check_parser() -> Parser:
 
 
 def _add_choices(parser: Parser) -> None:
-    """Add an option for each field of `cvcore.command.Options`."""
+    """Add an option for each field of `cvcore.command.CommandOptions`."""
     add = parser.add_argument_group("choices (what is left out is guessed; + can be repeated)").add_argument
     add("--spec", metavar="JSON", help="start from saved choices; other options change them")
     add("--sheet", metavar="NAME", help="the sheet of a workbook, or the file in a zip")

@@ -30,7 +30,7 @@ _has_file = False
 _importing = threading.Lock()
 
 
-def imported(name: str) -> ModuleType:
+def load_module(name: str) -> ModuleType:
     """Return a module that needs cvcore. Threads take turns, or one could be handed a package that is half loaded."""
     with _importing:
         return import_module(name)
@@ -41,7 +41,7 @@ def serve(app: Path, streamlit_options: list[str], file: str | None = None, spec
     global _greets, _has_file
     _greets, _has_file = True, bool(file)
     if file:
-        imported(OPENED).offer(Path(file).expanduser().absolute(), spec)
+        load_module(OPENED).offer(Path(file).expanduser().absolute(), spec)
     # Streamlit's own greeting lacks the file's key, and can ask a web service for this machine's public address.
     return internals.run_command(["run", str(app), "--logger.hideWelcomeMessage=true", *streamlit_options])
 
@@ -60,15 +60,15 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 def _load() -> None:
     gc.disable()  # importing makes many objects and next to no garbage
     try:
-        imported("pages.shared.frame")
-        imported("cvcore.runtime").keep_warm()
+        load_module("pages.shared.frame")
+        load_module("cvcore.runtime").keep_warm()
     finally:
         gc.enable()
 
 
 def _greet() -> None:
     """Print the address and open it. By now the port is bound, so it is the one that is really served."""
-    address, key = hosts.served_address(), imported(OPENED).query() if _has_file else ""
+    address, key = hosts.served_address(), load_module(OPENED).query() if _has_file else ""
     lines = ["Foldwise is running. Ctrl+C stops it.", f"  URL: {address}"]
     if key:
         lines.append(f"  With your file (keep this one to yourself): {address}/{key}")
@@ -80,5 +80,5 @@ def _greet() -> None:
 async def _end_absent_visits() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        visit = await asyncio.to_thread(imported, "pages.shared.state.visit")
+        visit = await asyncio.to_thread(load_module, "pages.shared.state.visit")
         visit.end_absent(time.monotonic())

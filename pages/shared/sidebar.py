@@ -159,7 +159,7 @@ def _model(problem: Problem) -> None:
         if family.search:
             control(session.TUNED, TUNE)
         for remedy in unavailable_models(problem.task).values():
-            text.aside(remedy)
+            text.caption(remedy)
 
     in_use = [step.in_words for step in session.model().steps] + ["tuned"] * session.is_tuned()
     folded(", ".join(["Model settings", *in_use]), "model options", options, type="compact")
@@ -183,13 +183,13 @@ def _technique(problem: Problem) -> None:
     try:
         fits = cache.latest("fits", (problem.key, chosen), lambda: chosen.fits(problem))
         size = counted(fits, "search", "searches") if session.is_tuned() else counted(fits, "fit")
-        text.aside(f"{size}. {chosen.use}")
+        text.caption(f"{size}. {chosen.use}")
     except InputError:
-        text.aside(chosen.use)  # the page itself says what is missing
+        text.caption(chosen.use)  # the page itself says what is missing
 
     def options() -> None:
-        text.aside(f"For: {chosen.pros}")
-        text.aside(f"Against: {chosen.cons}")
+        text.caption(f"For: {chosen.pros}")
+        text.caption(f"Against: {chosen.cons}")
         for name in names[n_shown:]:
             _technique_control(chosen, name)
         control("seed", SEED)

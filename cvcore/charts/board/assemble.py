@@ -35,7 +35,7 @@ class View:
     selected: int | None = None
     """A fold, whose line is outlined."""
     training: Score | None = None
-    """From `studies.training`, to draw beside the test scores."""
+    """A score of `evaluation.on_training_rows`, to draw beside the test scores."""
     sorted_like: Result | None = None
     """Other folds of the same rows, which settle the order."""
 

@@ -14,7 +14,7 @@ from cvcore.charts.decision import net_benefit_chart
 from cvcore.charts.diagnostics import calibration_curve, roc_curve
 from cvcore.export.appendix.section import Section
 from cvcore.export.walkthrough import Subject
-from cvcore.export.walkthrough.in_use import reasons_for_gap, weak_subgroups
+from cvcore.export.walkthrough.in_use import reasons_in_words, weak_subgroups
 from cvcore.scoring import METRICS, Result
 from cvcore.words import counted, number, quoted, shortened
 
@@ -194,4 +194,4 @@ def external_test_section(subject: Subject) -> Section:
         parts += [f"The event occurs in {counted(events, 'row')} of the second file.", _rates(subject, rows)]
     if not made.n_classes or made.probabilities is not None:
         parts += ["Its calibration there:", _calibration(subject, test.result)]
-    return Section(title, items, [*parts, *reasons_for_gap(test)])
+    return Section(title, items, [*parts, *reasons_in_words(test)])

@@ -10,7 +10,7 @@ from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.group_labels import NO_GROUP, combined
 from cvcore.diagnostics.places import areas_of
 from cvcore.export.script.reading import file_stem
-from cvcore.export.script.source import Brackets, Code, Node, ScriptWriter, literal, written
+from cvcore.export.script.source import Brackets, Code, Node, ScriptWriter, formatted, literal
 from cvcore.problem import Problem
 from cvcore.tables.recipe.features import KINDS, Feature, tick_box
 from cvcore.techniques.grouped import group_codes
@@ -101,7 +101,7 @@ def _ways_to_group(source: ScriptWriter, problem: Problem) -> Iterator[tuple[str
         filled = f'{code}\ngroups = groups.astype("str").fillna({alone})  # a row with none stands alone'
         yield filled, labels.astype("str").fillna(labels.isna().cumsum().map(NO_GROUP.format))
     if evidence.copies and (matching := list(evidence.copies.columns)):
-        alike = written("alike = ", _selection(source, data, matching))
+        alike = formatted("alike = ", _selection(source, data, matching))
         code = "groups = alike.groupby(list(alike), sort=False, dropna=False).ngroup()"
         yield f"{alike}\n{code}  # a row and its copies", data.groupby(matching, sort=False, dropna=False).ngroup()
 

@@ -5,7 +5,7 @@ A technique that is not spelled out here still exports: its folds come with the 
 
 import inspect
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,6 +37,9 @@ class FoldsRequest:
     def column(self, name: str) -> str:
         return f"{name}.loc[X.index]" if self.inner else name
 
+    def with_groups(self, labels: str = "y") -> str:
+        return f"X, {labels}, {self.column('groups')}"
+
     def split(self, kind: type, arguments: str = "X", /, **keywords: Any) -> str:
         return f"folds = {self.source.call(kind, **keywords).text}.split({arguments})"
 
@@ -53,60 +56,61 @@ class FoldsRequest:
         ], "bands"
 
 
-def _k_fold(technique: techniques.KFold, job: FoldsRequest) -> Iterator[str]:
+def _k_fold(technique: techniques.KFold, request: FoldsRequest) -> Iterator[str]:
     once, repeated, arguments = sk.KFold, sk.RepeatedKFold, "X"
     if isinstance(technique, techniques.StratifiedKFold):
-        lines, strata = job.strata(str(technique.k))
+        lines, strata = request.strata(str(technique.k))
         once, repeated, arguments = sk.StratifiedKFold, sk.RepeatedStratifiedKFold, f"X, {strata}"
         yield from lines
     if technique.repeats > 1:
-        yield job.split(repeated, arguments, n_splits=technique.k, n_repeats=technique.repeats, random_state=job.seed)
+        keywords = {"n_splits": technique.k, "n_repeats": technique.repeats, "random_state": request.seed}
+        yield request.split(repeated, arguments, **keywords)
     else:
-        yield job.split(once, arguments, n_splits=technique.k, **job.shuffling(technique.shuffle))
+        yield request.split(once, arguments, n_splits=technique.k, **request.shuffling(technique.shuffle))
 
 
-def _draws(technique: techniques.HoldOut | techniques.MonteCarlo, job: FoldsRequest) -> Iterator[str]:
+def _draws(technique: techniques.HoldOut | techniques.MonteCarlo, request: FoldsRequest) -> Iterator[str]:
     share = technique.test_share
     if not getattr(technique, "shuffle", True):
-        halves = job.source.call(sk.train_test_split, Code("np.arange(len(X))"), test_size=share, shuffle=False)
+        halves = request.source.call(sk.train_test_split, Code("np.arange(len(X))"), test_size=share, shuffle=False)
         yield f"folds = [{halves.text}]"
         return
-    keywords = {"n_splits": technique.fits(job.problem), "test_size": share, "random_state": job.seed}
+    keywords = {"n_splits": technique.fits(request.problem), "test_size": share, "random_state": request.seed}
     if not technique.stratify:
-        yield job.split(sk.ShuffleSplit, **keywords)
+        yield request.split(sk.ShuffleSplit, **keywords)
         return
-    lines, strata = job.strata("max(2, int(np.ceil(len(y) / min(n_test, len(y) - n_test))))")
+    lines, strata = request.strata("max(2, int(np.ceil(len(y) / min(n_test, len(y) - n_test))))")
     if lines:
         yield f"n_test = np.ceil({share} * len(y))"
         yield from lines
-    yield job.split(sk.StratifiedShuffleSplit, f"X, {strata}", **keywords)
+    yield request.split(sk.StratifiedShuffleSplit, f"X, {strata}", **keywords)
 
 
-def _group_k_fold(technique: techniques.GroupKFold, job: FoldsRequest) -> Iterator[str]:
-    lines, strata = job.strata(str(technique.k)) if technique.stratify else ([], "y")
+def _group_k_fold(technique: techniques.GroupKFold, request: FoldsRequest) -> Iterator[str]:
+    lines, strata = request.strata(str(technique.k)) if technique.stratify else ([], "y")
     yield from lines
     kind = sk.StratifiedGroupKFold if technique.stratify else sk.GroupKFold
-    arguments = f"X, {strata}, {job.column('groups')}"
-    may_depart = technique.stratify and (job.departed or job.inner)
-    dealt = technique.stratify and group_codes(job.problem).max() >= MOST_GROUPS_TO_BALANCE
+    arguments = request.with_groups(strata)
+    may_depart = technique.stratify and (request.departed or request.inner)
+    dealt = technique.stratify and group_codes(request.problem).max() >= MOST_GROUPS_TO_BALANCE
     if technique.repeats == 1 and not may_depart and not dealt:
-        yield job.split(kind, arguments, n_splits=technique.k, **job.shuffling(technique.shuffle))
+        yield request.split(kind, arguments, n_splits=technique.k, **request.shuffling(technique.shuffle))
         return
     keywords = {"shuffle": True, "random_state": Code("random")} if technique.shuffle else {}
 
     def cut(kind: type) -> str:
-        plain = f"list({job.source.call(kind, n_splits=technique.k, **keywords).text}.split({arguments}))"
+        plain = f"list({request.source.call(kind, n_splits=technique.k, **keywords).text}.split({arguments}))"
         if not dealt or kind is sk.GroupKFold:
             return plain
-        groups = job.column("groups")
+        groups = request.column("groups")
         tests = f"dealt_groups({strata}, {groups}, {technique.k}, {'random' if technique.shuffle else None})"
         pairs = f"[(np.delete(np.arange(len(X)), test), test) for test in {tests}]"
-        return f"({pairs} if {groups}.nunique() > {MOST_GROUPS_TO_BALANCE} else {plain})" if job.inner else pairs
+        return f"({pairs} if {groups}.nunique() > {MOST_GROUPS_TO_BALANCE} else {plain})" if request.inner else pairs
 
     if dealt:
         yield from inspect.getsource(dealt_groups).splitlines()
     if technique.shuffle:
-        yield f"random = np.random.RandomState({job.seed})"
+        yield f"random = np.random.RandomState({request.seed})"
     if not may_depart:
         again = f"[fold for _ in range({technique.repeats}) for fold in {cut(kind)}]"
         yield f"folds = {again if technique.repeats > 1 else cut(kind)}"
@@ -125,54 +129,54 @@ def _group_k_fold(technique: techniques.GroupKFold, job: FoldsRequest) -> Iterat
         yield "    seen.append(tests)"
 
 
-def _spatial(technique: techniques.Spatial, job: FoldsRequest) -> Iterator[str]:
-    if job.problem.groups is None or job.problem.grouped_by_area:  # Otherwise `groups` stands for something else.
-        yield job.split(sk.GroupKFold, f"X, y, {job.column('groups')}", n_splits=technique.k)
+def _spatial(technique: techniques.Spatial, request: FoldsRequest) -> Iterator[str]:
+    if request.problem.groups is None or request.problem.grouped_by_area:  # or `groups` stands for something else
+        yield request.split(sk.GroupKFold, request.with_groups(), n_splits=technique.k)
 
 
-def _predefined(technique: techniques.Predefined, job: FoldsRequest) -> Iterator[str]:
-    folds = job.problem.folds
+def _predefined(technique: techniques.Predefined, request: FoldsRequest) -> Iterator[str]:
+    folds = request.problem.folds
     assert folds is not None
-    cells = job.problem.table.frame.loc[folds.index, folds.name]
+    cells = request.problem.table.frame.loc[folds.index, folds.name]
     if cells.dtype.kind == "M":  # Dates have no plain spelling, so the folds come as a file.
         return
     part_of = dict(zip(cells.dropna().tolist(), folds.dropna(), strict=True))
-    tested = tested_parts(folds[folds != TEST] if job.inner else folds)
-    yield job.source.assign("tested", [[cell for cell in part_of if part_of[cell] == part] for part in tested])
+    tested = tested_parts(folds[folds != TEST] if request.inner else folds)
+    yield request.source.assign("tested", [[cell for cell in part_of if part_of[cell] == part] for part in tested])
     yield f"marks = data.loc[X.index, {literal(str(folds.name))}]"
     yield "tests = [marks.isin(each) for each in tested]"
     yield "folds = [(np.flatnonzero(marks.notna() & ~test), np.flatnonzero(test)) for test in tests if test.any()]"
 
 
-def _leave_p_out(technique: techniques.LeavePOut, job: FoldsRequest) -> Iterator[str]:
-    fits = technique.fits(job.problem)
-    if fits == math.comb(len(job.problem.y), technique.p):
-        yield job.split(sk.LeavePOut, p=technique.p)
+def _leave_p_out(technique: techniques.LeavePOut, request: FoldsRequest) -> Iterator[str]:
+    fits = technique.fits(request.problem)
+    if fits == math.comb(len(request.problem.y), technique.p):
+        yield request.split(sk.LeavePOut, p=technique.p)
         return
-    if job.inner:
+    if request.inner:
         return
-    yield f"random, tests = np.random.default_rng({job.seed}), set()"
+    yield f"random, tests = np.random.default_rng({request.seed}), set()"
     yield f"while len(tests) < {fits}:"
     yield f"    tests.add(tuple(sorted(random.choice(len(X), {technique.p}, replace=False))))"
     yield "folds = ((np.delete(np.arange(len(X)), test), list(test)) for test in sorted(tests))"
 
 
-def _bootstrap(technique: techniques.Bootstrap, job: FoldsRequest) -> Iterator[str]:
-    yield f"random, folds = np.random.RandomState({job.seed}), []"
+def _bootstrap(technique: techniques.Bootstrap, request: FoldsRequest) -> Iterator[str]:
+    yield f"random, folds = np.random.RandomState({request.seed}), []"
     yield f"while len(folds) < {technique.resamples}:"
     yield "    drawn = random.randint(len(X), size=len(X))"
     yield "    if len(missed := np.setdiff1d(np.arange(len(X)), drawn)):"
     yield "        folds.append((drawn, missed))"
 
 
-def _time_ordered(technique: techniques.TimeOrdered, job: FoldsRequest) -> Iterator[str]:
+def _time_ordered(technique: techniques.TimeOrdered, request: FoldsRequest) -> Iterator[str]:
     yield "# The distinct times are split, not the rows, so that no time falls on both sides."
-    times = "np.arange(len(X))" if job.problem.time is None else job.column("times")
+    times = "np.arange(len(X))" if request.problem.time is None else request.column("times")
     yield f"steps, distinct = pd.factorize({times}, sort=True)"
-    if job.inner:
-        yield from _inner_origins(technique, job.problem)
+    if request.inner:
+        yield from _inner_origins(technique, request.problem)
     else:
-        origins = technique.origins(job.problem, time_steps(job.problem))
+        origins = technique.origins(request.problem, time_steps(request.problem))
         yield f"horizon = {origins.step}"
         yield f"origins = len(distinct) - horizon * np.arange({len(origins)}, 0, -1)  # where each test period starts"
     oldest = "origin - origins[0]" if technique.sliding else "0"
@@ -200,27 +204,27 @@ def _inner_origins(technique: techniques.TimeOrdered, problem: Problem) -> Itera
         yield f"origins = origins[origins >= {earliest}]"
 
 
-def _given(technique: techniques.Given, job: FoldsRequest) -> Iterator[str]:
+def _given(technique: techniques.Given, request: FoldsRequest) -> Iterator[str]:
     splitter = technique.source
     if not type(splitter).__module__.startswith("sklearn."):
         return
     if getattr(splitter, "shuffle", True) and not isinstance(getattr(splitter, "random_state", 0), int):
         return  # Unseeded, it would cut other folds next time.
     grouped = splitter.get_metadata_routing().consumes("split", ["groups"])
-    yield job.source.assign("splitter", splitter)
-    yield f"folds = splitter.split(X, y, {job.column('groups')})" if grouped else "folds = splitter.split(X, y)"
+    yield request.source.assign("splitter", splitter)
+    yield f"folds = splitter.split({request.with_groups() if grouped else 'X, y'})"
 
 
-_WRITERS: dict[type, Callable[[Any, FoldsRequest], Iterator[str]]] = {
+_WRITERS: dict[type, Callable[[Any, FoldsRequest], Iterable[str]]] = {
     techniques.KFold: _k_fold,
     techniques.StratifiedKFold: _k_fold,
     techniques.HoldOut: _draws,
     techniques.MonteCarlo: _draws,
     techniques.GroupKFold: _group_k_fold,
-    techniques.LeaveOneGroupOut: lambda _, job: iter([job.split(sk.LeaveOneGroupOut, f"X, y, {job.column('groups')}")]),
+    techniques.LeaveOneGroupOut: lambda _, request: [request.split(sk.LeaveOneGroupOut, request.with_groups())],
     techniques.Spatial: _spatial,
     techniques.Predefined: _predefined,
-    techniques.LeaveOneOut: lambda _, job: iter([job.split(sk.LeaveOneOut)]),
+    techniques.LeaveOneOut: lambda _, request: [request.split(sk.LeaveOneOut)],
     techniques.LeavePOut: _leave_p_out,
     techniques.Bootstrap: _bootstrap,
     techniques.TimeOrdered: _time_ordered,
@@ -228,18 +232,18 @@ _WRITERS: dict[type, Callable[[Any, FoldsRequest], Iterator[str]]] = {
 }
 
 
-def spelled_out(technique: Technique, job: FoldsRequest) -> list[str]:
+def spelled_out(technique: Technique, request: FoldsRequest) -> list[str]:
     """Return the lines that make the technique's folds, or an empty list if there is no code for it."""
     writer = _WRITERS.get(type(technique))
-    return list(writer(technique, job)) if writer else []
+    return list(writer(technique, request)) if writer else []
 
 
-def splitting(technique: Technique, splits: Splits, job: FoldsRequest) -> list[str]:
+def splitting(technique: Technique, splits: Splits, request: FoldsRequest) -> list[str]:
     """Return the lines that make `folds`, from code or else from a file."""
-    if lines := spelled_out(technique, replace(job, departed=bool(splits.notes))):
+    if lines := spelled_out(technique, replace(request, departed=bool(splits.notes))):
         return lines
-    name = f"{file_stem(job.problem.table)}_folds.csv"
-    job.source.files[name] = lambda: memberships(splits)
+    name = f"{file_stem(request.problem.table)}_folds.csv"
+    request.source.files[name] = lambda: memberships(splits)
     train = "np.delete(np.arange(len(X)), fold.row)" if splits.trains is None else 'fold.row[fold.role == "train"]'
     return [
         f'listed = pd.read_csv({literal(name)}).groupby("fold")',

@@ -49,16 +49,16 @@ class Brackets:
 Node = Code | Brackets
 
 
-def written(before: str, node: Node, indent: str = "") -> str:
+def formatted(before: str, node: Node, indent: str = "") -> str:
     """Return `before` and then the node's source, wrapped to `WIDTH`."""
     line = indent + before + node.text
     if len(line) < WIDTH or isinstance(node, Code):
         return line
     if len(node.items) == 1:
         prefix, only = node.items[0]
-        return written(before + node.opening + prefix, only, indent) + node.closing
+        return formatted(before + node.opening + prefix, only, indent) + node.closing
     inner = indent + INDENT
-    rows = [written(prefix, item, inner) + "," for prefix, item in node.items]
+    rows = [formatted(prefix, item, inner) + "," for prefix, item in node.items]
     if all(isinstance(item, Code) and not prefix for prefix, item in node.items):
         rows = _filled(rows)
     return "\n".join([indent + before + node.opening, *rows, indent + node.closing])
@@ -129,7 +129,7 @@ class ScriptWriter:
             modules = [name for name in used if isinstance(known[name], ModuleType)]
             values = {name: self._exactly(known[name]) for name in used if name not in modules}
             lines = [f"import {known[name].__name__} as {name}" for name in modules]
-            lines += [written(f"{name} = ", node) for name, node in values.items() if node.text != name]
+            lines += [formatted(f"{name} = ", node) for name, node in values.items() if node.text != name]
             body = "\n\n".join(filter(None, ["\n".join(lines), text, f"return {function.__name__}"]))
             self.functions[function] = maker, f"def {maker}():\n{textwrap.indent(body, INDENT)}"
         return self.functions[function][0]
@@ -158,7 +158,7 @@ class ScriptWriter:
         return Brackets(f"{name}(", tuple(items), ")")
 
     def assign(self, name: str, value: Any) -> str:
-        return written(f"{name} = ", self.node(value))
+        return formatted(f"{name} = ", self.node(value))
 
     def define(self, name: str, value: Any) -> Iterator[str]:
         """Yield an assignment, and use `name` for the value from now on. Nothing if either is already in use."""
@@ -219,7 +219,7 @@ class ScriptWriter:
         for module, names in sorted(self.imports.items()):
             line = f"from {module} import {', '.join(sorted(names))}"
             opened = Brackets("(", tuple(("", Code(name)) for name in sorted(names)), ")")
-            lines.append(line if len(line) < WIDTH else written(f"from {module} import ", opened))
+            lines.append(line if len(line) < WIDTH else formatted(f"from {module} import ", opened))
         return lines
 
 

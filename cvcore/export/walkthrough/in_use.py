@@ -82,13 +82,13 @@ def second_file_step(subject: Subject, second: SecondFile) -> ReportStep:
         return ReportStep("Second file", "What does it say of new rows?", second.summary, details, gist=second.summary)
     if subject.decision and test.external.metric.needs == "predicted":
         method += " The two scores are for the likelier class."
-    details = [second.summary, second.outcomes, *second.notes, *reasons_for_gap(test, MOST_REASONS), method]
+    details = [second.summary, second.outcomes, *second.notes, *reasons_in_words(test, MOST_REASONS), method]
     overlaps = [reason.message for reason in test.reasons if reason.code in ("copied-rows", "shared-entities")]
     gist, chart = " ".join([str(test), *overlaps[:1]]), None if test.too_few else partial(external_chart, test)
     return ReportStep("Second file", "Does it hold on a second file?", str(test), details, chart, gist=gist)
 
 
-def reasons_for_gap(test: ExternalTest, most: int | None = None) -> Iterator[str]:
+def reasons_in_words(test: ExternalTest, most: int | None = None) -> Iterator[str]:
     """Yield how the second file differs from the first, or overlaps it."""
     yield from (reason.message for reason in test.reasons[:most])
     if not test.reasons:

@@ -91,8 +91,8 @@ def _large_misses(subject: Subject) -> Iterator[str]:
     where = max(misses, key=misses.__getitem__)
     there, rest = errors[thirds[where]], errors[~thirds[where]]
     retests = len(errors) / SamplingUnits.of(subject.result.splits).n_rows
-    luck = np.abs(errors).std() * np.sqrt(retests / len(there) + retests / max(len(rest), 1))
-    if not len(rest) or misses[where] - np.abs(rest).mean() <= CLEAR_GAP * luck:
+    standard_error = np.abs(errors).std() * np.sqrt(retests / len(there) + retests / max(len(rest), 1))
+    if not len(rest) or misses[where] - np.abs(rest).mean() <= CLEAR_GAP * standard_error:
         yield f"It misses by {number(np.abs(errors).mean())} on average, and not clearly more for low or high values."
     else:
         sizes = f"by {number(misses[where])} on average, against {number(np.abs(rest).mean())} elsewhere"

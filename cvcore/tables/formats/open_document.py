@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from cvcore.tables.formats.extent import Extent, check_span
-from cvcore.tables.formats.sheet_xml import SheetXml, blocks, rewritten
+from cvcore.tables.formats.sheet_xml import SheetXml, blocks, repacked
 
 CONTENT = "content.xml"
 _TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:\s[^>]*)?)/?>")
@@ -37,7 +37,7 @@ def measure_open_document(archive: zipfile.ZipFile) -> tuple[dict[str, SheetXml]
     for extent in extents.values():
         check_span(extent.height, extent.width)
     has_strays = any(extent.stray_rows or extent.stray_columns for extent in extents.values())
-    trimmed = rewritten(archive, {CONTENT: partial(_without_strays, extents)}) if has_strays else None
+    trimmed = repacked(archive, {CONTENT: partial(_without_strays, extents)}) if has_strays else None
     return {sheet: SheetXml(CONTENT, extent, 0, "") for sheet, extent in extents.items()}, trimmed
 
 

@@ -43,10 +43,10 @@ def measure_sheets(archive: zipfile.ZipFile) -> dict[str, SheetXml]:
 def without_strays(archive: zipfile.ZipFile, sheets: Iterable[SheetXml]) -> bytes | None:
     """Return a copy of the workbook without the stray cells of these sheets, or None if they have none."""
     strays = {sheet.path: pattern for sheet in sheets if (pattern := _stray_cells(sheet.extent))}
-    return rewritten(archive, {path: partial(each.sub, b"") for path, each in strays.items()}) if strays else None
+    return repacked(archive, {path: partial(each.sub, b"") for path, each in strays.items()}) if strays else None
 
 
-def rewritten(archive: zipfile.ZipFile, changes: Mapping[str, Callable[[bytes], bytes]]) -> bytes:
+def repacked(archive: zipfile.ZipFile, changes: Mapping[str, Callable[[bytes], bytes]]) -> bytes:
     """Return a copy of the zip, with a change made to some of its files."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
         for path in archive.namelist():

@@ -22,7 +22,7 @@ from cvcore.tables.types.conventions import Conventions, choose_mark, choose_ord
 from cvcore.tables.types.durations import might_be_durations, seconds_of
 from cvcore.tables.types.labels import MOST_LABELS, read_labels
 from cvcore.tables.types.missing_codes import find_missing_codes
-from cvcore.tables.types.numbers import Numerals, narrowed
+from cvcore.tables.types.numbers import Numerals, downcast
 from cvcore.tables.types.plain import is_exact, plain_dates, plain_numbers
 from cvcore.tables.types.rules import KIND_OF_DTYPE, Rule
 from cvcore.words import counted, listed, quoted
@@ -130,7 +130,7 @@ class _ColumnReader:
             self.decided["missing"] = missing or codes
         if wanted == "date" or (wanted is None and _DATE_NAME.search(self.name)):
             values = self._dates_from_numbers(values)
-        return narrowed(values) if values.dtype.kind == "f" else values
+        return downcast(values) if values.dtype.kind == "f" else values
 
     def _local_times(self, column: pa.ChunkedArray) -> np.ndarray:
         self.decided |= {"kind": "date", "zone": column.type.tz}

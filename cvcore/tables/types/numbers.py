@@ -112,7 +112,7 @@ def _common_unit(cells: pa.Array) -> str:
     return units[0].as_py() if len(units) > 10 and len(units.unique()) == 1 else ""
 
 
-def narrowed(values: np.ndarray) -> np.ndarray:
+def downcast(values: np.ndarray) -> np.ndarray:
     """Return the values as integers if all are whole, so that 12 and 12.0 give the same column."""
     for part in (values[:50], values):
         if not ((part == np.rint(part)) & (np.abs(part) < EXACT_LIMIT)).all():

@@ -13,7 +13,7 @@ import pyarrow as pa
 from cvcore.tables.types.cells import MISSING, MISSING_VALUE, Distinct, among, cell_text, folded, matching
 from cvcore.tables.types.dates import LAST_YEAR, NO_DATE, DateParts, from_compact, from_epoch, from_serial, hours_of
 from cvcore.tables.types.durations import seconds_of
-from cvcore.tables.types.numbers import Numerals, narrowed, other_mark
+from cvcore.tables.types.numbers import Numerals, downcast, other_mark
 from cvcore.tables.types.plain import plain_dates, plain_numbers
 
 KIND_OF_DTYPE = {"b": "boolean", "i": "number", "u": "number", "f": "number", "M": "date", "m": "seconds"}
@@ -124,7 +124,7 @@ class Rule:
         gaps = np.isin(numbers, [cell for cell in self.missing if not isinstance(cell, str)]) | np.isinf(numbers)
         numbers = np.where(gaps, np.nan, numbers) if gaps.any() else numbers
         if self.whole:
-            return narrowed(numbers) if numbers.dtype.kind == "f" else numbers
+            return downcast(numbers) if numbers.dtype.kind == "f" else numbers
         return numbers.astype(bool if self.kind == "boolean" and not np.isnan(numbers).any() else float)
 
     def _labels(self, distinct: Distinct) -> pd.api.extensions.ExtensionArray:

@@ -27,7 +27,7 @@ def draw() -> None:
         return
     with top:
         text.headline(found.conclusion)
-        text.aside(f"{found.correction} Every model gets the same folds: {found.result.splits.name}.")
+        text.caption(f"{found.correction} Every model gets the same folds: {found.result.splits.name}.")
     _details(found)
 
 
@@ -97,7 +97,7 @@ def _details(found: ModelComparison) -> None:
         st.subheader("Fold by fold", anchor=False, help=about)
         figures.show(paired_chart(found, figures.theme()), "paired-folds", "Each fold's score for each model.")
     st.subheader("Pair by pair", anchor=False, help=ABOUT_PAIRS)
-    text.aside("Each 95% interval is for its pair alone. The last column is stricter: it allows for all the pairs.")
+    text.caption("Each 95% interval is for its pair alone. The last column is stricter: it allows for all the pairs.")
     pairs = found.pairs_in_words().replace(r"p (\W) ", rf"p{NO_BREAK}\1{NO_BREAK}", regex=True)
     if viewport.is_narrow():
         text.table(pairs.iloc[:, [0, 1, 2, -1]])

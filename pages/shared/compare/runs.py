@@ -23,7 +23,7 @@ def draw() -> None:
         _comparison(runs)
     elif not pins.pinned():
         text.headline("Did a change help? Pin this run, then change something.")
-        text.aside("Change a column, the model or the folds. This page then says what differs, and by how much.")
+        text.caption("Change a column, the model or the folds. This page then says what differs, and by how much.")
     left, right = st.columns([3, 2], gap="large")
     with left:
         _pinned(current)
@@ -52,10 +52,10 @@ def _comparison(runs: dict[str, Result]) -> None:
     found = cache.latest("runs", (pair, names, usable), lambda: cvcore.compare_runs(*pair, usable, names=said))
     if found.changes.empty and second == pins.CURRENT:
         text.headline(f"This run is pinned as “{first}”. Now change something.")
-        text.aside("Use the sidebar, or the Data page for the columns. This page then compares the two.")
+        text.caption("Use the sidebar, or the Data page for the columns. This page then compares the two.")
     else:
         text.headline(found.conclusion)
-        text.aside(found.details)
+        text.caption(found.details)
     if len(runs) > 2:
         with st.container(horizontal=True):
             select("Before", "runs.first", {n: n for n in others}, first, lambda n: shown.update(first=n), width=240)
@@ -86,7 +86,7 @@ def _pinned(current: Result | None) -> None:
                 undo("Go back to it", projects.go_back_to, result, key=f"back {name}", help=again)
             st.button("Unpin", f"unpin {name}", type="tertiary", on_click=pins.remove, args=[name])
     if len(pins.pinned()) >= pins.MOST_PINS:
-        text.aside(f"Up to {pins.MOST_PINS} runs can be pinned. Unpin one to make room.")
+        text.caption(f"Up to {pins.MOST_PINS} runs can be pinned. Unpin one to make room.")
     elif current:
         with (
             st.form("pin", clear_on_submit=True, border=False),
@@ -111,7 +111,7 @@ def _project(current: Result | None) -> None:
     st.subheader("Come back to it later", anchor=False)
     runs = ["this run"] * bool(current) + [counted(n_pins, "pinned run")] * bool(n_pins)
     of_table = " of this table" * (0 < n_pins < len(pins.pinned()))
-    text.aside(
+    text.caption(
         f"A project file keeps {', '.join(runs) or 'your runs'}{of_table}, your choices and your notes. "
         "Open it where you upload a table."
     )
@@ -121,7 +121,7 @@ def _project(current: Result | None) -> None:
         "Notes", notes, placeholder="What you tried, and what comes next", height="content", **keep
     )
     with_data = st.checkbox("Include the data", key=f"with data {in_use}")
-    text.aside(WITH_DATA if with_data else WITHOUT_DATA)
+    text.caption(WITH_DATA if with_data else WITHOUT_DATA)
     st.download_button(
         "Save project",
         projects.saver(current and results.with_finished_rivals(current), with_data),

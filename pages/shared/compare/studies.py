@@ -113,7 +113,7 @@ def draw(view: str) -> None:
         said = [f"{result.title()} {study.about} {counted(fits, 'fit')} in all.", *notes]
         if study.option == "seeds":  # its averages will differ from the score on the other pages
             said.append(f"With the sidebar's seed and folds, it scores {result.score(metric=metric)}.")
-        text.aside(" ".join(said))
+        text.caption(" ".join(said))
     if found is None:
         return
     with top:

@@ -32,7 +32,7 @@ SCRIPT = Path(__file__).with_suffix(".js").read_text()
 def draw(table: Table, problem: Problem | None) -> None:
     st.subheader("Columns", anchor=False)
     fixed = imported.in_use()
-    text.aside("Which column is which is chosen in the sidebar." if fixed else ABOUT)
+    text.caption("Which column is which is chosen in the sidebar." if fixed else ABOUT)
     overview = cache.latest("column overview", table.key, lambda: column_overview(table.frame, table.texts))
     rows = [_row(each, problem) for each in _wanted(overview, table).reset_index(names="column").to_dict("records")]
     roles: Sequence[str] = ROLES

@@ -38,7 +38,7 @@ def draw() -> None:
     used = dict(found.problem.overrides) if isinstance(found, Result) else choices.get(imported.COLUMNS, {})
     columns = {name: name for name in source.table().frame.columns}
     with st.container(gap="xsmall"):
-        text.aside("Read as predictions that were made elsewhere, so nothing is fitted.")
+        text.caption("Read as predictions that were made elsewhere, so nothing is fitted.")
         undo("No, it is an ordinary table", imported.use, False)
     select(
         "True values", "actual", columns, used.get("actual"), lambda name: imported.choose(actual=name, positive=None)

@@ -28,4 +28,4 @@ def draw(table: Table) -> None:
 def _show(rows: pd.DataFrame, about: str) -> None:
     text.grid(rows.iloc[:, :MOST_COLUMNS], about)
     if rows.shape[1] > MOST_COLUMNS:
-        text.aside(f"The first {MOST_COLUMNS} columns. All of them are listed below.")
+        text.caption(f"The first {MOST_COLUMNS} columns. All of them are listed below.")

@@ -64,7 +64,7 @@ def ask_for_awaited_file() -> None:
             )
         uploader("The file")
         refusal()
-        text.aside("Or choose a sample under Data, in the sidebar.")
+        text.caption("Or choose a sample under Data, in the sidebar.")
 
 
 def _take(name: str, content: bytes, even_if_unusable: bool = False) -> None:

@@ -54,7 +54,7 @@ def draw(result: Result) -> None:
         _controls(decision)
     with outcomes:
         text.table(cache.latest("outcomes", decision, lambda: outcome_table(result, decision)))
-        text.aside(how_judged(decision) + " Costs use the counts before rounding." * ("miss_cost" in decision.aim))
+        text.caption(how_judged(decision) + " Costs use the counts before rounding." * ("miss_cost" in decision.aim))
     _charts(result, decision)
 
 
@@ -90,5 +90,5 @@ def _charts(result: Result, decision: Decision) -> None:
     for column, (title, _, about, _), figure in zip(st.columns(len(charts), gap="medium"), charts, drawn, strict=True):
         with column, st.container(gap="xsmall"):
             st.subheader(title, anchor=False)
-            text.aside(about)
+            text.caption(about)
             figures.show(figure, title, f"{title}, at every cut-off. {about}")

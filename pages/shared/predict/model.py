@@ -30,9 +30,9 @@ def draw(kept: FinalModel) -> None:
             f"The folds' own models only measured the method.{' It carries the cut-off above.' * bool(kept.decision)}"
         )
         if kept.interval:
-            text.aside(f"Predictions come with a low and a high end. {kept.interval}")
+            text.caption(f"Predictions come with a low and a high end. {kept.interval}")
         name = f"{file_stem(kept.problem.table)}_model.zip"
         st.download_button("Download the model", kept.to_zip, name, on_click="ignore", icon=":material/download:")
     with how:
-        text.aside("Unzip it, and give it a file like yours. It needs Python, and not Foldwise.")
+        text.caption("Unzip it, and give it a file like yours. It needs Python, and not Foldwise.")
         st.code(USE, language=None)

@@ -85,7 +85,7 @@ def _choices(source: str) -> None:
 def draw(result: Result) -> None:
     if (file := uploads.second()) is None:
         target = quoted(result.problem.target)
-        text.aside(f"New rows get predictions to download. If they have {target} too, they test the model.")
+        text.caption(f"New rows get predictions to download. If they have {target} too, they test the model.")
         try:
             upload.uploader("New rows, with the same columns", uploads.accept_second)
         except InputError as error:
@@ -121,7 +121,7 @@ def _test(test: ExternalTest, outcomes: str) -> None:
         st.markdown(f"**{text.literal(test)}** {own_answers}{text.literal(outcomes)}")
         _listed([reason.message for reason in test.reasons], "How the files differ or overlap")
         if not (test.reasons or test.too_few):
-            text.aside("No shifted columns, new categories, shared entities or copied rows were found.")
+            text.caption("No shifted columns, new categories, shared entities or copied rows were found.")
     with chart:
         metric_list.draw()
         if not test.too_few:

@@ -41,7 +41,7 @@ def draw(story: Walkthrough, result: Result, with_appendix: bool) -> None:
         is_complete = not work.is_waiting()  # or what the file says would depend on when it was asked for
         made = partial(document, story, title, note, image_format, with_appendix)
         _button(result, "Report (HTML)", made, "report.html", type="primary", disabled=not is_complete)
-        text.aside(ONE_FILE if is_complete else INCOMPLETE)
+        text.caption(ONE_FILE if is_complete else INCOMPLETE)
         control(ROWS, WITH_ROWS)
         if st.button("Save a project, to carry on later", type="tertiary", icon=":material/arrow_forward:"):
             choices.put("compare.view", "runs")
@@ -49,7 +49,7 @@ def draw(story: Walkthrough, result: Result, with_appendix: bool) -> None:
     if has_script:
         with script[0]:
             _button(result, "Python script (zip)", partial(script_zip, result), "script.zip")
-            text.aside(
+            text.caption(
                 "Gives the same scores without Foldwise, then fits the final model. "
                 "If pandas cannot read your file as it is, the zip holds the cleaned table too."
             )

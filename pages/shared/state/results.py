@@ -97,7 +97,7 @@ def _show_finished_folds(learner: Learner, finished: Sequence[FinishedFolds]) ->
     so_far = cache.latest(
         "partial scores", (folds_key(), learner, metric, len(own)), lambda: PartialScores.of(own, problem, metric)
     )
-    text.aside(str(so_far))
+    text.caption(str(so_far))
     if len(so_far.splits) <= MOST_FOLDS:
         figures.show(
             partial_scores_chart(so_far, figures.theme()), "finished-folds", "The score of each finished fold."

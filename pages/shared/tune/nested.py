@@ -23,13 +23,13 @@ def draw(model: Model, metric: str) -> None:
     fits = cache.latest("nested fits", key, lambda: technique.fits(problem) * tuned.fits(problem))
     found = outcome()
     size = counted(len(found.search.tried if found else tuned.candidates_for(problem)), "setting")
-    text.aside(f"{model.family.title}: {size} tried inside each outer fold, about {counted(fits, 'fit')} in all.")
+    text.caption(f"{model.family.title}: {size} tried inside each outer fold, about {counted(fits, 'fit')} in all.")
     if found is None:
         return
     with top:
         text.headline(found.conclusion)
     st.subheader("What each fold chose", anchor=False)
-    text.aside(found.agreement)
+    text.caption(found.agreement)
     figures.show(
         nested_chart(found, figures.theme()), "nested", "Each outer fold's setting, search score and test score."
     )
@@ -51,7 +51,7 @@ def _boards(found: Nested, metric: str, key: tuple) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = {fold + 1: splits.label(fold) for fold in range(min(len(splits), MOST_LISTED_FOLDS))}
         fold = pick("Outer fold", "tune.fold", names, width=140) - 1
-        text.aside(
+        text.caption(
             f"Its training rows are split again, by {found.search.folds.technique.name}, and its test rows stay "
             f"unused. The scores are those of the setting that won, {found.table.setting[fold]}."
         )

@@ -110,7 +110,7 @@ def _set_aside() -> None:
         pick("Test share", "tune.share", SHARES, HOLDOUT_SHARE, disabled=is_given)
     with picture:
         words = holdout_in_words(session.problem(), _holdout())
-        text.aside(words)
+        text.caption(words)
         figures.show(holdout_chart(_holdout(), figures.theme()), "set-aside", words)
 
 
@@ -125,7 +125,7 @@ def _search(model: Model) -> Tuning | None:
         size = counted(len(tuning.search.tried if tuning else tuned.candidates_for(session.problem())), "setting")
         hint = f"Scores are averages over the folds. {tuning.hint}" if tuning else ""
         twice = ", half of them for training scores" if tuning and "training" in tuning.table else ""
-        text.aside(f"{model.title}: {size} tried{how}, {counted(fits, 'fit')} in all{twice}. {hint}")
+        text.caption(f"{model.title}: {size} tried{how}, {counted(fits, 'fit')} in all{twice}. {hint}")
     if tuning:
         figures.show(search_chart(tuning, figures.theme()), "search", "The score of each setting in the search.")
     return tuning
@@ -133,7 +133,7 @@ def _search(model: Model) -> Tuning | None:
 
 def _retrain(tuning: Tuning | None) -> Result | None:
     if tuning is None:
-        text.aside("Waits for the search.")
+        text.caption("Waits for the search.")
         return None
     if tuning.simplest == tuning.best:
         text.say(tuning.no_simpler_in_words)
@@ -143,7 +143,7 @@ def _retrain(tuning: Tuning | None) -> Result | None:
         pick("Setting", "tune.pick", options, widget=st.radio, label_visibility="collapsed")
     if tested := _tested(tuning):
         setting, rows = tuning.described(_chosen(tuning)), tuning.holdout.train_sizes[0]
-        text.aside(f"Fitted once, with {setting}, on all {rows:,} training rows.")
+        text.caption(f"Fitted once, with {setting}, on all {rows:,} training rows.")
     return tested
 
 
@@ -153,13 +153,13 @@ def _score(tuning: Tuning | None, tested: Result | None) -> None:
         earlier -= 1
         score = tested.score(metric=tuning.metric.key)
         st.metric(f"{tuning.metric.title} on the test set", tuning.metric.format(score.estimate))
-        text.aside(tuning.tested_in_words(tested))
+        text.caption(tuning.tested_in_words(tested))
     elif tuning and tested:
-        text.aside("Settle on a setting first. Choosing again after a look would flatter the score.")
+        text.caption("Settle on a setting first. Choosing again after a look would flatter the score.")
         look = partial(looks.show, _score_name(tuning))
         st.button("Show the test score", type="primary", icon=":material/visibility:", on_click=look)
     elif not earlier:
-        text.aside("The test rows have not been used.")
+        text.caption("The test rows have not been used.")
     if earlier > 0:
         st.warning(
             f"A test score for this table has been looked at before ({counted(earlier, 'time')}). "

@@ -59,11 +59,11 @@ def draw(result: Result) -> None:
     with place:
         _chart(result, view)
         if note := pooling_note(result, None, metric):
-            text.aside(note)
+            text.caption(note)
     if folds:
         with st.container(key="fold_rows"):
             st.subheader(text.literal(fold_name(result, folds)), anchor=False)
-            text.aside(fold_in_words(result, None, metric, folds))
+            text.caption(fold_in_words(result, None, metric, folds))
             show_rows(fold_rows(result, None, folds), "The test rows, mistakes first.")
             viewport.reveal("fold_rows", _choice(folds))
 

@@ -33,10 +33,10 @@ def draw(result: Result) -> None:
     with chart:
         figures.show(importance_chart(found, figures.theme()), "importance", found.conclusion)
         method = "Each column in turn is scrambled in the test rows (permutation importance)."
-        text.aside(" ".join([method, *found.notes, "A direction describes the model, not a cause."]))
+        text.caption(" ".join([method, *found.notes, "A direction describes the model, not a cause."]))
     if found.coefficients is not None:
         with beside[0]:
-            text.aside(f"Coefficients, averaged over the folds. {found.coefficient_unit}")
+            text.caption(f"Coefficients, averaged over the folds. {found.coefficient_unit}")
             _coefficients(found.coefficients)
 
 

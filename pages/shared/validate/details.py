@@ -44,7 +44,7 @@ def draw(result: Result) -> None:
 
 
 def _map(result: Result) -> None:
-    text.aside("Where each fold is tested. A test row beside a training row is easier than one in a new area.")
+    text.caption("Where each fold is tested. A test row beside a training row is easier than one in a new area.")
     figures.show(fold_map(result, figures.theme()), "map", "A map for each fold, of its training and test rows.")
 
 
@@ -61,7 +61,7 @@ def _chart_pair(result: Result, *titles: str) -> None:
         with column:
             st.subheader(title, anchor=False)
             if title == "Calibration" and calibration(result, None) is None:
-                text.aside("This model gives no probabilities, so there is nothing to calibrate.")
+                text.caption("This model gives no probabilities, so there is nothing to calibrate.")
             else:
                 figures.show(
                     CHARTS[title](result, figures.theme()), title, f"{title}, from the test rows of all folds."
@@ -70,7 +70,7 @@ def _chart_pair(result: Result, *titles: str) -> None:
 
 def _worst_mistakes(result: Result) -> None:
     if len(rows := worst_rows(result, None)):
-        text.aside("The rows it got most wrong when it had not seen them. Check them for errors in the data.")
+        text.caption("The rows it got most wrong when it had not seen them. Check them for errors in the data.")
         board.show_rows(rows, "The rows that it got most wrong.")
     else:
         text.say("It got every test row right.")
@@ -79,4 +79,4 @@ def _worst_mistakes(result: Result) -> None:
 def _every_metric(result: Result) -> None:
     with st.container(key="every_metric"):
         text.table(metric_table(result).iloc[:, : 4 if viewport.is_narrow() else None])
-    text.aside(metric_methods(result))
+    text.caption(metric_methods(result))

@@ -30,9 +30,9 @@ def draw(result: Result) -> None:
         for sentence in others:
             text.say(sentence)
         if decision:
-            text.aside(f"At the cut-off from the Predict page. {decision.rule}.")
+            text.caption(f"At the cut-off from the Predict page. {decision.rule}.")
         elif len(weakest):
-            text.aside("From the test rows. Each gap is wider than a search of every column would find by chance.")
+            text.caption("From the test rows. Each gap is wider than a search of every column would find by chance.")
     with chart:
         with st.container(horizontal=True):
             columns = {name: name for name in problem.table.frame.columns}

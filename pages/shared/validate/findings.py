@@ -105,7 +105,7 @@ def _card(finding: Finding) -> None:
                 for answer in finding.answers:
                     _button(finding, answer)
             if finding.effect:
-                text.aside(finding.effect)
+                text.caption(finding.effect)
 
 
 def _button(finding: Finding, answer: Answer) -> None:

@@ -29,7 +29,7 @@ def say(text: str) -> None:
     st.markdown(literal(text))
 
 
-def aside(text: str, help: str | None = None) -> None:
+def caption(text: str, help: str | None = None) -> None:
     st.caption(literal(text), help=help and literal(help))
 
 
