@@ -36,9 +36,11 @@ def public(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
         return function(*arguments, **keywords)
 
     signature, name = inspect.signature(function), function.__qualname__.removesuffix(".__init__")
-    names = [
-        "parameter=value" if each.kind == each.VAR_KEYWORD else each.name + "=..." * (each.default is not each.empty)
-        for each in signature.parameters.values()
-        if each.name != "self"
-    ]
+    names = [_as_called(each) for each in signature.parameters.values() if each.name != "self"]
     return checked
+
+
+def _as_called(parameter: inspect.Parameter) -> str:
+    if parameter.kind == parameter.VAR_KEYWORD:
+        return "parameter=value"
+    return parameter.name if parameter.default is parameter.empty else f"{parameter.name}=..."

@@ -11,9 +11,11 @@ from cvcore.errors import InputError
 
 def written(value: Any, unset: str = "no limit") -> str:
     """A setting's value, for people."""
+    if value is None:
+        return unset
     if type(value) is int:
         return f"{value:,}"
-    return unset if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 @dataclass(frozen=True)

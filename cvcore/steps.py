@@ -14,7 +14,7 @@ from sklearn.feature_selection import SelectKBest, f_classif, f_regression
 from cvcore.errors import InputError
 from cvcore.problem import Problem
 from cvcore.settings import Setting
-from cvcore.words import quoted
+from cvcore.words import counted, quoted
 
 __all__ = ["PCA", "STEPS", "ColumnStep", "LogTarget", "SelectBest", "Step"]
 
@@ -112,7 +112,7 @@ class PCA(ColumnStep):
 
     @property
     def in_words(self) -> str:
-        return f"{self.n_components:,} principal component{'s' * (self.n_components > 1)}"
+        return counted(self.n_components, "principal component")
 
     def transformer(self, problem: Problem, seed: int) -> BaseEstimator:
         return decomposition.PCA(self.n_components, random_state=seed)
@@ -163,7 +163,9 @@ STEPS: dict[str, type[Step]] = {step.key: step for step in (SelectBest, PCA, Log
 
 def as_steps(steps: Any) -> tuple[Step, ...]:
     """Return one step or several in the order in which they are applied, whatever order they were given in."""
-    given = list(steps) if isinstance(steps, list | tuple) else [] if steps is None else [steps]
+    if steps is None:
+        return ()
+    given = steps if isinstance(steps, list | tuple) else [steps]
     for step in given:
         if not isinstance(step, ColumnStep | LogTarget):
             raise InputError(

@@ -65,7 +65,7 @@ def told_apart(names: Iterable[object], most: int) -> list[str]:
 
 
 def _shared_start(one: str, other: str) -> int:
-    return sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _cut_around(line: str, shared: int, most: int) -> str:
@@ -78,7 +78,7 @@ def _cut_around(line: str, shared: int, most: int) -> str:
     if start <= most // 3:
         return shortened(line, most) if shared < most - 2 else "…" + shortened(rest, most - 1)
     room = most - 1 - len(rest)
-    return line[:room].rstrip() * (room >= 4) + "…" + shortened(rest, most - 1)
+    return (line[:room].rstrip() if room >= 4 else "") + "…" + shortened(rest, most - 1)
 
 
 def quoted(text: object) -> str:

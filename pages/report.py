@@ -21,7 +21,8 @@ def show(step: ReportStep) -> None:
     with st.container(key="report_answer", gap="xsmall"):
         text.caption(step.question)
         text.headline(step.answer)
-    words, picture = st.columns([5, 6] if step.chart else [4, 7] if step.points else [3, 1], gap="large")
+    without_chart = [4, 7] if step.points else [3, 1]
+    words, picture = st.columns([5, 6] if step.chart else without_chart, gap="large")
     with words, st.container(key="report_details"):
         for sentence in step.details:
             text.say(sentence)
@@ -64,7 +65,7 @@ story = cache.latest(
         **studies,
     ),
 )
-names = [step.name for step in story.steps] + [APPENDIX] * with_appendix
+names = [step.name for step in story.steps] + ([APPENDIX] if with_appendix else [])
 
 with stage:
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -22,7 +22,7 @@ def value_bands(column: pd.Series, categorical: bool = False) -> tuple[np.ndarra
         kept = np.sort(np.argsort(-sizes, kind="stable")[:MOST_CATEGORIES])
         band_of = np.full(len(values), len(kept))
         band_of[kept] = np.arange(len(kept))
-        names = _written(values[kept]) + [OTHER] * (len(values) > len(kept))
+        names = _written(values[kept]) + ([OTHER] if len(values) > len(kept) else [])
     return np.append(band_of, len(names))[codes], [*names, MISSING]
 
 
@@ -33,7 +33,8 @@ def joined_bands(column: pd.Series, categorical: bool, names: Collection[str]) -
         return list(names)
     ends = _cut(values, np.bincount(codes[codes >= 0]))[1]
     runs = np.diff([_range(*each) in names for each in ends], prepend=False, append=False).nonzero()[0].reshape(-1, 2)
-    return [_range(ends[start][0], ends[stop - 1][1]) for start, stop in runs] + [MISSING] * (MISSING in names)
+    joined = [_range(ends[start][0], ends[stop - 1][1]) for start, stop in runs]
+    return [*joined, MISSING] if MISSING in names else joined
 
 
 def _is_cut(values: pd.Index, categorical: bool) -> bool:

@@ -28,9 +28,8 @@ class ModelComparison(Concluded):
 
     def paired_scores(self) -> pd.DataFrame:
         """A column per model, best first, and a row per fold or, where there are many, per run of folds."""
-        return pd.DataFrame(
-            {model: band_scores(self.result, model, self.metric.choice) for model in self.ranking.model}
-        )
+        scores = {model: band_scores(self.result, model, self.metric.choice) for model in self.ranking.model}
+        return pd.DataFrame(scores)
 
     def pairs_in_words(self) -> pd.DataFrame:
         metric, title = self.metric, self.result.title
@@ -76,11 +75,14 @@ def compare_models(result: Result, metric: MetricChoice = None) -> ModelComparis
         if own == corrected:
             correction = f"{first}. Allowing for {bias} makes no difference."
         else:
-            correction = (
-                f"{first}. Allowing for {bias}, expect {corrected} ({found.format_interval(best.low, best.high)})."
-            )
+            interval = found.format_interval(best.low, best.high)
+            correction = f"{first}. Allowing for {bias}, expect {corrected} ({interval})."
     return ModelComparison(result, found, table, compare(in_order, found), conclusion(result, metric), correction)
 
 
 def _chance(value: float) -> str:
-    return "" if np.isnan(value) else "under 1%" if value < 0.005 else "over 99%" if value > 0.995 else f"{value:.0%}"
+    if 0.005 <= value <= 0.995:
+        return f"{value:.0%}"
+    if np.isnan(value):
+        return ""
+    return "under 1%" if value < 0.005 else "over 99%"

@@ -186,7 +186,8 @@ def likelier_class(result: Result, model: str) -> Decision:
     made, on_probability = result.run(model).by_fold, has_probabilities(result, model)
     flagged = made.predicted == made.positive
     counts = _counts(result, made.actual == made.positive, flagged)
-    return Decision(model, result.problem.positive, {}, 0.5 * on_probability, on_probability, False, *counts, flagged)
+    threshold = 0.5 if on_probability else 0.0
+    return Decision(model, result.problem.positive, {}, threshold, on_probability, False, *counts, flagged)
 
 
 def _tests_per_row(result: Result) -> float:
@@ -254,6 +255,5 @@ def _blocks(splits: Splits) -> np.ndarray:
     tested, n_folds = splits.test_rows, len(splits)
     if n_folds > 1 and np.bincount(tested).max() == 1:
         return (splits.fold_of.astype(np.int64) * min(n_folds, MOST_BLOCKS) // n_folds).astype(np.int8)
-    grouped = splits.groups is not None and np.ptp(splits.groups[tested]) > 0
-    units = splits.groups[tested] if grouped and splits.groups is not None else tested
+    units = splits.groups[tested] if splits.groups is not None and np.ptp(splits.groups[tested]) else tested
     return (pd.factorize(units, sort=True)[0] % MOST_BLOCKS).astype(np.int8)

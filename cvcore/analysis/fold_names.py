@@ -34,12 +34,13 @@ def fold_name(result: Result, folds: int | range) -> str:
         group = problem.groups.iloc[splits.test(folds[0])[0]]
         if isinstance(group, str):
             return group
-        return (
-            f"{shortened(problem.groups.name, 14)} {f'{group:.15g}' if isinstance(group, float) else one_line(group)}"
-        )
+        value = f"{group:.15g}" if isinstance(group, float) else one_line(group)
+        return f"{shortened(problem.groups.name, 14)} {value}"
     if len(folds) == 1 and problem.folds is not None and isinstance(result.technique, Predefined):
         own = problem.folds.iloc[splits.test(folds[0])[0]]
-        return f"Fold {own}" if own.isdigit() else f"{own.capitalize()} rows" if len(splits) == 1 else own
+        if own.isdigit():
+            return f"Fold {own}"
+        return f"{own.capitalize()} rows" if len(splits) == 1 else own
     return numbered(splits, folds)
 
 
@@ -54,7 +55,7 @@ def _period(cadence: Cadence, start: Any, end: Any) -> str:
     if cadence.unit == "months":
         return f"{f'{start:%b}' if start.year == end.year else cadence.label(start)} – {cadence.label(end)}"
     if cadence.step < 1 - TOLERANCE and end - start < LONGEST_WITH_HOURS:
-        last_day = f"{end.day} {end:%b} " * (start.date() != end.date())
+        last_day = f"{end.day} {end:%b} " if start.date() != end.date() else ""
         return f"{start.day} {start:%b %H:%M} – {last_day}{end:%H:%M}"
     differing = " %b %Y" if start.year != end.year else " %b" if start.month != end.month else ""
     return f"{start.day}{start.strftime(differing)} – {end.day} {end:%b %Y}"

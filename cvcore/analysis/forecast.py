@@ -111,9 +111,8 @@ def error_by_step(result: Result, model: str | None = None) -> pd.DataFrame:
         column: np.abs(result.run(name).predictions.predicted - actual)
         for column, name in (("model", model), ("baseline", result.baseline("mae")))
     }
-    runs = pd.DataFrame({"ahead": ahead} | misses).groupby(
-        (ahead - ahead.min()) // _run_length(result, (np.ptp(ahead) + 1) / MOST_STEPS)
-    )
+    length = _run_length(result, (np.ptp(ahead) + 1) / MOST_STEPS)
+    runs = pd.DataFrame({"ahead": ahead} | misses).groupby((ahead - ahead.min()) // length)
     return runs.mean().assign(rows=runs.size()).reset_index(drop=True)
 
 

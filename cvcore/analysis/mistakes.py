@@ -100,14 +100,16 @@ def _span(result: Result, folds: range) -> slice:
 
 def fold_rows(result: Result, model: str | None, folds: int | range) -> pd.DataFrame:
     """Return the test rows of one fold, or of a run of folds, mistakes first."""
-    span = _span(result, folds := as_range(folds))
+    folds = as_range(folds)
+    span = _span(result, folds)
     rows = _described(result, model, span.start + _worst_first(_wrongness(result, model, span), MOST_ROWS))
     return rows.drop(columns="Fold") if len(folds) == 1 else rows
 
 
 def fold_in_words(result: Result, model: str | None, metric: str | None, folds: int | range) -> str:
     """Return the size and score of one fold, or of one of the board's `band_folds`."""
-    splits, score, span = result.splits, result.score(model, metric), _span(result, folds := as_range(folds))
+    splits, score, folds = result.splits, result.score(model, metric), as_range(folds)
+    span = _span(result, folds)
     tested = int(span.stop - span.start)
     if len(folds) == 1:
         value = score.folds[folds.start]
@@ -144,6 +146,4 @@ def _described(result: Result, model: str | None, entries: np.ndarray) -> pd.Dat
             columns["Confidence"] = by_fold.probabilities[entries].max(axis=1, initial=0)
     others = [i for i, name in enumerate(problem.table.frame.columns) if name != problem.target][:MOST_COLUMNS]
     values = problem.table.frame.iloc[place, others].reset_index(drop=True)
-    return pd.DataFrame(columns).join(
-        values.rename(columns=lambda name: f"{name} (column)" if name in columns else name)
-    )
+    return pd.DataFrame(columns).join(values.rename(columns={name: f"{name} (column)" for name in columns}))

@@ -55,11 +55,8 @@ def changes(first: Result, second: Result, models: tuple[str, str]) -> list[Chan
 
 def _of_table(first: Result, second: Result) -> Iterator[Change]:
     one, other = as_read(first.problem.table), as_read(second.problem.table)
-    if (
-        one.digest != other.digest
-        and (one.reading or one.overrides == other.overrides)
-        and not one.frame.equals(other.frame)
-    ):
+    other_source = one.digest != other.digest and (one.reading or one.overrides == other.overrides)
+    if other_source and not one.frame.equals(other.frame):
         yield "Table", quoted(one.name), quoted(other.name) if other.name != one.name else "another of the same name"
     for option, (label, words) in _READING.items():
         told: list[Any] = [one.overrides.get(option), other.overrides.get(option)]
@@ -85,7 +82,7 @@ def _of_problem(first: Result, second: Result) -> Iterator[Change]:
 
 
 def _columns(names: pd.Index) -> str:
-    return f"Column{'s' * (len(names) > 1)} {listed(map(quoted, names))}"
+    return f"{'Columns' if len(names) > 1 else 'Column'} {listed(map(quoted, names))}"
 
 
 def _rows(result: Result) -> str:

@@ -101,9 +101,8 @@ def overall_score(result: Result, metric: MetricChoice, model: str | None, decis
 
 def can_search(result: Result, model: str | None) -> bool:
     """Return whether the model beats the baseline. If not, its weak subgroups would tell nothing."""
-    ranks = result.run(model).by_fold.ranking is not None
-    skill = "mae" if result.problem.task == "regression" else "roc_auc" if ranks else "balanced_accuracy"
-    return beats_baseline(result, result.name(model), skill)
+    for_classes = "balanced_accuracy" if result.run(model).by_fold.ranking is None else "roc_auc"
+    return beats_baseline(result, result.name(model), "mae" if result.problem.task == "regression" else for_classes)
 
 
 def searched_columns(problem: Problem) -> list[str]:
@@ -131,10 +130,6 @@ def tested_values(result: Result, column: str) -> tuple[pd.Series, bool]:
     return problem.table.frame[column].iloc[_table_positions(result)], problem.roles[column].kind == "group"
 
 
-def _bands(result: Result, column: str) -> tuple[np.ndarray, list[str]]:
-    return value_bands(*tested_values(result, column))
-
-
 @cached
 def _table_positions(result: Result) -> np.ndarray:
     return result.problem.table.frame.index.get_indexer(result.problem.X.index)[result.splits.test_rows]
@@ -150,7 +145,7 @@ def _predictions(result: Result, model: str, decision: Decision | None) -> Predi
 
 @cached
 def _by_column(result: Result, model: str, metric: str | Metric, column: str, decision: Decision | None) -> list[tuple]:
-    bands, names = _bands(result, column)
+    bands, names = value_bands(*tested_values(result, column))
     made = _predictions(result, model, decision)
     return [
         (column, names[band], *_scored(result, result.score(model, metric), made, np.flatnonzero(bands == band)))
@@ -182,7 +177,7 @@ def _weakest(result: Result, model: str, metric: str | Metric | None, decision: 
     failures = list(_failures(result, made.predicted[entries], rows, metric))
     tried = []
     for column in searched_columns(problem):
-        bands, names = _bands(result, column)
+        bands, names = value_bands(*tested_values(result, column))
         bands = bands[entries]
         for key, counts, failed in failures:
             tests = _excess_tests(bands[counts], failed[counts], units[counts])
@@ -193,7 +188,7 @@ def _weakest(result: Result, model: str, metric: str | Metric | None, decision: 
             continue
         whole = result.score(model, key)
         if column not in found and sum(row[-2] == whole.metric.key for row in found.values()) < MOST_FOUND:
-            bands, names = _bands(result, column)
+            bands, names = value_bands(*tested_values(result, column))
             scored = _scored(result, whole, made, np.flatnonzero(bands == band))
             # It can have many large misses and yet a usual error, if the very largest lie elsewhere.
             if key not in IN_UNITS.values() or scored[1] > LEAST_EXCESS * whole.estimate:

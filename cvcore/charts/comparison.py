@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from cvcore.analysis.comparison import ModelComparison
 from cvcore.analysis.wording import fit_time
-from cvcore.charts.marks import named_rows, open_spans, padded_axis, points, two_lines
+from cvcore.charts.marks import named_rows, open_spans, padded_axis, points, text_above, two_lines
 from cvcore.charts.style import LIGHT, Props, Theme, faded, figure, labels, metric_axis
 
 LONGEST_TITLE = 30
@@ -23,11 +23,7 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT, times: bool = Tr
     for is_baseline, rows in table.groupby(~table.model.isin(found.result.contenders)):
         colour = theme.baseline if is_baseline else theme.test
         hover = [str(found.result.score(model, metric)) for model in rows.model]
-        scores: Props = {
-            "mode": "markers+text",
-            "text": list(map(metric.format, rows.estimate)),
-            "textposition": "top center",
-        }
+        scores = text_above(map(metric.format, rows.estimate))
         traces += [
             open_spans(rows.index, rows.low, rows.high, axis, colour),
             points(rows.estimate, rows.index, colour, hover=hover, size=11, **scores),
@@ -35,8 +31,8 @@ def ranking_chart(found: ModelComparison, theme: Theme = LIGHT, times: bool = Tr
     timed = times and not found.result.problem.imported
     names = []
     for name, row in zip(labels(table.title, LONGEST_TITLE), table.itertuples(), strict=True):
-        detail = f"fitted in {fit_time(row.seconds)}" * timed if np.isfinite(row.estimate) else "no score"
-        names.append(two_lines(name, detail, theme) if detail else name)
+        took = f"fitted in {fit_time(row.seconds)}" if timed else ""
+        names.append(two_lines(name, took if np.isfinite(row.estimate) else "no score", theme))
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}
     return figure(traces, theme, _height(found), xaxis=axis, yaxis=named_rows(names), margin=margin)
 
@@ -51,18 +47,10 @@ def paired_chart(found: ModelComparison, theme: Theme = LIGHT) -> go.Figure:
         scores = scores.loc[:, scores.columns.isin(shown)]
     unit = "Fold" if len(scores) == len(found.result.splits) else "Run of folds"
     joins: Props = {"mode": "lines+markers", "line": {"color": faded(theme.train_mark, 0.55), "width": 1}}
-    traces = [
-        points(
-            row,
-            range(len(row)),
-            theme.test,
-            hover=[f"{unit} {fold + 1}: {metric.format(each)}" for each in row],
-            size=7,
-            opacity=0.6,
-            **joins,
-        )
-        for fold, row in scores.iterrows()
-    ]
+    traces = []
+    for fold, row in scores.iterrows():
+        hover = [f"{unit} {fold + 1}: {metric.format(each)}" for each in row]
+        traces.append(points(row, range(len(row)), theme.test, hover=hover, size=7, opacity=0.6, **joins))
     names = labels(map(found.result.title, scores), LONGEST_TITLE)
     axis = metric_axis(metric, title={"text": f"{metric.title}<br>one line per {unit.lower()}"})
     margin = {"l": 8, "r": 24, "t": 16, "b": 8}

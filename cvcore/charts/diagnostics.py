@@ -43,7 +43,7 @@ def _commonest(result: Result, model: str | None, most: int) -> np.ndarray:
 
 def _cut(result: Result, most: int) -> str:
     """Return a note for an axis title if only `most` of the classes are drawn."""
-    return f"<br>(the {most} commonest classes)" * (len(result.problem.classes) > most)
+    return f"<br>(the {most} commonest classes)" if len(result.problem.classes) > most else ""
 
 
 def confusion_matrix(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
@@ -167,7 +167,7 @@ def _scatter(result: Result, theme: Theme, model: str | None, up: Literal["actua
         look: Props = {"colorscale": [[0, faded(theme.test, 0.25)], [1, theme.test]], "showscale": False}
     else:
         look = {"marker": {"color": faded(theme.test, 0.5), "size": 6}}
-    target, shading = label(result.problem.target), "<br>Stronger is more rows" * (cloud["type"] == "heatmap")
+    target, shading = label(result.problem.target), "<br>Stronger is more rows" if cloud["type"] == "heatmap" else ""
     return figure(
         [cloud | look, _guide([low, high], [low, high] if up == "actual" else [0, 0], "Perfect", theme)],
         theme,

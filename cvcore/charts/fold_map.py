@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS
+from cvcore.charts.projector import panel
 from cvcore.charts.style import LIGHT, Props, Theme, figure, label
 from cvcore.errors import InputError
 from cvcore.scoring import Result
@@ -37,28 +38,28 @@ def fold_map(result: Result, theme: Theme = LIGHT) -> go.Figure:
     hover = f"{label(place.columns[0])} %{{y}}<br>{label(place.columns[1])} %{{x}}<extra></extra>"
     count = min(len(splits), MOST_FOLDS)
     traces: list[Props] = []
-    layout: Props = {"annotations": []}
+    layout = maps_layout([splits.label(fold) for fold in range(count)])
     for fold in range(count):
-        number = fold + 1 if fold else ""
-        x, y = f"x{number}", f"y{number}"
+        x, y = panel(fold + 1).values()
         sides = zip(splits[fold], (TRAINING_ROWS, TEST_ROWS), (theme.train, theme.test), strict=True)
         for rows, name, colour in sides:
             rows = np.intersect1d(rows, shown)
             points = {"type": "scatter", "mode": "markers", "x": east[rows], "y": north[rows], "xaxis": x, "yaxis": y}
             legend = {"name": name, "legendgroup": name, "showlegend": not fold}
             traces.append(points | legend | {"marker": {"color": colour, "size": 5}, "hovertemplate": hover})
-        frame = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
-        layout[f"xaxis{number}"] = frame
-        layout[f"yaxis{number}"] = frame | {"scaleanchor": x, "scaleratio": stretch}
-        above = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-        layout["annotations"].append(above | {"text": splits.label(fold), "showarrow": False})
-    lines = math.ceil(count / FOLDS_ACROSS)
-    layout["grid"] = {
-        "rows": lines,
-        "columns": min(count, FOLDS_ACROSS),
-        "pattern": "independent",
-        "xgap": 0.06,
-        "ygap": 0.18,
-    }
-    layout["legend"] = {"y": -0.02, "yanchor": "top", "itemsizing": "constant"}
+        layout[f"yaxis{y[1:]}"] |= {"scaleanchor": x, "scaleratio": stretch}
+    lines, across = math.ceil(count / FOLDS_ACROSS), min(count, FOLDS_ACROSS)
+    layout["grid"] = {"rows": lines, "columns": across, "pattern": "independent", "xgap": 0.06, "ygap": 0.18}
     return figure(traces, theme, 70 + 210 * lines, **layout)
+
+
+def maps_layout(headings: list[str]) -> Props:
+    """Return the layout of a framed map for each heading, with one key below them."""
+    layout: Props = {"annotations": [], "legend": {"y": -0.02, "yanchor": "top", "itemsizing": "constant"}}
+    for number, heading in enumerate(headings, 1):
+        x, y = panel(number).values()
+        for axis in (f"xaxis{x[1:]}", f"yaxis{y[1:]}"):
+            layout[axis] = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
+        above = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+        layout["annotations"].append(above | {"text": heading, "showarrow": False})
+    return layout

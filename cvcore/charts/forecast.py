@@ -46,9 +46,8 @@ def forecast_over_time(
     what = label(problem.target)
     if problem.series is not None and series is None:
         what += ", total" if total else ", average of all series"
-    averaged = f" Each point averages about {table.times.median():,.0f} {_unit(result)}s." * bool(
-        table.times.median() >= 2
-    )
+    per_point = table.times.median()
+    averaged = f" Each point averages about {per_point:,.0f} {_unit(result)}s." if per_point >= 2 else ""
     across: Props = {"showgrid": False, "title": {"text": f"Each stripe is a fold.{averaged}"}}
     return figure(
         traces,

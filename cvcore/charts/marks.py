@@ -23,6 +23,11 @@ def points(x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", hove
     return trace | tips | {"name": name, "showlegend": bool(name)} | look
 
 
+def text_above(texts: Iterable[str]) -> Props:
+    """Return the keywords of `points` that write a text above each point."""
+    return {"mode": "markers+text", "text": list(texts), "textposition": "top center"}
+
+
 def line(
     x: Iterable[Any], y: Iterable[Any], colour: str, name: str = "", dash: str = "solid", width: float = 2, **look: Any
 ) -> Props:

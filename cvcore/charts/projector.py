@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from cvcore.charts.style import FONT, Props, Theme, figure
+from cvcore.charts.style import FIXED_KEY, FONT, Props, Theme, figure
 
 WIDE_AND_NARROW, HALVES = ([0, 0.55], [0.67, 1]), ([0, 0.48], [0.52, 1])
 
@@ -23,7 +23,7 @@ class Slide:
     def figure(self, theme: Theme, narrow: bool) -> go.Figure:
         font = {"family": FONT, "color": theme.ink, "size": 13 if narrow else 17}
         layout: Props = {"font": font} | self.layout
-        layout["legend"] = {"font": font, "itemclick": False, "itemdoubleclick": False} | layout.get("legend", {})
+        layout["legend"] = {"font": font} | FIXED_KEY | layout.get("legend", {})
         for name in (name for name in self.layout if name[1:5] == "axis"):
             layout[name] = layout[name] | {"title": {"text": layout[name].get("title"), "font": {"size": font["size"]}}}
         if self.paired:

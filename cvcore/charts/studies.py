@@ -61,7 +61,8 @@ def sweep_chart(found: Sweep, theme: Theme = LIGHT) -> go.Figure:
         joined_points(table.index, table.estimate, theme.test, "Average", hover=map(metric.format, table.estimate)),
     ]
     ticks = {"tickvals": list(table.index), "ticktext": [f"{k:,}" for k in table.k], "title": {"text": "Folds (k)"}}
-    return figure(traces[int((table.low == table.high).all()) :], theme, xaxis=ticks, yaxis=metric_axis(metric))
+    has_spread = not (table.low == table.high).all()
+    return figure(traces if has_spread else traces[1:], theme, xaxis=ticks, yaxis=metric_axis(metric))
 
 
 def permutation_chart(found: PermutationTest, theme: Theme = LIGHT) -> go.Figure:
@@ -114,7 +115,7 @@ def importance_chart(found: Importance, theme: Theme = LIGHT) -> go.Figure:
         "hovertext": [f"{gap_in_words(loss, metric)} worse" for loss in table.loss],
     }
     dots = points(by_fold.ravel(), np.tile(table.index, len(by_fold)), theme.test, "One fold", size=5, opacity=0.7)
-    shown = f"<br>(the top {len(table)} of {len(found.table):,} columns)" * (len(table) < len(found.table))
+    shown = f"<br>(the top {len(table)} of {len(found.table):,} columns)" if len(table) < len(found.table) else ""
     title = {"text": f"{metric.title}:<br>how much worse{unit}{shown}"}
     axis = {"title": title, "tickformat": NUMBERS, "zeroline": True, "zerolinecolor": theme.muted}
     names = [

@@ -26,6 +26,8 @@ FONT = "Source Sans, system-ui, sans-serif"
 NUMBERS = ",~r"
 """For ticks: 250,000 and not 250k, as in sentences."""
 CLEAR = "rgba(0,0,0,0)"
+FIXED_KEY: Props = {"itemclick": False, "itemdoubleclick": False}
+"""For a legend whose entries hide nothing when they are clicked."""
 CAMERA = 22
 """Pixels kept free at the right of every chart, for the button that saves it."""
 

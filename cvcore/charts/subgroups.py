@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from cvcore.analysis.decision import Decision
 from cvcore.analysis.subgroup_wording import subgroup_counts
 from cvcore.analysis.subgroups import overall_score, subgroups
-from cvcore.charts.marks import line, named_rows, open_spans, padded_axis, points, two_lines
+from cvcore.charts.marks import line, named_rows, open_spans, padded_axis, points, text_above, two_lines
 from cvcore.charts.style import LIGHT, Theme, faded, figure, labels
 from cvcore.scoring import Result
 
@@ -40,15 +40,15 @@ def subgroups_chart(
         for score, *ends in zip(written, table.low, table.high, strict=True)
     ]
     # The halo keeps a figure legible where the dashed line runs through it.
-    above = {"textposition": "top center", "textfont": {"shadow": ", ".join([f"0 0 3px {theme.paper}"] * 6)}}
+    halo = {"shadow": ", ".join([f"0 0 3px {theme.paper}"] * 6)}
     traces = [
         line([overall] * 2, [-0.5, len(table) - 0.5], theme.muted, f"All rows: {scored.format(overall)}", "dash", 1.5),
         open_spans(rows, table.low.to_numpy(), table.high.to_numpy(), axis, faded(theme.test, 0.45), 4)
         | {"name": "95% interval", "showlegend": True},
-        points(table.estimate, rows, theme.test, "", hover, mode="markers+text", text=written, **above),
+        points(table.estimate, rows, theme.test, "", hover, textfont=halo, **text_above(written)),
     ]
     counts = [
-        count + ", no score" * bool(np.isnan(estimate))
+        count + (", no score" if np.isnan(estimate) else "")
         for count, estimate in zip(subgroup_counts(result, table), table.estimate, strict=True)
     ]
     names = [two_lines(value, count, theme) for value, count in zip(labels(table.value), counts, strict=True)]

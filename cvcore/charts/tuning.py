@@ -68,7 +68,7 @@ def _places(tuning: Tuning, name: str, models: list[Tunable]) -> list[int]:
 
 def _axis(tuning: Tuning, name: str) -> Props:
     values, family = _values(tuning, name), tuning.best.family
-    title = label(full_label(family, name), 40) + ", from simple to flexible" * (name in family.search)
+    title = label(full_label(family, name), 40) + (", from simple to flexible" if name in family.search else "")
     ticks = {"tickvals": list(range(len(values))), "ticktext": [label(written(value)) for value in values]}
     return ticks | {"title": {"text": title}, "showgrid": False}
 
@@ -92,7 +92,7 @@ def _curve(tuning: Tuning, name: str, theme: Theme) -> go.Figure:
     picked = table.iloc[[candidates.index(each) for each in (tuning.best, tuning.simplest)]]
     table = table.sort_values("x")
     x, score, error = table.x, table.score, table.standard_error
-    legend = "Search score" + ", ± a standard error" * tuning.has_standard_error
+    legend = "Search score" + (", ± a standard error" if tuning.has_standard_error else "")
     traces = [
         joined_points(x, score, theme.test, legend, hover=map(metric.format, score)),
         band(x, score - error, score + error, theme.test, ""),
@@ -114,7 +114,7 @@ def _heat_map(tuning: Tuning, down: str, across: str, theme: Theme) -> go.Figure
         # By rank, for one hopeless setting would make all the others look alike.
         "z": merit.stack().rank().unstack().to_numpy().tolist(),
         "text": texts,
-        "texttemplate": "%{text}" * (merit.size <= MOST_WRITTEN_CELLS),
+        "texttemplate": "%{text}" if merit.size <= MOST_WRITTEN_CELLS else "",
         "textfont": {"color": theme.ink, "size": 13},
         "hoverinfo": "text",
         "colorscale": [[0, faded(theme.test, 0.04)], [1, faded(theme.test, 0.5)]],
@@ -124,9 +124,8 @@ def _heat_map(tuning: Tuning, down: str, across: str, theme: Theme) -> go.Figure
     }
     traces, picks = [cells], [tuning.best, tuning.simplest]
     marks = zip(_pick_names(tuning), ("solid", "dot"), (0.47, 0.42), strict=True)
-    for x, y, (name, dash, reach) in zip(
-        _places(tuning, across, picks), _places(tuning, down, picks), marks, strict=True
-    ):
+    columns, rows = _places(tuning, across, picks), _places(tuning, down, picks)
+    for x, y, (name, dash, reach) in zip(columns, rows, marks, strict=True):
         corners = x + reach * np.array([-1, 1, 1, -1, -1]), y + reach * np.array([-1, -1, 1, 1, -1])
         traces.append(line(*corners, theme.ink, name, dash))
     axes = [_axis(tuning, name) | {"range": [-0.5, len(_values(tuning, name)) - 0.5]} for name in (across, down)]
@@ -147,18 +146,10 @@ def nested_chart(found: Nested, theme: Theme = LIGHT, most: int = MOST_FOLDS) ->
     rows, inner, outer = range(len(table) + 1), [found.inner, *table.inner], [found.outer_mean, *table.outer]
     traces = [
         spans(rows, inner, outer, theme.train),
-        points(
-            inner,
-            rows,
-            theme.train_mark,
-            "Search score",
-            map(metric.format, inner),
-            symbol="diamond",
-        ),
+        points(inner, rows, theme.train_mark, "Search score", map(metric.format, inner), symbol="diamond"),
         points(outer, rows, theme.test, "Test score", map(metric.format, outer), size=11),
     ]
-    average = two_lines(
-        "<b>Average of folds</b>", f"{metric.format(inner[0])} against {metric.format(outer[0])}", theme
-    )
-    names = [average, *(two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples())]
+    gap = f"{metric.format(inner[0])} against {metric.format(outer[0])}"
+    names = [two_lines("<b>Average of folds</b>", gap, theme)]
+    names += [two_lines(row.folds, label(row.setting, 44), theme) for row in table.itertuples()]
     return figure(traces, theme, 110 + 38 * len(rows), xaxis=metric_axis(metric), yaxis=named_rows(names))

@@ -9,8 +9,8 @@ from cvcore.analysis.mistakes import confusion
 from cvcore.charts.board.geometry import BoardRows
 from cvcore.charts.board.membership import ORDER_WORDS, membership_panel, plainest_order
 from cvcore.charts.classes import class_labels
-from cvcore.charts.marks import bars, named_rows, open_spans, padded_axis, points, two_lines
-from cvcore.charts.style import Props, Theme, figure, metric_axis
+from cvcore.charts.marks import bars, named_rows, open_spans, padded_axis, points, text_above, two_lines
+from cvcore.charts.style import FIXED_KEY, Props, Theme, figure, metric_axis
 from cvcore.scoring import BASELINE, Metric, Result
 from cvcore.scoring.choice import MetricChoice
 from cvcore.words import counted
@@ -32,7 +32,7 @@ def folds_chart(result: Result, theme: Theme) -> go.Figure:
         int(np.clip(90 + 22 * len(rows), 150, 400)),
         xaxis=panel.axis | {"showgrid": False, "title": {"text": f"The rows, sorted {ORDER_WORDS[order]}"}},
         yaxis=folds | {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= 20 else 10}},
-        legend={"itemclick": False, "itemdoubleclick": False, "font": LARGE},
+        legend=FIXED_KEY | {"font": LARGE},
     )
 
 
@@ -61,10 +61,8 @@ def hundred_rows_chart(result: Result, theme: Theme, model: str) -> go.Figure:
 
 def score_bars_chart(result: Result, theme: Theme, model: str, rival: str, metric: MetricChoice) -> go.Figure:
     """Return a bar for the model's score, and one for the baseline's."""
-    scored, scores = (
-        result.score(model, metric).metric,
-        [result.score(name, metric).estimate for name in (model, rival)],
-    )
+    scored = result.score(model, metric).metric
+    scores = [result.score(name, metric).estimate for name in (model, rival)]
     lengths = np.nan_to_num(scores).tolist()
     drawn = _bars(lengths, [theme.test, theme.baseline], list(map(scored.format, scores)))
     across = metric_axis(scored, title=_title(scored), range=[1.5 * min(0, *lengths), max(0, *lengths) or 1])
@@ -81,21 +79,12 @@ def range_chart(result: Result, theme: Theme, model: str, metric: MetricChoice) 
     written, (low, high) = score.metric.format, score.interval
 
     def marked(value: float, row: int, colour: str) -> Props:
-        text: Props = {
-            "mode": "markers+text",
-            "text": [written(value)],
-            "textposition": "top center",
-            "textfont": LARGE,
-        }
-        return points([value], [row], colour, size=16, **text)
+        return points([value], [row], colour, size=16, textfont=LARGE, **text_above([written(value)]))
 
     axis = padded_axis(score.metric, [low, high, bar, score.estimate], 0.22, title=_title(score.metric), nticks=6)
     sides = ["bottom right" if low == -np.inf else "bottom left", "bottom left" if high == np.inf else "bottom right"]
-    ends: Props = {
-        "mode": "text",
-        "text": [f"{written(low)} ", f" {written(high)}"],
-        "textfont": {"color": theme.muted},
-    }
+    figures = [f"{written(low)} ", f" {written(high)}"]
+    ends: Props = {"mode": "text", "text": figures, "textfont": {"color": theme.muted}}
     traces = [
         open_spans([0], [low], [high], axis, theme.test, 6),
         points(np.clip([low, high], *axis["range"]).tolist(), [0.12, 0.12], theme.test, textposition=sides, **ends),
@@ -116,7 +105,7 @@ def mistakes_by_class_chart(result: Result, theme: Theme, model: str) -> go.Figu
     names = [two_lines(classes[each], counted(rows[each], "row"), theme) for each in tested[worst]]
     drawn = _bars(wrong[worst].tolist(), theme.test, [f"{share:.1%}" for share in wrong[worst]])
     whole = _bars([1] * len(worst), theme.grid, [])
-    cut = f" (worst {len(worst)} of {len(tested)} classes)" * (len(worst) < len(tested))
+    cut = f" (worst {len(worst)} of {len(tested)} classes)" if len(worst) < len(tested) else ""
     across = {"title": {"text": f"Share it gets wrong{cut}"}, "tickformat": ".0%", "range": [0, 1], "showgrid": False}
     margin = {"l": 8, "r": 64, "t": 16, "b": 8}
     height = 90 + len(worst) * (60 if len(worst) < 5 else 38)

@@ -56,7 +56,8 @@ class ScoreLimit:
         passed = metric.sign * (score.estimate - self.value) >= 0
         alike = metric.format(score.estimate) == metric.format(self.value)
         own, bar = (str(each) if alike else metric.format(each) for each in (score.estimate, self.value))
-        side = "not " * passed + ("under" if metric.higher_is_better else "over")
+        side = "under" if metric.higher_is_better else "over"
+        side = f"not {side}" if passed else side
         return Outcome(condition, passed, f"{result.title()} has {metric.in_sentence} {own}, which is {side} {bar}.")
 
 

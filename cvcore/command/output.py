@@ -36,7 +36,7 @@ class Checked:
         """What was assumed about the file."""
         problem = self.result.problem
         guess = f"The target {quoted(problem.target)} is a guess. Choose another with --target."
-        return [*[guess] * self.target_is_guessed, *problem.table.notes]
+        return [guess, *problem.table.notes] if self.target_is_guessed else list(problem.table.notes)
 
 
 def as_text(checked: Checked) -> str:

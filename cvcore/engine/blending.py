@@ -1,5 +1,6 @@
 """A blend's predictions from its members'. Each member is fitted once on each fold, and not once for every mix."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -24,7 +25,7 @@ def blend(
     """Yield some of the folds at a time, with what `model.pipeline_on(problem, splits, seed)` would predict there."""
     members, weighing = list(model.members(problem).values()), weighing_folds(problem, splits, seed)
     together = max(CORES, MOST_ROWS // splits.n_rows)
-    for folds in parts(np.array_split(np.arange(len(splits)), -(-len(splits) // together))):
+    for folds in parts(np.array_split(np.arange(len(splits)), math.ceil(len(splits) / together))):
         outer = splits.select(folds)
         for step in parts(["weigh", "refit"], [weighing.technique.fits(problem), 1]):
             if step == "weigh":

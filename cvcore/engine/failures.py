@@ -25,11 +25,8 @@ def explained(failure: Failure, learner: Learner, problem: Problem, splits: Spli
             f"apart. {remedy} rows of another class."
         )
     if isinstance(learner, Model) and learner.least_rows > len(train):
-        too_many = (
-            "neighbours (n_neighbors)"
-            if learner.family.least_rows(learner.params) == learner.least_rows
-            else "components"
-        )
+        is_own_need = learner.family.least_rows(learner.params) == learner.least_rows
+        too_many = "neighbours (n_neighbors)" if is_own_need else "components"
         return InputError(
             f"{where}, which has {counted(len(train), 'training row')}. Choose at most that many {too_many}."
         )

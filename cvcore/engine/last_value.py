@@ -21,7 +21,7 @@ def repeat_last_values(problem: Problem, splits: Splits, estimator: LastValue) -
         keys["time"] = source[estimator.time].to_numpy(dtype=float)
     if estimator.series:
         keys["series"] = source.groupby(list(estimator.series), dropna=False, sort=False).ngroup().to_numpy()
-    named = {"time": "time" if "time" in keys else None, "series": ["series"] * ("series" in keys), "rows": None}
+    named = {"time": "time" if "time" in keys else None, "series": ["series"] if "series" in keys else [], "rows": None}
     plain, made = clone(estimator).set_params(**named), []
     for train, test in splits:
         checkpoint()

@@ -52,11 +52,8 @@ def refit_prepared(
         seen, unseen = matrices(scaled)
         options = {}
         # A tree's checks also find missing values, and test the target under the Poisson criterion.
-        if (
-            isinstance(estimator, BaseDecisionTree)
-            and estimator.criterion != "poisson"
-            and not data.encoding.keeps_gaps
-        ):
+        is_plain_tree = isinstance(estimator, BaseDecisionTree) and estimator.criterion != "poisson"
+        if is_plain_tree and not data.encoding.keeps_gaps:
             seen, unseen, options = as_float32(seen), as_float32(unseen), {"check_input": False}
         with sklearn.config_context(skip_parameter_validation=model in validated):
             validated.add(model)

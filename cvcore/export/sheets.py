@@ -104,7 +104,7 @@ def to_csv(result: Result, sheet: str) -> bytes:
         table, identifiers = result.problem.table, identifiers_of(result.problem)
         named = table.frame.loc[frame.row, identifiers].set_axis(frame.index)
         frame["row"] = table.row_numbers.loc[frame.row].to_numpy()
-        frame = frame.join(named.rename(columns=lambda name: name + " (file)" * (name in frame or name == "repeat")))
+        frame = frame.join(named.rename(columns={name: f"{name} (file)" for name in (*frame, "repeat")}))
     if splits.repeats > 1:
         frame.insert(frame.columns.get_loc("fold"), "repeat", repeat + 1)
     return as_csv(frame)

@@ -88,9 +88,9 @@ def _requirements(model_needs: set[str], code_needs: set[str]) -> str:
     """Return a requirements file. Its comments give predict.py each package's module, and which must match exactly."""
     distributions = importlib.metadata.packages_distributions()
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    lines = [f"# python {python}" + " exactly" * ("cloudpickle" in model_needs)]
+    lines = [f"# python {python} exactly" if "cloudpickle" in model_needs else f"# python {python}"]
     for module in sorted((model_needs | code_needs | {"scipy"}) & distributions.keys() - sys.stdlib_module_names):
         exact = module in model_needs - {"numpy", "scipy", "pandas", "pyarrow", "cloudpickle"}
         name = distributions[module][0]
-        lines.append(f"{name}=={importlib.metadata.version(name)}  # {module}{' exactly' * exact}")
+        lines.append(f"{name}=={importlib.metadata.version(name)}  # {module}{' exactly' if exact else ''}")
     return "\n".join(lines) + "\n"

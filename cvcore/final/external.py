@@ -151,7 +151,8 @@ def _outcomes(problem: Problem, rows: NewRows) -> tuple[pd.Series, list[str]]:
         )
     written = rows.frame[target].reset_index(drop=True)
     y = tick_box(written) if target in problem.tick_boxes else written.dropna()
-    notes = [f"Left out {counted(len(written) - len(y), 'row')} with no {quoted(target)}."] * (len(y) < len(written))
+    blank = len(written) - len(y)
+    notes = [f"Left out {counted(blank, 'row')} with no {quoted(target)}."] if blank else []
     if problem.task == "classification" and target not in problem.tick_boxes:
         first = problem.table.frame.loc[problem.X.index, target]
         classes = dict(zip(first, problem.y, strict=True))

@@ -106,15 +106,9 @@ def _shifts(both: Problem, n_first: int) -> Iterator[Reason]:
         as_labels = column.dtype.kind not in "ifM" or bool(rules[name].categories) or column.nunique() <= 2
         as_labels |= name == both.target and both.task == "classification"
         first, second = column.iloc[:n_first], column.iloc[n_first:]
-        found = (
-            [_label_shift(first, second)]
-            if as_labels
-            else [_number_shift(first, second), _missing_shift(first, second)]
-        )
-        share, words = max(
-            ((share, words) for share, p, words in found if p < FALSE_ALARMS / len(names) / len(found)),
-            default=(0.0, ""),
-        )
+        tests = [_label_shift] if as_labels else [_number_shift, _missing_shift]
+        found, level = [test(first, second) for test in tests], FALSE_ALARMS / len(names) / len(tests)
+        share, words = max(((share, words) for share, p, words in found if p < level), default=(0.0, ""))
         if share >= LEAST_SHIFT or (share and name == both.target):
             yield Reason("shifted-column", (name,), share, f"{quoted(name)} has shifted: {words} in the first file.")
 
@@ -146,7 +140,7 @@ def _label_shift(first: pd.Series, second: pd.Series) -> tuple[float, float, str
     codes, labels = pd.factorize(pd.concat([first, second]), use_na_sentinel=False)
     counts = np.array([np.bincount(part, minlength=len(labels)) for part in np.split(codes, [len(first)])])
     rare = counts.sum(axis=0) * counts.sum(axis=1).min() / counts.sum() < LEAST_EXPECTED
-    pooled = np.column_stack([counts[:, ~rare], *[counts[:, rare].sum(axis=1)] * bool(rare.any())])
+    pooled = np.column_stack([counts[:, ~rare], counts[:, rare].sum(axis=1)]) if rare.any() else counts
     old, new = counts / counts.sum(axis=1, keepdims=True)
     most = int(np.round(new - old, 9).argmax() if len(labels) == 2 else np.abs(new - old).argmax())
     label = "missing" if pd.isna(labels[most]) else quoted(labels[most])

@@ -43,7 +43,7 @@ def _summary(final: FinalModel, predicted: pd.Series) -> str:
     rows, positive = counted(len(predicted), "row"), final.problem.positive
     if final.problem.task == "regression":
         low, high, mean = map(number, (predicted.min(), predicted.max(), predicted.mean()))
-        spread = f" on average, from {low} to {high}" * (low != high)
+        spread = f" on average, from {low} to {high}" if low != high else ""
         return f"it predicts {quoted(final.problem.target)} for {rows}: {mean}{spread}"
     if positive is not None:
         flagged = predicted == positive

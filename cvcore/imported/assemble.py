@@ -157,7 +157,7 @@ def _read(
             elif is_baseline(key, predictions, problem, splits):
                 yield Model(key), predictions
             else:
-                yield Imported(key + " (file)" * (key in BASELINES)), predictions
+                yield Imported(key + (" (file)" if key in BASELINES else "")), predictions
 
 
 def _class_notes(problem: Problem, single: list[ModelColumns]) -> Iterator[str]:

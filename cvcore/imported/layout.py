@@ -109,9 +109,8 @@ def _truth_and_predictions(columns: Mapping[str, Column], free: list[Column], gi
     told = [columns[name] for keyword in ("predicted", "probability") for name in given.get(keyword, ())]
     usual = [*names.TRUTHS, *names.TARGETS]
     predicting = {names.model_named(column.name) for column in [*told, *free] if _says_prediction(column)}
-    ranks = {
-        column.name: usual.index(name) if (name := plain_name(column)) in usual else len(usual) + 1 for column in free
-    }
+    rank_of = {name: rank for rank, name in enumerate(usual)}
+    ranks = {column.name: rank_of.get(plain_name(column), len(usual) + 1) for column in free}
     ranks |= {name: len(usual) for name in predicting if ranks.get(name, 0) > len(usual)}  # churn, beside churn_pred
     tried = [columns[given["actual"]]] if given.get("actual") else sorted(free, key=lambda column: ranks[column.name])
     found = []
@@ -177,7 +176,7 @@ def _predictions_of(actual: Column, others: list[Column]) -> dict[str, list[str]
     if numbered and len(numbered) + len(probability) == len(labels):  # proba_0, proba_1 and so on, for named classes
         probability = [column for column in others if column in (*numbered, *probability)]
     varied = [column for column in probability if column.distinct > 2 or column.name in in_sets]
-    probability = varied or probability * bool(predicted)
+    probability = varied or (probability if predicted else [])
     return {"predicted": [each.name for each in predicted], "probability": [each.name for each in probability]}
 
 

@@ -34,7 +34,9 @@ class Imported(Learner):
 
     @property
     def title(self) -> str:
-        return "Your model" if not self.is_named else MODELS[self.key].title if self.key in MODELS else self.key
+        if not self.is_named:
+            return "Your model"
+        return MODELS[self.key].title if self.key in MODELS else self.key
 
     def pipeline(self, problem: Problem, seed: int) -> BaseEstimator:
         raise InputError(NO_REFIT)

@@ -79,19 +79,9 @@ def _slide(tried: np.ndarray, scores: dict[str, np.ndarray], metric: Metric, the
         ]
     truth = scores["truth"].mean()
     traces.append(line(ends, [truth] * 2, theme.ink, f"On new rows {metric.format(truth)}", "dash", 3))
-    return Slide(
-        traces,
-        {
-            "xaxis": {
-                "title": "Draws of rows; lines are averages",
-                "range": ends,
-                "tickvals": tables,
-                "tickangle": 0,
-                "showgrid": False,
-            },
-            "yaxis": metric_axis(metric, title=metric.title),
-        },
-    )
+    ticks = {"tickvals": tables, "tickangle": 0, "showgrid": False}
+    across = {"title": "Draws of rows; lines are averages", "range": ends} | ticks
+    return Slide(traces, {"xaxis": across, "yaxis": metric_axis(metric, title=metric.title)})
 
 
 LESSON = Lesson(

@@ -31,7 +31,7 @@ def _objection(problem: Problem) -> str:
     if problem.positive is None:
         return "This lesson needs a target with two classes."
     too_rare = np.bincount(problem.outcomes).min() * min(POOL / len(problem.y), 1) < FOLDS
-    return f"This lesson needs {FOLDS} rows of each class, and as many in every {POOL:,}." * bool(too_rare)
+    return f"This lesson needs {FOLDS} rows of each class, and as many in every {POOL:,}." if too_rare else ""
 
 
 def _experiment(whole: Problem, seed: int, miss_cost: int) -> list[Scene]:
@@ -45,7 +45,7 @@ def _experiment(whole: Problem, seed: int, miss_cost: int) -> list[Scene]:
         f"{_verdict(chosen, costs['usual'])}"
     )
     about = f"{caption(whole, problem, MODEL.title)} Each dot is a test row; a false alarm costs 1."
-    about += " Each fold is counted at a line chosen without it." * chosen.learned
+    about += " Each fold is counted at a line chosen without it." if chosen.learned else ""
     return [Scene(partial(_slide, result, chosen, costs["usual"], seed), takeaway, about, costs)]
 
 
@@ -61,7 +61,7 @@ def _verdict(chosen: Decision, usual_cost: float) -> str:
         lesson = "The model is the same: only the line moved." if chosen.cleared else "That is acting on every row."
     else:
         lesson = "Here, moving the line saves little." if chosen.cost < usual_cost else "Here, that saves nothing."
-    place, cost = "about " * chosen.learned + f"{_place(chosen):.0%}", f"{chosen.cost:,.0f}"
+    place, cost = f"{'about ' if chosen.learned else ''}{_place(chosen):.0%}", f"{chosen.cost:,.0f}"
     return f"At {place} it misses {chosen.missed} and raises {chosen.false_alarms}, which costs {cost}. {lesson}"
 
 

@@ -1,5 +1,6 @@
 """Any technique, played one fold at a time."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -93,9 +94,9 @@ class _Playback:
     def _with_bars(self, picture: list[Props], count: int, theme: Theme) -> Slide:
         metric, groups = self.score.metric, self.score.splits.groups
         scores, few = self.score.folds[self.played], len(self.played) <= MOST_LABELS
-        drawn = bars(scores[:count], theme.test, map(metric.format, scores[: count * few]), upright=True)
+        drawn = bars(scores[:count], theme.test, map(metric.format, scores[:count] if few else ()), upright=True)
         marks = [] if groups is None else [plane.group_marks(self.problem, groups, theme)]
-        ticks = np.arange(0, len(scores), 1 if few else -(-len(scores) // 5))
+        ticks = np.arange(0, len(scores), 1 if few else math.ceil(len(scores) / 5))
         across = {"title": "Fold", "tickvals": ticks, "ticktext": (self.played[ticks] + 1).tolist(), "showgrid": False}
         top = 1.15 * (1 if metric.percent else scores.max() or 1)
         return Slide(
@@ -111,10 +112,8 @@ class _Playback:
 
 def _experiment(whole: Problem, seed: int, technique: str, **sizes: int) -> list[Scene]:
     kind, curves = BY_TITLE[technique], whole.task == "regression"
-    problem, model = (
-        flat.flattened(whole, 20 if curves else MOST_PLAYED, seed),
-        Model("linear" if curves else "naive_bayes"),
-    )
+    problem = flat.flattened(whole, 20 if curves else MOST_PLAYED, seed)
+    model = Model("linear" if curves else "naive_bayes")
     result = evaluate(problem, model, kind(**{name: sizes[name] for name in sizes.keys() & kind.settings()}), seed)
     splits, score = result.splits, result.score(metric=lesson_metric(problem).key)
     played = np.linspace(0, len(splits) - 1, min(len(splits), MOST_PLAYED)).round().astype(int)

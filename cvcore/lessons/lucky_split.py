@@ -58,15 +58,8 @@ def _slide(rows: dict[str, np.ndarray], metric: Metric, theme: Theme) -> Slide:
     traces, headings = [], []
     for floor, (name, scores), pile in zip((1, 0), rows.items(), piles, strict=True):
         traces.append(line([scores.min(), scores.max()], [floor] * 2, theme.train_mark, width=5))
-        traces.append(
-            points(
-                scores,
-                floor + 0.09 + pile * rise,
-                theme.test,
-                hover=map(metric.format, scores),
-                size=min(12, 150 * rise),
-            )
-        )
+        heights = floor + 0.09 + pile * rise
+        traces.append(points(scores, heights, theme.test, hover=map(metric.format, scores), size=min(12, 150 * rise)))
         place = {"xref": "paper", "x": 0, "y": floor + 0.85, "showarrow": False, "bgcolor": theme.paper}
         headings.append({"text": f"<b>{name}</b>"} | place)
     return Slide(

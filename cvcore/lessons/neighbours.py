@@ -4,9 +4,10 @@ from functools import partial
 
 import numpy as np
 
+from cvcore.charts.fold_map import maps_layout
 from cvcore.charts.marks import TEST_ROWS, TRAINING_ROWS, points
 from cvcore.charts.projector import HALVES, Slide, panel
-from cvcore.charts.style import Props, Theme
+from cvcore.charts.style import Theme
 from cvcore.lessons.lesson import Lesson, Scene
 from cvcore.lessons.material import small_sample, synthetic
 from cvcore.lessons.rivals import MODEL, ShuffledComparison, chosen_model
@@ -33,7 +34,7 @@ def _fields(random: np.random.Generator) -> dict[str, np.ndarray]:
 def _objection(problem: Problem) -> str:
     if problem.areas is None:
         return "This lesson needs a latitude and a longitude column."
-    return f"This lesson needs rows from {FOLDS} areas of the map." * (problem.areas.nunique() < FOLDS)
+    return f"This lesson needs rows from {FOLDS} areas of the map." if problem.areas.nunique() < FOLDS else ""
 
 
 def _coordinates(problem: Problem) -> np.ndarray:
@@ -59,20 +60,14 @@ def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
 
 
 def _slide(rivals: ShuffledComparison, places: np.ndarray, fold: int, theme: Theme) -> Slide:
-    traces: list[Props] = []
-    layout: Props = {"annotations": [], "legend": {"y": -0.02, "yanchor": "top", "itemsizing": "constant"}}
-    frame = {"showticklabels": False, "showgrid": False, "showline": True, "mirror": True}
+    traces, headings = [], []
     for number, (title, score) in enumerate(zip(TITLES, (rivals.shuffled, rivals.careful), strict=True), 1):
-        x, y = panel(number).values()
         sides = zip(score.splits[fold], (TRAINING_ROWS, TEST_ROWS), (theme.train_mark, theme.test), strict=True)
         for rows, name, colour in sides:
             look = {"symbol": "circle" if name == TEST_ROWS else "circle-open", "size": 7, "showlegend": number == 1}
             traces.append(points(places[rows, 1], places[rows, 0], colour, name, **look) | panel(number))
-        layout |= {f"xaxis{x[1:]}": frame, f"yaxis{y[1:]}": frame}
-        heading = f"<b>{title}</b>: {score.metric.title} <b>{score.metric.format(score.estimate)}</b>"
-        above = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-        layout["annotations"].append(above | {"text": heading, "showarrow": False})
-    return Slide(traces, layout, paired=True, widths=HALVES)
+        headings.append(f"<b>{title}</b>: {score.metric.title} <b>{score.metric.format(score.estimate)}</b>")
+    return Slide(traces, maps_layout(headings), paired=True, widths=HALVES)
 
 
 LESSON = Lesson(

@@ -25,10 +25,8 @@ def _objection(problem: Problem) -> str:
 
 
 def _experiment(whole: Problem, seed: int, model: str) -> list[Scene]:
-    problem, learner = (
-        fewer_columns(subsample(replace(whole, structure="groups"), MOST_ROWS, seed)),
-        chosen_model(whole, model),
-    )
+    problem = fewer_columns(subsample(replace(whole, structure="groups"), MOST_ROWS, seed))
+    learner = chosen_model(whole, model)
     codes, entity = group_codes(problem), whole.evidence.entity
     one, many = (entity.noun or "group", plural_of(entity)) if entity else ("group", "groups")
     few = codes.max() < MOST_FOLDS

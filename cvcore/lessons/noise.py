@@ -54,17 +54,8 @@ class _Selection:
     def side(self, title: str, tosses: Problem, splits: Splits) -> ContrastSide:
         truth, picture = tosses.outcomes[splits.test_rows], []
         for each, colour in enumerate(class_colours(tosses)):
-            own = truth == each
-            picture.append(
-                points(
-                    self.leanings[own],
-                    splits.fold_of[own] + 1,
-                    colour,
-                    tosses.classes[each],
-                    symbol=SYMBOLS[each],
-                    size=12,
-                )
-            )
+            x, y = self.leanings[truth == each], splits.fold_of[truth == each] + 1
+            picture.append(points(x, y, colour, tosses.classes[each], symbol=SYMBOLS[each], size=12))
         return ContrastSide(title, self.folds.mean(), self.folds, picture)
 
 
@@ -89,16 +80,10 @@ def _experiment(tosses: Problem, seed: int, columns: int, kept: int) -> list[Sce
         f"{metric.format(wrong)}, and inside each fold {metric.format(right)}. {_verdict(wrong, right)}"
     )
     about = (
-        f"The nearest neighbour on {ROWS} coin tosses, with the best {kept} of {columns:,} columns of random numbers."
+        f"The nearest neighbour on {ROWS} coin tosses, with the best {kept} of {columns:,} columns of random numbers. "
+        f"Luck alone gives {metric.format(0.5 - CHANCE_MARGIN)} to {metric.format(0.5 + CHANCE_MARGIN)}."
     )
-    return [
-        Scene(
-            slide,
-            takeaway,
-            f"{about} Luck alone gives {metric.format(0.5 - CHANCE_MARGIN)} to {metric.format(0.5 + CHANCE_MARGIN)}.",
-            {"before": wrong, "inside": right},
-        )
-    ]
+    return [Scene(slide, takeaway, about, {"before": wrong, "inside": right})]
 
 
 def _verdict(before: float, inside: float) -> str:

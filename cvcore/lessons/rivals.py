@@ -26,7 +26,8 @@ MODEL = Setting(
 
 
 def chosen_model(problem: Problem, choice: str) -> Model:
-    return Model("knn" if choice == MEMORISING else "ridge" if problem.task == "regression" else "logistic")
+    linear = "ridge" if problem.task == "regression" else "logistic"
+    return Model("knn" if choice == MEMORISING else linear)
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,7 +63,7 @@ def _experiment(whole: Problem, seed: int, trouble: str, k: int) -> list[Scene]:
         "stratified range": np.ptp(held[1]),
     }
     order = "Rows are sorted by class." if in_order else "Rows are shuffled."
-    key = f" The key has {MOST_IN_KEY} of the classes." * (len(sizes) > MOST_IN_KEY)
+    key = f" The key has {MOST_IN_KEY} of the classes." if len(sizes) > MOST_IN_KEY else ""
     return [Scene(slide, takeaway, f"{caption(whole, problem, MODEL.title)} {order}{key}", numbers)]
 
 

@@ -53,8 +53,8 @@ class Preprocessing:
     def category_positions(self, problem: Problem) -> list[int]:
         """Return where the prepared matrix holds categories that the model takes natively."""
         columns = self.columns(problem)
-        start, count = len(columns.numbers), len(columns.categories) * self._native(columns)
-        return list(range(start, start + count))
+        start = len(columns.numbers)
+        return list(range(start, start + len(columns.categories))) if self._native(columns) else []
 
     def steps(self, problem: Problem) -> NamedSteps:
         """Return the unfitted transformers: only those that this table needs."""
@@ -80,8 +80,9 @@ class Preprocessing:
         for number, name in enumerate(columns.texts, start=1):
             branches.append((f"text_{number}", self._vectoriser(problem, name), name))
         prepare = ColumnTransformer(branches, **({"sparse_threshold": 1.0} if sparse else {}))
-        as_frame = self.categories == "strings" and bool(columns.categories)
-        return [("prepare", prepare), *[("as_frame", FunctionTransformer(pd.DataFrame))] * as_frame]
+        if self.categories == "strings" and columns.categories:
+            return [("prepare", prepare), ("as_frame", FunctionTransformer(pd.DataFrame))]
+        return [("prepare", prepare)]
 
     def _native(self, columns: Columns) -> bool:
         return self.categories != "one-hot" and not (self.fixed_width and (columns.many_valued or columns.texts))

@@ -19,7 +19,7 @@ def strong_model(problem: Problem) -> str:
 
 def usual_rivals(problem: Problem) -> list[str]:
     """Return the keys that a comparison starts with: the default, the strong model and, where quick, extra trees."""
-    trees = ["extra_trees"] * is_quick("extra_trees", problem, len(problem.y), n_folds=10)
+    trees = ["extra_trees"] if is_quick("extra_trees", problem, len(problem.y), n_folds=10) else []
     return list(dict.fromkeys([default_model(problem.task), strong_model(problem), *trees]))
 
 

@@ -37,11 +37,12 @@ def board(result: Result) -> str:
         "Target in the test rows" if result.problem.task == "regression" else "Class balance of the test rows": 22,
     }
     head = "".join(f'<th style="width:{width}%">{title}</th>' for title, width in titles.items())
-    head += f'<th colspan="2">{text(metric.title)}{", lower is better" * (not metric.higher_is_better)}</th>'
+    head += f'<th colspan="2">{text(metric.title)}{"" if metric.higher_is_better else ", lower is better"}</th>'
     strips, has_unused = _strips(result)
     cells = zip(names, ["", *strips], mixes, dots, figures, strict=True)
     lines = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in line)}</tr>" for line in cells)
-    key = [("Test", THEME.test), ("Train", THEME.train), *[("Unused", THEME.unused)] * has_unused, *mix_key]
+    unused = [("Unused", THEME.unused)] if has_unused else []
+    key = [("Test", THEME.test), ("Train", THEME.train), *unused, *mix_key]
     key.append((f"Baseline {metric.format(result.score(result.baseline()).estimate)}", THEME.baseline))
     swatches = (f'<span><i class="swatch" style="background:{fill}"></i>{text(name)}</span>' for name, fill in key)
     return (
@@ -68,7 +69,8 @@ def _runs(marked: np.ndarray) -> str:
     boxes, start = [], 0
     for is_marked, run in groupby(marked.tolist()):
         width = len(list(run))
-        boxes += [f"M{start} 0h{width}v1h-{width}z"] * is_marked
+        if is_marked:
+            boxes.append(f"M{start} 0h{width}v1h-{width}z")
         start += width
     return "".join(boxes)
 
@@ -112,10 +114,13 @@ def _scores(result: Result) -> tuple[list[str], list[str]]:
 
     pictures = []
     for line, (value, bar) in enumerate(zip(values, bars, strict=True)):
-        marks = [_box(0, 1, "#8884", 0.05), *[_tick(place(bar), THEME.baseline)] * bool(low <= bar <= high)]
+        marks = [_box(0, 1, "#8884", 0.05)]
+        if low <= bar <= high:
+            marks.append(_tick(place(bar), THEME.baseline))
         if not np.isnan(value):
-            interval = _box(place(score.interval[0]), place(score.interval[1]), MARK, 0.16, "95% interval")
-            marks += [*[interval] * (line == 0), f'<circle cx="{place(value):.2%}" cy="50%" r="5" fill="{MARK}"/>']
+            if line == 0:
+                marks.append(_box(place(score.interval[0]), place(score.interval[1]), MARK, 0.16, "95% interval"))
+            marks.append(f'<circle cx="{place(value):.2%}" cy="50%" r="5" fill="{MARK}"/>')
         pictures.append(_picture(marks))
     overall, *figures = map(score.metric.format, values)
     return pictures, [f"<b>{overall}</b>", *figures]
@@ -128,7 +133,8 @@ def _picture(marks: Sequence[str]) -> str:
 def _box(left: float, right: float, fill: str, height: float, hover: str = "") -> str:
     """Return an SVG rectangle, whose position and size are shares of the picture."""
     size = f'x="{left:.2%}" width="{right - left:.2%}" y="{(1 - height) / 2:.0%}" height="{height:.0%}"'
-    return f'<rect {size} fill="{fill}">{f"<title>{escape(hover)}</title>" * bool(hover)}</rect>'
+    title = f"<title>{escape(hover)}</title>" if hover else ""
+    return f'<rect {size} fill="{fill}">{title}</rect>'
 
 
 def _tick(at: float, colour: str) -> str:

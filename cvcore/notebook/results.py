@@ -37,10 +37,9 @@ def scores_table(result: Result, models: Sequence[str], metric: MetricChoice) ->
 @display(Score)
 def _score(score: Score) -> Iterator[str]:
     yield headline(f"{score.metric.title}: {score}")
-    tested = f"Tested by {score.splits.name}, and {score.method}." * bool(score.splits.name)
-    yield caption(
-        score.metric.about, tested, "The range is a 95% interval." * pd.notna(score.estimate), score.all_notes
-    )
+    tested = f"Tested by {score.splits.name}, and {score.method}." if score.splits.name else ""
+    interval = "The range is a 95% interval." if pd.notna(score.estimate) else ""
+    yield caption(score.metric.about, tested, interval, score.all_notes)
 
 
 @display(Finding)

@@ -48,9 +48,9 @@ def checksum(column: pd.Series) -> str:
 
 def as_given(source: Table | pd.DataFrame | Source) -> GivenTable:
     """Return a table, or a file's bytes: an open file can be read only once."""
-    return (
-        as_read(source) if isinstance(source, Table) else source if isinstance(source, pd.DataFrame) else fetch(source)
-    )
+    if isinstance(source, pd.DataFrame):
+        return source
+    return as_read(source) if isinstance(source, Table) else fetch(source)
 
 
 def recorded_rule(column: Record) -> Rule | None:

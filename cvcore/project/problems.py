@@ -71,6 +71,7 @@ def restore_problem(record: Record, table: Table, reader: Reader) -> Problem:
     features = tuple(_restore_feature(feature, frame) for feature in record["X"])
     evidence = restore_evidence(record["evidence"], frame, reader)
     example = _example(evidence)
+    recipe = Recipe() if record["imported"] else make_recipe(table, columns_of(labelled), target, features, tick_boxes)
     problem = from_fields(
         Problem,
         {name: record[name] for name in _AS_THEY_ARE},
@@ -78,9 +79,7 @@ def restore_problem(record: Record, table: Table, reader: Reader) -> Problem:
         X=feature_frame(rows, features) if features else pd.DataFrame({"constant": 0.0}, rows.index),
         y=_outcomes(labelled[target].loc[rows.index], record["y"]["dtype"]),
         roles={name: Role(kind, why.replace(_EXAMPLE, example)) for name, (kind, why) in record["roles"].items()},
-        recipe=Recipe()
-        if record["imported"]
-        else make_recipe(table, columns_of(labelled), target, features, tick_boxes),
+        recipe=recipe,
         evidence=evidence,
         groups=restore_labels(record["groups"], rows.index, evidence, reader),
         areas=restore_labels(record["areas"], rows.index, evidence, reader),

@@ -84,9 +84,8 @@ def loss_ratio(a: Score, b: Score) -> Difference:
     first, second = a.estimate - perfect, b.estimate - perfect
     if first == 0:
         return Difference(-math.inf, 0.0)
-    return _by_rows(
-        math.log(first / second), a.influence() / first - b.influence() / second, SamplingUnits.of(a.splits)
-    )
+    influence = a.influence() / first - b.influence() / second
+    return _by_rows(math.log(first / second), influence, SamplingUnits.of(a.splits))
 
 
 def _by_rows(value: float, influence: np.ndarray, sample: SamplingUnits, note: str = "") -> Difference:

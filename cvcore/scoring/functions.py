@@ -119,10 +119,7 @@ def _probe(formula: FunctionFormula, problem: Problem) -> tuple[float, float]:
     """Return the function's value for perfect predictions, and for wrong ones."""
     actual, n_classes = problem.outcomes, len(problem.classes)
     if not n_classes:
-        return formula.call(actual, actual, None), formula.call(
-            actual, np.random.default_rng(0).permutation(actual), None
-        )
-    perfect, wrong = (
-        formula.call(actual, said, np.eye(n_classes)[said]) for said in (actual, (actual + 1) % n_classes)
-    )
-    return perfect, wrong
+        shuffled = np.random.default_rng(0).permutation(actual)
+        return formula.call(actual, actual, None), formula.call(actual, shuffled, None)
+    wrong, certain = (actual + 1) % n_classes, np.eye(n_classes)
+    return formula.call(actual, actual, certain[actual]), formula.call(actual, wrong, certain[wrong])

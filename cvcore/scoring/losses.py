@@ -144,4 +144,5 @@ def log_loss(predictions: FoldPredictions) -> np.ndarray:
 def squared_distance(predictions: FoldPredictions) -> np.ndarray:
     assert predictions.probabilities is not None
     squares = np.einsum("ij,ij->i", predictions.probabilities, predictions.probabilities)
-    return np.maximum(squares - 2 * predictions.true_class_probability + 1, 0) / (1 + (predictions.n_classes == 2))
+    distances = np.maximum(squares - 2 * predictions.true_class_probability + 1, 0)
+    return distances / 2 if predictions.n_classes == 2 else distances

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -49,9 +50,10 @@ def _fold_scores(run: Run, score: Score) -> np.ndarray:
 
 def _over_folds(run: Run, score: Score) -> tuple[float, float]:
     folds = _fold_scores(run, score)
-    if math.isnan(total := folds.sum()):
-        total = (folds := np.where(np.isnan(folds), score.metric.sklearn_fallback, folds)).sum()
-    apart = folds - (mean := total / len(folds))
+    if math.isnan(folds.sum()):
+        folds = np.where(np.isnan(folds), score.metric.sklearn_fallback, folds)
+    mean = folds.sum() / len(folds)
+    apart = folds - mean
     return mean, (apart @ apart / (len(folds) - 1)) ** 0.5 if len(folds) > 1 else np.nan
 
 
@@ -151,7 +153,7 @@ class Result(Displayed):
         if learner == Model(BASELINE) and len(self.models) - len(self.contenders) > 1:
             return "Overall average"  # in a forecast, "the baseline" is the best of several
         clash = sum(run.learner.title == learner.title for run in self.runs.values()) > 1
-        return learner.title + self.name(model).removeprefix(learner.key) * clash
+        return learner.title + self.name(model).removeprefix(learner.key) if clash else learner.title
 
     def score(self, model: str | None = None, metric: MetricChoice = None) -> Score:
         """Return one model's score on one metric, with its 95% interval.
@@ -206,17 +208,11 @@ class Result(Displayed):
     @property
     @cached
     def fold_scores(self) -> pd.DataFrame:
-        index = pd.MultiIndex.from_product(
-            [self.models, self.metrics, range(len(self.splits))], names=["model", "metric", "fold"]
-        )
-        scores = np.concatenate(
-            [
-                _fold_scores(run, self.score(model, metric))
-                for model, run in self.runs.items()
-                for metric in self.metrics
-            ]
-        )
-        return index.to_frame(index=False).assign(score=scores)[["model", "fold", "metric", "score"]]
+        levels = {"model": self.models, "metric": self.metrics, "fold": range(len(self.splits))}
+        frame = pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
+        pairs = product(self.models, self.metrics)
+        scores = [_fold_scores(self.runs[model], self.score(model, metric)) for model, metric in pairs]
+        return frame.assign(score=np.concatenate(scores))[["model", "fold", "metric", "score"]]
 
     @property
     @cached
@@ -225,12 +221,8 @@ class Result(Displayed):
 
     def predictions_of(self, model: str | None = None, entries: slice | np.ndarray = slice(None)) -> pd.DataFrame:
         """Return one model's part of `predictions`, for the given entries of `splits.test_rows`."""
-        made, classes, rows = (
-            self.run(model).predictions,
-            self.problem.classes,
-            self.splits.test_rows[entries],
-        )
-        predicted = made.predicted[entries]
+        made, classes = self.run(model).predictions, self.problem.classes
+        rows, predicted = self.splits.test_rows[entries], made.predicted[entries]
         columns = {
             "model": self.name(model),
             "fold": self.splits.fold_of[entries],

@@ -55,7 +55,8 @@ class Score(Displayed):
         return estimate if math.isnan(self.estimate) else f"{estimate} ({self.metric.format_interval(*self.interval)})"
 
     def __repr__(self) -> str:
-        return f"<Score: {self.metric.in_sentence} {self}{f', by {self.splits.name}' * bool(self.splits.name)}>"
+        by = f", by {self.splits.name}" if self.splits.name else ""
+        return f"<Score: {self.metric.in_sentence} {self}{by}>"
 
     @cached_property
     def folds(self) -> np.ndarray:
@@ -157,7 +158,7 @@ class Score(Displayed):
         losses, squared = self._per_row(losses), isinstance(formula, MeanSquare | Explained)
         tested = f"of the {counted(len(losses), 'row')} tested"
         if rows := dominant_rows(losses):
-            return f"Half of the {'squared ' * squared}error comes from just {rows} {tested}"
+            return f"Half of the {'squared error' if squared else 'error'} comes from just {rows} {tested}"
         for name, values in {"actual values": pooled.actual, "predictions": pooled.predicted}.items():
             if squared and (rows := missed_extremes(self._per_row(values), losses)):
                 return f"The {name} lie far out for {rows} {tested}, and the model misses widely there"
@@ -204,7 +205,7 @@ class Score(Displayed):
     def caveats(self) -> list[str]:
         """What a reader of the interval must be told, in sentences. Usually nothing."""
         one_fold = self.interval_method == CORRECTED_T and not self._uses_corrected_t and not math.isnan(self.estimate)
-        fallback = "The corrected t needs two folds, so this is the corrected sandwich interval." * one_fold
+        fallback = "The corrected t needs two folds, so this is the corrected sandwich interval." if one_fold else ""
         return [each for each in (self.unbounded, training_size_note(self.splits), fallback) if each]
 
     @property

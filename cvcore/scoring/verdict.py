@@ -88,7 +88,7 @@ def baseline_in_words(result: Result, metric: MetricChoice = None) -> str:
     if key != BASELINE:
         return "repeating the last value"
     if result.problem.task == "regression":
-        return "always answering the average" + " so far" * result.splits.forward
+        return "always answering the average so far" if result.splits.forward else "always answering the average"
     if result.score(BASELINE, metric).metric.needs == "probabilities":
         return "always predicting the class shares"
     predicted = result.run(BASELINE).scored.predicted
@@ -119,7 +119,7 @@ def _claims_in_units(result: Result, model: str, rival: str, score: Score) -> tu
         claim += f", with {score.metric.in_sentence} {score}"
     else:
         claim += f" ({score.metric.format_interval(*score.interval)})"
-        claim += f", with R² {r2.metric.format(r2.estimate)}" * bool(np.isfinite(r2.estimate))
+        claim += f", with R² {r2.metric.format(r2.estimate)}" if np.isfinite(r2.estimate) else ""
     return claim, f"is off by {miss.metric.format(result.score(rival, key).estimate)}"
 
 
@@ -131,7 +131,7 @@ def _per_row(result: Result) -> str:
     return f" an {step}" if step == "hour" else f" a {step}"
 
 
-def setting_in_words(result: Result, metric: MetricChoice = None) -> str:
+def setting_in_words(result: Result, metric: MetricChoice = None, with_subsample: bool = True) -> str:
     """Return what was predicted, from what, and how it was tested, with the caveats of the interval."""
     problem = result.problem
     size = f"{counted(len(problem.features), 'column')} and {counted(len(problem.y), 'row')}"
@@ -139,7 +139,8 @@ def setting_in_words(result: Result, metric: MetricChoice = None) -> str:
     if problem.imported:
         rows = counted(len(np.unique(result.splits.test_rows)), "row")
         facts = f"Predictions of {quoted(problem.target)} for {rows}, from {result.splits.name}."
-    period = " for one more period like those tested" * result.splits.forward
+    period = " for one more period like those tested" if result.splits.forward else ""
     # The caveat of a squared error is also the reason why MAE leads, except forward in time, where it always does.
     caveats = result.score(None, "rmse" if problem.task == "regression" and not period else metric).caveats
-    return " ".join([facts, f"The range is a 95% interval{period}.", *caveats, *problem.notes, *result.splits.notes])
+    notes = problem.notes[1:] if problem.subsample and not with_subsample else problem.notes  # its note comes first
+    return " ".join([facts, f"The range is a 95% interval{period}.", *caveats, *notes, *result.splits.notes])

@@ -71,9 +71,8 @@ def permutation_test(
     score, chance = float(scores[0]), scores[1:][np.isfinite(scores[1:])]
     if np.isnan(score) or not len(chance):
         raise InputError(f"{scope.metric.title} is undefined for these folds. Choose another metric or technique.")
-    matched = int(
-        np.sum((scope.metric.sign * chance >= scope.metric.sign * score) | np.isclose(chance, score, 1e-9, 0))
-    )
+    as_good = (scope.metric.sign * chance >= scope.metric.sign * score) | np.isclose(chance, score, rtol=1e-9, atol=0)
+    matched = int(as_good.sum())
     p_value = (matched + 1) / (len(chance) + 1)
     verdict = "It is unlikely to be chance" if p_value <= SIGNIFICANT else "It could be chance"
     conclusion = (

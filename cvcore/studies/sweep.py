@@ -36,10 +36,8 @@ class Sweep(Concluded):
 
     def in_words(self) -> pd.DataFrame:
         table, written = self.table, self.metric.format
-        seeds = [
-            written(low) + f" to {written(high)}" * (low < high)
-            for low, high in zip(table.low, table.high, strict=True)
-        ]
+        ends = zip(table.low, table.high, strict=True)
+        seeds = [f"{written(low)} to {written(high)}" if low < high else written(low) for low, high in ends]
         columns = {
             "Folds (k)": table.k.map("{:,}".format),
             "Training rows": table.training_rows.map("{:,}".format),

@@ -143,7 +143,7 @@ def _typed_values(column: pd.Series, remarks: list[Remark]) -> Any:
     """Return the values of a typed column. None for text and mixtures, which are typed as a file's cells are."""
     kind = column.dtype
     if isinstance(kind, pd.CategoricalDtype):
-        labels = [str(label).removesuffix(".0" * isinstance(label, float)) for label in kind.categories]
+        labels = [str(each).removesuffix(".0") if isinstance(each, float) else str(each) for each in kind.categories]
         return pd.array(labels, dtype="str").take(column.cat.codes.to_numpy(), allow_fill=True)
     if isinstance(kind, pd.PeriodDtype):
         return column.dt.to_timestamp().to_numpy()

@@ -82,10 +82,7 @@ def _is_cell_list(value: object) -> bool:
 
 _FILE_VALIDATORS: dict[str, Validator] = {
     "sheet": (lambda value: isinstance(value, str), "the name of a sheet, or of a file in a zip"),
-    "header_row": (
-        lambda value: type(value) is int and value >= 0,
-        "a row number from 1, or 0 for no header",
-    ),
+    "header_row": (lambda value: type(value) is int and value >= 0, "a row number from 1, or 0 for no header"),
     "separator": (_is_separator, "one character, such as ';'"),
     "encoding": (lambda value: isinstance(value, str), "a name such as 'cp1252'"),
     "totals_row": _one_of(("drop", "keep")),

@@ -45,7 +45,7 @@ def _overview(column: pd.Series, sample: pd.Series, is_text: bool) -> tuple[str,
     if kind == "category":
         counts = sample.value_counts()
         named = ", ".join(told_apart(counts.index[:3], 20))
-        return kind, missing, named + ", …" * (len(counts) > 3), counts.iloc[:_BARS].tolist()
+        return kind, missing, named + (", …" if len(counts) > 3 else ""), counts.iloc[:_BARS].tolist()
     low, high = np.fmin.reduce(column.to_numpy()), np.fmax.reduce(column.to_numpy())
     span = " to ".join(str(end)[:10] if kind == "date" else _number(end, max(-low, high)) for end in (low, high))
     present = sample.to_numpy()[~np.isnan(sample.to_numpy())].astype(float)

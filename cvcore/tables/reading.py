@@ -66,7 +66,7 @@ def read_table(source: Source, *, name: str | None = None, **overrides: Any) -> 
         body = body.without(totals)
         typed = type_columns(body.columns, body.rows, options, conventions, categories)
 
-    comma = [Remark("Read numbers with a decimal comma.")] * (conventions.decimal == "," and not options.decimal)
+    comma = [Remark("Read numbers with a decimal comma.")] if conventions.decimal == "," and not options.decimal else []
     remarks = gathered([*body.remarks, *comma, *about_totals, *typed.remarks])
     reading = replace(
         grid.reading,

@@ -56,4 +56,4 @@ def row_list(positions: np.ndarray) -> str:
     """Return 'row 4' or 'rows 4, 9 and 12', numbered from 1 as in a spreadsheet."""
     if len(positions) > 3 and positions[-1] - positions[0] == len(positions) - 1:
         return f"rows {positions[0] + 1} to {positions[-1] + 1}"
-    return f"row{'s' * (len(positions) > 1)} {listed(positions + 1)}"
+    return f"{'rows' if len(positions) > 1 else 'row'} {listed(positions + 1)}"

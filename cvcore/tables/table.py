@@ -112,20 +112,18 @@ class Table(Displayed):
         answers: list[Any] = [codes for option, _, each in doubts if option == "missing" for _, codes in each.choices]
         suspects = {code for codes in answers for code in codes}
         numbers = self.frame.select_dtypes("number") if suspects else {}
+        real = {name: [code for code in sorted(suspects) if code in numbers[name].to_numpy()] for name in numbers}
         found: dict[str, dict[str, Any]] = {
             "date_order": {name: rule.date_order for name, rule in self.rules.items() if rule.date_order},
             "decimal": {name: mark for name, mark in marks.items() if mark != "." or semicolons or name in asked},
             "missing": missing,
-            "real": {name: kept for name in numbers if (kept := [c for c in sorted(suspects) if self._holds(name, c)])},
+            "real": {name: codes for name, codes in real.items() if codes},
         }
         guessed = {
             key: {name: v for name, v in values.items() if not self.is_told("missing" if key == "real" else key, name)}
             for key, values in found.items()
         }
         return {key: values for key, values in guessed.items() if values}
-
-    def _holds(self, name: str, value: float) -> bool:
-        return bool((self.frame[name].to_numpy() == value).any())
 
     def missing_codes(self, name: str) -> list[float]:
         """Return the numbers that were read as missing in a column."""
@@ -165,7 +163,9 @@ class Table(Displayed):
     def as_given(self, labels: pd.Series) -> pd.Series:
         """Return a column's labels, none of them missing, in the type that the original DataFrame had."""
         kind = self.label_types.get(str(labels.name))
-        return labels if kind is None else labels == "True" if kind is bool else labels.astype("int64")
+        if kind is None:
+            return labels
+        return labels == "True" if kind is bool else labels.astype("int64")
 
     def in_true_order(self, times: pd.Series) -> pd.Series:
         """Return some of a column's times in UTC, if their local times would put them in another order."""

@@ -65,7 +65,7 @@ def _whole_parts(problem: Problem, test: np.ndarray) -> str:
         return ""
     parts = problem.folds.iloc[test].dropna().unique().sort_values()
     whole = problem.folds.isin(parts).sum() == len(test)
-    return f"{listed(map(quoted, parts), joiner='or')} in {quoted(problem.folds.name)}" * bool(whole)
+    return f"{listed(map(quoted, parts), joiner='or')} in {quoted(problem.folds.name)}" if whole else ""
 
 
 def holdout_in_words(problem: Problem, holdout: Splits) -> str:

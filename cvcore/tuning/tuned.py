@@ -183,13 +183,11 @@ def _across_groups(technique: GroupKFold, problem: Problem) -> GroupKFold:
 
 def _refit_chosen(search: Search, problem: Problem, splits: Splits, seed: int) -> Predictions:
     """Return each fold's predictions from the setting that it chose. Folds that chose alike are fitted together."""
-    made = Predictions.joined(
-        [
-            predict(problem, splits.select(np.flatnonzero(search.chosen == best)), [search.candidates[best]], seed)[0]
-            for best in parts(np.unique(search.chosen).tolist())
-        ]
-    )
-    return made.take(np.argsort(np.argsort(search.chosen[splits.fold_of], kind="stable")))
+    made = []
+    for best in parts(np.unique(search.chosen).tolist()):
+        made += predict(problem, splits.select(np.flatnonzero(search.chosen == best)), [search.candidates[best]], seed)
+    by_setting = np.argsort(search.chosen[splits.fold_of], kind="stable")
+    return Predictions.joined(made).take(np.argsort(by_setting))
 
 
 def _as_tunable(model: Any, steps: Any) -> Tunable:

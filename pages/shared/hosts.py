@@ -13,7 +13,7 @@ def served_address() -> str:
     bound, public = st.get_option("server.address"), st.get_option("browser.serverAddress")
     allowed = st.get_option("server.allowedHosts") or ["*"]
     direct = ["localhost", "127.0.0.1"] if bound in {*EVERY_INTERFACE, "127.0.0.1"} else [bound]
-    names = [public] * (public != "localhost") + direct + [name for name in allowed if "*" not in name]
+    names = ([public] if public != "localhost" else []) + direct + [name for name in allowed if "*" not in name]
     host = next((name for name in names if any(fnmatch(name, each) for each in allowed)), names[0])
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     port, path = st.get_option("browser.serverPort"), st.get_option("server.baseUrlPath").strip("/")

@@ -161,7 +161,7 @@ def _model(problem: Problem) -> None:
         for remedy in unavailable_models(problem.task).values():
             text.caption(remedy)
 
-    in_use = [step.in_words for step in session.model().steps] + ["tuned"] * session.is_tuned()
+    in_use = [step.in_words for step in session.model().steps] + (["tuned"] if session.is_tuned() else [])
     folded(", ".join(["Model settings", *in_use]), "model options", options, type="compact")
 
 
@@ -172,7 +172,7 @@ def _named(setting: Setting, name: str) -> Setting:
 def _technique(problem: Problem) -> None:
     chosen, best = session.technique(), session.recommended()
     offered = [kind for kind in TECHNIQUES.values() if kind.applies_to(problem) or kind.key == chosen.key]
-    titles = {kind.key: kind.title + " (recommended)" * (kind.key == best.key) for kind in offered}
+    titles = {kind.key: kind.title + (" (recommended)" if kind.key == best.key else "") for kind in offered}
     select("Technique", "technique", titles, chosen.key, partial(_switch, best))
     if chosen.respects in SPLITTING_COLUMNS and not isinstance(chosen, Spatial):
         _splitting_column(chosen.respects, problem)

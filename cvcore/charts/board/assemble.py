@@ -13,7 +13,7 @@ from cvcore.charts.board.geometry import ROOMY_ROWS, BoardRows, Panel
 from cvcore.charts.board.membership import membership_panel
 from cvcore.charts.board.scores import scores_panel
 from cvcore.charts.board.strips import with_strips
-from cvcore.charts.style import LIGHT, Props, Theme, faded, figure
+from cvcore.charts.style import FIXED_KEY, LIGHT, Props, Theme, faded, figure
 from cvcore.scoring import Result, Score
 
 WIDTHS = {"membership": 0.43, "balance": 0.25, "scores": 0.25}
@@ -70,30 +70,12 @@ def fold_board(
     header, strips = first.header, first.strips or {0: "All rows"}
     plot = header + HEADER_GAP + body
     ticks = {"showgrid": False, "ticklabelstandoff": 6, "tickfont": {"size": 13 if len(rows) <= ROOMY_ROWS else 11}}
+    fold_ticks = {"tickvals": rows.middles.tolist(), "ticktext": rows.names} | ticks
+    strip_ticks = {"tickvals": list(strips), "ticktext": list(strips.values())} | ticks
     layout |= {
-        "yaxis": {
-            "domain": [0, body / plot],
-            "range": [len(result.splits), 0],
-            "tickvals": rows.middles.tolist(),
-            "ticktext": rows.names,
-        }
-        | ticks,
-        "yaxis2": {
-            "domain": [1 - header / plot, 1],
-            "range": [header / 2, -header / 2],
-            "tickvals": list(strips),
-            "ticktext": list(strips.values()),
-        }
-        | ticks,
-        "legend": {
-            "x": 0,
-            "y": -AXIS / plot,
-            "yanchor": "top",
-            "itemclick": False,
-            "itemdoubleclick": False,
-            "traceorder": "normal",
-            "maxheight": 1,
-        },
+        "yaxis": {"domain": [0, body / plot], "range": [len(result.splits), 0]} | fold_ticks,
+        "yaxis2": {"domain": [1 - header / plot, 1], "range": [header / 2, -header / 2]} | strip_ticks,
+        "legend": {"x": 0, "y": -AXIS / plot, "yanchor": "top", "traceorder": "normal", "maxheight": 1} | FIXED_KEY,
         "margin": {"l": 8, "r": 54 if "scores" in panels else 0, "t": TOP, "b": bottom},
         "shapes": [] if view.selected is None else [_highlight(rows, view.selected, theme)],
     }
@@ -112,9 +94,8 @@ def _panel(name: str, result: Result, rows: BoardRows, view: View, theme: Theme)
     if name == "membership":
         order = view.order or orders(result)[0]
         found = membership(result, order, view.sorted_like)
-        return with_strips(
-            membership_panel(result.problem, found, rows, order, theme), result.problem, found.rows, theme
-        )
+        panel = membership_panel(result.problem, found, rows, order, theme)
+        return with_strips(panel, result.problem, found.rows, theme)
     if name == "balance":
         return balance_panel(result, rows, view.side, view.as_counts, theme)
     metric = result.score(metric=view.metric).metric.key
@@ -140,12 +121,6 @@ def _side_by_side(panels: dict[str, Panel]) -> tuple[list[Props], Props]:
 
 def _highlight(rows: BoardRows, fold: int, theme: Theme) -> Props:
     band = np.searchsorted(rows.edges, fold, "right")
-    box = {
-        "type": "rect",
-        "xref": "paper",
-        "x0": -0.003,
-        "x1": 1.003,
-        "y0": rows.edges[band - 1],
-        "y1": rows.edges[band],
-    }
+    top, bottom = rows.edges[band - 1 : band + 1]
+    box = {"type": "rect", "xref": "paper", "x0": -0.003, "x1": 1.003, "y0": top, "y1": bottom}
     return box | {"line": {"color": theme.ink, "width": 2}, "fillcolor": faded(theme.ink, 0.04)}

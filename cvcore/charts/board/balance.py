@@ -51,33 +51,30 @@ def _mix(problem: Problem, counts: np.ndarray, rows: BoardRows, side: Side, as_c
         widths = shares * lengths
         amounts = [f"{count:,.0f}" if count % 1 == 0 or count > 99 else f"{count:.2g}" for count in own]
         hover = [f"{name}: {share:.1%}, {amount} rows" for share, amount in zip(shares, amounts, strict=True)]
-        room = [_letters(width / lengths.max()) * few for width in widths]
+        room = [_letters(width / lengths.max()) if few else 0 for width in widths]
         figures = amounts if as_counts else [f"{share:.0%}" for share in shares]
-        top, *texts = (text * (len(text) <= most) for text, most in zip(figures, room, strict=True))
+        top, *texts = (text if len(text) <= most else "" for text, most in zip(figures, room, strict=True))
         if room[0] >= min(len(name), SHORTEST_NAME):
             top = f"<b>{labels(names, room[0])[place]}</b><br>{top}"
         look: Props = {
             "marker": fill,
             "textposition": "inside",
-            "insidetextanchor": "start" if place == 0 else "end" if place == len(segments) - 1 else "middle",
+            "insidetextanchor": {len(segments) - 1: "end", 0: "start"}.get(place, "middle"),
             "textangle": 0,
             "textfont": {"color": ink_on(fill["color"]), "size": 12},
         }
-        named = {"name": name, "showlegend": True, "text": texts * (len(rows) <= ROOMY_ROWS)}
+        named = {"name": name, "showlegend": True, "text": texts if len(rows) <= ROOMY_ROWS else []}
         traces += [
             header_bar(widths[0], f"<b>All rows</b><br>{hover[0]}", base=starts[0], text=[top], **look),
             rows.bars(widths[1:], hover[1:], base=starts[1:].tolist(), **named | look),
         ]
         starts = starts + widths
         rules.append(rows.rule(starts[0], theme.ink, "dot"))
-    about = "Rows per fold; top: all rows" if as_counts else "Top and dotted: all rows" if few else "Top: all rows"
-    axis = {
-        "range": [0, lengths.max()],
-        "tickformat": NUMBERS if as_counts else ".0%",
-        "nticks": 4,
-        "title": {"text": about},
-    }
-    return Panel(f"Class balance, {SIDE_WORDS[side]} rows", [*traces, *rules[:-1] * few], axis)
+    ticks, about = ".0%", "Top and dotted: all rows" if few else "Top: all rows"
+    if as_counts:
+        ticks, about = NUMBERS, "Rows per fold; top: all rows"
+    axis = {"range": [0, lengths.max()], "tickformat": ticks, "nticks": 4, "title": {"text": about}}
+    return Panel(f"Class balance, {SIDE_WORDS[side]} rows", [*traces, *rules[:-1]] if few else traces, axis)
 
 
 def _spread(problem: Problem, quartiles: np.ndarray, rows: BoardRows, side: Side, theme: Theme) -> Panel:

@@ -29,9 +29,10 @@ def plainest_order(result: Result) -> Order:
 def membership_panel(problem: Problem, found: Membership, rows: BoardRows, order: Order, theme: Theme) -> Panel:
     n_rows, states = rows.splits.n_rows, row_states(found)
     lines = cells(states, state_colours(theme)) | columns(len(found.rows), n_rows)
-    lines |= {"y": found.edges.tolist(), "ygap": 0 if rows.banded else 4 if len(rows) <= 15 else 2}
+    gap = 4 if len(rows) <= 15 else 2
+    lines |= {"y": found.edges.tolist(), "ygap": 0 if rows.banded else gap}
     shown = "Rows" if len(found.rows) == n_rows else f"{len(found.rows):,} rows from across all {n_rows:,},"
-    darker = "; stronger is tested more often" * bool(found.tested.max() > 1)
+    darker = "; stronger is tested more often" if found.tested.max() > 1 else ""
     return Panel(
         "Which rows each fold tests",
         [
@@ -66,7 +67,7 @@ def _sizes(rows: BoardRows) -> list[str]:
     tests, trains = (
         np.add.reduceat(sizes, rows.edges[:-1]) / n_folds for sizes in (splits.test_sizes, splits.train_sizes)
     )
-    each = " in each fold" * rows.banded
+    each = " in each fold" if rows.banded else ""
     return [
         f"Tests {counted(round(a), 'row')} and trains on {round(b):,}{each}" for a, b in zip(tests, trains, strict=True)
     ]

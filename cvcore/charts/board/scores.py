@@ -94,7 +94,7 @@ def _baselines(
     name = f"Baseline {overall.metric.format(overall.estimate)}"
     if not inside.any():
         # One arrow, on the top line: beside each fold's dot, it would pass for a close rival.
-        name += ", off the scale" * (not ends[0] <= overall.estimate <= ends[1])
+        name += "" if ends[0] <= overall.estimate <= ends[1] else ", off the scale"
         return [_dots(np.array([overall.estimate]), np.zeros(1), ends, theme.baseline, 11, name) | {"yaxis": "y2"}]
     return [
         line(x, y, theme.baseline, name, width=3),
@@ -103,7 +103,7 @@ def _baselines(
 
 
 def _axis(metric: Metric, low: float, high: float) -> Props:
-    about = "Top: overall, with 95% interval" + "<br>Lower is better" * (not metric.higher_is_better)
+    about = "Top: overall, with 95% interval" + ("" if metric.higher_is_better else "<br>Lower is better")
     return metric_axis(metric, range=[low, high], nticks=5, showgrid=True, title={"text": about})
 
 

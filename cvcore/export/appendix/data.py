@@ -82,7 +82,7 @@ def predictors_section(subject: Subject) -> Section | None:
     if incomplete := int(gaps.any(axis=1).sum()):
         counts = missing.reindex(frame.columns, fill_value=0).items()
         table["Missing"] = [f"{count:,} ({count / len(frame):.1%})" if count else "0" for _, count in counts]
-        table["Filled with"] = [_filling(subject, kinds[name]) * bool(missing.get(name)) for name in frame]
+        table["Filled with"] = [_filling(subject, kinds[name]) if missing.get(name) else "" for name in frame]
         words = (
             f"Values are missing in {counted(int((missing > 0).sum()), 'predictor')} and in {incomplete:,} of the "
             f"{counted(len(frame), 'row')}. No row was dropped for that."
@@ -115,7 +115,7 @@ def _values(column: pd.Series, kind: str, may_name: bool) -> str:
     if not may_name or counts.iloc[0] == 1:
         return counted(len(counts), "different value")
     shares = [f"{_value(value)} {count / len(known):.0%}" for value, count in counts.head(MOST_VALUES).items()]
-    return "; ".join(shares) + f"; {len(counts) - len(shares):,} more" * (len(counts) > len(shares))
+    return "; ".join(shares) + (f"; {len(counts) - len(shares):,} more" if len(counts) > len(shares) else "")
 
 
 def _value(value: object) -> str:
@@ -146,7 +146,7 @@ def _filling(subject: Subject, kind: str) -> str:
         return "a category of its own"
     if not fills_numbers(subject):
         return "nothing: the model takes gaps"
-    return "the training rows' median" + ", for members that need it" * bool(learner.family.members)
+    return "the training rows' median" + (", for members that need it" if learner.family.members else "")
 
 
 def _left_out(problem: Problem) -> Iterator[str]:

@@ -50,7 +50,8 @@ def _model(subject: Subject) -> Iterator[str]:
         return
     search = result.run(subject.model).predictions.search
     base = search.base if search else learner
-    settings = f"settings: {base.details}" if base.details else f"{'otherwise ' * bool(search)}default settings"
+    defaults = "otherwise default settings" if search else "default settings"
+    settings = f"settings: {base.details}" if base.details else defaults
     predictors = counted(len(result.problem.features), "predictor")
     yield f"The model ({result.title(subject.model)}; {settings}) had {predictors}."
     if isinstance(base, Model) and base.family.members:

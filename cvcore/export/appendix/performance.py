@@ -37,15 +37,15 @@ def discrimination_section(subject: Subject) -> Section | None:
             shortened(label): (result, place, None) for place, label in enumerate(result.problem.classes)
         }
     else:
-        words = f"The event is {quoted(result.problem.positive)}." + (
-            f" The rule at the cut-off: {decision.rule}." if decision else ""
-        )
+        words = f"The event is {quoted(result.problem.positive)}."
         rows = {"The likelier class": (result, positive, None)}
-        rows |= {"At the cut-off": (result, positive, decision.flagged)} if decision else {}
+        if decision:
+            words += f" The rule at the cut-off: {decision.rule}."
+            rows["At the cut-off"] = result, positive, decision.flagged
     parts: list = [f"{words} Brackets hold 95% intervals.", _rates(subject, rows)]
     if np.isfinite((area := result.score(subject.model, "roc_auc")).estimate):
         said = f"The area under the ROC curve (c-statistic) is {area}, {area.method}."
-        said += " The chart pools all test rows." * area.averaged
+        said += " The chart pools all test rows." if area.averaged else ""
         parts += [said, subject.chart(roc_curve)]
     if decision and decision.on_probability:
         parts += [
@@ -122,8 +122,8 @@ def subgroups_section(subject: Subject) -> Section | None:
     if not can_search(result, subject.model):
         words = ""
     parts: list = [" ".join([words, *weak_subgroups(subject)]).strip()]
-    parts += ["All these figures are at the cut-off." * bool(decision and lines)]
     if lines:
+        parts += ["All these figures are at the cut-off."] if decision else []
         table = pd.DataFrame(lines, columns=["Column", "Value", "Rows", "Metric", "Score", "95% interval"])
         parts += [table.assign(Column=table.Column.mask(table.Column.duplicated(), ""))]
     return Section("Subgroups", "16", parts)
@@ -133,7 +133,7 @@ def _by(subject: Subject, column: str, key: str | None) -> Iterator[list[str]]:
     found = subgroups(subject.result, column, key, model=subject.model, decision=subject.decision)
     metric = subject.result.score(subject.model, key).metric
     for row in found.itertuples():
-        rows = f"{row.rows:,}" + f" ({counted(row.scored_rows, 'event')})" * (row.scored_rows != row.rows)
+        rows = f"{row.rows:,}" + (f" ({counted(row.scored_rows, 'event')})" if row.scored_rows != row.rows else "")
         interval = "" if np.isnan(row.estimate) else metric.format_interval(row.low, row.high)
         yield [shortened(column), shortened(row.value), rows, metric.title, metric.format(row.estimate), interval]
 
@@ -160,7 +160,7 @@ def model_section(subject: Subject) -> Section | None:
 
 
 def _cut(table: pd.DataFrame) -> str:
-    return f" (the largest {MOST_LINES} of {len(table):,})" * (len(table) > MOST_LINES)
+    return f" (the largest {MOST_LINES} of {len(table):,})" if len(table) > MOST_LINES else ""
 
 
 def _coefficients(terms: pd.DataFrame) -> pd.DataFrame:

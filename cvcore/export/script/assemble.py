@@ -75,8 +75,7 @@ def script_zip(result: Result) -> bytes:
 
 def _write(source: ScriptWriter, result: Result, model: str | None, metric: MetricChoice) -> str:
     check_can_refit(result)
-    problem, final = result.problem, literal(result.name(model))
-    searches = result.run(model).predictions.search is not None
+    problem, model = result.problem, result.name(model)
     source.imported(sklearn.clone)
     path, *loading = reading(source, problem.table)
     cleaned = list(source.files)
@@ -94,19 +93,23 @@ def _write(source: ScriptWriter, result: Result, model: str | None, metric: Metr
         list(models.building(source, result, pipelines)),
         list(scores.predicting(result)),
         list(scores.scoring(source, result, metric)),
-        [
-            "# The model to keep learns from every row. Its scores above say what to expect of it.",
-            f"final_model = clone(models[{final}]).fit(X, y)",
-            *['print("Its settings:", final_model.best_params_, file=sys.stderr)'] * searches,
-        ],
+        list(_final_fit(result, model)),
     )
     definitions = [text for _, text in source.functions.values()] + splitters + scores.helpers(result)
     body = ("\n\n\n" if definitions else "\n\n").join([setup, *definitions, work])
-    libraries = ["import numpy as np"] * _uses("np", [body]) + ["import pandas as pd", *source.import_lines()]
+    libraries = ["import numpy as np"] if _uses("np", [body]) else []
+    libraries += ["import pandas as pd", *source.import_lines()]
     rare = problem.task == "classification" and problem.y.value_counts().min() < 2 * len(result.splits)
     quiet = _QUIET if rare or _uses("SelectKBest", [body]) else []
-    standard = ["import os", "import sys", *["import warnings"] * bool(quiet)]
+    standard = ["import os", "import sys", "import warnings"] if quiet else ["import os", "import sys"]
     return _paragraphs([_docstring(source, bool(cleaned))], standard, libraries, quiet, [body]) + "\n"
+
+
+def _final_fit(result: Result, model: str) -> Iterator[str]:
+    yield "# The model to keep learns from every row. Its scores above say what to expect of it."
+    yield f"final_model = clone(models[{literal(model)}]).fit(X, y)"
+    if result.run(model).predictions.search:
+        yield 'print("Its settings:", final_model.best_params_, file=sys.stderr)'
 
 
 def _checking_files(companions: list[str]) -> Iterator[str]:

@@ -53,7 +53,8 @@ def kind_functions(features: Sequence[Feature]) -> Iterator[str]:
     for kind in kinds:
         kinds += [name for name in KINDS[kind].__code__.co_names if name in KINDS and name not in kinds]
     yield from (f"\n\n{inspect.getsource(make)}".rstrip() for kind, make in KINDS.items() if kind in kinds)
-    yield from ["\n"] * bool(kinds)
+    if kinds:
+        yield "\n"
 
 
 def _in_file_order(problem: Problem) -> bool:
@@ -83,7 +84,7 @@ def _ways_to_group(source: ScriptWriter, problem: Problem) -> Iterator[tuple[str
     data = problem.table.frame.loc[problem.X.index]
     evidence, names = problem.evidence, [name for name, role in problem.roles.items() if role.kind == "group"]
     if place := evidence.place:
-        columns, imported = list(place.columns), "from sklearn.cluster import DBSCAN\n" * bool(place.reach)
+        columns, imported = list(place.columns), "from sklearn.cluster import DBSCAN\n" if place.reach else ""
         areas = f"areas_of({_listed(columns)}.to_numpy(float), reach={place.reach})"
         code = f"{imported}\n\n{inspect.getsource(areas_of)}\n\ngroups = pd.Series({areas}, X.index)"
         yield code, pd.Series(areas_of(data[columns].to_numpy(float), place.reach))

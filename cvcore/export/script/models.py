@@ -87,9 +87,8 @@ def building(source: ScriptWriter, result: Result, pipelines: dict[str, BaseEsti
 
 
 def _naming_columns(source: ScriptWriter, result: Result, used: list[list[str]]) -> Iterator[str]:
-    for name, columns, keyword in zip(
-        ("numbers", "categories"), column_kinds(result.problem.X), ("include", "exclude"), strict=True
-    ):
+    numbers, categories = column_kinds(result.problem.X)
+    for name, columns, keyword in (("numbers", numbers, "include"), ("categories", categories, "exclude")):
         if columns and columns in used:
             source.variables[source.node(columns).text] = name
             yield f'{name} = list(X.select_dtypes({keyword}="number"))'

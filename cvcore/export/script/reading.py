@@ -56,7 +56,8 @@ def _reading_cleaned(source: ScriptWriter, frame: pd.DataFrame) -> Iterator[str]
     yield f"data = data.loc[:, {first}:{last}].reset_index(drop=True)  # without a saved index"
     yield f'if data.select_dtypes("number").shape[1] != {frame.select_dtypes("number").shape[1]}:'
     yield '    sys.exit(f"{path} is not the cleaned table: its columns of numbers differ.\\n\\n{__doc__}")'
-    yield from ["# Times are local: any offset from UTC is dropped."] * bool(dates)
+    if dates:
+        yield "# Times are local: any offset from UTC is dropped."
     for name in map(literal, dates):
         yield f'local = data[{name}].astype("str").str.replace(r"[-+]\\d\\d:\\d\\d$", "", regex=True)'
         yield f'data[{name}] = pd.to_datetime(local, format="ISO8601")'

@@ -86,7 +86,7 @@ def cautions_step(subject: Subject) -> ReportStep:
         "test again.",
     ]
     points = [
-        (finding.title + " (allowed for)" * (finding.severity == "handled"), _message(subject, finding))
+        (finding.title + (" (allowed for)" if finding.severity == "handled" else ""), _message(subject, finding))
         for finding in findings
     ]
     return ReportStep("Watch for", "What should we watch for?", answer, details, points=points)

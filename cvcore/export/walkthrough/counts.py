@@ -10,7 +10,7 @@ def of_100(share: float) -> str:
     if share in (0, 1):
         return "all 100" if share else "none"
     count = round(100 * share)
-    return "more than 99" if count == 100 else f"about {count}" if count else "fewer than 1"
+    return {0: "fewer than 1", 100: "more than 99"}.get(count, f"about {count}")
 
 
 @dataclass(frozen=True)

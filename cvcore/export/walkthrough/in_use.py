@@ -24,7 +24,7 @@ def cut_off_step(subject: Subject, decision: Decision) -> ReportStep:
     details = [decision.consequences]
     if decision.aim:
         own, scaled = likelier_class(result, subject.model), decision.scaled
-        cost = f", and costs {scaled(decision.miss_cost * own.missed + own.false_alarms):,}" * costed
+        cost = f", and costs {scaled(decision.miss_cost * own.missed + own.false_alarms):,}" if costed else ""
         alarms = counted(scaled(own.false_alarms), "false alarm")
         details.append(
             f"Acting on the likelier class, as earlier steps do, catches {scaled(own.caught):,} with {alarms}{cost}."

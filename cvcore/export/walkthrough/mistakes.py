@@ -73,7 +73,8 @@ def _commonest_mistake(mistakes: np.ndarray, classes: np.ndarray, retested: bool
     if most == total:
         return f"Its only kind of mistake is to take {mix_up}."
     which = "Its commonest mistake" if (mistakes == most).sum() == 1 else "One of its commonest mistakes"
-    return f"{which} is to take {mix_up}: {most:,} of its {total:,} mistakes{' over all rounds' * bool(retested)}."
+    rounds = " over all rounds" if retested else ""
+    return f"{which} is to take {mix_up}: {most:,} of its {total:,} mistakes{rounds}."
 
 
 def _large_misses(subject: Subject) -> Iterator[str]:

@@ -87,7 +87,7 @@ def _rows_called_positive(subject: Subject) -> int:
 def _misses(subject: Subject) -> Iterator[str]:
     rival = subject.result.baseline(subject.metric)
     ours, theirs = (number(subject.result.score(name, "mae").estimate) for name in (subject.model, rival))
-    why = "That typical miss (RMSE) gives large misses extra weight. " * (subject.error == "rmse")
+    why = "That typical miss (RMSE) gives large misses extra weight. " if subject.error == "rmse" else ""
     target = quoted(subject.result.problem.target)
     if subject.metric != "mae":  # or the verdict has said so
         yield f"{why}On average it misses {target} by {ours}. The baseline misses by {theirs}."

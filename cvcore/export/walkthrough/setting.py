@@ -69,9 +69,9 @@ def test_step(subject: Subject) -> ReportStep:
 
 def _imported_test_step(result: Result) -> ReportStep:
     """Return the step for imported predictions, which show the test folds but not the training rows."""
-    splits = result.splits
+    splits, each = result.splits, " in each" if len(result.splits) > 1 else ""
     details = [
-        f"The predictions come from {splits.name}, with {_rows(splits.test_sizes)}{' in each' * (len(splits) > 1)}.",
+        f"The predictions come from {splits.name}, with {_rows(splits.test_sizes)}{each}.",
         "We take it that the model had not seen a row when it predicted it.",
         *splits.notes,
     ]
@@ -99,9 +99,9 @@ def rounds(result: Result) -> Iterator[str]:
 
 def _rows(sizes: np.ndarray, noun: str = "row") -> str:
     fewest, most = int(sizes.min()), int(sizes.max())
-    return (
-        counted(most, noun) if fewest == most else f"{fewest:,} {'or' if most == fewest + 1 else 'to'} {most:,} {noun}s"
-    )
+    if fewest == most:
+        return counted(most, noun)
+    return f"{fewest:,} {'or' if most == fewest + 1 else 'to'} {most:,} {noun}s"
 
 
 def safeguards(result: Result) -> Iterator[str]:

@@ -55,14 +55,14 @@ class LinearForm:
     @property
     def unit(self) -> str:
         """Comes before the target's name, to say what the coefficients add to."""
-        return "the logarithm of " * any(isinstance(wrapper.transformer, Logarithm) for wrapper in self._wrappers)
+        return "the logarithm of " if any(isinstance(each.transformer, Logarithm) for each in self._wrappers) else ""
 
     @property
     def _wrappers(self) -> list[TransformedTargetRegressor]:
-        found: list[TransformedTargetRegressor] = []
-        inner = self.link
+        found, inner = [], self.link
         while isinstance(inner, TransformedTargetRegressor):
-            found, inner = [*found, inner], inner.regressor_
+            found.append(inner)
+            inner = inner.regressor_
         return found
 
     def coefficients(self, problem: Problem, fit: PreparedFit) -> pd.Series | None:

@@ -67,6 +67,6 @@ def _blocks(branches: ColumnTransformer) -> Iterator[tuple[str, np.ndarray, list
         for name, seen, rare in zip(names, step.categories_, step.infrequent_categories_, strict=True):
             pooled = set() if rare is None else set(rare)
             values = [each if isinstance(each, str) else MISSING for each in seen if each not in pooled]
-            values += [OTHER] * bool(pooled)
+            values += [OTHER] if pooled else []
             yield name, places[: len(values)], values
             places = places[len(values) :]

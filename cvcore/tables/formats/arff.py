@@ -65,7 +65,7 @@ def read_arff(text: memoryview, encoding: str) -> Grid:
         return Grid([], Reading("arff"), names=names)
     declared = list(map(_declared, names, kinds, columns))
     note = Remark(f"Left out the weights that the file gives to {counted(len(weights), 'row')}: each row counts once.")
-    grid = typed_grid(declared, Reading("arff", encoding=encoding), [note] * bool(weights), np.array(places))
+    grid = typed_grid(declared, Reading("arff", encoding=encoding), [note] if weights else [], np.array(places))
     months_first = any(re.match(r"(?i:date)\s+\W?M", kind) for kind in kinds)  # for dates that _dates cannot read
     conventions = Conventions.of(grid.columns, None)
     return replace(grid, conventions=replace(conventions, decimal=".", date_order="month" if months_first else None))

@@ -86,7 +86,8 @@ def _extent(book: CalamineWorkbook, name: str) -> Extent:
 def _about_sheets(chosen: str, hidden: list[str], extents: dict[str, Extent]) -> list[Remark]:
     if sum(extent.cells > 0 for extent in extents.values()) < 2 and not hidden:
         return []
-    text = f"Read the {'hidden ' * (chosen in hidden)}sheet {quoted(chosen)}, of the {len(extents)} in the workbook."
+    noun = "hidden sheet" if chosen in hidden else "sheet"
+    text = f"Read the {noun} {quoted(chosen)}, of the {len(extents)} in the workbook."
     if others := [name for name in hidden if name != chosen]:
         largest = max(others, key=lambda name: extents[name].cells)
         more = (

@@ -169,11 +169,11 @@ def find_header_rows(rows: list[list[str]], widths: np.ndarray | None, header_ro
     """Return where the header is among a grid's first `rows`. `header_row` is the user's choice, counted from 1."""
     skipped = long_comment_length(row[0] for row in rows)
     sample = _Sample([[""] * len(rows[0])] * skipped + rows[skipped:], widths)
-    header = _guess_header(sample) if header_row is None else header_row - 1 if header_row else None
+    chosen = header_row - 1 if header_row else None
+    header = _guess_header(sample) if header_row is None else chosen
     if header is None:
-        return HeaderRows(
-            None, next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0])
-        )
+        first_data = next((n for n in sample.filled_rows if not sample.is_caption(n)), sample.filled_rows[0])
+        return HeaderRows(None, first_data)
     below = [n for n in sample.filled_rows[:-1] if n > header and rows[n] != rows[header]][:2]
     return HeaderRows(header, header + 1, tuple(takewhile(partial(sample.describes, header), below)))
 

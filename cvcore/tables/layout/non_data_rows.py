@@ -36,9 +36,8 @@ def blank_rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> np.ndar
         if not len(positions):
             break
         unbroken = positions[-1] - positions[0] + 1 == len(positions)
-        positions = positions[
-            _is_blank(column.slice(positions[0], len(positions)) if unbroken else column.take(positions))
-        ]
+        cells = column.slice(positions[0], len(positions)) if unbroken else column.take(positions)
+        positions = positions[_is_blank(cells)]
     return positions
 
 

@@ -46,11 +46,8 @@ def find_totals(
         filled = [column for column in numeric if not np.isnan(column[-count:]).all()]
         matches = sum(_summarises(column[:-count], column[-count:], loosely=True) for column in filled)
         sums_up = matches >= max(1, len(filled) / 3)
-        likely = (
-            sums_up
-            or count > 2
-            or any(column[-1].as_py() is None and column.null_count <= count for column in cells.values())
-        )
+        only_gaps = (column[-1].as_py() is None and column.null_count <= count for column in cells.values())
+        likely = sums_up or count > 2 or any(only_gaps)
     else:
         sums = sum(_summarises(column[:-1], column[-1:], loosely=False) for column in numeric)
         unlabelled = any(column.null_count == 1 and column[-1].as_py() is None for column in cells.values())

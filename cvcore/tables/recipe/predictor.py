@@ -110,20 +110,19 @@ class Predictor:
         frame, unreadable = self.recipe.read(cells)
         target, sources = self.layout.target, self.recipe.sources
         has_target = target in frame and bool(frame[target].notna().any())
-        unreadable = {name: unreadable[name] for name in [*sources, *[target] * has_target] if name in unreadable}
+        in_use = [*sources, target] if has_target else sources
+        unreadable = {name: unreadable[name] for name in in_use if name in unreadable}
         X = feature_frame(frame, self.recipe.features)
         blank = {}
         for feature in self.recipe.features:
             if feature.name in self.medians and X[feature.name].hasnans:
-                blank[feature.source] = frame[feature.source].isna().to_numpy() & ~unreadable.get(
-                    feature.source, np.False_
-                )
+                name = feature.source
+                blank[name] = frame[name].isna().to_numpy() & ~unreadable.get(name, np.False_)
         blank = {name: where for name, where in blank.items() if where.any()}
         X = X.fillna({name: median for name, median in self.medians.items() if median is not None and X[name].hasnans})
         new = {name: where for name in sources if (where := self._unseen(frame[name])).any()}
-        said = _in_words(
-            cells, frame, np.arange(len(cells)) + 1 if numbers is None else numbers, unreadable, blank, new
-        )
+        counted_from_one = np.arange(len(cells)) + 1 if numbers is None else numbers
+        said = _in_words(cells, frame, counted_from_one, unreadable, blank, new)
         doubt = self._doubt(cells, frame, unreadable)
         return NewRows(cells, frame, X, numbers, unreadable, blank, has_target, (*notes, *said), doubt)
 
@@ -157,7 +156,7 @@ class Predictor:
             made["blank"] = _names_by_row(rows.blank)
         numbers = {} if rows.row_numbers is None else {"row": rows.row_numbers}
         identifiers = {
-            name + " (file)" * (name in made or name in numbers): _as_written(rows.cells[name]).array
+            f"{name} (file)" if name in made or name in numbers else name: _as_written(rows.cells[name]).array
             for name in self.identifiers
             if name in rows.cells
         }
@@ -204,11 +203,11 @@ def _in_words(
         return listed(map(quoted, cells[name][where].unique()), 3)
 
     for name, where in unreadable.items():
+        hint = " Write dates year first, such as 2024-01-31, so that day and month are not in doubt."
         yield (
             f"{quoted(name)}: {counted(int(where.sum()), 'cell')} cannot be read as in the first file, and "
             f"counted as missing: {examples(name, where)} ({row_list(numbers[where] - 1)})."
-            + " Write dates year first, such as 2024-01-31, so that day and month are not in doubt."
-            * (frame[name].dtype.kind == "M")
+            + (hint if frame[name].dtype.kind == "M" else "")
         )
     for name, where in blank.items():
         yield (

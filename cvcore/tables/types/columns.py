@@ -265,7 +265,7 @@ class _ColumnReader:
         positions = distinct.positions
         where = np.flatnonzero(stray[positions])
         cells = [f"{quoted(distinct.cells[positions[row]].as_py())} in row {self.rows[row] + 1}" for row in where[:4]]
-        named = listed(cells + [f"{len(where) - 4:,} more"] * (len(where) > 4))
+        named = listed(cells + ([f"{len(where) - 4:,} more"] if len(where) > 4 else []))
         outcome = "read as missing" if accepted else "so the column was read as categories"
         return Remark(
             f"{counted(len(where), f'cell is not a {kind}', f'cells are not {kind}s')} ({named}), {outcome}.",

@@ -71,7 +71,8 @@ class DateParts:
         open_order, zoned = np.zeros(len(cells), bool), False
         unread, lowered = np.arange(len(cells)), pc.utf8_lower(cells)
         for spelling in _SPELLINGS:
-            found = pc.extract_regex(lowered.take(unread), f"^{_WEEKDAY}{spelling}{_TIME * (_TIME not in spelling)}$")
+            with_time = spelling if _TIME in spelling else spelling + _TIME
+            found = pc.extract_regex(lowered.take(unread), f"^{_WEEKDAY}{with_time}$")
             matched = as_mask(found.is_valid())
             where, found, unread = unread[matched], found.filter(matched), unread[~matched]
             if len(where):

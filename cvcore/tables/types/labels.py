@@ -38,9 +38,10 @@ def read_labels(
         labels = _merged(labels, distinct, options.merge_labels, remarks)
     column = distinct.column if labels.equals(distinct.written) else labels.take(distinct.positions)
     changed = labels is not written and zip(written.to_pylist(), labels.to_pylist(), strict=True)
+    also_missing = ["NA"] if declared and options.na_is_label is False else []
     rule = Rule(
         "label",
-        missing=(*(options.missing or ()), *["NA"] * (declared and options.na_is_label is False)),
+        missing=(*(options.missing or ()), *also_missing),
         merged={cell: label for cell, label in changed or () if cell != label},
         declared=declared,
         strict=options.merge_labels is False,

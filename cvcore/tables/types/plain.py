@@ -45,7 +45,8 @@ def plain_kind(top: pa.ChunkedArray, mark: str | None, missing: str) -> pa.DataT
     """Return the Arrow type that parses a column starting with these cells as `plain_numbers` would."""
     cells = top.filter(pc.not_equal(top, missing)) if missing else top
     if cells.null_count < len(cells) and (values := plain_numbers(top, mark)) is not None:
-        kinds = [pa.int64()] * (not (values > np.floor(values)).any()) + [pa.float64()] * (mark == ".")
+        kinds = [] if (values > np.floor(values)).any() else [pa.int64()]
+        kinds += [pa.float64()] if mark == "." else []
         for kind in kinds:
             with suppress(pa.ArrowInvalid):
                 return pc.ascii_ltrim(cells, " ").cast(kind).type

@@ -41,9 +41,8 @@ def _current() -> Result | None:
 
 def _comparison(runs: dict[str, Result]) -> None:
     # Pins belong to the tab and not to its link, so the pair on show is no choice of the Spec.
-    *_, after = runs
     shown = st.session_state.setdefault("compared runs", {})
-    second = shown["second"] if shown.get("second") in runs else after
+    second = shown["second"] if shown.get("second") in runs else list(runs)[-1]
     others = [name for name in runs if name != second]
     first = shown["first"] if shown.get("first") in others else others[-1]
     names, metric = (first, second), session.metric()
@@ -75,7 +74,7 @@ def _pinned(current: Result | None) -> None:
     for name, pin in pins.pinned().items():
         result, is_here = pin.result, pin.source == visit.current().source
         score = result.score(metric=session.metric() if session.metric() in result.metrics else None)
-        about = f"{result.title()}, {result.splits.name}" + f", on {result.problem.table.name}" * (not is_here)
+        about = f"{result.title()}, {result.splits.name}" + ("" if is_here else f", on {result.problem.table.name}")
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             figure = text.literal(f"{score.metric.title} {score}")
             st.markdown(
@@ -109,8 +108,9 @@ def _pin(current: Result) -> None:
 def _project(current: Result | None) -> None:
     held, n_pins = visit.current(), len(pins.of_this_table())
     st.subheader("Come back to it later", anchor=False)
-    runs = ["this run"] * bool(current) + [counted(n_pins, "pinned run")] * bool(n_pins)
-    of_table = " of this table" * (0 < n_pins < len(pins.pinned()))
+    runs = ["this run"] if current else []
+    runs += [counted(n_pins, "pinned run")] if n_pins else []
+    of_table = " of this table" if 0 < n_pins < len(pins.pinned()) else ""
     text.caption(
         f"A project file keeps {', '.join(runs) or 'your runs'}{of_table}, your choices and your notes. "
         "Open it where you upload a table."

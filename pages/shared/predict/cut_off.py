@@ -1,5 +1,6 @@
 """Where to draw the line between two classes, in the user's terms."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -54,7 +55,8 @@ def draw(result: Result) -> None:
         _controls(decision)
     with outcomes:
         text.table(cache.latest("outcomes", decision, lambda: outcome_table(result, decision)))
-        text.caption(how_judged(decision) + " Costs use the counts before rounding." * ("miss_cost" in decision.aim))
+        rounding = " Costs use the counts before rounding." if "miss_cost" in decision.aim else ""
+        text.caption(how_judged(decision) + rounding)
     _charts(result, decision)
 
 
@@ -78,16 +80,13 @@ def _controls(decision: Decision) -> None:
 
 
 def _charts(result: Result, decision: Decision) -> None:
-    charts = [
-        ("Cost", cost_chart, "The dot is this cut-off. Lower is better.", "miss_cost" in decision.aim),
-        ("Gains", gains_chart, "Act on more to catch more.", True),
-        ("Net benefit", net_benefit_chart, "Catches minus weighted false alarms.", decision.on_probability),
-    ]
-    charts, theme = [chart for chart in charts if chart[-1]], figures.theme()
-    drawn = cache.latest(
-        "cut-off charts", (decision, theme), lambda: [each[1](result, decision, theme) for each in charts]
-    )
-    for column, (title, _, about, _), figure in zip(st.columns(len(charts), gap="medium"), charts, drawn, strict=True):
+    charts, theme = [("Gains", gains_chart, "Act on more to catch more.")], figures.theme()
+    if "miss_cost" in decision.aim:
+        charts.insert(0, ("Cost", cost_chart, "The dot is this cut-off. Lower is better."))
+    if decision.on_probability:
+        charts.append(("Net benefit", net_benefit_chart, "Catches minus weighted false alarms."))
+    for column, (title, chart, about) in zip(st.columns(len(charts), gap="medium"), charts, strict=True):
+        figure = cache.latest(f"{title} chart", (decision, theme), partial(chart, result, decision, theme))
         with column, st.container(gap="xsmall"):
             st.subheader(title, anchor=False)
             text.caption(about)

@@ -25,10 +25,9 @@ def draw(kept: FinalModel) -> None:
         evaluated, settings = kept.result.run(kept.name).learner, ""
         if isinstance(evaluated, Tuned) and isinstance(kept.learner, Model):
             settings = f" A search on those rows chose {described(kept.learner, evaluated.grid)}."
-        text.say(
-            f"{kept.learner.title}, fitted on all {len(kept.problem.y):,} rows.{settings} "
-            f"The folds' own models only measured the method.{' It carries the cut-off above.' * bool(kept.decision)}"
-        )
+        fitted = f"{kept.learner.title}, fitted on all {len(kept.problem.y):,} rows."
+        carried = " It carries the cut-off above." if kept.decision else ""
+        text.say(f"{fitted}{settings} The folds' own models only measured the method.{carried}")
         if kept.interval:
             text.caption(f"Predictions come with a low and a high end. {kept.interval}")
         name = f"{file_stem(kept.problem.table)}_model.zip"

@@ -117,7 +117,7 @@ def draw(result: Result) -> None:
 def _test(test: ExternalTest, outcomes: str) -> None:
     words, chart = st.columns(2, gap="large")
     with words:
-        own_answers = "Neither score uses your cut-off. " * bool(test.outcomes)
+        own_answers = "Neither score uses your cut-off. " if test.outcomes else ""
         st.markdown(f"**{text.literal(test)}** {own_answers}{text.literal(outcomes)}")
         _listed([reason.message for reason in test.reasons], "How the files differ or overlap")
         if not (test.reasons or test.too_few):

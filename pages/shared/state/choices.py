@@ -95,7 +95,10 @@ def put(name: str, value: Any) -> None:
 def put_or_clear(values: Mapping[str, Any]) -> None:
     """None goes back to the default."""
     for name, value in values.items():
-        clear(name) if value is None else put(name, value)
+        if value is None:
+            clear(name)
+        else:
+            put(name, value)
 
 
 def clear(*names: str) -> None:

@@ -1,6 +1,6 @@
 """Results that the visitor keeps: pinned runs, and the run that a project was saved on. None is fitted again."""
 
-from itertools import count
+from itertools import chain, count
 
 from cvcore import Problem, Result, Spec, Table
 from cvcore.models import Learner
@@ -24,7 +24,7 @@ def of_this_table() -> dict[str, Result]:
 def free_name(wanted: str = "") -> str:
     """Return `wanted`, numbered if it is taken. By default, "Run 1", "Run 2" and so on."""
     wanted = " ".join(wanted.split())
-    names = (f"{wanted} ({n})" if n > 1 else wanted for n in count(1)) if wanted else (f"Run {n}" for n in count(1))
+    names = chain([wanted], (f"{wanted} ({n})" for n in count(2))) if wanted else (f"Run {n}" for n in count(1))
     return next(name for name in names if name not in pinned() and name != CURRENT)
 
 

@@ -123,7 +123,7 @@ def _take_up(project: Project, results: dict[str, Result]) -> None:
     looks.count_at_least(max(looked, project.looks))
     uploads.check_room(held.total_bytes())
     n_pins = len(results.keys() - {pins.CURRENT})
-    notices.add("The project is open." + f" Compare has its {counted(n_pins, 'pinned run')}." * bool(n_pins))
+    notices.add("The project is open." + (f" Compare has its {counted(n_pins, 'pinned run')}." if n_pins else ""))
 
 
 def _is_pinned(name: str, result: Result) -> bool:

@@ -21,8 +21,7 @@ from pages.shared.widgets import figures, text
 
 def key() -> Hashable:
     """Return a value that differs whenever `current` would."""
-    shown = choices.get(imported.MODEL)
-    return session.part("technique", "models", "interval"), shown
+    return session.part("technique", "models", "interval"), choices.get(imported.MODEL)
 
 
 def folds_key() -> Hashable:

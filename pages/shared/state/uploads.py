@@ -111,16 +111,16 @@ def _inherited(new: Upload) -> Spec | None:
     """
     chosen, earlier = choices.spec(), None if choices.is_awaiting_file() else source.table()
     by_column = {name: value for name, value in chosen.reading.items() if isinstance(value, dict)}
-    for reading in [chosen.reading] + [by_column] * (by_column != chosen.reading):  # it may be laid out another way
+    for reading in [by_column] if by_column == chosen.reading else [chosen.reading, by_column]:  # its layout may differ
         try:
             table = source.read(new, dict(reading))
         except InputError:
             continue
-        if (
-            _columns(table) == _columns(earlier)
-            if earlier
-            else applicable_overrides(chosen.problem, table) == chosen.problem
-        ):
+        if earlier:
+            suits = _columns(table) == _columns(earlier)
+        else:
+            suits = applicable_overrides(chosen.problem, table) == chosen.problem
+        if suits:
             return replace(chosen, reading=source.read_as_decided(table, reading, earlier.decided if earlier else {}))
     return None
 

@@ -165,11 +165,10 @@ def _offer(request: Request, label: str) -> None:
     if request.state == "offered":
         st.markdown(f"**{text.literal(label)} {takes}.** You can look at other pages while it runs.")
     else:
-        st.markdown(f"**{text.literal(label)} was stopped.**" + f" From the start, it {takes}." * bool(takes))
-    rows = request.cost.quick_rows if isinstance(request.cost, Cost) else None
+        st.markdown(f"**{text.literal(label)} was stopped.**" + (f" From the start, it {takes}." if takes else ""))
     with st.container(horizontal=True):
         st.button("Run", key=f"run {label}", type="primary", icon=":material/play_arrow:", on_click=request.run)
-        if rows and isinstance(cost := request.cost, Cost):
+        if isinstance(cost := request.cost, Cost) and (rows := cost.quick_rows):
             st.button(
                 f"Use {rows:,} of the {cost.rows:,} rows (about {duration(cost.seconds_for(rows))})",
                 key=f"subsample {label}",

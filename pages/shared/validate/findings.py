@@ -112,11 +112,12 @@ def _button(finding: Finding, answer: Answer) -> None:
     score = ""
     if answer.score is not None and finding.metric and not finding.sampled:  # A click must show the same figure.
         score = f" · {METRICS[finding.metric].format(answer.score)}"
+    arrow = ":material/arrow_forward:" if answer.view else None
     clicked = st.button(
         text.literal(answer.label + score),
         key=f"answer {finding.code} {answer.label}",
         type="primary" if answer.current else "secondary",
-        icon=":material/check:" if answer.current else ":material/arrow_forward:" if answer.view else None,
+        icon=":material/check:" if answer.current else arrow,
         on_click=None if answer.current else _apply,
         args=[answer],
     )

@@ -29,8 +29,8 @@ def say(text: str) -> None:
     st.markdown(literal(text))
 
 
-def caption(text: str, help: str | None = None) -> None:
-    st.caption(literal(text), help=help and literal(help))
+def caption(text: str) -> None:
+    st.caption(literal(text))
 
 
 def table(cells: pd.DataFrame) -> None:
@@ -40,7 +40,7 @@ def table(cells: pd.DataFrame) -> None:
 
 def grid(cells: pd.DataFrame, about: str) -> None:
     """Draw a few of the user's rows, in a frame that scrolls. `about` names it for a screen reader."""
-    looks = [' class="number"' * (dtype.kind in "iuf") for dtype in cells.dtypes]
+    looks = [' class="number"' if dtype.kind in "iuf" else "" for dtype in cells.dtypes]
 
     def row(tag: str, values: Iterable[str]) -> str:
         return "<tr>" + "".join(
