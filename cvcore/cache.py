@@ -23,10 +23,10 @@ def cached(function: Function) -> Function:
     """Cache a function's results for as long as its first argument lives. Other arguments must be hashable."""
 
     @wraps(function)
-    def recall(owner: object, *arguments: Hashable, **keywords: Hashable) -> Any:
+    def memoised(owner: object, *arguments: Hashable, **keywords: Hashable) -> Any:
         entries, key = cached_for(owner), (function, arguments, *keywords.items())
         if (value := entries.get(key, _MISSING)) is _MISSING:
             value = entries[key] = function(owner, *arguments, **keywords)
         return value
 
-    return cast(Function, recall)
+    return cast(Function, memoised)

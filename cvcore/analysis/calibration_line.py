@@ -76,7 +76,7 @@ def _logistic_intercept(log_odds: np.ndarray, happened: np.ndarray, units: Sampl
 
 
 def _logistic_slope(log_odds: np.ndarray, happened: np.ndarray, units: SamplingUnits) -> Estimate:
-    """Undefined where one cut-off separates the classes, since the likelihood then has no maximum."""
+    """Return the slope; NaN where one cut-off separates the classes, since the likelihood then has no maximum."""
     yes, no = log_odds[happened], log_odds[~happened]
     if yes.min() >= no.max() or no.min() >= yes.max():
         return Estimate()

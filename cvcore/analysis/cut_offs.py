@@ -69,5 +69,5 @@ class CutOffs:
         return self._threshold(int(np.searchsorted(self.true_positives, min(needed, self.true_positives[-1]))))
 
     def _threshold(self, position: int) -> float:
-        """The last cut-off means acting on everyone, new rows with a still lower score included."""
+        """Return the threshold at a position. The last is minus infinity, to flag new rows that score lower still."""
         return -math.inf if position == len(self.thresholds) - 1 else float(self.thresholds[position])

@@ -18,6 +18,8 @@ LEAST_TASK_SECONDS = 0.01
 
 @dataclass(frozen=True)
 class Size:
+    """What the time of a fit depends on."""
+
     rows: int
     folds: int
     tested: float

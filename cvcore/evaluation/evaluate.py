@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from cvcore.engine import Predictions, predict
+from cvcore.engine import predict
 from cvcore.engine.finished_folds import announce
 from cvcore.engine.splitting import split
 from cvcore.errors import InputError, public
@@ -13,8 +13,9 @@ from cvcore.models import Learner, Model, as_learners, default_model
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
 from cvcore.runtime.progress import with_progress
-from cvcore.scoring import BASELINE, FoldPredictions, Result
-from cvcore.scoring.result import Run, check_result, fair_baseline
+from cvcore.scoring import Result
+from cvcore.scoring.result import check_result
+from cvcore.scoring.run import Run
 from cvcore.scoring.score import checked_interval
 from cvcore.settings import Setting
 from cvcore.techniques import Given, Splits, Technique, recommend
@@ -83,13 +84,8 @@ def with_models(result: Result, models: Any) -> Result:
         check_problem(result.problem)
     made = predict(result.problem, result.splits, new, result.seed, announce)
     for learner, predictions in zip(new, made, strict=True):
-        runs[learner] = scored_run(result.problem, result.splits, learner, predictions)
+        runs[learner] = Run.of(result.problem, result.splits, learner, predictions)
     return replace(result, runs=dict(zip(_names(learners), (runs[each] for each in learners), strict=True)))
-
-
-def scored_run(problem: Problem, splits: Splits, learner: Learner, predictions: Predictions) -> Run:
-    by_fold = FoldPredictions.by_fold(problem, splits, predictions)
-    return Run(learner, predictions, by_fold, fair_baseline(by_fold, splits) if learner == Model(BASELINE) else by_fold)
 
 
 def as_technique(technique: Any, problem: Problem) -> Technique:

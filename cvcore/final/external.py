@@ -18,7 +18,7 @@ from cvcore.models import BASELINE, Learner
 from cvcore.problem import Problem
 from cvcore.scoring import FoldPredictions, Result, Score
 from cvcore.scoring.intervals import FEWEST_UNITS
-from cvcore.scoring.result import Run
+from cvcore.scoring.run import Run
 from cvcore.scoring.sampling_units import SamplingUnits
 from cvcore.tables import Table
 from cvcore.tables.cases import CaseTable, case_table

@@ -11,7 +11,6 @@ from cvcore.diagnostics.columns import Column
 from cvcore.diagnostics.evidence import Evidence
 from cvcore.engine import Predictions
 from cvcore.errors import InputError, public
-from cvcore.evaluation.evaluate import scored_run
 from cvcore.imported.baselines import baseline_predictions, baselines_for, is_baseline
 from cvcore.imported.layout import PredictionLayout, find_layout
 from cvcore.imported.lines import PredictionLines, arrange
@@ -28,6 +27,7 @@ from cvcore.models import BASELINES, Learner, Model
 from cvcore.problem import Problem, Task
 from cvcore.problem.target import guess_task
 from cvcore.scoring import Result
+from cvcore.scoring.run import Run
 from cvcore.scoring.score import checked_interval
 from cvcore.tables import Table, as_table
 from cvcore.tables.formats.source import Source
@@ -124,7 +124,7 @@ def from_predictions(
         # With no training row in the file, nothing can be said of what the two sides share.
         evidence=problem.evidence if splits.train_sizes.any() else Evidence(),
     )
-    runs = {learner.key: scored_run(problem, splits, learner, each) for learner, each in made.items()}
+    runs = {learner.key: Run.of(problem, splits, learner, each) for learner, each in made.items()}
     return Result(problem, Given(splits), splits, 0, runs, interval)
 
 

@@ -25,6 +25,7 @@ _LISTS = ("predicted", "probability", "model")
 _MOST_TRIED = 30
 """Columns that are tried as the true values."""
 _EVEN = 0.8
+"""Each model has at least this share of the lines of the one with the most."""
 _MOST_APART = 2
 """Predicted numbers have a mean within this many standard deviations of the true ones'."""
 

@@ -45,13 +45,7 @@ def arrange(table: Table, layout: PredictionLayout) -> PredictionLines:
         raise InputError(f"{quoted(layout.actual)} is empty. Choose the column that holds the true values.")
     folds, repeats = _folds_and_repeats(table, frame, layout)
     models, titles = _models(frame, layout.model)
-    if layout.row:
-        rows = pd.factorize(frame[layout.row], sort=True, use_na_sentinel=False)[0]
-    else:
-        rows = pd.Series(models).groupby([models, repeats]).cumcount().to_numpy()
-    if layout.row and not (layout.fold or layout.repeat):  # mlr3 stacks its repeats with nothing to tell them apart
-        turns = pd.Series(rows).groupby([models, rows]).cumcount().to_numpy()
-        repeats = turns if np.ptp(np.bincount(turns)) == 0 else repeats
+    rows, repeats = _rows_and_repeats(frame, layout, models, repeats)
     firsts = np.unique(rows, return_index=True)[1]
     truth = pd.factorize(frame[layout.actual])[0]
     if (differ := np.flatnonzero(truth != truth[firsts][rows])).size:
@@ -67,11 +61,37 @@ def arrange(table: Table, layout: PredictionLayout) -> PredictionLines:
     places = folds.astype(np.int64) * len(firsts) + rows
     tested = tested[np.lexsort((places[tested], models[tested]))]
     by_model = {titles[models[own[0]]]: own for own in np.split(tested, np.flatnonzero(np.diff(models[tested])) + 1)}
+    _check_tested_alike(by_model, places, table.row_numbers[frame.index].to_numpy())
+    lines = next(iter(by_model.values()))
+    offsets = np.append(0, np.cumsum(np.bincount(folds[lines])))
+    splits = Splits(len(firsts), rows[lines].astype(np.int32), offsets)
+    notes = [*_notes(layout, len(table.frame) - len(frame), len(firsts) - len(np.unique(splits.test_rows)))]
+    if repeats.any() and not (layout.fold or layout.repeat):
+        notes.append(f"Each row is predicted {repeats.max() + 1:,} times, which are read as repeats of one model.")
+    return PredictionLines(frame, firsts, replace(splits, repeats=_full_rounds(splits)), by_model, tuple(notes))
+
+
+def _rows_and_repeats(
+    frame: pd.DataFrame, layout: PredictionLayout, models: np.ndarray, repeats: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each line's row, and its repeat where only the recurring rows show that."""
+    if layout.row:
+        rows = pd.factorize(frame[layout.row], sort=True, use_na_sentinel=False)[0]
+    else:
+        rows = pd.Series(models).groupby([models, repeats]).cumcount().to_numpy()
+    if layout.row and not (layout.fold or layout.repeat):  # mlr3 stacks its repeats with nothing to tell them apart
+        turns = pd.Series(rows).groupby([models, rows]).cumcount().to_numpy()
+        repeats = turns if np.ptp(np.bincount(turns)) == 0 else repeats
+    return rows, repeats
+
+
+def _check_tested_alike(by_model: dict[str, np.ndarray], places: np.ndarray, row_numbers: np.ndarray) -> None:
+    """Raise an InputError unless the models have the same `places`, the lines' pairs of fold and row, once each."""
     first, lines = next(iter(by_model.items()))
     for title, own in by_model.items():
         if (again := own[1:][np.diff(places[own]) == 0]).size:
             raise InputError(
-                f"Row {table.row_numbers[frame.index[again[0]]]:,} predicts a case that its fold has predicted "
+                f"Row {row_numbers[again[0]]:,} predicts a case that its fold has predicted "
                 "already. Choose the column that tells the models (model=) or the repeats (repeat=) apart, "
                 "or say that every line is a case of its own (row=False)."
             )
@@ -80,12 +100,6 @@ def arrange(table: Table, layout: PredictionLayout) -> PredictionLines:
                 f"{quoted(first)} and {quoted(title)} were not tested on the same rows in the same folds, so they "
                 "cannot be compared. Give them the same folds, or a file each."
             )
-    offsets = np.append(0, np.cumsum(np.bincount(folds[lines])))
-    splits = Splits(len(firsts), rows[lines].astype(np.int32), offsets)
-    notes = [*_notes(layout, len(table.frame) - len(frame), len(firsts) - len(np.unique(splits.test_rows)))]
-    if repeats.any() and not (layout.fold or layout.repeat):
-        notes.append(f"Each row is predicted {repeats.max() + 1:,} times, which are read as repeats of one model.")
-    return PredictionLines(frame, firsts, replace(splits, repeats=_full_rounds(splits)), by_model, tuple(notes))
 
 
 def _folds_and_repeats(table: Table, frame: pd.DataFrame, layout: PredictionLayout) -> tuple[np.ndarray, np.ndarray]:

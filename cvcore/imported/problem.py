@@ -63,11 +63,6 @@ def imported_problem(
     evidence = Evidence(entity, timing=timing, named_entity=named, named_timing=timing, series=series)
     dependence = settle_dependence(evidence, columns, usable, group_choice, time_choice, None)
 
-    roles = roles_of(columns, layout.actual, [], dependence)
-    own: dict[str | None, str] = {column.name: "describes the row" for column in usable}
-    own |= {layout.fold: GIVES_THE_FOLDS, layout.repeat: GIVES_THE_FOLDS, layout.row: IDENTIFIER}
-    own |= dict.fromkeys([*layout.model, *layout.predictions], PREDICTIONS)
-    roles |= {name: Role("left out", reason) for name, reason in own.items() if name and roles[name].kind == "left out"}
     # A regression's interval allows for how many columns were fitted, and the file's others are the only sign of it.
     beside = [c.name for c in usable if c.kind != "date" and c.name not in dependence.naming]
     used_positive = positive_class(y, positive) if task == "classification" else None
@@ -85,7 +80,7 @@ def imported_problem(
         X=frame[beside] if beside else pd.DataFrame({"constant": 0.0}, frame.index),
         y=y,
         positive=used_positive,
-        roles=roles,
+        roles=_roles(roles_of(columns, layout.actual, [], dependence), layout, usable),
         groups=dependence.groups,
         time=None if times is None else table.in_true_order(times),
         structure=dependence.structure,
@@ -96,6 +91,14 @@ def imported_problem(
         cadence=find_cadence(times),
         series=frame[list(series)] if series else None,
     )
+
+
+def _roles(roles: dict[str, Role], layout: PredictionLayout, usable: list[Column]) -> dict[str, Role]:
+    """Return `roles`, with the reason that suits a file of predictions for each column that is left out."""
+    own: dict[str | None, str] = {column.name: "describes the row" for column in usable}
+    own |= {layout.fold: GIVES_THE_FOLDS, layout.repeat: GIVES_THE_FOLDS, layout.row: IDENTIFIER}
+    own |= dict.fromkeys([*layout.model, *layout.predictions], PREDICTIONS)
+    return roles | {name: Role("left out", why) for name, why in own.items() if name and roles[name].kind == "left out"}
 
 
 def _entity(columns: list[Column], survey: Survey, splits: Splits) -> Entity | None:

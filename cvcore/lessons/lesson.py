@@ -41,6 +41,7 @@ class Lesson:
     """Takes a problem, a seed and the controls by name. Several scenes are stepped or played through."""
     least_rows: int = 20
     objection: Callable[[Problem], str] = lambda problem: ""
+    """Why a table does not suit it, apart from `least_rows`; empty if it does."""
     idle: Callable[[Mapping[str, Any]], Iterable[str]] = lambda choices: ()
     """The controls that do nothing, given the values of those before them."""
 

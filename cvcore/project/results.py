@@ -8,7 +8,6 @@ from sklearn.base import BaseEstimator
 
 from cvcore.engine import Predictions
 from cvcore.errors import InputError
-from cvcore.evaluation.evaluate import scored_run
 from cvcore.imported.models import Imported
 from cvcore.models import BASELINE, Learner
 from cvcore.models.inner_folds import InnerFolds
@@ -16,7 +15,7 @@ from cvcore.problem import Problem
 from cvcore.project.archive import Reader, Record, Writer, require
 from cvcore.project.evidence import from_fields
 from cvcore.scoring import Result, chosen_metric
-from cvcore.scoring.result import Run
+from cvcore.scoring.run import Run
 from cvcore.scoring.score import checked_interval
 from cvcore.spec import decoded, encoded
 from cvcore.techniques import Given, Splits, Technique
@@ -108,7 +107,7 @@ def _restore_run(record: Record, number: int, result: Result, reader: Reader) ->
     require(all(each.shape == (n_tests, n_classes) for each in by_class.values()))
     search = record["search"] and _restore_search(record["search"], learner, result, reader)
     made = Predictions(predicted, **by_class, seconds=float(record["seconds"]), search=search)
-    return scored_run(problem, splits, learner, made)
+    return Run.of(problem, splits, learner, made)
 
 
 def _store_search(search: Search, writer: Writer) -> Record:

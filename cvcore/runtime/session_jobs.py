@@ -10,6 +10,7 @@ from cvcore.runtime.jobs import POLL_SECONDS, Job, crowding
 from cvcore.runtime.result_cache import ByteCache
 
 State = Literal["trying", "running", "offered", "stopped", "failed", "done"]
+"""Work is "trying" until its time has been estimated, and "offered" if that was too long to go on unasked."""
 
 TRIAL_SECONDS = 1.0
 """Work starts at once, and is estimated only if it outlasts this. So quick work never pays for an estimate."""

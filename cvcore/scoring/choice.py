@@ -15,8 +15,10 @@ MetricChoice: TypeAlias = str | Metric | Callable[..., float] | None
 
 DOMINANT_CLASS = 0.8
 """Where one class has this share of the rows, always answering it is so accurate that accuracy says little."""
-RARE_CLASS = "balanced_accuracy"
-BOUNDED = "mae"
+RARE_CLASS_METRIC = "balanced_accuracy"
+"""What leads where one class dominates and ROC AUC cannot."""
+ROBUST_METRIC = "mae"
+"""What leads where R² would rest on a few rows, or on a drifting mean."""
 
 
 def chosen_metric(choice: MetricChoice, problem: Problem) -> Metric:
@@ -33,7 +35,7 @@ def default_metric(problem: Problem) -> str:
     """Return the key of the metric that leads, judged by the target alone. See `lead_metric`."""
     target = problem.outcomes
     if problem.task == "regression":
-        return BOUNDED if problem.structure == "time" or dominant_rows((target - target.mean()) ** 2) else "r2"
+        return ROBUST_METRIC if problem.structure == "time" or dominant_rows((target - target.mean()) ** 2) else "r2"
     if np.bincount(target).max() < DOMINANT_CLASS * len(target):
         return "accuracy"
-    return RARE_CLASS if problem.positive is None else "roc_auc"
+    return RARE_CLASS_METRIC if problem.positive is None else "roc_auc"

@@ -61,7 +61,7 @@ class Sandwich:
         return low, high
 
     def _wilson_interval(self, share: float, span: float, inflation: float) -> tuple[float, float]:
-        """The score is read as a share of as many trials as would give it its variance.
+        """Return Wilson's limits, reading the score as a share of as many trials as would give it its variance.
 
         Forward in time the trials are the rows, and Student's interval adds the spread between periods: read as
         trials, one poor period among perfect ones would leave room for almost any score.
@@ -75,7 +75,7 @@ class Sandwich:
         return max((middle - half) / (1 + pull), 0), min((middle + half) / (1 + pull), 1)
 
     def _log_interval(self, distance: float, inflation: float) -> tuple[float, float]:
-        """The distance from a perfect score is a mean loss, which is skewed, so the interval is on its logarithm."""
+        """Return limits on the distance from a perfect score. That mean loss is skewed, so they are on its log."""
         formula, predictions, sample = self.formula, self.predictions, self.sample
         # Mistakes as rare as this may not have come up yet (Wilson's limit for none in n rows).
         pull = quantile(sample.n_units - 1) ** 2 * inflation

@@ -1,6 +1,5 @@
 """The outcome of an evaluation. It stores predictions, and works out scores when they are asked for."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import product
@@ -11,64 +10,18 @@ from sklearn.base import BaseEstimator
 
 from cvcore.cache import cached
 from cvcore.display import Displayed
-from cvcore.engine import Predictions
 from cvcore.errors import InputError, check_made_by
-from cvcore.models import BASELINE, BASELINES, Learner, Model
+from cvcore.models import BASELINE, BASELINES, Model
 from cvcore.models.forecasting import forecast_baselines
 from cvcore.problem import Problem
 from cvcore.problem.problem import check_problem
-from cvcore.scoring.choice import BOUNDED, RARE_CLASS, MetricChoice, chosen_metric, default_metric
-from cvcore.scoring.fold_predictions import FoldPredictions
+from cvcore.scoring.choice import RARE_CLASS_METRIC, ROBUST_METRIC, MetricChoice, chosen_metric, default_metric
 from cvcore.scoring.metrics import Metric, metrics_for
+from cvcore.scoring.run import Run
 from cvcore.scoring.score import SANDWICH, Score
 from cvcore.spec import Spec
 from cvcore.techniques import Splits, Technique
 from cvcore.words import listed, quoted
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """One learner's predictions."""
-
-    learner: Learner
-    predictions: Predictions
-    by_fold: FoldPredictions
-    """What each fold's fit said."""
-    scored: FoldPredictions
-    """What the estimate rests on: `by_fold`, except for the baseline (see `fair_baseline`)."""
-
-
-@cached
-def _score(run: Run, metric: Metric, splits: Splits, interval: str) -> Score:
-    return Score(metric, run.scored, splits, interval)
-
-
-def _fold_scores(run: Run, score: Score) -> np.ndarray:
-    refitted = run.scored.predicted is run.by_fold.predicted
-    return score.folds if refitted else score.metric.score(run.by_fold)
-
-
-def _over_folds(run: Run, score: Score) -> tuple[float, float]:
-    folds = _fold_scores(run, score)
-    if math.isnan(folds.sum()):
-        folds = np.where(np.isnan(folds), score.metric.sklearn_fallback, folds)
-    mean = folds.sum() / len(folds)
-    apart = folds - mean
-    return mean, (apart @ apart / (len(folds) - 1)) ** 0.5 if len(folds) > 1 else np.nan
-
-
-def fair_baseline(by_fold: FoldPredictions, splits: Splits) -> FoldPredictions:
-    """Return the baseline's predictions with one class, and one rank, for every row.
-
-    Taking test rows away tips the training rows against their class, so a refitted baseline can do far worse than
-    guessing: it gets none of three equal classes right under leave-one-out. Forward in time there is no such effect.
-    """
-    if not by_fold.n_classes:
-        return by_fold
-    predicted = by_fold.predicted
-    if not splits.forward and predicted.min() != predicted.max():
-        predicted = np.full_like(predicted, np.bincount(by_fold.actual).argmax())
-    return replace(by_fold, predicted=predicted, ranking=np.broadcast_to(0.0, (len(predicted), by_fold.n_classes)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -168,7 +121,7 @@ class Result(Displayed):
         found = chosen_metric(lead_metric(self) if metric is None else metric, self.problem)
         if found.needs == "reference":
             return self._against_baseline(self.name(model), found)
-        return _score(self.run(model), found, self.splits, self.interval)
+        return self.run(model).score(found, self.splits, self.interval)
 
     @cached
     def _against_baseline(self, model: str, metric: Metric) -> Score:
@@ -191,7 +144,7 @@ class Result(Displayed):
 
     def over_folds(self, model: str, metric: str) -> tuple[float, float]:
         """Return the mean and standard deviation of the folds' scores, counting undefined ones as scikit-learn does."""
-        return _over_folds(self.run(model), self.score(model, metric))
+        return self.run(model).over_folds(self.score(model, metric))
 
     @property
     @cached
@@ -200,7 +153,7 @@ class Result(Displayed):
         for model, run in self.runs.items():
             for metric in metrics:
                 score = self.score(model, metric)
-                folds = _over_folds(run, score)
+                folds = run.over_folds(score)
                 rows.append((model, metric, score.estimate, *score.interval, *folds, score.method, score.all_notes))
         columns = ["model", "metric", "estimate", "low", "high", "fold_mean", "fold_sd", "method", "note"]
         return pd.DataFrame(rows, columns=columns)
@@ -211,7 +164,7 @@ class Result(Displayed):
         levels = {"model": self.models, "metric": self.metrics, "fold": range(len(self.splits))}
         frame = pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
         pairs = product(self.models, self.metrics)
-        scores = [_fold_scores(self.runs[model], self.score(model, metric)) for model, metric in pairs]
+        scores = [self.runs[model].fold_scores(self.score(model, metric)) for model, metric in pairs]
         return frame.assign(score=np.concatenate(scores))[["model", "fold", "metric", "score"]]
 
     @property
@@ -262,8 +215,8 @@ def _lead_metric(result: Result) -> str:
     if not result.runs:
         return key
     if key == "r2" and (result.splits.forward or result.score(None, "mse").long_tail):
-        return BOUNDED
-    return RARE_CLASS if key == "roc_auc" and np.isnan(result.score(None, key).estimate) else key
+        return ROBUST_METRIC
+    return RARE_CLASS_METRIC if key == "roc_auc" and np.isnan(result.score(None, key).estimate) else key
 
 
 def check_result(result: object) -> None:

@@ -19,6 +19,14 @@ def verdict(result: Result, model: str | None = None, metric: MetricChoice = Non
     """Return the score and the best simple baseline's in one sentence, in the target's units for a regression.
 
     'Logistic regression gets about 97 in 100 new rows right (95 to 99); always answering “B” gets 63.'
+
+    Parameters
+    ----------
+    result : Result
+    model : str, optional
+        One of `result.models`; by default the first.
+    metric : str or function, optional
+        By default, `lead_metric(result)`.
     """
     name, title, rival_name = result.name(model), result.title(model), result.baseline(metric)
     score, bar = result.score(name, metric), result.score(rival_name, metric)

@@ -71,9 +71,12 @@ class Pilot:
 
 @dataclass(frozen=True)
 class Cost:
+    """The time that an evaluation takes, on all the rows or on fewer."""
+
     rows: int
     folds: int
     folds_follow_rows: bool
+    """Whether fewer rows mean fewer folds, as in leave-one-out."""
     pilots: Sequence[Pilot]
 
     @property
@@ -98,7 +101,18 @@ class Cost:
 
 
 def estimate(problem: Problem, models: Any, technique: Any = None, seed: int = 0) -> Cost:
-    """Return the cost of `evaluate` with these arguments. Finding it takes a few seconds if the work is slow."""
+    """Estimate how long `evaluate` would take on this machine. That takes a few seconds if the work is slow.
+
+    Parameters
+    ----------
+    problem, models, technique, seed
+        As for `evaluate`.
+
+    Returns
+    -------
+    Cost
+        With `seconds`, and `quick_rows`: a size for `subsample`, or None if no subsample would save much.
+    """
     check_problem(problem)
     learners, technique = as_learners(models), as_technique(technique, problem)
     rows, folds = len(problem.y), technique.fits(problem)

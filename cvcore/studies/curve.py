@@ -31,6 +31,7 @@ class LearningCurve(Concluded):
 
 
 def learning_curve_fits(result: Result, model: str | None = None) -> int:
+    """Return how many fits `learning_curve` takes with these arguments."""
     scope = Scope.of(result, model, None, MOST_ROWS)
     return scope.fits(scope.technique.fits(scope.problem) * len(SHARES))
 

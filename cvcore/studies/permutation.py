@@ -38,6 +38,7 @@ class PermutationTest(Concluded):
 
 
 def permutation_test_fits(result: Result, model: str | None = None, permutations: int = PERMUTATIONS.default) -> int:
+    """Return how many fits `permutation_test` takes with these arguments."""
     scope = Scope.of(result, model, None)
     return scope.fits(scope.technique.fits(scope.problem) * (permutations + 1))
 

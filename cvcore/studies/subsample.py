@@ -17,20 +17,28 @@ LEAST_GROUPS = 50
 
 
 def subsample(problem: Problem, rows: int, seed: int = 0) -> Problem:
-    """About `rows` rows, in file order, with every class, whole groups and the whole period. A note says so."""
+    """Return the problem on fewer rows, in file order, with every class, whole groups and the whole period.
+
+    Parameters
+    ----------
+    problem : Problem
+    rows : int
+        About how many to keep. A problem with no more is returned as it is; otherwise its first note says so.
+    seed : int
+    """
     check_problem(problem)
     ROWS.check("rows", rows)
     total = len(problem.y)
     if rows >= total:
         return problem
     random = np.random.default_rng(seed)
-    kinds = problem.outcomes if problem.task == "classification" else np.zeros(total, np.int32)
+    strata = problem.outcomes if problem.task == "classification" else np.zeros(total, np.int32)
     kept = np.arange(total)
     if problem.structure == "groups":
-        kept = _whole_groups(problem, kinds, rows / total, random)
+        kept = _whole_groups(problem, strata, rows / total, random)
     if problem.structure != "groups" or len(kept) > 1.5 * rows:
         order = kept[np.argsort(_spread_over(problem)[kept], kind="stable")]
-        kept = np.sort(_evenly(order, kinds, rows / len(kept), random))
+        kept = np.sort(_evenly(order, strata, rows / len(kept), random))
     note = f"This uses a subsample of {len(kept):,} of the {total:,} rows."
     notes = (f"{note} A model that learns from all of them may do better.", *problem.notes)
     part, chosen = problem.take(kept), {"rows": rows} | ({"seed": seed} if seed else {})
@@ -43,28 +51,28 @@ def subsample_note(problem: Problem) -> str:
 
 
 def _spread_over(problem: Problem) -> np.ndarray:
-    """Per row, what the subsample must cover from end to end."""
+    """Return a key to sort the rows by, so that even steps along them cover every group, time or target."""
     column = problem.groups if problem.structure == "groups" else problem.time
     if column is not None:
         return pd.factorize(column, sort=True)[0]
     return problem.outcomes if problem.task == "regression" else np.arange(len(problem.y))
 
 
-def _whole_groups(problem: Problem, kinds: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
+def _whole_groups(problem: Problem, strata: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
     groups = pd.factorize(problem.groups)[0]
     sizes = np.bincount(groups)
     # A group stands for the rarest class in it, so that no class is lost.
-    rarity = np.bincount(kinds).argsort().argsort()
-    rarest = pd.Series(rarity[kinds]).groupby(groups).min().to_numpy()
+    rarity = np.bincount(strata).argsort().argsort()
+    rarest = pd.Series(rarity[strata]).groupby(groups).min().to_numpy()
     chosen = _evenly(np.argsort(sizes, kind="stable"), rarest, max(share, LEAST_GROUPS / len(sizes)), random)
     return np.flatnonzero(np.isin(groups, chosen))
 
 
-def _evenly(order: np.ndarray, kinds: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
-    """A share of each kind: one at random from each equal stretch of `order`."""
-    order = order[np.argsort(kinds[order], kind="stable")]
+def _evenly(order: np.ndarray, strata: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
+    """Return a share of each stratum's rows: one at random from each equal stretch of `order`."""
+    order = order[np.argsort(strata[order], kind="stable")]
     picks = []
-    for members in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
+    for members in np.split(order, np.flatnonzero(np.diff(strata[order])) + 1):
         count = min(max(round(share * len(members)), LEAST_PER_CLASS), len(members))
         edges = np.arange(count + 1) * len(members) // count
         picks.append(members[random.integers(edges[:-1], edges[1:])])

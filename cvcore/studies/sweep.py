@@ -50,6 +50,7 @@ class Sweep(Concluded):
 
 
 def sweep_k_fits(result: Result, model: str | None = None, seeds: int = SWEEP_SEEDS) -> int:
+    """Return how many fits `sweep_k` takes with these arguments."""
     scope = Scope.of(result, model, None)
     return scope.fits(sum(k * runs for k, _, runs in _steps(scope, seeds)))
 

@@ -35,6 +35,7 @@ class TechniqueComparison(Concluded):
 
 
 def compare_techniques_fits(result: Result, model: str | None = None, seeds: int = SEEDS.default) -> int:
+    """Return how many fits `compare_techniques` takes with these arguments."""
     scope = Scope.of(result, model, None)
     return scope.fits(sum(each.fits(scope.problem) * runs for each, runs, _ in _techniques_to_try(scope, seeds)))
 

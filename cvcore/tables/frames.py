@@ -15,7 +15,8 @@ from cvcore.tables.layout.names import label_as_name, unique_names
 from cvcore.tables.options import ReadingOptions, check_column_names, checked_options
 from cvcore.tables.remarks import Remark, gathered
 from cvcore.tables.table import Table
-from cvcore.tables.types.columns import TypedColumns, finite, type_columns
+from cvcore.tables.types.column_reader import finite
+from cvcore.tables.types.columns import TypedColumns, type_columns
 from cvcore.tables.types.conventions import Conventions
 from cvcore.tables.types.numbers import EXACT_LIMIT
 from cvcore.words import listed, quoted

@@ -69,6 +69,7 @@ def _whole_parts(problem: Problem, test: np.ndarray) -> str:
 
 
 def holdout_in_words(problem: Problem, holdout: Splits) -> str:
+    """Return which rows `set_aside` took, and how many are left to search on."""
     n_test = int(holdout.test_sizes[0])
     if parts := _whole_parts(problem, holdout.test(0)):
         which = f"the {counted(n_test, 'row')} marked {parts}"

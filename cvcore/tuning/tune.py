@@ -100,6 +100,7 @@ class Tuning(Concluded):
 
 
 def tune_fits(problem: Problem, model: Tuned, holdout: Splits) -> int:
+    """Return how many fits `tune` takes. A validation curve doubles them, for its training scores."""
     return (model.fits(problem, holdout) - 1) * (2 if _is_curve(model) else 1)
 
 

@@ -47,7 +47,7 @@ def _nothing_to_tune() -> None:
 
 
 def _run(page: Callable[[], None]) -> None:
-    """A page that ends early still shows the control that can mend it. The others are in the sidebar."""
+    """Run a page. If it ends early, add the list of metrics: the one remedy that is not in the sidebar."""
     metric_list.begin_page()
     try:
         page()

@@ -107,7 +107,7 @@ def _splitting_column(name: str, problem: Problem | None) -> None:
 
 
 def _coordinates(problem: Problem | None) -> None:
-    """Choosing a latitude takes the next column as its longitude, so that the choice is always a pair."""
+    """Draw the lists of coordinates. A new latitude takes the next column as its longitude, to make a pair."""
     target, place = (problem.target, problem.evidence.place) if problem else (choices.get("target"), None)
     numbers = [name for name in source.table().frame.select_dtypes("number") if name != target]
     if len(numbers) < 2:

@@ -132,9 +132,9 @@ def test_the_table_may_be_a_path_a_frame_or_read_another_way(tmp_path):
 
 def test_a_reader_that_guesses_otherwise_changes_nothing(monkeypatch):
     file, result = saved(of_visits()), of_visits()["grouped"]
-    monkeypatch.setattr("cvcore.tables.types.columns.choose_order", lambda *_: "month")
-    monkeypatch.setattr("cvcore.tables.types.columns.choose_last_year", lambda *_: 1999)
-    monkeypatch.setattr("cvcore.tables.types.columns.find_missing_codes", lambda *_: ())
+    monkeypatch.setattr("cvcore.tables.types.column_reader.choose_order", lambda *_: "month")
+    monkeypatch.setattr("cvcore.tables.types.column_reader.choose_last_year", lambda *_: 1999)
+    monkeypatch.setattr("cvcore.tables.types.column_reader.find_missing_codes", lambda *_: ())
     monkeypatch.setattr("cvcore.tables.types.labels._differ_on_purpose", lambda *_: True)
     monkeypatch.setattr("cvcore.tables.reading.find_totals", lambda *_: (np.array([119]), []))
     loaded = load_project(file, io.BytesIO(studies.visits()))["grouped"]

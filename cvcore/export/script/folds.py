@@ -26,6 +26,8 @@ from cvcore.techniques.time_ordered import history_needed, round_horizon, time_s
 
 @dataclass(frozen=True)
 class FoldsRequest:
+    """What writing the code for one set of folds takes, whatever the technique."""
+
     source: ScriptWriter
     problem: Problem
     seed: int
@@ -114,19 +116,25 @@ def _group_k_fold(technique: techniques.GroupKFold, request: FoldsRequest) -> It
     if not may_depart:
         again = f"[fold for _ in range({technique.repeats}) for fold in {cut(kind)}]"
         yield f"folds = {again if technique.repeats > 1 else cut(kind)}"
-    elif technique.repeats == 1:
-        yield f"folds = {cut(kind)}"
-        yield "if not all(len(test) for _, test in folds):  # stratifying left a fold empty"
-        yield f"    folds = {cut(sk.GroupKFold)}"
     else:
-        yield "folds, seen = [], []"
-        yield f"for _ in range({technique.repeats}):"
-        yield f"    cut = {cut(kind)}"
-        yield "    tests = {tuple(test) for _, test in cut}"
-        yield "    if () in tests or tests in seen:  # stratifying left a fold empty, or found the same folds again"
-        yield f"        cut = {cut(sk.GroupKFold)}"
-        yield "    folds += cut"
-        yield "    seen.append(tests)"
+        yield from _with_fallback(cut(kind), cut(sk.GroupKFold), technique.repeats)
+
+
+def _with_fallback(stratified: str, plain: str, repeats: int) -> Iterator[str]:
+    """Yield the lines that take the `stratified` folds, or the `plain` ones where those will not do."""
+    if repeats == 1:
+        yield f"folds = {stratified}"
+        yield "if not all(len(test) for _, test in folds):  # stratifying left a fold empty"
+        yield f"    folds = {plain}"
+        return
+    yield "folds, seen = [], []"
+    yield f"for _ in range({repeats}):"
+    yield f"    cut = {stratified}"
+    yield "    tests = {tuple(test) for _, test in cut}"
+    yield "    if () in tests or tests in seen:  # stratifying left a fold empty, or found the same folds again"
+    yield f"        cut = {plain}"
+    yield "    folds += cut"
+    yield "    seen.append(tests)"
 
 
 def _spatial(technique: techniques.Spatial, request: FoldsRequest) -> Iterator[str]:

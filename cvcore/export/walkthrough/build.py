@@ -19,7 +19,7 @@ from cvcore.export.walkthrough.mistakes import mistakes_step
 from cvcore.export.walkthrough.step import ReportStep, Subject
 from cvcore.final import SecondFile, final_model
 from cvcore.final.model import RowSource
-from cvcore.scoring import Result
+from cvcore.scoring import Metric, Result
 from cvcore.scoring.choice import MetricChoice
 from cvcore.scoring.result import check_result
 from cvcore.scoring.verdict import verdict
@@ -84,13 +84,24 @@ def walkthrough(
     if isinstance(importance, Importance):
         directions = importance.table.direction.where(importance.table.column.map(subject.may_name), "")
         subject = replace(subject, importance=replace(importance, table=importance.table.assign(direction=directions)))
+    if result.run(model).predictions.search:
+        nested = read_nested(result, model)
+    return _assembled(subject, asked, comparison.result if comparison else result, tuning, tested, nested)
 
+
+def _assembled(
+    subject: Subject,
+    asked: Metric,
+    compared: Result,
+    tuning: Tuning | None,
+    tested: Result | None,
+    nested: Nested | None,
+) -> Walkthrough:
+    """Return the steps that apply, in order. `asked` is the metric that was wanted, which may have no score."""
+    result, model, key = subject.result, subject.model, subject.metric
     score = performance.score_step(subject)
     if key != asked.choice:
         score = replace(score, details=[*score.details, verdict(result, model, asked)])
-    if result.run(model).predictions.search:
-        nested = read_nested(result, model)
-    compared = comparison.result if comparison else result
     possible = [
         setting.task_step(subject),
         setting.test_step(subject),
@@ -98,10 +109,10 @@ def walkthrough(
         performance.range_step(subject),
         forecast_step(subject) if is_forecast(result) and model in result.contenders else None,
         mistakes_step(subject),
-        decision and in_use.cut_off_step(subject, decision),
+        subject.decision and in_use.cut_off_step(subject, subject.decision),
         in_use.weak_spot_step(subject),
         subject.importance and in_use.columns_step(subject.importance),
-        second_file and in_use.second_file_step(subject, second_file),
+        subject.second_file and in_use.second_file_step(subject, subject.second_file),
         closing.comparison_step(subject, compare_models(compared, key)) if len(compared.contenders) > 1 else None,
         tuning and closing.tuning_step(subject, tuning, tested),
         nested and closing.nested_search_step(subject, nested),

@@ -48,6 +48,7 @@ class Importance(Concluded):
 
 
 def importance_fits(result: Result, model: str | None = None) -> int:
+    """Return how many fits `importance` takes with these arguments."""
     scope = Scope.of(result, model, None, MOST_ROWS)
     return scope.fits(scope.technique.fits(scope.problem))
 

@@ -17,6 +17,7 @@ from cvcore.words import counted
 TOP_ROWS = 300
 """How far below its place in the first file the header is looked for."""
 _EVEN = 0.9
+"""The share of rows that a right split fills as it did the first file's."""
 _NOTE = r"#.*|\S+(\s+\S+)+"
 
 

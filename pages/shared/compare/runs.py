@@ -32,7 +32,7 @@ def draw() -> None:
 
 
 def _current() -> Result | None:
-    """Pinned runs can be compared and saved while the sidebar's is still being fitted."""
+    """Return the sidebar's result, or None while it is being fitted: pinned runs can be used meanwhile."""
     try:
         return results.current()
     except work.NotReady:

@@ -54,7 +54,7 @@ def draw(table: Table, problem: Problem | None) -> None:
 
 
 def _wanted(overview: pd.DataFrame, table: Table) -> pd.DataFrame:
-    """A long list can be searched, and a very long one comes in pages."""
+    """Return the columns to list, after drawing a search box for a long list and pages for a very long one."""
     if len(overview) <= SHORT_LIST:
         return overview
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -88,7 +88,7 @@ def _apply(column: str, what: str, value: str) -> None:
 
 
 def _set_role(column: str, role: str) -> None:
-    """A role that leaves no problem to solve is undone, with the reason."""
+    """Give the column a role. One that makes `define_problem` fail is undone, with the reason."""
     problem, before = session.problem_or_none(), choices.spec()
     try:
         session.override(**role_overrides(problem, {column: role}))

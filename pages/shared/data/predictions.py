@@ -27,7 +27,7 @@ OTHERS = {
 
 
 def offer(likely: bool) -> None:
-    """Draw the way in. It is in plain sight only for a table that is `likely` to need it."""
+    """Draw the button in one of its two places: in plain sight if predictions are `likely`, else folded away."""
     if visit.current().source not in SAMPLES and likely == may_hold_predictions(source.table()):
         about = "For a file of another tool's predictions, beside the true values."
         st.button("Score it as predictions", icon=":material/input:", help=about, on_click=imported.use, args=[True])
@@ -65,7 +65,7 @@ def draw() -> None:
 
 
 def _answers(name: str, used: dict[str, Any], columns: dict[str, str]) -> None:
-    """Naming either kind of prediction stops the guess at both, so both are kept."""
+    """Draw the list of one kind of prediction. Naming either kind stops the guess at both, so both are stored."""
     label, about = ANSWERS[name]
     shown = [each for each in columns if each in _as_list(used.get(name))]
 

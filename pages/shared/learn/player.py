@@ -15,7 +15,7 @@ SECONDS_PER_STEP = 1.5
 
 
 def change(name: str, value: Any) -> None:
-    """Any other choice starts the lesson from its first step."""
+    """Store a choice and stop playing. Any choice but the step itself goes back to the first step."""
     choices.clear(STEP)
     choices.put(name, value)
     st.session_state.pop(PLAYING, None)

@@ -63,14 +63,14 @@ def snapshot() -> tuple[object, ...]:
 
 
 def derived(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
-    """For a function of the choices that a run calls many times: it is worked out again only when one has changed."""
+    """Cache a function of the choices that a run calls many times, until one of the choices changes."""
 
     @wraps(function)
-    def recall(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
+    def memoised(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
         name = f"{function.__name__} {arguments} {keywords}"
         return cache.latest(name, snapshot(), lambda: function(*arguments, **keywords))
 
-    return recall
+    return memoised
 
 
 @derived

@@ -79,7 +79,7 @@ def with_finished_rivals(result: Result) -> Result:
 
 
 def with_chosen_interval(result: Result) -> Result:
-    """The kind of interval needs no refit, so it is no part of any work's key."""
+    """Return the result with the sidebar's kind of interval. That needs no refit, so it is in no work's key."""
     interval = session.interval() or next(iter(INTERVALS))
     return result if result.interval == interval else _with_interval(result, interval)
 
