@@ -3,7 +3,8 @@
 from cvcore import charts, steps, techniques
 from cvcore import notebook as notebook  # registers the displays
 from cvcore.analysis.comparison import compare_models
-from cvcore.analysis.decision import Decision, decide
+from cvcore.analysis.deciding import decide
+from cvcore.analysis.decision import Decision
 from cvcore.analysis.runs import compare_runs
 from cvcore.analysis.subgroups import subgroups
 from cvcore.checks import Finding, audit

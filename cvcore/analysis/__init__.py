@@ -1,7 +1,7 @@
 """What is read from stored predictions, with no further fit."""
 
 from cvcore.analysis.comparison import ModelComparison
-from cvcore.analysis.decision import MOST_MISS_COST, can_decide, likelier_class
+from cvcore.analysis.deciding import MOST_MISS_COST, can_decide, likelier_class
 from cvcore.analysis.fold_names import fold_name
 from cvcore.analysis.folds import band_folds, orders, pooling_note
 from cvcore.analysis.forecast import error_by_step, is_forecast, over_time, series_names

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from cvcore.analysis.cut_offs import points_to_draw
-from cvcore.analysis.decision import Decision, all_cut_offs, has_probabilities, likelier_class
+from cvcore.analysis.deciding import all_cut_offs, has_probabilities, likelier_class
+from cvcore.analysis.decision import Decision
 from cvcore.scoring import Result
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cvcore.analysis.decision import decide
+from cvcore.analysis.deciding import decide
 from cvcore.checks import audit
 from cvcore.command import output
 from cvcore.command.conditions import FindingBan, ScoreLimit

@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from cvcore.analysis.decision import Decision, decide, likelier_class
+from cvcore.analysis.deciding import decide, likelier_class
+from cvcore.analysis.decision import Decision
 from cvcore.analysis.outcomes import cut_off_curve
 from cvcore.charts.classes import SYMBOLS, class_colours, class_labels, class_order
 from cvcore.charts.marks import line, named_rows, points

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from cvcore.analysis.decision import Decision, likelier_class
+from cvcore.analysis.deciding import likelier_class
+from cvcore.analysis.decision import Decision
 from cvcore.analysis.outcomes import how_judged
 from cvcore.analysis.subgroup_wording import weakest_in_words
 from cvcore.charts.decision import cost_chart, gains_chart
