@@ -43,7 +43,7 @@ def as_text(checked: Checked) -> str:
     result, findings = checked.result, list(checked.findings)
     blocks = [
         [_wrapped(verdict(result, model, checked.metric)) for model in result.contenders or [result.name()]],
-        [_wrapped(setting_in_words(result)), *map(_wrapped, checked.notes)],
+        [_wrapped(setting_in_words(result, checked.metric)), *map(_wrapped, checked.notes)],
         [_wrapped(all_clear(findings))],
         *(
             [_wrapped(f"{SEVERITY_WORDS[each.severity]}: {each.title} ({each.code})"), _wrapped(each.message, "  ")]
@@ -70,7 +70,7 @@ def as_json(checked: Checked) -> str:
         "conditions": [asdict(each) for each in checked.outcomes],
         "summary": [{name: _finite(v) for name, v in row.items()} for row in result.summary.to_dict("records")],
         "findings": [{name: getattr(each, name) for name in described} for each in checked.findings],
-        "notes": [setting_in_words(result), *checked.notes],
+        "notes": [setting_in_words(result, checked.metric), *checked.notes],
         "spec": json.loads(checked.spec.to_json()),
     }
     return json.dumps(contents, indent=2, allow_nan=False)

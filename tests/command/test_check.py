@@ -159,3 +159,13 @@ def test_a_project_is_handed_to_the_dashboard_unless_it_is_damaged(run, monkeypa
     Path("damaged.foldwise").write_text("a,b")
     assert (run("--server.port 8600 study.foldwise")[0], run("damaged.foldwise")[0]) == (0, 2)
     assert served == [("study.foldwise", cvcore.Spec(), ["--server.port", "8600"])]
+
+
+def test_it_says_why_the_chosen_metric_has_no_upper_limit(run):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=200), "price": random.normal(size=200)})
+    frame["sales"] = frame.price + random.normal(size=200) + 500 * (frame.index == 190)
+    frame.to_csv("spike.csv", index=False)
+    line = "check spike.csv --target sales --time day --metric rmse"
+    reason = "put no upper limit on its typical miss (RMSE)"
+    assert reason in run(line)[1] and reason in strict(run(f"{line} --json")[1])["notes"][0]
