@@ -251,3 +251,9 @@ def test_rows_of_types_and_roles_are_not_data(types):
 def test_a_name_above_durations_shows_the_header():
     rows = "".join(f"{day} days 07:59:{day + 10},{'xy'[day % 2]}\n" for day in range(12))
     assert list(read("wait,y\n" + rows).frame) == ["wait", "y"]
+
+
+def test_a_column_named_after_one_of_its_labels_keeps_the_header_beside_sentences():
+    rows = "".join(f"see you at {hour},{['ham', 'spam'][hour % 2]}\n" for hour in range(12))
+    assert list(read("message,spam\n" + rows).frame) == ["message", "spam"]
+    assert len(read(rows).frame) == 12

@@ -91,12 +91,19 @@ class _Sample:
         if self.fill(number) + unnamed_first <= self.width / 2 or not self.fill(number):
             return len(words) == len(self.value_columns) > 1
         if not self.value_columns:
-            return sum(familiar) < len(familiar) / 2
+            return sum(familiar) < len(familiar) / 2 or (number == self.first_wide and self._names_sentences(number))
         if words and number == self.first_wide:
             return len(words) > len(values) or not any(familiar) or self.has_values_for_names(number)
         if any(familiar) and len(words) < 2:
             return False
         return len(words) > len(values) or self.has_values_for_names(number)
+
+    def _names_sentences(self, number: int) -> bool:
+        """Return whether a row is all single words, and one of them stands above a column of sentences."""
+        if any(" " in cell for cell in self.rows[number]):
+            return False
+        columns = ([cell for cell in cells if cell] for cells in zip(*self.rows[number + 1 :], strict=True))
+        return any(len(set(cells)) > 2 and all(" " in cell for cell in cells[:20]) for cells in columns)
 
     def has_values_for_names(self, number: int) -> bool:
         """Return whether a row holds dates above numbers, or a series such as years, wavelengths or 0, 1, 2."""
