@@ -19,15 +19,15 @@ class PredictionInterval:
 
     coverage: float
     """The share of new rows that it is meant to hold."""
-    tested_coverage: float
-    """The share of cross-validated rows that it held, when it was made from the other folds' errors."""
+    tested_coverage: float | None
+    """The share of cross-validated rows that it held, when made from the other folds' errors, if those were enough."""
     band: ErrorBand
 
     def __str__(self) -> str:
-        return (
-            f"Each interval is meant to hold the true value {self.coverage:.0%} of the time. "
-            f"On rows that did not set it, it held {self.tested_coverage:.0%}."
-        )
+        aim = f"Each interval is meant to hold the true value {self.coverage:.0%} of the time."
+        if self.tested_coverage is None:
+            return f"{aim} There are too few rows to test that."
+        return f"{aim} On rows that did not set it, it held {self.tested_coverage:.0%}."
 
 
 def prediction_interval(result: Result, model: str, coverage: float) -> PredictionInterval | None:
@@ -41,12 +41,12 @@ def prediction_interval(result: Result, model: str, coverage: float) -> Predicti
     folds = splits.fold_of[once]
     folds = folds if folds.max() else np.arange(len(once))
     blocks = folds.astype(int) * min(folds.max() + 1, MOST_BLOCKS) // (folds.max() + 1)
-    held = np.zeros(len(once), bool)
+    held = []
     for block in (blocks == number for number in np.unique(blocks)):
-        others = _band(predicted[~block], actual[~block], coverage, never_negative)
-        low, high = others.around(predicted[block]) if others else (-np.inf, np.inf)
-        held[block] = (low <= actual[block]) & (actual[block] <= high)
-    return PredictionInterval(coverage, float(held.mean()), band)
+        if others := _band(predicted[~block], actual[~block], coverage, never_negative):
+            low, high = others.around(predicted[block])
+            held.append((low <= actual[block]) & (actual[block] <= high))
+    return PredictionInterval(coverage, float(np.concatenate(held).mean()) if held else None, band)
 
 
 def _band(predicted: np.ndarray, actual: np.ndarray, coverage: float, never_negative: bool) -> ErrorBand | None:

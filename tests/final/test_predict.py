@@ -103,6 +103,8 @@ def test_intervals_hold_their_share_of_new_rows_large_and_small():
     assert final.interval.tested_coverage == pytest.approx(0.9, abs=0.02)
     assert final.external_test(frame[1500:]).covered == held.mean()
     assert cvcore.final_model(cvcore.evaluate(cvcore.define_problem(frame[:15], "price"))).interval is None
+    untested = cvcore.final_model(cvcore.evaluate(cvcore.define_problem(frame[:19], "price"))).interval
+    assert untested.tested_coverage is None and "too few rows" in str(untested)
 
 
 def test_the_download_gives_the_same_predictions_without_cvcore(final, tmp_path):
