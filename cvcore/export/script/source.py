@@ -105,7 +105,8 @@ class ScriptWriter:
                 return f"{self._copied(thing, text)}()"
             raise InputError(
                 f"A script cannot import {quoted(name or type(thing).__name__)}, which this model or metric uses. "
-                "Use what installed packages offer, and functions that are written with def in a file or a notebook."
+                "Use what installed packages offer, a scorer's name in place of make_scorer, and functions that are "
+                "written with def in a file or a notebook."
             )
         if getattr(sys.modules[parts[0]], name, None) is thing:
             module = parts[0]
