@@ -19,6 +19,7 @@ IDENTIFIER = "identifier"
 FREE_TEXT = "free text"
 NEARLY_EMPTY = "nearly empty"
 _CHECKED_ROWS = 1000
+_PLAIN_PERIOD = r"\d{4}\W?[WQM]\d\d?|FY ?\d{4}"
 _PERIOD = r"(?:FY ?)?(?:19|20)\d\d(?:\D{1,2}\d{1,4})?"
 
 
@@ -153,7 +154,7 @@ class Column:
             return digits_as_time(pd.Series(self.levels)) is not None
         if self.kind != "text" or not self.distinct:
             return False
-        if vocabulary.PERIODS.isdisjoint(self.words) and not re.fullmatch(r"\d{4}\W?[WQM]\d\d?", self.levels[0]):
+        if vocabulary.PERIODS.isdisjoint(self.words) and not re.fullmatch(_PLAIN_PERIOD, self.levels[0]):
             return False
         levels = pd.Series(self.levels)
         return levels.str.len().nunique() == 1 and bool(levels.str.fullmatch(_PERIOD).all())
