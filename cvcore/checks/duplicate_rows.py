@@ -86,7 +86,7 @@ def _interpolated(case: Case, made: pd.Index) -> Finding:
         consequence = "They are left out of training and testing."
     without = "without the blends that were found" if more else "on the real rows"
     return Finding(
-        f"{'At least ' * more}{len(made):,} rows are blends of other rows",
+        f"{'At least ' if more else ''}{len(made):,} rows are blends of other rows",
         "handled" if left_out and not more else "flatters",
         f"Each lies on a straight line between two rows of its class, as after oversampling (SMOTE). {consequence}",
         question="Were these rows made from the others, or observed?",

@@ -32,7 +32,8 @@ def check(case: Case) -> Finding | None:
             evidence,
             answers=(Answer("Test every row", technique="recommended"),),
         )
-    evidence += " Four times as many would about halve that range."
+    if np.isfinite(score.interval).all():
+        evidence += " Four times as many would about halve that range."
     return Finding("There are few rows", "caution", evidence, answers=(*_reshuffling(case), MORE_ROWS))
 
 

@@ -34,7 +34,8 @@ def test_any_few_raw_rows_give_those_rows_of_x(seed):
 
 
 def problem_of(cells, name="x", **overrides):
-    frame = pd.DataFrame({name: cells, "y": np.arange(len(cells)) % 7 / 3})
+    # A target that does not depend on time, so that a date gives its calendar parts.
+    frame = pd.DataFrame({name: cells, "y": np.random.default_rng(0).normal(size=len(cells))})
     return cvcore.define_problem(read(frame.to_csv(index=False), **overrides), "y", features=[name], time=False)
 
 
