@@ -133,7 +133,7 @@ def _title_points(column: Column, title: str, uses: Counter[str]) -> float:
     words = [word for word in column.words if len(word) > 3 and uses[word] <= 2]
     if _is_who_or_when(column):
         return 0
-    if "".join(column.words) in (title, title.removesuffix("s")):
+    if len(title) > 2 and "".join(column.words) in (title, title.removesuffix("s")):
         return _EVENT
     if not words:
         return 0
