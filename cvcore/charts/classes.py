@@ -10,6 +10,7 @@ from cvcore.words import one_line
 CLASS_COLOURS = ("#56B4E9", "#D55E00", "#009E73", "#F0E442", "#CC79A7", "#0072B2", "#E69F00", "#882255", "#999933")
 OTHER_CLASSES = "#9AA0AC"
 PATTERNS = ("", "/", ".", "x", "\\", "-", "+", "|")
+HATCHING: Props = {"fillmode": "overlay", "size": 6, "solidity": 0.2, "fgcolor": "#000", "fgopacity": 0.25}
 DASHES = ("solid", "dash", "dot", "dashdot", "12px,3px", "2px,2px")
 SYMBOLS = ("circle", "triangle-up", "square")
 
@@ -45,17 +46,9 @@ def class_colours(problem: Problem) -> list[str]:
 
 def class_fills(problem: Problem, theme: Theme) -> list[Props]:
     """Return a bar marker for each class. The positive class is hatched; those that share grey are plain."""
-    fills = []
+    fills, edge = [], {"color": theme.paper, "width": 0.6}
     for each, colour in enumerate(class_colours(problem)):
         place = each if problem.positive is None else int(problem.classes[each] == problem.positive)
         shape = "" if colour == OTHER_CLASSES else PATTERNS[place % len(PATTERNS)]
-        pattern = {
-            "shape": shape,
-            "fillmode": "overlay",
-            "size": 6,
-            "solidity": 0.2,
-            "fgcolor": "#000",
-            "fgopacity": 0.25,
-        }
-        fills.append({"color": colour, "pattern": pattern, "line": {"color": theme.paper, "width": 0.6}})
+        fills.append({"color": colour, "pattern": HATCHING | {"shape": shape}, "line": edge})
     return fills

@@ -112,10 +112,8 @@ def _curves(result: Result, traces: list[Props], across: str, up: str, theme: Th
 def roc_curve(result: Result, theme: Theme = LIGHT, model: str | None = None) -> go.Figure:
     """Return the share that is caught against the share of false alarms, at every cut-off."""
     _check_task(result, "classification")
-    traces = [
-        *_class_lines(result, model, "false_alarms", "recall", "linear"),
-        _guide([0, 1], [0, 1], "Baseline", theme),
-    ]
+    traces = _class_lines(result, model, "false_alarms", "recall", "linear")
+    traces.append(_guide([0, 1], [0, 1], "Baseline", theme))
     return _curves(result, traces, "False alarms among other rows", "Caught (recall)", theme)
 
 
@@ -168,15 +166,13 @@ def _scatter(result: Result, theme: Theme, model: str | None, up: Literal["actua
     else:
         look = {"marker": {"color": faded(theme.test, 0.5), "size": 6}}
     target, shading = label(result.problem.target), "<br>Stronger is more rows" if cloud["type"] == "heatmap" else ""
+    y_title = f"Actual {target}" if up == "actual" else "Miss (predicted − actual)"
     return figure(
         [cloud | look, _guide([low, high], [low, high] if up == "actual" else [0, 0], "Perfect", theme)],
         theme,
         showlegend=True,
         xaxis={"title": {"text": f"Predicted {target}{shading}"}, "tickformat": NUMBERS},
-        yaxis={
-            "title": {"text": f"Actual {target}" if up == "actual" else "Miss (predicted − actual)"},
-            "tickformat": NUMBERS,
-        },
+        yaxis={"title": {"text": y_title}, "tickformat": NUMBERS},
     )
 
 

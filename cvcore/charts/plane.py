@@ -36,15 +36,8 @@ def plane_axes(problem: Problem) -> Props:
     """Return the layout's `xaxis` and `yaxis`. `xaxis2` and `yaxis2` are left free for a second panel."""
     x, y = _points(problem)
     across, up = labels([*problem.X, problem.target][:2])
-    return {
-        "xaxis": {"title": across, "range": _span(x), "tickformat": NUMBERS, "showgrid": False},
-        "yaxis": {
-            "title": up,
-            "tickformat": NUMBERS,
-            "range": _span(y, 0.12 if problem.task == "regression" else 0.06),
-            "showgrid": False,
-        },
-    }
+    look, height = {"tickformat": NUMBERS, "showgrid": False}, _span(y, 0.12 if problem.task == "regression" else 0.06)
+    return {"xaxis": {"title": across, "range": _span(x)} | look, "yaxis": {"title": up, "range": height} | look}
 
 
 def fitted_model(problem: Problem, predictions: np.ndarray, theme: Theme, **trace: object) -> Props:

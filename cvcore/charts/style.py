@@ -14,12 +14,7 @@ from cvcore.words import abridged, told_apart
 Props = dict[str, Any]
 """The properties of a trace, an axis or a layout, as plotly.js reads them."""
 
-CONFIG: Props = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "modeBarButtons": [["toImage"]],
-    "responsive": True,
-}
+CONFIG: Props = {"displaylogo": False, "showSendToCloud": False, "modeBarButtons": [["toImage"]], "responsive": True}
 """For plotly.js. Nothing in it reaches outside the machine."""
 
 FONT = "Source Sans, system-ui, sans-serif"

@@ -27,11 +27,8 @@ def time_ticks(problem: Problem, width: float) -> Props:
     places = (times.searchsorted(list(ticks)) + len(problem.y) - len(times)) * width / len(problem.y)
     # Where few rows lie between two ticks, their labels would run together.
     apart = np.diff(places, append=np.inf) > width / (2 * MOST_TICKS)
-    return {
-        "tickvals": places[apart].tolist(),
-        "ticktext": np.array([*ticks.values()])[apart].tolist(),
-        "ticks": "outside",
-    }
+    texts = np.array([*ticks.values()])
+    return {"tickvals": places[apart].tolist(), "ticktext": texts[apart].tolist(), "ticks": "outside"}
 
 
 def _round_dates(times: pd.Series) -> dict[pd.Timestamp, str]:

@@ -41,10 +41,8 @@ def holdout_chart(holdout: Splits, theme: Theme = LIGHT) -> go.Figure:
         bar | {"x": [int(size)], "text": [name], "marker": {"color": fill}, "textfont": {"color": ink}}
         for name, size, fill, ink in parts
     ]
-    hidden = {
-        "xaxis": {"visible": False, "range": [0, sum(int(part[1]) for part in parts)]},
-        "yaxis": {"visible": False},
-    }
+    n_rows = int(holdout.train_sizes[0] + holdout.test_sizes[0])
+    hidden = {"xaxis": {"visible": False, "range": [0, n_rows]}, "yaxis": {"visible": False}}
     return figure(
         traces, theme, 36, barmode="stack", bargap=0, showlegend=False, margin=dict.fromkeys("lrtb", 0), **hidden
     )

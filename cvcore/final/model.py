@@ -80,9 +80,8 @@ class FinalModel(Displayed):
     def predictor(self) -> Predictor:
         """All that reads new rows and words the pipeline's answers, as data."""
         threshold = None if self.decision is None else float(self.decision.threshold)
-        return replace(
-            _predictor(self.problem), threshold=threshold, band=self.interval.band if self.interval else None
-        )
+        band = self.interval.band if self.interval else None
+        return replace(_predictor(self.problem), threshold=threshold, band=band)
 
     def read(self, source: RowSource, **options: Any) -> NewRows:
         """Read new rows with the first file's recipe.

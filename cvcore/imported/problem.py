@@ -131,7 +131,6 @@ def imported_splits(problem: Problem, layout: PredictionLayout, splits: Splits) 
         starts = np.minimum.reduceat(steps[splits.test_rows], splits.offsets[:-1])
         earlier = [np.flatnonzero((steps >= 0) & (steps < start)) for start in starts]
         if len(splits) > 1 or len(earlier[0]) == splits.train_sizes[0]:
-            splits = replace(
-                splits, trains=earlier, notes=("Each fold is taken to have trained on earlier rows only.",)
-            )
+            note = "Each fold is taken to have trained on earlier rows only."
+            splits = replace(splits, trains=earlier, notes=(note,))
     return with_what_they_respect(splits, problem)

@@ -66,9 +66,8 @@ class Custom(Tunable):
         if self.source.get_params().get("cat_features"):  # it was set up for the table's own columns
             return Pipeline([("model", estimator)])
         keep_names = self._packages().isdisjoint(BOOSTING_PACKAGES)
-        preprocessing = Preprocessing(
-            scale=False, sparse=get_tags(self.source).input_tags.sparse, keep_names=keep_names
-        )
+        takes_sparse = get_tags(self.source).input_tags.sparse
+        preprocessing = Preprocessing(scale=False, sparse=takes_sparse, keep_names=keep_names)
         return Pipeline([*preprocessing.steps(problem), ("model", estimator)])
 
     def pipeline_parameter(self, problem: Problem, name: str, value: Any) -> tuple[str, Any]:

@@ -63,9 +63,8 @@ def learning_curve(result: Result, model: str | None = None, metric: str | None 
         trains = [drawn_rows(problem, scope.structure, train, share, scope.seed) for train, _ in splits]
         smaller = replace(splits, trains=trains)
         try:
-            points[round(smaller.train_sizes.mean())] = with_training(
-                problem, smaller, [scope.learner], scope.metric, scope.seed
-            )[0]
+            scores = with_training(problem, smaller, [scope.learner], scope.metric, scope.seed)[0]
+            points[round(smaller.train_sizes.mean())] = scores
         except InputError:
             continue  # too few rows for this model
     if len(points) < 2:

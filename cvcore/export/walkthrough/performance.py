@@ -31,9 +31,8 @@ def score_step(subject: Subject) -> ReportStep:
         details.append(f"{metric.title} = {metric.format(subject.score.estimate)}. {metric.about}")
         drawn = subject.error or subject.metric
         chart = subject.chart(score_bars_chart, rival=result.baseline(subject.metric), metric=drawn)
-    return ReportStep(
-        "The score", "How well does it do?", verdict(result, subject.model, subject.metric), details, chart
-    )
+    answer = verdict(result, subject.model, subject.metric)
+    return ReportStep("The score", "How well does it do?", answer, details, chart)
 
 
 def _baseline_in_words(subject: Subject) -> str:
@@ -115,9 +114,8 @@ def range_step(subject: Subject) -> ReportStep:
     details += score.caveats
     if subject.warning:
         details.append(f"The range allows for luck only. {subject.warning[0]}")
-    return ReportStep(
-        "How sure", "How sure are we?", answer, details, subject.chart(range_chart, metric=subject.metric)
-    )
+    chart = subject.chart(range_chart, metric=subject.metric)
+    return ReportStep("How sure", "How sure are we?", answer, details, chart)
 
 
 def _evidence(subject: Subject) -> str:

@@ -63,9 +63,8 @@ def _chart_pair(result: Result, *titles: str) -> None:
             if title == "Calibration" and calibration(result, None) is None:
                 text.caption("This model gives no probabilities, so there is nothing to calibrate.")
             else:
-                figures.show(
-                    CHARTS[title](result, figures.theme()), title, f"{title}, from the test rows of all folds."
-                )
+                chart = CHARTS[title](result, figures.theme())
+                figures.show(chart, title, f"{title}, from the test rows of all folds.")
 
 
 def _worst_mistakes(result: Result) -> None:
