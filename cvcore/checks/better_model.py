@@ -24,7 +24,7 @@ def check(case: Case) -> Finding | None:
     if not _is_clearly_better(theirs, own) or not beats_baseline(trial, rival, case.metric):
         return None
     learner, metric = trial.run(rival).learner, own.metric
-    usual = " at its usual settings" * (learner.key == case.learner.key)
+    usual = " at its usual settings" if learner.key == case.learner.key else ""
     return Finding(
         f"The score is clearly better with {MODELS[learner.key].in_sentence}{usual}",
         "caution",

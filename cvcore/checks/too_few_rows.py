@@ -22,7 +22,9 @@ def check(case: Case) -> Finding | None:
     if tested >= _ENOUGH or (tested >= TOO_FEW and high - low < _WIDE):
         return None
     score = case.score()
-    span = "anywhere from " * bool(np.isfinite(score.interval).all()) + score.metric.format_interval(*score.interval)
+    span, bounded = score.metric.format_interval(*score.interval), np.isfinite(score.interval).all()
+    if bounded:
+        span = f"anywhere from {span}"
     evidence = f"The score rests on {counted(tested, 'test row')}"
     evidence += "." if np.isnan(score.interval).any() else f", so it could be {span}."
     if tested < rows / 2 and not splits.forward:
@@ -32,7 +34,7 @@ def check(case: Case) -> Finding | None:
             evidence,
             answers=(Answer("Test every row", technique="recommended"),),
         )
-    if np.isfinite(score.interval).all():
+    if bounded:
         evidence += " Four times as many would about halve that range."
     return Finding("There are few rows", "caution", evidence, answers=(*_reshuffling(case), MORE_ROWS))
 

@@ -206,7 +206,7 @@ class Column:
             self.series.iloc[::step].rank(),
             table.iloc[::step].drop(columns=self.name).iloc[:, :_CHECKED_ROWS],
         )
-        for other in columns_of(others).values():
+        for other in column_profiles(others).values():
             known = own.notna().to_numpy() & other.known(np.arange(len(own)))
             if other.distinct > 1 and known.sum() > thresholds.CURVE_ROWS and not other.counts_rows:
                 share, chance = _shared_variation(own[known], other, known)
@@ -246,5 +246,5 @@ def _fractions(numbers: np.ndarray) -> np.ndarray:
     return numbers[numbers > np.floor(numbers)]
 
 
-def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
+def column_profiles(frame: pd.DataFrame) -> dict[str, Column]:
     return {name: Column(name, series, frame) for name, series in frame.items()}

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from cvcore.diagnostics.columns import Column, columns_of, words_of
+from cvcore.diagnostics.columns import Column, column_profiles, words_of
 from cvcore.diagnostics.split_labels import EARLIER_SPLIT, named_as_folds, names_a_fold
 from cvcore.errors import InputError
 from cvcore.imported import names
@@ -57,7 +57,7 @@ def find_layout(frame: pd.DataFrame, chosen: Mapping[str, Any]) -> PredictionLay
     taken = [each for value in given.values() for each in (value if isinstance(value, list) else [value]) if each]
     if twice := [name for name in taken if taken.count(name) > 1]:
         raise InputError(f"{quoted(twice[0])} is chosen for two things. Choose a different column for each.")
-    columns = columns_of(frame)
+    columns = column_profiles(frame)
     free = {name: column for name, column in columns.items() if name not in taken}
     for name, fits in (("fold", _holds_folds), ("repeat", _holds_repeats), ("row", _holds_rows)):
         if name not in given and (found := next(filter(fits, free.values()), None)):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cvcore.diagnostics.columns import IDENTIFIER, Column, columns_of
+from cvcore.diagnostics.columns import IDENTIFIER, Column, column_profiles
 from cvcore.diagnostics.entities import chosen_entity, find_entity
 from cvcore.diagnostics.evidence import Entity, Evidence, Timing
 from cvcore.diagnostics.name_hints import entity_noun
@@ -43,7 +43,7 @@ def imported_problem(
 ) -> Problem:
     """Return the problem, with a row for each case. The last three are as in `from_predictions`."""
     frame = lines.frame.iloc[lines.firsts]
-    columns = columns_of(frame)
+    columns = column_profiles(frame)
     y = outcome_values(columns[layout.actual], task)
     y = table.as_given(y) if task == "classification" else y
     others = [column for name, column in columns.items() if name not in layout.columns]

@@ -1,7 +1,7 @@
 """Whether a table is a file of predictions, or an ordinary one that happens to have such a column."""
 
 from cvcore.cache import cached
-from cvcore.diagnostics.columns import columns_of, words_of
+from cvcore.diagnostics.columns import column_profiles, words_of
 from cvcore.diagnostics.split_labels import named_as_folds
 from cvcore.errors import InputError
 from cvcore.imported import names
@@ -35,7 +35,7 @@ def holds_predictions(table: Table) -> bool:
     """Return whether the table is a file of predictions beyond much doubt, so that `from_predictions` needs no hint."""
     if (layout := _layout(table)) is None:
         return False
-    columns = columns_of(table.frame)
+    columns = column_profiles(table.frame)
     actual = columns[layout.actual]
     others = [
         column

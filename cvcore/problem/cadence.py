@@ -112,7 +112,8 @@ class Cadence:
             return f"{time:.10g}" if isinstance(time, float) else str(time)
         if self.unit == "months":
             return f"{time:%Y}" if self.step >= 12 else f"{time:%b %Y}"
-        return f"{time.day} {time:%b %Y}" + f" {time:%H:%M}" * (self.step < 1 - TOLERANCE)
+        day = f"{time.day} {time:%b %Y}"
+        return f"{day} {time:%H:%M}" if self.step < 1 - TOLERANCE else day
 
 
 def find_cadence(times: pd.Series | None) -> Cadence:

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 import pandas as pd
 
-from cvcore.diagnostics.columns import Column, columns_of
+from cvcore.diagnostics.columns import Column, column_profiles
 from cvcore.diagnostics.diagnose import diagnose
 from cvcore.diagnostics.evidence import Evidence
 from cvcore.diagnostics.interpolation import may_have_missed
@@ -108,10 +108,10 @@ def define_problem(
     chosen = None if features is None else chosen_features(table.frame, features, target)
     used = chosen_uses(table.frame, use, target)
     wanted = [name for name in (*(chosen or ()), *filter(used.get, used)) if name != folds_choice]
-    columns = columns_of(table.frame)
+    columns = column_profiles(table.frame)
     table, found_counts = counted_cases(table, columns, target, counts, [*wanted, groups, time, folds_choice])
     if isinstance(table, CaseTable):
-        columns = columns_of(table.frame.drop(columns=table.counts))
+        columns = column_profiles(table.frame.drop(columns=table.counts))
     frame, columns, tick_boxes = labelled_rows(table.frame[list(columns)], columns, target)
     unlabelled = len(table.frame) - len(frame)
     group_choice = group_choice_of(columns, frame, groups, target)
@@ -131,7 +131,7 @@ def define_problem(
     if (made := evidence.interpolated) is not None and group_choice is not False:
         more = may_have_missed(frame[[column.name for column in usable]], made, y.nunique())
         frame, y = frame.drop(made), y.drop(made)
-        columns = columns_of(frame)
+        columns = column_profiles(frame)
         usable = [columns[column.name] for column in usable]
         evidence = diagnose(_without(columns, marks), usable, target, used_task, *named, had_blends=more)
         evidence = replace(evidence, interpolated=made)

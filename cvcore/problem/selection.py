@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from cvcore.diagnostics.columns import FREE_TEXT, IDENTIFIER, Column, columns_of
+from cvcore.diagnostics.columns import FREE_TEXT, IDENTIFIER, Column, column_profiles
 from cvcore.errors import InputError
 from cvcore.problem.dependence import Dependence
 from cvcore.problem.features import ticked
@@ -17,12 +17,12 @@ def labelled_rows(
     """Return the rows that have a target, their columns, and the names of the tick boxes, which are now 1 and 0."""
     if frame[target].hasnans and not columns[target].is_ticked_yes:
         frame = frame[frame[target].notna()]
-        columns = columns_of(frame)
+        columns = column_profiles(frame)
     tick_boxes = [
         name for name, column in columns.items() if column.is_tick_box and (name == target or not column.flaw)
     ]
     frame = ticked(frame, tick_boxes)
-    return frame, columns | columns_of(frame[tick_boxes]), tick_boxes
+    return frame, columns | column_profiles(frame[tick_boxes]), tick_boxes
 
 
 def usable_columns(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cvcore.cache import cached
 from cvcore.diagnostics import vocabulary
-from cvcore.diagnostics.columns import Column, columns_of, words_of
+from cvcore.diagnostics.columns import Column, column_profiles, words_of
 from cvcore.diagnostics.name_hints import ENTITIES, TIMES
 from cvcore.errors import InputError
 from cvcore.problem.target import guess_task, too_many_classes
@@ -53,7 +53,7 @@ def other_likely_targets(table: Table) -> list[str]:
 @cached
 def _points(table: Table) -> dict[str, float]:
     """Return the points of each column that can be predicted, highest first."""
-    columns = [column for column in columns_of(table.frame).values() if _can_be_predicted(column)]
+    columns = [column for column in column_profiles(table.frame).values() if _can_be_predicted(column)]
     if not columns:
         raise InputError(
             "No column can be predicted: each is empty, constant, a date, an identifier or free text. "

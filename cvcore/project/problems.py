@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 import numpy as np
 import pandas as pd
 
-from cvcore.diagnostics.columns import Column, columns_of
+from cvcore.diagnostics.columns import Column, column_profiles
 from cvcore.diagnostics.evidence import Evidence
 from cvcore.problem import Problem, Role
 from cvcore.problem.cadence import Cadence
@@ -71,7 +71,9 @@ def restore_problem(record: Record, table: Table, reader: Reader) -> Problem:
     features = tuple(_restore_feature(feature, frame) for feature in record["X"])
     evidence = restore_evidence(record["evidence"], frame, reader)
     example = _example(evidence)
-    recipe = Recipe() if record["imported"] else make_recipe(table, columns_of(labelled), target, features, tick_boxes)
+    recipe = (
+        Recipe() if record["imported"] else make_recipe(table, column_profiles(labelled), target, features, tick_boxes)
+    )
     problem = from_fields(
         Problem,
         {name: record[name] for name in _AS_THEY_ARE},

@@ -94,7 +94,7 @@ class TimeOrdered(Technique):
 
     def _name(self, k: int, duration: str) -> str:
         details = ["sliding window"] * self.sliding + [f"gap of {self.gap:,}"] * bool(self.gap)
-        name = counted(k, "time-ordered fold") + f" of {duration}" * bool(duration)
+        name = counted(k, "time-ordered fold") + (f" of {duration}" if duration else "")
         return name + (f" ({', '.join(details)})" if details else "")
 
     def fits(self, problem: Problem) -> int:
@@ -110,8 +110,8 @@ class TimeOrdered(Technique):
         n_times = int(steps.max()) + 1
         if n_times <= self.k:
             raise InputError(
-                f"{counted(self.k, 'time-ordered fold')} need {self.k + 1:,} distinct times, but there are only "
-                f"{n_times:,}. Use fewer folds, or another time column."
+                f"It takes {self.k + 1:,} distinct times to make {counted(self.k, 'time-ordered fold')}, but the rows "
+                f"have only {n_times:,}. Use fewer folds, or another time column."
             )
         every_class, half = history_needed(steps, _classes(problem))
         if self.horizon:
@@ -123,8 +123,8 @@ class TimeOrdered(Technique):
         first = n_times - self.k * horizon
         if first < 1:
             raise InputError(
-                f"{counted(self.k, 'fold')} with a horizon of {horizon:,} need {self.k * horizon + 1:,} distinct "
-                f"times, but there are only {n_times:,}. Use fewer folds, or a shorter horizon."
+                f"It takes {self.k * horizon + 1:,} distinct times to make {counted(self.k, 'fold')} with a horizon of "
+                f"{horizon:,}, but the rows have only {n_times:,}. Use fewer folds, or a shorter horizon."
             )
         if first <= self.gap:
             raise InputError(
