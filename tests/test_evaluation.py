@@ -32,6 +32,13 @@ EVERY_TECHNIQUE = [
 ]
 
 
+@pytest.fixture
+def quick_blend(small_blend, monkeypatch):
+    """Two mixes to choose from. All ten are held to the refit in tests/models."""
+    for module in ("cvcore.models.blend", "cvcore.engine.blending"):
+        monkeypatch.setattr(f"{module}.MIXES", ((1, 0, 0, 0), (0, 1, 0, 1)))
+
+
 def test_the_promise_is_checked_for_the_whole_catalogue():
     assert {each.key for each in EVERY_TECHNIQUE} == set(techniques.TECHNIQUES) - {"predefined"}  # see its own tests
     offered = {*BASELINES, *models_for("classification"), *models_for("regression")}
@@ -40,7 +47,7 @@ def test_the_promise_is_checked_for_the_whole_catalogue():
 
 @pytest.mark.parametrize("task", ["classification", "regression"])
 @pytest.mark.parametrize("technique", EVERY_TECHNIQUE, ids=lambda each: each.key)
-def test_refitting_the_pipeline_gives_the_predictions(task, technique):
+def test_refitting_the_pipeline_gives_the_predictions(quick_blend, task, technique):
     rows = {"leave_one_out": 24, "leave_p_out": 8}.get(technique.key, 60)
     # A plain refit of the blend is a whole search, which is too slow to repeat for every row.
     keys = [key for key in models_for(task) if key != "blend" or rows == 60]
@@ -101,7 +108,7 @@ AWKWARD = {
 
 
 @pytest.mark.parametrize("change", AWKWARD.values(), ids=AWKWARD)
-def test_awkward_tables_give_right_and_finite_results(change):
+def test_awkward_tables_give_right_and_finite_results(quick_blend, change):
     models = [Model(key, **SMALL.get(key, {})) for key in models_for("classification")]
     result = cvcore.evaluate(awkward(change), models, techniques.KFold(3, shuffle=False))
     for model in result.models:

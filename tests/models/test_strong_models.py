@@ -1,7 +1,6 @@
 """The boosters and the blend: the central promise, what they take natively, and chance on noise."""
 
 import sys
-from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
@@ -11,27 +10,13 @@ import pytest
 import cvcore
 from cvcore import InputError, Model, Tuned, steps
 from cvcore.engine.recognise import recognise
-from cvcore.models import MODELS, models_for, unavailable_models
+from cvcore.models import models_for, unavailable_models
 from cvcore.techniques import GroupKFold, HoldOut, KFold, TimeOrdered
 from tests.examples import assert_same_as_refit, messy_problem, plain_problem
 from tests.export.running import assert_reproduced, run_scripts
 
 INSTALLED = [key for key in ("lightgbm", "xgboost", "catboost") if find_spec(key)]
 SMALL = [*(Model(key, n_estimators=10) for key in [*INSTALLED, "extra_trees"]), Model("boosting", max_iter=10)]
-
-
-@pytest.fixture
-def small_blend(monkeypatch):
-    """With few trees, since scikit-learn's own refit fits each member for every mix."""
-    members = MODELS["blend"].members
-
-    def few(problem):
-        return {
-            name: (key, params | {"n_estimators": 4, "learning_rate": 0.5} if key == "lightgbm" else params)
-            for name, (key, params) in members(problem).items()
-        } | {"trees": ("extra_trees", {"n_estimators": 3})}
-
-    monkeypatch.setitem(MODELS, "blend", replace(MODELS["blend"], members=few))
 
 
 @pytest.mark.parametrize(("task", "n_classes"), [("regression", 2), ("classification", 2), ("classification", 3)])

@@ -16,7 +16,7 @@ FILES = {
     "empty.csv": b"",
 }
 # They are held to the same promise elsewhere, and would take most of this test's time.
-SLOW = ("Random forest", "Gradient boosting", "Leave-p-out", "Leave-one-out", "Bootstrap")
+SLOW = ("Random forest", "Extra trees", "Gradient boosting", "Blend", "Leave-p-out", "Leave-one-out", "Bootstrap")
 
 
 def nudge(app, chance):
